@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+#include <ctime>
+#include <vector>
+
+namespace knell::bench {
+
+/// Seconds of this thread's processor time that `work` takes, so that other programs on the machine count for little.
+template <class Work>
+double cpu_seconds(Work&& work) {
+  const auto now = [] {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+  };
+  const double start = now();
+  work();
+  return now() - start;
+}
+
+/// The value that `share` of them are at or below.
+inline double percentile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
+}
+
+inline double median(const std::vector<double>& values) { return percentile(values, 0.5); }
+
+}  // namespace knell::bench

@@ -1,0 +1,64 @@
+# How every knell target is declared.
+
+# Adds the named subfolders of `parent`, or with no names all of them.
+function(knell_add_folders parent)
+  cmake_path(ABSOLUTE_PATH parent NORMALIZE)
+  set(names ${ARGN})
+  if(NOT names)
+    file(GLOB names RELATIVE "${parent}" CONFIGURE_DEPENDS "${parent}/*")
+  endif()
+  foreach(name IN LISTS names)
+    if(EXISTS "${parent}/${name}/CMakeLists.txt")
+      add_subdirectory("${parent}/${name}")
+    endif()
+  endforeach()
+endfunction()
+
+# Leaves the calling folder out, with one line, unless all the listed targets exist.
+macro(knell_needs what)
+  foreach(needed IN ITEMS ${ARGN})
+    if(NOT TARGET ${needed})
+      message(STATUS "knell: ${what} is off: ${needed} was not found")
+      return()
+    endif()
+  endforeach()
+endmacro()
+
+# Gives a target the calling folder's sources and the project's flags. None of the flags reach its users.
+function(knell_configure target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.c *.hpp)
+  target_sources(${target} PRIVATE ${sources})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive-)
+  else()
+    # ZzFX must round each operation on its own, and replays must not depend on what a compiler chooses to fuse.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
+      -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+      $<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor -Woverloaded-virtual>)
+  endif()
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${KNELL_WERROR})
+  # A Highway kernel includes itself once for each instruction set, so it must be compiled alone.
+  list(FILTER sources INCLUDE REGEX "_kernels\\.cpp$")
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
+# knell::<name>, from the calling folder. The other arguments go to target_link_libraries.
+function(knell_add_library name)
+  add_library(knell_${name})
+  add_library(knell::${name} ALIAS knell_${name})
+  knell_configure(knell_${name})
+  set_target_properties(knell_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(knell_${name} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(knell_${name} ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY KNELL_LIBRARIES ${name})
+endfunction()
+
+# A program from the calling folder, linked to the other arguments.
+function(knell_add_program target)
+  add_executable(${target})
+  knell_configure(${target})
+  target_link_libraries(${target} PRIVATE ${ARGN})
+endfunction()

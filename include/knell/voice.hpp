@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "knell/category.hpp"
+#include "knell/falloff.hpp"
+#include "knell/geometry.hpp"
+#include "knell/material_id.hpp"
+#include "knell/math.hpp"
+
+namespace knell {
+
+/// One playing of a sound. Safe to keep: once the voice ends, calls ignore it. Zero is null.
+struct Voice {
+  std::uint32_t index = 0, generation = 0;
+
+  explicit operator bool() const { return generation != 0; }
+  friend bool operator==(const Voice&, const Voice&) = default;
+};
+
+inline constexpr float min_pitch = 0.01F, max_pitch = 16;
+
+/// A sound that points somewhere. Angles are the cone's full width.
+struct Cone {
+  Vec3 direction{0, 0, -1};
+  float inner_degrees = 90;   ///< Full level inside this.
+  float outer_degrees = 240;  ///< `outer_gain` outside this.
+  float outer_gain = 0.25F;
+};
+
+/// What made a sound, for captions and reports.
+enum class CueKind : std::uint8_t { sound, impact, breakage, roll, slide, footstep, earcon, ping };
+
+/// Whatever is left unset comes from the sound's own settings.
+struct PlayOptions {
+  std::optional<Vec3> position{};  ///< None: not spatial.
+  std::optional<Vec3> velocity{};  ///< For Doppler. Default: worked out from how the position moves.
+  float volume = 1;                ///< A gain, on top of the sound's own volume.
+  float pitch = 1;                 ///< A factor, on top of the sound's own pitch.
+  float pan = 0;                   ///< -1 (left) to 1, for a sound that is not spatial.
+  std::optional<bool> loop{};
+  float fade_in = 0;              ///< Seconds.
+  double offset = 0;              ///< Seconds into the sound to start from.
+  std::uint64_t start_frame = 0;  ///< On `Engine::clock()`. A frame that has passed plays at once, whole.
+  bool paused = false;
+  /// The position is in the listener's frame (metres; +X right, +Y up, -Z ahead), and no wall comes between.
+  bool ride_with_listener = false;
+  std::optional<float> min_distance{};
+  std::optional<float> max_distance{};
+  std::optional<Falloff> falloff{};
+  std::optional<float> radius{};
+  std::optional<bool> doppler{};
+  std::optional<Cone> cone{};
+  std::optional<float> reverb_send{};
+  std::optional<Category> category{};
+  std::optional<int> priority{};
+  BodyId body = 0;  ///< The body that makes the sound, which does not muffle it.
+  CueKind kind = CueKind::sound;
+  std::optional<Material> material{};
+  std::string_view caption{};  ///< Copied.
+};
+
+}  // namespace knell

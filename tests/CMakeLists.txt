@@ -1,0 +1,20 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# test_<name>, from the calling folder, linked to the other arguments. It is left out if one of them is.
+macro(knell_add_test name)
+  knell_needs("test_${name}" ${ARGN})
+  knell_add_program(test_${name} knell_test_support GTest::gtest_main ${ARGN})
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  if(NOT MSVC)
+    # Assertions are slow to optimise, and the heavy measuring is in the support library.
+    target_compile_options(test_${name} PRIVATE -Og)
+  endif()
+  gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name} TIMEOUT 600)
+endmacro()
+
+add_subdirectory(support)
+file(GLOB folders RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *)
+list(REMOVE_ITEM folders support)
+knell_add_folders(. ${folders})
