@@ -1,0 +1,78 @@
+#include "knell/material.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/built_in_materials.hpp"
+#include "knell/text.hpp"
+
+namespace knell {
+namespace {
+
+/// Brings the fields of one struct into range; one that is not finite gets its default.
+template <class Fields>
+auto field_limiter(Fields& fields) {
+  return [&fields, defaults = Fields{}](float Fields::* field, float low, float high) {
+    fields.*field = std::isfinite(fields.*field) ? std::clamp(fields.*field, low, high) : defaults.*field;
+  };
+}
+
+void limit_to_shares(Bands& bands, float fallback) {
+  for (float& share : bands) share = std::isfinite(share) ? std::clamp(share, 0.0F, 1.0F) : fallback;
+}
+
+void limit_material(MaterialDesc& material) {
+  const auto limit = field_limiter(material);
+  limit(&MaterialDesc::scattering, 0, 1);
+  limit(&MaterialDesc::transmission, 0, 1);
+  limit(&MaterialDesc::sheet_thickness, 0.001F, 10);
+  limit(&MaterialDesc::density, 1, 30000);
+  limit(&MaterialDesc::restitution, 0, 1);
+  limit(&MaterialDesc::friction, 0, 10);
+  limit_to_shares(material.absorption, MaterialDesc{}.absorption[0]);
+  if (material.transmission_bands) limit_to_shares(*material.transmission_bands, material.transmission);
+  material.timbre = within_limits(std::move(material.timbre));
+}
+
+}  // namespace
+
+Timbre within_limits(Timbre timbre) {
+  std::erase_if(timbre.mode_ratios, [](float ratio) { return !(ratio >= 0.1F && ratio <= 1000); });
+  if (timbre.mode_ratios.size() > Timbre::max_modes) timbre.mode_ratios.resize(Timbre::max_modes);
+  const auto limit = field_limiter(timbre);
+  limit(&Timbre::base_hz, 20, 20000);
+  limit(&Timbre::ring, 0.002F, 10);
+  limit(&Timbre::damping, 0, 2);
+  limit(&Timbre::tilt, -2, 4);
+  limit(&Timbre::beat_hz, 0, 100);
+  limit(&Timbre::noise, 0, 1);
+  limit(&Timbre::noise_hz, 20, 20000);
+  limit(&Timbre::noise_ring, 0.002F, 10);
+  limit(&Timbre::grains, 0, 10000);
+  limit(&Timbre::bubbles, 0, 1);
+  limit(&Timbre::hardness, 0, 1);
+  limit(&Timbre::level, 0, 1);
+  return timbre;
+}
+
+MaterialTable::MaterialTable() : rows_(built_in_materials()) {}
+
+std::optional<Material> MaterialTable::find(std::string_view name) const {
+  const auto row = std::ranges::find_if(rows_, [&](const auto& each) { return equal_ignoring_case(each.name, name); });
+  if (row == rows_.end()) return std::nullopt;
+  return static_cast<Material>(row - rows_.begin());
+}
+
+Material MaterialTable::set(MaterialDesc material) {
+  limit_material(material);
+  if (const auto id = find(material.name)) {
+    rows_[static_cast<std::size_t>(*id)] = std::move(material);
+    return *id;
+  }
+  if (rows_.size() == capacity) return Material::standard;
+  rows_.push_back(std::move(material));
+  return static_cast<Material>(rows_.size() - 1);
+}
+
+}  // namespace knell
