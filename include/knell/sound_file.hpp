@@ -1,0 +1,118 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "knell/json.hpp"
+#include "knell/result.hpp"
+#include "knell/sound.hpp"
+#include "knell/zzfx.hpp"
+
+/// Sounds as data: `*.sound.json` and `.mres` files. Part of knell::files.
+namespace knell {
+
+class MaterialTable;
+struct SoundDesc;
+
+inline constexpr int sound_file_format = 1;
+/// How deep variations and files may lie within each other.
+inline constexpr std::size_t max_sound_nesting = 8;
+/// The most sounds that one sound may be made of, at all depths.
+inline constexpr std::size_t max_sound_parts = 4096;
+inline constexpr std::array<std::string_view, 3> falloff_names{"inverse", "linear", "none"};
+
+/// An audio file. It may also be another sound file, whose settings then stand where this sound's are at their
+/// defaults.
+struct FileSource {
+  std::filesystem::path path{};    ///< As written.
+  std::filesystem::path folder{};  ///< What `path` is relative to. Saving elsewhere rewrites the path to suit.
+  Storage storage = Storage::automatic;
+
+  friend bool operator==(const FileSource&, const FileSource&) = default;
+};
+
+struct ImpactSource {
+  std::string material = "default";
+  float strength = 0.7F;  ///< From 0 to 1.
+  float size = 1;         ///< Twice the size rings an octave lower.
+  std::uint32_t seed = 1;
+
+  friend bool operator==(const ImpactSource&, const ImpactSource&) = default;
+};
+
+struct FootstepSource {
+  std::string material = "default";  ///< The ground.
+  float strength = 0.7F;             ///< From 0 to 1.
+  std::uint32_t seed = 1;
+
+  friend bool operator==(const FootstepSource&, const FootstepSource&) = default;
+};
+
+struct VariationsSource {
+  std::vector<SoundDesc> choices;
+
+  friend bool operator==(const VariationsSource&, const VariationsSource&);
+};
+
+using SoundSource = std::variant<ZzfxParams, FileSource, ImpactSource, FootstepSource, VariationsSource>;
+
+/// The settings that a file need not store: an impact's category is impacts, and a footstep's footsteps.
+SoundSettings default_settings(const SoundSource& source);
+
+/// All that a sound file holds.
+struct SoundDesc {
+  SoundSource source{};
+  /// Its `material` is not used: files name theirs. A `pitch_randomness` other than 0 replaces ZzFX's own.
+  SoundSettings settings = default_settings(source);
+  std::string material{};  ///< Empty for none, or for an impact's or footstep's own.
+  std::string schema{};    ///< The file's `$schema`.
+  std::vector<JsonComment> comments{};
+  std::vector<std::string> warnings{};  ///< From reading; they pass to the sound, and are not saved.
+
+  friend bool operator==(const SoundDesc&, const SoundDesc&) = default;
+};
+
+// Reading. Paths inside are relative to `folder`, or to the file.
+
+/// The text of a `*.sound.json` or `.mres` file; the content tells which. `source` names it in errors.
+Result<SoundDesc> parse_sound_desc(std::string_view text, std::string_view source,
+                                   const std::filesystem::path& folder = {});
+/// A sound inside another document: an object, or a string that is a path or a ZzFX line. Errors go to its reader.
+SoundDesc read_sound_desc(const JsonValue& value, const std::filesystem::path& folder);
+/// A sound file, an `.mres` file or an audio file, which is not decoded yet; or else a ZzFX line. In UTF-8.
+Result<SoundDesc> load_sound_desc(std::string_view sound, const std::filesystem::path& folder = {});
+/// True for a name that ends in `.sound.json`, in any letter case.
+bool is_sound_file_name(const std::filesystem::path& file);
+/// The file's name without its folder and its `.sound.json` or other extension.
+std::string sound_name(const std::filesystem::path& file);
+
+// Writing: only what differs from the defaults, in a fixed order. Paths are made relative to `folder`, or to the file.
+
+/// The object that stands inline in a scene.
+Json sound_json(const SoundDesc& desc, const std::filesystem::path& folder = {});
+/// The text of a `*.sound.json` file.
+std::string write_sound_desc(const SoundDesc& desc, const std::filesystem::path& folder = {});
+/// Atomic. Refuses, and leaves the file alone, if what it would write could not be read back.
+Status save_sound_desc(const SoundDesc& desc, const std::filesystem::path& file);
+/// The JSON Schema of sound files.
+Json sound_schema();
+
+// Making sounds. As everywhere, one that cannot load keeps its error, which `preload()` returns.
+
+struct SoundContext {
+  std::filesystem::path folder{};            ///< What a relative path given to `load_sound` is relative to.
+  const MaterialTable* materials = nullptr;  ///< Null for the built-in materials. Used only during the call.
+  std::vector<std::filesystem::path>* files_used = nullptr;  ///< Gains every file that the sound depends on.
+};
+
+Sound make_sound(const SoundDesc& desc, const SoundContext& context = {});
+/// Anything that `load_sound_desc` takes.
+Sound load_sound(std::string_view sound, const SoundContext& context = {});
+
+}  // namespace knell
