@@ -30,6 +30,7 @@
 namespace knell {
 
 inline constexpr std::size_t max_json_bytes = std::size_t{32} << 20U;
+inline constexpr std::size_t max_json_values = 2'000'000;
 inline constexpr std::size_t max_json_depth = 64;
 
 struct JsonMember;
@@ -44,7 +45,8 @@ struct Json {
   Json(double number);
   /// 0.1F is written as 0.1.
   Json(float number);
-  Json(std::integral auto number) : Json(static_cast<double>(number)) {}
+  template <std::integral T>
+  Json(T number);
   Json(std::string text);
   Json(std::string_view text);
   Json(const char* text);
@@ -69,6 +71,9 @@ struct JsonMember {
   Json value;
 };
 
+template <std::integral T>
+Json::Json(T number) : Json(static_cast<double>(number)) {}
+
 /// A comment, tied to the value that it stands above or beside, so that it can be written back there.
 struct JsonComment {
   std::string place{};  ///< Such as `zzfx.attack` or `variations[2]`. Empty for the whole document.
@@ -85,6 +90,8 @@ Result<Json> load_json(const std::filesystem::path& file, std::vector<JsonCommen
 /// number becomes null. A comment whose place is gone moves to what held it.
 std::string write_json(const Json& document, std::span<const JsonComment> comments = {});
 
+/// A user's text for a message: in quotes, on one line, and cut short if it is long.
+std::string in_quotes(std::string_view text);
 /// `; did you mean "x"?` if one of `known` is near `word`; otherwise a list of them if they are few.
 std::string suggestion(std::string_view word, std::span<const std::string_view> known);
 
@@ -166,11 +173,16 @@ class JsonValue {
   const Json* json_;
 };
 
+/// `loop_start` for `loopStart` or `LoopStart`.
+std::string snake_case(std::string_view key);
+
 /// An object with fixed keys. `loop_start` also finds `Loop_Start`, `loopStart` and `LoopStart`.
 class JsonObject {
  public:
   JsonValue operator[](std::string_view key);
-  /// The same, and an error if it is missing.
+  /// True if the key is there. It does not count as asking for it.
+  bool has(std::string_view key) const;
+  /// Like `[]`, and an error if it is missing.
   JsonValue require(std::string_view key);
   /// Reads `format`, refusing one newer than `newest` whatever else the object holds, and allows `$schema`.
   void read_format(int newest, bool required = true);
@@ -180,6 +192,7 @@ class JsonObject {
  private:
   friend class JsonValue;
   explicit JsonObject(JsonValue self) : self_(self) {}
+  const Json::Object& members() const { return std::get<Json::Object>(self_.json_->value); }
   void finish();
 
   JsonValue self_;

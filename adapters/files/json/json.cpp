@@ -1,0 +1,37 @@
+#include "knell/json.hpp"
+
+#include <array>
+#include <charconv>
+
+namespace knell {
+namespace {
+
+/// The double that the float's shortest decimal names.
+double widened_by_decimal(float number) {
+  std::array<char, 32> digits{};
+  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
+  double wide = number;
+  std::from_chars(digits.data(), end, wide);
+  return wide;
+}
+
+}  // namespace
+
+Json::Json() = default;
+Json::Json(bool flag) : value(flag) {}
+Json::Json(double number) : value(number) {}
+Json::Json(float number) : value(widened_by_decimal(number)) {}
+Json::Json(std::string text) : value(std::move(text)) {}
+Json::Json(std::string_view text) : value(std::string{text}) {}
+Json::Json(const char* text) : value(std::string{text}) {}
+Json::Json(Vec3 point) : value(Array{point.x, point.y, point.z}) {}
+Json::Json(Array items) : value(std::move(items)) {}
+Json::Json(Object members) : value(std::move(members)) {}
+
+Json& Json::add(std::string_view key, Json member) {
+  if (!std::holds_alternative<Object>(value)) value.emplace<Object>();
+  std::get<Object>(value).push_back({std::string{key}, std::move(member)});
+  return *this;
+}
+
+}  // namespace knell

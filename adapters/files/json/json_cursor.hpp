@@ -1,0 +1,77 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "knell/json.hpp"
+
+namespace knell {
+
+/// Follows a parser through a text, token by token, for what the parser does not tell: lines, columns and comments.
+/// It checks nothing, since the parser has accepted each token first.
+class JsonCursor {
+ public:
+  explicit JsonCursor(std::string_view text) : text_(text) {}
+
+  std::uint32_t line() const { return line_; }
+  std::uint32_t column() const { return column_; }
+  std::string_view rest() const { return text_.substr(at_); }
+  /// True if a comma lay between the last token and this one.
+  bool after_comma() const { return after_comma_; }
+
+  /// Moves from the token it is on to the next. The comments between go to `comments`, unless that is null.
+  void next_token(std::vector<JsonComment>* comments) {
+    if (started_) advance(token_size());
+    const std::uint32_t last_line = started_ ? line_ : 0;
+    started_ = true;
+    after_comma_ = false;
+    for (skip_blanks(); rest().starts_with("//") || rest().starts_with("/*"); skip_blanks()) {
+      const std::string_view comment = rest().substr(0, comment_size());
+      if (comments) comments->push_back({.text = std::string{comment}, .beside = line_ == last_line});
+      advance(comment.size());
+    }
+  }
+
+ private:
+  std::size_t token_size() const {
+    const std::string_view token = rest();
+    if (token.empty() || std::string_view{"{}[]"}.find(token[0]) != std::string_view::npos) return 1;
+    if (token[0] != '"') return token.find_first_of(" \t\r\n,:/{}[]\"");
+    std::size_t end = 1;
+    while (end < token.size() && token[end] != '"') end += token[end] == '\\' ? 2 : 1;
+    return end + 1;
+  }
+
+  std::size_t comment_size() const {
+    if (rest().starts_with("//")) return rest().find_first_of("\r\n");
+    return std::min(rest().find("*/", 2), rest().size()) + 2;
+  }
+
+  void skip_blanks() {
+    const std::string_view blanks = rest().substr(0, rest().find_first_not_of(" \t\r\n,:"));
+    after_comma_ |= blanks.find(',') != std::string_view::npos;
+    advance(blanks.size());
+  }
+
+  void advance(std::size_t bytes) {
+    for (const char letter : rest().substr(0, bytes)) {
+      ++at_;
+      if (letter == '\n' || (letter == '\r' && !rest().starts_with('\n'))) {
+        ++line_;
+        column_ = 1;
+      } else if ((static_cast<unsigned char>(letter) & 0xC0U) != 0x80U) {  // Not the tail of a UTF-8 character.
+        ++column_;
+      }
+    }
+  }
+
+  std::string_view text_;
+  std::size_t at_ = 0;
+  std::uint32_t line_ = 1, column_ = 1;
+  bool started_ = false, after_comma_ = false;
+};
+
+}  // namespace knell
