@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "knell/contact.hpp"
+#include "knell/voice.hpp"
+
+namespace knell {
+
+class Engine;
+
+struct PhysicsSettings {
+  int impacts_per_update = 8;  ///< 0 to 64. The strongest at the listener go first.
+  float pair_gap = 0.08F;      ///< Seconds between two impacts of the same two bodies.
+  int rubbing_contacts = 6;    ///< 0 to 32: how many may roll or slide at once.
+};
+
+/// Turns contacts, breaks and footsteps into sound; `Engine::physics()` has one. What is reported sounds at the next
+/// `Engine::update()`, the same in whatever order it came. A report with a number that is not finite is ignored, with
+/// one warning.
+class Physics {
+ public:
+  Physics(Engine& engine, std::uint64_t seed);
+  ~Physics();
+  Physics(const Physics&) = delete;
+  Physics& operator=(const Physics&) = delete;
+
+  // Any thread
+
+  void report(const Contact& contact);
+  void report(const Break& broken);
+  void impact(const Impact& impact);
+  /// `Listener::body` as of the last update, for a ray cast to skip.
+  BodyId listener_body() const;
+
+  // Game thread
+
+  Voice footstep(const Footstep& step);
+  /// Makes the material's impacts, footsteps and textures now, rather than on first use.
+  void preload(Material material);
+  /// A value outside its range is clamped.
+  void set_settings(const PhysicsSettings& settings);
+  const PhysicsSettings& settings() const;
+
+  // The engine calls these
+
+  void update(double seconds);
+  /// Drops the sounds made for a material that has changed.
+  void forget(Material material);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace knell

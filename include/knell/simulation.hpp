@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "knell/material_id.hpp"
+#include "knell/math.hpp"
+#include "knell/result.hpp"
+
+namespace knell {
+
+class Engine;
+
+struct BodyDesc {
+  Vec3 box{0.5F, 0.5F, 0.5F};     ///< The full size.
+  std::optional<float> sphere{};  ///< A radius, in place of the box.
+  Material material = Material::standard;
+  Vec3 position{};  ///< Of the centre.
+  Vec3 velocity{};
+  Vec3 spin{};                    ///< Radians a second about each axis.
+  std::optional<float> mass{};    ///< Kilograms. Default: solid, at the material's density.
+  bool soft = false;              ///< A finite-element body that squashes.
+  std::optional<float> breaks{};  ///< A hit faster than this, in metres a second, shatters it.
+};
+
+struct BodyPose {
+  Vec3 position{};
+  std::array<Vec3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};  ///< The body's own X, Y and Z.
+  Vec3 size{};                                                  ///< Along those axes. A soft body's changes.
+  bool broken = false;                                          ///< It has left the world.
+};
+
+/// A small Bullet world whose contacts sound in an engine: what runs a scene's bodies. It needs no Bullet header, and
+/// leaves the engine's geometry alone. Metres, Y up, gravity 9.81. Part of `knell::bullet`.
+class Simulation {
+ public:
+  static constexpr std::size_t max_bodies = 10000, max_soft_bodies = 32;
+
+  /// The engine must outlive it.
+  explicit Simulation(Engine& engine);
+  ~Simulation();
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+
+  // Obstacles, which bodies cannot move. Each is numbered from 0 in the order added.
+
+  std::size_t add_box(Vec3 min, Vec3 max, Material material);
+  /// Three indices a triangle, wound either way; one material for all, or one for each triangle. Copies them.
+  Result<std::size_t> add_mesh(std::span<const Vec3> vertices, std::span<const std::uint32_t> indices,
+                               std::span<const Material> materials);
+  /// Takes an obstacle to `offset` from where it was added over the next `step()`, pushing what is in its way.
+  void move_obstacle(std::size_t obstacle, Vec3 offset);
+
+  // Bodies, numbered from 0 in the order added.
+
+  Result<std::size_t> add_body(const BodyDesc& body);
+  BodyPose pose(std::size_t body) const;
+  /// Puts a body somewhere else, at rest.
+  void place_body(std::size_t body, Vec3 position);
+
+  /// Call before `Engine::update()`.
+  void step(double seconds);
+  /// True when every body is asleep, broken or has fallen below all the obstacles, so that no more will be heard.
+  bool at_rest() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace knell
