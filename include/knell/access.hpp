@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "knell/access_settings.hpp"
 #include "knell/captions.hpp"
@@ -44,7 +45,7 @@ class Access {
   Earcons& earcons();
 
   /// Most important first. Empty while the visualizer is off.
-  std::span<const Mark> marks() const;
+  std::vector<Mark> marks() const;
   /// The lines to show now, top first. Empty while captions are off.
   std::span<const std::string> captions() const;
   /// The ring, marks and captions for a screen of this many pixels.

@@ -51,6 +51,9 @@ struct AccessSettings {
   friend bool operator==(const AccessSettings&, const AccessSettings&) = default;
 };
 
+/// The settings with each number in its range; one that is not finite becomes its default.
+AccessSettings within_limits(AccessSettings settings);
+
 /// A setting's key serves in the file and, after "setting.", in `Wording`.
 struct AccessSwitch {
   std::string_view key;

@@ -20,8 +20,8 @@ class Wording {
   /// The keys and their English, for a translator.
   static std::span<const Phrase> english();
 
-  /// Beside the keys of `english()` it takes "material.NAME", "category.NAME" and, where grammar needs a phrase of its
-  /// own for one material, "caption.KIND.NAME" (such as "caption.impact.wood").
+  /// Beside the keys of `english()` it takes "material.NAME", "category.NAME", "sound.NAME" and, where grammar needs a
+  /// phrase of its own for one material, "caption.KIND.NAME" (such as "caption.impact.wood").
   void set(std::string key, std::string text);
   /// `otherwise` if nothing has the key.
   std::string_view text(std::string_view key, std::string_view otherwise = {}) const;

@@ -1,0 +1,174 @@
+#include "access/caption_board.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <tuple>
+#include <utility>
+
+#include "access/text_lines.hpp"
+
+namespace knell::access {
+namespace {
+
+constexpr float shortest_reading_seconds = 1.5F;
+constexpr float characters_read_per_second = 15;
+constexpr float glance_seconds = 0.75F;    // Even a more important caption waits this long for a line.
+constexpr float steady_sound_seconds = 8;  // A sound that goes on gives up its line after this.
+constexpr float after_sound_seconds = 1;   // A caption outlasts its sound by this.
+constexpr float ordinary_patience_seconds = 3;
+constexpr float important_patience_seconds = 15;
+constexpr std::size_t most_waiting_captions = 8;
+constexpr int most_offers_per_update = 3;
+
+std::string_view side_of(const RecentSound& sound, const Head& head) {
+  const Vec3 way = head.towards(sound.anchor);
+  // A sweep of pings would fill both lines with its sides, which its marks show better.
+  if (!sound.spatial || sound.kind == CueKind::ping || length(way) < 0.01F) return {};
+  const float elevation = elevation_of(way);
+  constexpr float own_feet_metres = 2.5F;
+  if (elevation > steep_elevation) return "side.above";
+  if (elevation < -steep_elevation) return length(way) < own_feet_metres ? "" : "side.below";
+  const float bearing = bearing_of(way);
+  if (std::abs(bearing) < 30) return {};
+  if (std::abs(bearing) > 135) return "side.behind";
+  return bearing < 0 ? "side.left" : "side.right";
+}
+
+RecentSound* most_important_uncaptioned(std::span<RecentSound> sounds) {
+  RecentSound* best = nullptr;
+  for (RecentSound& sound : sounds) {
+    if (sound.captioned || sound.since_shown > after_sound_seconds) continue;
+    if (!best || importance(sound.priority, sound.loudness) > importance(best->priority, best->loudness)) best = &sound;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::size_t CaptionBoard::Caption::rows() const { return std::min(lines.size(), caption_lines); }
+
+void CaptionBoard::Caption::start_page() {
+  std::size_t characters = 0;
+  for (const std::string& line : std::span(lines).first(rows())) characters += count_characters(line);
+  reading_time = std::max(shortest_reading_seconds, static_cast<float>(characters) / characters_read_per_second);
+  age = 0;
+}
+
+void CaptionBoard::Caption::write(const Wording& wording) {
+  const char* key = side.empty() ? "caption.with_muffled" : muffled ? "caption.with_both" : "caption.with_side";
+  const bool bare = side.empty() && !muffled;
+  lines = wrap_lines(bare ? what : wording.fill(key, {{"caption", what}, {"side", wording.text(side)}}),
+                     caption_line_length);
+}
+
+void CaptionBoard::age(float seconds, std::span<RecentSound> sounds, const Head& head) {
+  for (Caption& caption : shown_) {
+    caption.age += seconds;
+    caption.since_repeat += seconds;
+    caption.idle += seconds;
+    if (caption.age >= caption.reading_time && caption.lines.size() > caption_lines) {
+      caption.lines.erase(caption.lines.begin(), caption.lines.begin() + caption_lines);
+      caption.start_page();
+      changed_ = true;
+    }
+    const auto sound = std::ranges::find(sounds, caption.voice, &RecentSound::voice);
+    if (sound == sounds.end() || !sound->shown || caption.since_repeat > steady_sound_seconds) continue;
+    caption.idle = 0;
+    // Once it has been read, a short caption whose sound has changed sides makes way for one that says so.
+    if (caption.is_read() && count_characters(caption.what) < caption_line_length &&
+        side_of(*sound, head) != caption.side) {
+      sound->captioned = false;
+    }
+  }
+  for (Caption& caption : waiting_) caption.age += seconds;
+  std::erase_if(waiting_, [](const Caption& caption) {
+    return caption.age > (caption.priority > 0 ? important_patience_seconds : ordinary_patience_seconds);
+  });
+}
+
+void CaptionBoard::offer(Caption caption) {
+  const auto says_the_same = [&](const Caption& other) {
+    return other.what == caption.what && other.side == caption.side && other.muffled == caption.muffled;
+  };
+  for (Caption& old : shown_) {
+    if (old.voice != caption.voice || says_the_same(old)) continue;
+    // What it says of this sound is out of date, so it goes as soon as it has been read.
+    old.voice = {};
+    old.idle = 2 * after_sound_seconds;
+  }
+  std::erase_if(waiting_, [&](const Caption& old) { return old.voice == caption.voice; });
+  for (std::vector<Caption>* captions : {&shown_, &waiting_}) {
+    const auto same = std::ranges::find_if(*captions, says_the_same);
+    if (same == captions->end()) continue;
+    same->voice = caption.voice;
+    same->priority = std::max(same->priority, caption.priority);
+    same->idle = same->since_repeat = 0;
+    return;
+  }
+  // Important captions keep their order, as lines of speech must.
+  const auto rank = [](const Caption& one) { return importance(one.priority, one.priority > 0 ? 0 : one.loudness); };
+  const auto place = std::ranges::upper_bound(waiting_, rank(caption), std::greater{}, rank);
+  waiting_.insert(place, std::move(caption));
+  if (waiting_.size() > most_waiting_captions) waiting_.pop_back();
+}
+
+bool CaptionBoard::make_room_for(const Caption& caption) {
+  const auto gives_way = [&](const Caption& other) {
+    if (other.priority < caption.priority) return other.age >= glance_seconds;
+    return other.is_read();
+  };
+  std::size_t rows = caption.rows();
+  std::size_t rows_held = rows;
+  for (const Caption& other : shown_) {
+    rows += other.rows();
+    if (!gives_way(other)) rows_held += other.rows();
+  }
+  if (rows_held > caption_lines) return false;
+  while (rows > caption_lines) {
+    const auto least = std::ranges::min_element(
+        shown_, {}, [&](const Caption& other) { return std::tuple(!gives_way(other), other.priority, -other.idle); });
+    rows -= least->rows();
+    shown_.erase(least);
+  }
+  return true;
+}
+
+void CaptionBoard::promote(const Wording& wording) {
+  while (!waiting_.empty()) {
+    Caption& next = waiting_.front();
+    if (next.lines.empty()) next.write(wording);
+    if (!make_room_for(next)) return;
+    next.start_page();
+    if (!next.lines.empty()) shown_.push_back(std::move(next));
+    waiting_.erase(waiting_.begin());
+    changed_ = true;
+  }
+}
+
+void CaptionBoard::update(float seconds, std::span<RecentSound> sounds, const Head& head,
+                          const MaterialTable& materials, const Wording& wording) {
+  age(seconds, sounds, head);
+  for (int offers = 0; offers < most_offers_per_update; ++offers) {
+    RecentSound* sound = most_important_uncaptioned(sounds);
+    if (!sound) break;
+    sound->captioned = true;
+    offer({.voice = sound->voice,
+           .what = caption_of(sound->cue(), materials, wording),
+           .side = side_of(*sound, head),
+           .muffled = sound->muffled,
+           .priority = sound->priority,
+           .loudness = sound->loudness});
+  }
+  const auto is_over = [](const Caption& caption) { return caption.is_read() && caption.idle > after_sound_seconds; };
+  if (std::erase_if(shown_, is_over) > 0) changed_ = true;
+  promote(wording);
+  if (!std::exchange(changed_, false)) return;
+  lines_.clear();
+  for (const Caption& caption : shown_) {
+    const auto page = std::span(caption.lines).first(caption.rows());
+    lines_.insert(lines_.end(), page.begin(), page.end());
+  }
+}
+
+}  // namespace knell::access

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "access/head.hpp"
+#include "access/recent_sounds.hpp"
+#include "knell/captions.hpp"
+
+namespace knell::access {
+
+/// Decides which captions hold the screen's two lines, and for how long.
+class CaptionBoard {
+ public:
+  /// Marks the sounds that it has taken in as captioned.
+  void update(float seconds, std::span<RecentSound> sounds, const Head& head, const MaterialTable& materials,
+              const Wording& wording);
+  std::span<const std::string> lines() const { return lines_; }
+
+ private:
+  struct Caption {
+    Voice voice{};
+    std::string what{};
+    std::string_view side{};  ///< A key of the wording; empty for ahead.
+    bool muffled = false;
+    int priority = 0;
+    float loudness = 0;
+    std::vector<std::string> lines{};  ///< Those still to be read. The first two are the page on show.
+    float age = 0;                     ///< Seconds spent waiting, and then seconds since this page came up.
+    float idle = 0;                    ///< Seconds since its sound was last going on.
+    float since_repeat = 0;
+    float reading_time = 0;
+
+    std::size_t rows() const;
+    bool is_read() const { return age >= reading_time && lines.size() <= caption_lines; }
+    void start_page();
+    void write(const Wording& wording);
+  };
+
+  void age(float seconds, std::span<RecentSound> sounds, const Head& head);
+  void offer(Caption caption);
+  bool make_room_for(const Caption& caption);
+  void promote(const Wording& wording);
+
+  std::vector<Caption> shown_, waiting_;
+  std::vector<std::string> lines_;
+  bool changed_ = false;
+};
+
+}  // namespace knell::access
