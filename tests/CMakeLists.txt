@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 include(GoogleTest)
 
 # test_<name>, from the calling folder, linked to the other arguments. It is left out if one of them is.

@@ -13,10 +13,12 @@ struct LiveSettings {
   int channels = 1;
   float latency = 0.08F;  ///< Seconds kept in hand against late pushes.
   float capacity = 10;    ///< Seconds that can wait to be played, at most 600.
+  /// Bend the speed by up to 1 % to keep `latency` in hand. Turn it off if the game pushes when `buffered()` is low.
+  bool follow_drift = true;
 };
 
 /// Audio that the game makes as it goes: voice chat, speech, its own synthesis. Play `sound()` like any other; one
-/// voice plays it at a time. It fades through gaps, and bends its speed by up to 1 % to follow a drifting clock.
+/// voice plays it at a time. It fades through gaps, and ends when finished or when the last copy is dropped.
 class LiveSound {
  public:
   explicit LiveSound(LiveSettings live = {}, SoundSettings settings = {});

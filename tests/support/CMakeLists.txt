@@ -1,5 +1,3 @@
-find_package(Eigen3 REQUIRED NO_MODULE)
-
 add_library(knell_test_support STATIC)
 knell_configure(knell_test_support)
 target_include_directories(knell_test_support PUBLIC .. "${PROJECT_SOURCE_DIR}/src")

@@ -1,0 +1,59 @@
+// Included once for each instruction set, hence a toggling guard.
+#if defined(KNELL_DSP_RESAMPLE_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef KNELL_DSP_RESAMPLE_INL_H_
+#undef KNELL_DSP_RESAMPLE_INL_H_
+#else
+#define KNELL_DSP_RESAMPLE_INL_H_
+#endif
+
+#include "dsp/interpolator_taps.hpp"
+#include "dsp/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace knell::dsp::HWY_NAMESPACE {
+
+/// One vector of outputs. Lane i lies `u[i]` from midway between `source[picks[i]]` and the frame after it.
+template <class Taps>
+HWY_INLINE Floats interpolate_lanes(const float* source, LaneIndices picks, Floats u) {
+  Floats terms[Taps::terms];
+  KNELL_UNROLL
+  for (int pair = 0; pair < Taps::pairs; ++pair) {
+    const Floats after = hn::TableLookupLanes(load(source + 1 + pair), picks);
+    const Floats before = hn::TableLookupLanes(load(source - pair), picks);
+    const Floats folded[2] = {hn::Add(after, before), hn::Sub(after, before)};
+    KNELL_UNROLL
+    for (int term = 0; term < Taps::terms; ++term) {
+      const Floats weight = splat(Taps::weights[term][pair]);
+      terms[term] = pair == 0 ? hn::Mul(folded[term % 2], weight) : hn::MulAdd(folded[term % 2], weight, terms[term]);
+    }
+  }
+  Floats sum = terms[Taps::terms - 1];
+  KNELL_UNROLL
+  for (int term = Taps::terms - 2; term >= 0; --term) sum = hn::MulAdd(sum, u, terms[term]);
+  return sum;
+}
+
+/// out[i] is `source` at `position + i * step`, both in 32.32 fixed point, for a step of up to 3. It reads
+/// `Taps::pairs` frames to either side, and both reads and writes overrun by up to a vector.
+template <class Taps>
+HWY_INLINE void interpolate(const float* HWY_RESTRICT source, uint64_t position, uint64_t step, float* HWY_RESTRICT out,
+                            size_t frames) {
+  const IntTag ints;
+  // Only outputs whose sources fit in one vector are good; the next store overwrites the rest.
+  constexpr uint64_t one = uint64_t{1} << 32U;
+  const size_t good = step <= one ? lanes : static_cast<size_t>((lanes - 1) * one / step) + 1;
+  // Lanes count in 9.23 fixed point, so that the fraction's bits are those of a float between 1 and 2.
+  const Ints offsets = hn::Mul(lane_numbers(), hn::Set(ints, static_cast<int32_t>(step >> 9U)));
+  for (size_t i = 0; i < frames; i += good, position += good * step) {
+    const Ints at = hn::Add(offsets, hn::Set(ints, static_cast<int32_t>(static_cast<uint32_t>(position) >> 9U)));
+    const Ints picks = hn::And(hn::ShiftRight<23>(at), hn::Set(ints, static_cast<int32_t>(lanes - 1)));
+    const Ints fraction = hn::Or(hn::And(at, hn::Set(ints, 0x7fffff)), hn::Set(ints, 0x3f800000));
+    const Floats u = hn::Sub(hn::BitCast(FloatTag{}, fraction), splat(1.5F));
+    store(interpolate_lanes<Taps>(source + (position >> 32U), hn::IndicesFromVec(FloatTag{}, picks), u), out + i);
+  }
+}
+
+}  // namespace knell::dsp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,71 @@
+#include "dsp/resample_kernels.hpp"
+
+#include "dsp/block.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "dsp/resample_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "dsp/resample-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace knell::dsp::HWY_NAMESPACE {
+
+void interpolate_quantum(const float* source, uint32_t fraction, uint64_t step, bool long_taps, float* out) {
+  if (long_taps)
+    interpolate<SixteenTaps>(source, fraction, step, out, quantum);
+  else
+    interpolate<EightTaps>(source, fraction, step, out, quantum);
+}
+
+void symmetric_filter(float centre, const float* middle, std::span<const float> taps, const float* before,
+                      const float* after, float* HWY_RESTRICT out, size_t count) {
+  // Two vectors at once share each tap's load and hide the sum's latency.
+  for (size_t i = 0; i < count; i += 2 * lanes) {
+    Floats low = hn::Mul(splat(centre), load(middle + i)), high = hn::Mul(splat(centre), load(middle + i + lanes));
+    const float* left = before + i;
+    const float* right = after + i;
+    for (size_t k = 0; k < taps.size(); ++k) {
+      const Floats tap = splat(taps[k]);
+      low = hn::MulAdd(tap, hn::Add(load(left - k), load(right + k)), low);
+      high = hn::MulAdd(tap, hn::Add(load(left + lanes - k), load(right + lanes + k)), high);
+    }
+    store(low, out + i);
+    store(high, out + i + lanes);
+  }
+}
+
+void split_even_and_odd(const float* in, float* even, float* odd, size_t pairs) {
+  for (size_t i = 0; i < pairs; i += lanes) {
+    Floats first, second;
+    hn::LoadInterleaved2(FloatTag{}, in + 2 * i, first, second);
+    store(first, even + i);
+    store(second, odd + i);
+  }
+}
+
+}  // namespace knell::dsp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace knell::dsp {
+
+HWY_EXPORT(interpolate_quantum);
+HWY_EXPORT(symmetric_filter);
+HWY_EXPORT(split_even_and_odd);
+
+void interpolate_quantum(const float* source, std::uint32_t fraction, std::uint64_t step, bool long_taps, float* out) {
+  HWY_DYNAMIC_DISPATCH(interpolate_quantum)(source, fraction, step, long_taps, out);
+}
+
+void symmetric_filter(float centre, const float* middle, std::span<const float> taps, const float* before,
+                      const float* after, float* out, std::size_t count) {
+  HWY_DYNAMIC_DISPATCH(symmetric_filter)(centre, middle, taps, before, after, out, count);
+}
+
+void split_even_and_odd(const float* in, float* even, float* odd, std::size_t pairs) {
+  HWY_DYNAMIC_DISPATCH(split_even_and_odd)(in, even, odd, pairs);
+}
+
+}  // namespace knell::dsp
+#endif

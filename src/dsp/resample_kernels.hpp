@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+// The vector loops behind Resampler. All of them overrun their spans.
+
+namespace knell::dsp {
+
+/// One quantum, starting `fraction` / 2^32 after `source[0]`.
+void interpolate_quantum(const float* source, std::uint32_t fraction, std::uint64_t step, bool long_taps, float* out);
+
+/// out[i] = centre · middle[i] + Σ taps[k] · (before[i - k] + after[i + k]).
+void symmetric_filter(float centre, const float* middle, std::span<const float> taps, const float* before,
+                      const float* after, float* out, std::size_t count);
+
+void split_even_and_odd(const float* in, float* even, float* odd, std::size_t pairs);
+
+}  // namespace knell::dsp

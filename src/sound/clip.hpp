@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "knell/samples.hpp"
+
+namespace knell {
+
+/// Samples as the mixer reads them: a plane for each channel, every sample finite.
+class Clip {
+ public:
+  Clip() = default;
+  explicit Clip(Samples samples);
+
+  std::int64_t frames() const { return frames_; }
+  /// What is played: one plane, or two for a source of two or more channels.
+  int played_channels() const { return channels_ == 1 ? 1 : 2; }
+  const float* played(int channel) const { return plane(channels_ > 2 ? channels_ + channel : channel); }
+  /// Copies out the source's own channels, starting at `first`.
+  void read(std::int64_t first, std::span<float> interleaved) const;
+
+  /// RMS amplitude around a frame.
+  float level_at(std::int64_t frame) const { return level(frame).here; }
+  /// The highest such level from a frame to the end.
+  float level_from(std::int64_t frame) const { return level(frame).onward; }
+
+ private:
+  struct Stretch {
+    float here = 0, onward = 0;
+  };
+  static constexpr std::int64_t stretch_frames = 2048;
+
+  const float* plane(int index) const { return planes_.data() + index * frames_; }
+  Stretch level(std::int64_t frame) const { return frame < frames_ ? stretches_[frame / stretch_frames] : Stretch{}; }
+  void measure_levels();
+
+  int channels_ = 1;
+  std::int64_t frames_ = 0;
+  std::vector<float> planes_;  // The source's channels, then their stereo fold if there are more than two.
+  std::vector<Stretch> stretches_;
+};
+
+/// Interleaved frames into the planes that are played: as they are for one or two channels, otherwise folded to stereo.
+/// `right` is unused for one channel.
+void split_for_playing(std::span<const float> interleaved, int channels, float* left, float* right);
+
+}  // namespace knell
