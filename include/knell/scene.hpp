@@ -1,0 +1,173 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "knell/acoustics.hpp"
+#include "knell/material.hpp"
+#include "knell/mesh.hpp"
+#include "knell/output.hpp"
+#include "knell/result.hpp"
+#include "knell/simulation.hpp"
+#include "knell/sound.hpp"
+#include "knell/voice.hpp"
+
+/// A `*.scene.json` file as plain data; `SceneRunner` plays one. Link `knell::scene`. Metres, seconds and Y up.
+/// Every list keeps the file's order.
+namespace knell {
+
+inline constexpr int scene_file_format = 1;
+inline constexpr double max_scene_seconds = 24 * 3600;
+inline constexpr float max_scene_distance = 1e6F;  ///< Of any coordinate or speed.
+/// Of each kind: sounds, pieces of geometry, emitters, a route's points, and a timeline's actions.
+inline constexpr std::size_t max_scene_items = 100000;
+inline constexpr std::size_t max_scene_walkers = 1000, max_scene_stations = 1000;
+
+/// When something starts by itself. None: it waits for the timeline to `play` it.
+using SceneStart = std::optional<double>;
+
+/// A piece that slides open and shut.
+struct SceneDoor {
+  Vec3 by{};          ///< From shut to open.
+  float over = 0.5F;  ///< Seconds.
+  bool open = false;  ///< At the start.
+};
+
+/// One entry of `geometry`: a box or a mesh.
+struct ScenePiece {
+  std::string name{};
+  std::optional<MeshBox> box{};
+  std::optional<MeshPiece> mesh{};
+  std::string mesh_recipe{};  ///< Equal for meshes made in the same way from the same version of a file.
+  std::optional<SceneDoor> door{};
+
+  MeshBox bounds() const { return box ? *box : mesh->bounds(); }
+};
+
+struct SceneListener {
+  Vec3 position{};
+  Vec3 forward{0, 0, -1};
+  Vec3 up{0, 1, 0};
+  Vec3 velocity{};
+};
+
+/// Carries an emitter round a point, clockwise as seen from the tip of `axis`.
+struct SceneOrbit {
+  Vec3 centre{};
+  Vec3 axis{0, 1, 0};
+  float period = 4;  ///< Seconds. Negative goes the other way.
+};
+
+struct SceneEmitter {
+  std::string name{};
+  Sound sound{};
+  PlayOptions options{};  ///< The emitter's own keys, `position` and `velocity` among them.
+  std::string caption{};
+  SceneStart start = 0.0;
+  std::optional<double> every{};  ///< It plays again after this many seconds, until it is stopped.
+  std::optional<SceneOrbit> orbit{};
+
+  bool loops() const { return options.loop.value_or(sound.settings().loop); }
+  /// Its own range, or else its sound's.
+  DistanceCurve range() const;
+};
+
+struct SceneBody {
+  std::string name{};
+  BodyDesc desc{};
+  SceneStart start = 0.0;  ///< Until then it is not in the world.
+};
+
+/// Footsteps along a route, on whatever ground lies under it.
+struct SceneWalker {
+  std::string name{};
+  std::vector<Vec3> route{};  ///< At the height of the feet; at least two points.
+  float speed = 1.4F;
+  float stride = 0.7F;    ///< Metres from one step to the next.
+  float strength = 0.4F;  ///< 0 to 1.
+  bool loop = false;      ///< From the last point it walks on to the first.
+  std::optional<Material> ground{};
+  SceneStart start = 0.0;
+};
+
+struct SceneTarget {
+  enum class Kind : std::uint8_t { listener, emitter, piece, body, walker };
+  Kind kind = Kind::listener;
+  std::size_t index = 0;  ///< In the scene's list of that kind.
+
+  friend bool operator==(const SceneTarget&, const SceneTarget&) = default;
+};
+
+struct SceneAction {
+  enum class Verb : std::uint8_t { move_to, move_by, turn, play, stop, open, close, ping };
+  double time = 0;
+  Verb verb = Verb::play;
+  SceneTarget target{};
+  Vec3 vector{};       ///< The place, the shift or the new forward.
+  double seconds = 0;  ///< How long a move, a turn or a stop's fade takes.
+};
+
+/// One stop of a tour. Stations follow one another from time 0.
+struct SceneStation {
+  std::string name{};
+  std::string listen_for{};
+  Vec3 position{};  ///< Of the listener.
+  Vec3 forward{0, 0, -1};
+  double start = 0;  ///< In the tour.
+  double duration = 5;
+  float radius = 15;  ///< A listener who walks freely is at the nearest station that is within its radius.
+  std::vector<SceneAction> timeline{};  ///< Timed from the arrival. What it plays stops when the listener leaves.
+};
+
+struct Scene {
+  std::string source{};  ///< Names the scene in messages.
+  std::optional<double> duration{};
+  std::uint64_t seed = 1;
+  int voices = 256;
+  int rate = 48000;
+  OutputMode mode = OutputMode::stereo;
+  std::filesystem::path hrtf{};  ///< A SOFA file. Empty for the built-in ears.
+  bool air = true;
+  bool doppler = true;
+  AcousticSettings acoustics{};
+  std::optional<Room> room{};  ///< By hand, in place of measuring.
+  MaterialTable materials{};
+  std::vector<ScenePiece> geometry{};
+  std::vector<Sound> sounds{};  ///< Those of `sounds`, whether or not anything plays them.
+  SceneListener listener{};
+  /// After the file's own comes one, not spatial, for each key of `sounds` that a timeline plays.
+  std::vector<SceneEmitter> emitters{};
+  std::size_t listed_emitters = 0;  ///< How many are the file's own.
+  std::vector<SceneBody> bodies{};
+  std::vector<SceneWalker> walkers{};
+  std::vector<SceneAction> timeline{};
+  std::vector<SceneStation> stations{};
+  std::vector<std::string> warnings{};
+};
+
+// Reading loads the meshes. A sound that cannot load is no error here: it keeps its own, for `preload_sounds()`.
+// Meshes that have not changed are taken from `earlier`, so an editor can read again after every change. Any thread.
+
+Result<Scene> load_scene(const std::filesystem::path& file, const Scene* earlier = nullptr);
+/// `text` is what `file` holds, or will: the file is not read, but names the scene and anchors its paths.
+Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& file, const Scene* earlier = nullptr);
+/// An OBJ, glTF or GLB file as a scene with no sounds, and the listener standing on a floor with room around.
+Result<Scene> load_level(const std::filesystem::path& file);
+/// True for a name that ends in `.scene.json`, in any letter case.
+bool is_scene_file_name(const std::filesystem::path& file);
+/// True for a name that ends in `.obj`, `.gltf` or `.glb`, in any letter case.
+bool is_level_file_name(const std::filesystem::path& file);
+
+/// Makes every sound's samples. The error is that of the first sound that cannot load.
+Status preload_sounds(const Scene& scene);
+/// When the first emitter or walker starts. 0 if none does.
+double first_sound_time(const Scene& scene);
+/// Names something that would sound for ever, in a scene that has no `duration`.
+std::optional<std::string> endless_part(const Scene& scene);
+
+}  // namespace knell
