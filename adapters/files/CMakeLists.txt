@@ -1,11 +1,12 @@
+set(codecs sndfile flac ogg vorbisfile libmpg123)
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
-  foreach(module IN ITEMS sndfile vorbisfile libmpg123)
-    pkg_check_modules(${module} QUIET IMPORTED_TARGET ${module})
+  foreach(codec IN LISTS codecs)
+    pkg_check_modules(${codec} QUIET IMPORTED_TARGET ${codec})
   endforeach()
 endif()
+list(TRANSFORM codecs PREPEND PkgConfig::)
 find_package(nlohmann_json QUIET)
-knell_needs("the files adapter" PkgConfig::sndfile PkgConfig::vorbisfile PkgConfig::libmpg123 nlohmann_json::nlohmann_json)
+knell_needs("the files adapter" ${codecs} nlohmann_json::nlohmann_json)
 
-knell_add_library(files PUBLIC knell::core
-  PRIVATE PkgConfig::sndfile PkgConfig::vorbisfile PkgConfig::libmpg123 nlohmann_json::nlohmann_json)
+knell_add_library(files PUBLIC knell::core PRIVATE ${codecs} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

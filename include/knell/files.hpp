@@ -18,9 +18,9 @@ namespace knell {
 
 // Reading audio
 
-/// WAV, FLAC, Ogg Vorbis, Opus or MP3, known by its content. The file is opened and measured now, and decoded on a
-/// preload or the first play. A file that cannot be read gives a failed sound; one that is cut short gives what it
-/// holds and a warning. The sound's name defaults to the path.
+/// WAV, FLAC, Ogg Vorbis, Opus or MP3, known by its content. Any thread. It is decoded now, unless it streams. A file
+/// that cannot be read gives a failed sound; one that is cut short gives what it holds and a warning. The sound's name,
+/// which its error and warnings start with, defaults to the path.
 Sound load_audio(const std::filesystem::path& path, Storage storage = Storage::automatic, SoundSettings settings = {});
 /// The same for a file's bytes, as from a game's own archive.
 Sound load_audio(std::vector<std::byte> bytes, Storage storage = Storage::automatic, SoundSettings settings = {});

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "byte_reader.hpp"
+#include "knell/samples.hpp"
+
+namespace knell {
+
+/// One library's decoder, as it comes. `ExactDecoder` makes up for where it falls short.
+class Codec {
+ public:
+  Codec() = default;
+  Codec(const Codec&) = delete;
+  Codec& operator=(const Codec&) = delete;
+  virtual ~Codec() = default;
+
+  /// Returns the frames given, which is 0 only when there are no more.
+  virtual std::size_t read(std::span<float> interleaved) = 0;
+  /// After a failure the codec is of no further use.
+  virtual bool seek(std::int64_t frame) = 0;
+};
+
+/// What one look through a file finds. Each of its decoders then starts from this, without looking again.
+struct AudioSurvey {
+  AudioFormat format{};
+  /// The reader outlives the codec. Null on failure.
+  std::function<std::unique_ptr<Codec>(ByteReader&)> open{};
+  bool vorbis_channel_order = false;
+  std::vector<std::string> tags{};  ///< As "NAME=value".
+  int tag_rate = 0;                 ///< Of the frames that tags count, if that is not the format's.
+  std::string fault{};              ///< Why the file gives less than it should.
+};
+
+inline constexpr const char* cut_short_fault = "the file is cut short";
+
+/// Decodes and drops up to `frames`. Returns how many there were.
+std::int64_t skip_frames(Codec& codec, int channels, std::int64_t frames = std::numeric_limits<std::int64_t>::max());
+
+/// A codec that is not `good()` becomes null.
+template <class Kind, class... Arguments>
+std::unique_ptr<Kind> open_codec(Arguments&&... arguments) {
+  auto codec = std::make_unique<Kind>(std::forward<Arguments>(arguments)...);
+  return codec->good() ? std::move(codec) : nullptr;
+}
+
+Result<AudioSurvey> survey_wav(ByteReader& bytes);
+Result<AudioSurvey> survey_flac(ByteReader& bytes);
+Result<AudioSurvey> survey_vorbis(ByteReader& bytes);
+Result<AudioSurvey> survey_opus(ByteReader& bytes);
+/// `start` is where the audio should begin, past any tag. MP3 has no signature, so this judges whatever is left over.
+Result<AudioSurvey> survey_mp3(ByteReader& bytes, std::int64_t start);
+
+}  // namespace knell

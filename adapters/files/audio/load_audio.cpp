@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <utility>
+
+#include "exact_decoder.hpp"
+#include "knell/files.hpp"
+#include "loop_tags.hpp"
+
+namespace knell {
+namespace {
+
+/// Taggers put ID3 in front of FLAC as well as MP3.
+std::int64_t end_of_id3_tag(ByteReader& bytes) {
+  const std::string header = bytes.peek(0, 10);
+  if (header.size() < 10 || !header.starts_with("ID3")) return 0;
+  std::int64_t size = 0;
+  for (const char seven_bits : header.substr(6)) size = size << 7 | (seven_bits & 0x7F);
+  return 10 + size;
+}
+
+Result<AudioSurvey> survey_by_content(ByteReader& bytes) {
+  if (bytes.size() == 0) return Error{"the file is empty"};
+  const std::int64_t start = end_of_id3_tag(bytes);
+  const std::string magic = bytes.peek(start, 4);
+  if ((magic == "RIFF" || magic == "RIFX" || magic == "RF64") && bytes.peek(start + 8, 4) == "WAVE") {
+    return survey_wav(bytes);
+  }
+  if (magic == "fLaC") return survey_flac(bytes);
+  if (magic == "OggS") return bytes.peek(start + 28, 8) == "OpusHead" ? survey_opus(bytes) : survey_vorbis(bytes);
+  return survey_mp3(bytes, start);
+}
+
+/// Gives the survey its loop, cut to the frames that there are. The error is why the file's own was left out.
+Status settle_file_loop(AudioSurvey& survey) {
+  auto loop = survey.format.loop ? Result{survey.format.loop} : loop_from_tags(survey);
+  survey.format.loop.reset();
+  survey.tags = {};
+  if (!loop) return loop.error();
+  if (!*loop) return {};
+  const LoopRange within{(*loop)->start, std::min((*loop)->end, survey.format.frames)};
+  if (within.start >= within.end) return Error{"the loop points hold none of the sound"};
+  survey.format.loop = within;
+  return {};
+}
+
+Sound load_encoded(const ByteStoreOpener& open_bytes, Storage storage, SoundSettings settings) {
+  auto store = open_bytes();
+  if (!store) return Sound::failed(store.error(), std::move(settings));
+  ByteReader bytes{*store};
+  auto survey = survey_by_content(bytes);
+  if (bytes.failed()) survey = Error{"the file cannot be read"};
+  if (survey && survey->format.channels > max_sound_channels) {
+    survey = Error{"has " + std::to_string(survey->format.channels) + " channels, and the limit is " +
+                   std::to_string(max_sound_channels)};
+  }
+  if (survey && survey->format.frames <= 0) survey = Error{"the file holds no audio"};
+  if (!survey) return Sound::failed(survey.error(), std::move(settings));
+
+  const Status loop = settle_file_loop(*survey);
+  const auto audio = std::make_shared<SurveyedAudio>();
+  audio->open_bytes = open_bytes;
+  audio->survey = std::move(*survey);
+  Sound sound = Sound::from_decoder([audio] { return open_exact_decoder(audio); }, storage, std::move(settings));
+  if (!sound.preload()) return sound;
+
+  if (!audio->survey.fault.empty()) return sound.with_warning(audio->survey.fault + "; playing what comes before");
+  if (audio->damage_met) return sound.with_warning("the file is damaged; playing what can be decoded");
+  return loop ? sound : sound.with_warning(loop.error().message + "; a loop takes the whole sound");
+}
+
+}  // namespace
+
+Sound load_audio(const std::filesystem::path& path, Storage storage, SoundSettings settings) {
+  if (settings.name.empty()) settings.name = to_utf8(path);
+  return load_encoded(file_opener(path), storage, std::move(settings));
+}
+
+Sound load_audio(std::vector<std::byte> bytes, Storage storage, SoundSettings settings) {
+  return load_encoded(memory_opener(std::move(bytes)), storage, std::move(settings));
+}
+
+}  // namespace knell

@@ -1,0 +1,42 @@
+#include <algorithm>
+
+#include "ogg_pages.hpp"
+#include "sndfile_codec.hpp"
+
+namespace knell {
+namespace {
+
+/// RFC 7845, section 5.2.
+std::vector<std::string> opus_tags(std::string_view packet) {
+  const auto take = [&](std::uint64_t count) {
+    const std::string_view taken = packet.substr(0, count);
+    packet.remove_prefix(taken.size());
+    return taken;
+  };
+  const auto take_text = [&] { return take(number_from(take(4))); };
+  take(std::string_view{"OpusTags"}.size());
+  take_text();  // The encoder's name.
+  constexpr std::uint64_t most_tags = 1 << 12;
+  std::vector<std::string> tags(std::min(number_from(take(4)), most_tags));
+  for (std::string& tag : tags) tag = take_text();
+  return tags;
+}
+
+}  // namespace
+
+Result<AudioSurvey> survey_opus(ByteReader& bytes) {
+  std::vector<std::string> tags = opus_tags(ogg_tag_packet(bytes));
+  const bool cut_short = ogg_is_cut_short(bytes);
+  // RFC 7845 asks for 80 ms, which sounds right but is not yet the same samples.
+  SndfileCodec codec{bytes, {.run_up = 1}};
+  auto survey = codec.survey("Opus");
+  if (!survey) return survey;
+  if (cut_short) survey->fault = cut_short_fault;
+  if (survey->format.frames == SF_COUNT_MAX) survey->format.frames = skip_frames(codec, survey->format.channels);
+  survey->vorbis_channel_order = true;
+  survey->tags = std::move(tags);
+  survey->tag_rate = 48000;
+  return survey;
+}
+
+}  // namespace knell
