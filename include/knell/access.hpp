@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <span>
@@ -19,10 +20,9 @@
 namespace knell {
 
 class Engine;
-class Spatializer;
 
-/// Turns the path of a SOFA file into ears. The SOFA adapter has the means.
-using EarsLoader = std::function<Result<std::shared_ptr<Spatializer>>(const std::string& path)>;
+/// Gives the engine the ears in a SOFA file. Pass the SOFA adapter's `use_sofa`.
+using EarsLoader = std::function<Status(Engine& engine, const std::filesystem::path& file)>;
 
 /// Shows an engine's sound to players who cannot hear it, and describes its world to those who cannot see it. Use it on
 /// the game's thread. The engine must outlive it.
@@ -38,7 +38,7 @@ class Access {
 
   const AccessSettings& settings() const;
   /// Brings numbers into range, and gives the engine the volumes, mode, ears and range. If the ears cannot be loaded
-  /// that is the error, the old ones stay, and all the rest applies.
+  /// that is the error; the old ones play on, and all the rest applies.
   Status set_settings(AccessSettings settings);
   Wording& wording();
   Engine& engine();
@@ -51,10 +51,9 @@ class Access {
   /// The ring, marks and captions for a screen of this many pixels.
   DrawList draw(float width, float height) const;
 
-  /// It casts some thousands of rays, so call it when the player asks rather than every frame.
-  Surroundings surroundings();
+  Surroundings surroundings() const;
   /// "Describe what I hear": the surroundings in a sentence or two, to hand to a screen reader.
-  std::string describe();
+  std::string describe() const;
 
  private:
   struct Parts;

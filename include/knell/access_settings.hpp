@@ -54,6 +54,10 @@ struct AccessSettings {
 /// The settings with each number in its range; one that is not finite becomes its default.
 AccessSettings within_limits(AccessSettings settings);
 
+/// The modes that a panel offers.
+inline constexpr std::array player_modes{OutputMode::stereo, OutputMode::mono,         OutputMode::binaural,
+                                         OutputMode::hrtf,   OutputMode::surround_5_1, OutputMode::surround_7_1};
+
 /// A setting's key serves in the file and, after "setting.", in `Wording`.
 struct AccessSwitch {
   std::string_view key;

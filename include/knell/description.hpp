@@ -8,7 +8,7 @@
 
 namespace knell {
 
-enum class Place : std::uint8_t { outdoors, courtyard, corridor, small_room, room, large_room, hall };
+enum class Place : std::uint8_t { outdoors, courtyard, small_room, room, large_room, hall };
 
 struct DescribedOpening {
   float bearing = 0;   ///< Degrees clockwise from ahead, -180 to 180.

@@ -24,11 +24,10 @@ constexpr int most_offers_per_update = 3;
 std::string_view side_of(const RecentSound& sound, const Head& head) {
   const Vec3 way = head.towards(sound.anchor);
   // A sweep of pings would fill both lines with its sides, which its marks show better.
-  if (!sound.spatial || sound.kind == CueKind::ping || length(way) < 0.01F) return {};
+  if (!sound.spatial || sound.own_step || sound.kind == CueKind::ping || length(way) < 0.01F) return {};
   const float elevation = elevation_of(way);
-  constexpr float own_feet_metres = 2.5F;
   if (elevation > steep_elevation) return "side.above";
-  if (elevation < -steep_elevation) return length(way) < own_feet_metres ? "" : "side.below";
+  if (elevation < -steep_elevation) return "side.below";
   const float bearing = bearing_of(way);
   if (std::abs(bearing) < 30) return {};
   if (std::abs(bearing) > 135) return "side.behind";

@@ -21,7 +21,7 @@ std::string_view way_words(float bearing, float elevation, const Wording& wordin
 }
 
 std::string place_sentence(const Surroundings& surroundings, const Wording& wording) {
-  constexpr std::array keys{"place.outdoors", "place.courtyard",  "place.corridor", "place.small_room",
+  constexpr std::array keys{"place.outdoors", "place.courtyard",  "place.small_room",
                             "place.room",     "place.large_room", "place.hall"};
   const std::string key = keys[static_cast<std::size_t>(surroundings.place)];
   if (surroundings.material.empty()) return std::string(wording.text(key));

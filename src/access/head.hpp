@@ -38,8 +38,9 @@ struct Head {
 
   /// The same head with its chin level, so that looking at the floor does not change what is ahead.
   Head levelled() const {
+    if (up.y < -0.01F || std::abs(right.y) > 0.7F) return *this;  // On its side or upside down, as in flight.
     constexpr Vec3 sky{0, 1, 0};
-    const Vec3 level_back = normalized(cross(right, sky), normalized({back.x, 0, back.z}, {0, 0, 1}));
+    const Vec3 level_back = normalized(cross(right, sky));
     return {position, cross(sky, level_back), sky, level_back};
   }
 

@@ -25,7 +25,7 @@ Mark mark_of(const RecentSound& sound, const Head& head, const AccessSettings& s
       .strength = std::clamp(above_quietest / std::max(full_strength_db - settings.quietest_db, 10.0F), 0.0F, 1.0F),
       .fade = fade_of(sound, settings),
       .muffled = sound.muffled};
-  if (!sound.spatial) return mark;
+  if (!sound.spatial || sound.own_step) return mark;
   const Vec3 way = head.towards(sound.anchor);
   mark.bearing = bearing_of(way);
   mark.elevation = elevation_of(way);

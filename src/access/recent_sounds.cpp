@@ -25,6 +25,8 @@ std::size_t slot_in_category(const Cue& cue) {
   return in_quadrant + 4 * int{cue.direction.x > 0} + 8 * int{cue.direction.z > 0} + 16 * int{cue.muffled};
 }
 
+bool is_underfoot(Vec3 way) { return way.y <= 0 && way.y > -2.5F && std::hypot(way.x, way.z) < 0.6F; }
+
 float rank_in_memory(const RecentSound& sound) {
   const float rank = importance(sound.priority, sound.loudness / (1 + 10 * sound.since_heard));
   return std::isfinite(sound.since_shown) ? rank : rank - hidden_rank_penalty;
@@ -108,6 +110,8 @@ void RecentSounds::notice(std::span<const Cue> cues, const Head& head, const Spa
     sound->distance = cue.distance;
     const float reach = std::min(distance(space.to_engine(cue.position), head.position), cue.distance);
     sound->anchor = head.position + head.to_world(cue.direction) * reach;
+    if (cue.kind == CueKind::footstep && cue.began)
+      sound->own_step = is_underfoot(head.levelled().towards(sound->anchor));
     sound->sounding = true;
     sound->since_heard = 0;
     sound->shown = picked.shown;

@@ -25,6 +25,7 @@ struct RecentSound {
   bool muffled = false, spatial = false;
   Vec3 anchor{};  ///< Where it seems to be, in knell's own space.
   float distance = 0;
+  bool own_step = false;  ///< A footstep that began under the listener.
   bool sounding = true;
   bool shown = false;  ///< It is sounding, and the settings let it be seen.
   float since_heard = 0;
