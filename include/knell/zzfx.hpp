@@ -8,10 +8,10 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "knell/result.hpp"
 #include "knell/samples.hpp"
+#include "knell/sound.hpp"
 
 /// ZzFX, Frank Force's sound generator, as of its version 1.4.0. Any thread may call anything here.
 namespace knell {
@@ -110,6 +110,8 @@ double zzfx_seconds(const ZzfxParams& params);
 /// Mono at `zzfx_rate`, with ZzFX's master volume of 0.3 and no randomness. Every sample is finite.
 /// Fails if the sound is too long or overflows.
 Result<Samples> synthesize_zzfx(const ZzfxParams& params);
+/// `Sound::zzfx` with settings. A `pitch_randomness` other than 0 replaces ZzFX's own; the name defaults to the line.
+Sound zzfx_sound(ZzfxParams params, SoundSettings settings);
 
 // New sounds. The same seed gives the same parameters, and each result peaks between 0.05 and 1.
 
