@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -48,7 +49,7 @@ struct ImpactSource {
 
 struct FootstepSource {
   std::string material = "default";  ///< The ground.
-  float strength = 0.7F;             ///< From 0 to 1.
+  float strength = 0.5F;             ///< From 0 to 1.
   std::uint32_t seed = 1;
 
   friend bool operator==(const FootstepSource&, const FootstepSource&) = default;
@@ -89,6 +90,9 @@ SoundDesc read_sound_desc(const JsonValue& value, const std::filesystem::path& f
 Result<SoundDesc> load_sound_desc(std::string_view sound, const std::filesystem::path& folder = {});
 /// True for a name that ends in `.sound.json`, in any letter case.
 bool is_sound_file_name(const std::filesystem::path& file);
+/// True for the usual extensions of WAV, FLAC, Ogg Vorbis, Opus and MP3.
+bool is_audio_file_name(const std::filesystem::path& file);
+bool is_mres_file_name(const std::filesystem::path& file);
 /// The file's name without its folder and its `.sound.json` or other extension.
 std::string sound_name(const std::filesystem::path& file);
 
@@ -108,11 +112,14 @@ Json sound_schema();
 struct SoundContext {
   std::filesystem::path folder{};            ///< What a relative path given to `load_sound` is relative to.
   const MaterialTable* materials = nullptr;  ///< Null for the built-in materials. Used only during the call.
-  std::vector<std::filesystem::path>* files_used = nullptr;  ///< Gains every file that the sound depends on.
+  /// Told of each file that the sound depends on, just before it is read.
+  std::function<void(const std::filesystem::path&)> on_file{};
 };
 
 Sound make_sound(const SoundDesc& desc, const SoundContext& context = {});
 /// Anything that `load_sound_desc` takes.
 Sound load_sound(std::string_view sound, const SoundContext& context = {});
+/// The same for what is certainly a file.
+Sound load_sound_file(const std::filesystem::path& file, const SoundContext& context = {});
 
 }  // namespace knell

@@ -111,7 +111,8 @@ double zzfx_seconds(const ZzfxParams& params);
 /// Fails if the sound is too long or overflows.
 Result<Samples> synthesize_zzfx(const ZzfxParams& params);
 /// `Sound::zzfx` with settings. A `pitch_randomness` other than 0 replaces ZzFX's own; the name defaults to the line.
-Sound zzfx_sound(ZzfxParams params, SoundSettings settings);
+/// `origin`, such as a file's name, starts any error.
+Sound zzfx_sound(ZzfxParams params, SoundSettings settings, std::string origin = {});
 
 // New sounds. The same seed gives the same parameters, and each result peaks between 0.05 and 1.
 

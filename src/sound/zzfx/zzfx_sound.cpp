@@ -14,13 +14,18 @@ Sound Sound::zzfx(std::string_view line) {
 
 Sound Sound::zzfx(const ZzfxParams& params) { return zzfx_sound(params, {}); }
 
-Sound zzfx_sound(ZzfxParams params, SoundSettings settings) {
+Sound zzfx_sound(ZzfxParams params, SoundSettings settings, std::string origin) {
   const std::optional<std::string> warning = repair_zzfx(params);
   if (settings.name.empty()) settings.name = write_zzfx_line(params);
   // The draw is even about zero, so the sign means nothing.
   if (settings.pitch_randomness == 0)
     settings.pitch_randomness = static_cast<float>(std::min(std::abs(params.randomness), 1e30));
-  const Sound sound = Sound::generated([params] { return synthesize_zzfx(params); }, std::move(settings));
+  auto make = [params, origin = std::move(origin)]() -> Result<Samples> {
+    Result<Samples> samples = synthesize_zzfx(params);
+    if (samples || origin.empty()) return samples;
+    return Error{origin + ": " + samples.error().message};
+  };
+  const Sound sound = Sound::generated(std::move(make), std::move(settings));
   return warning ? sound.with_warning(*warning) : sound;
 }
 

@@ -1,0 +1,137 @@
+#include <algorithm>
+
+#include "knell/files.hpp"
+#include "knell/impact.hpp"
+#include "knell/material.hpp"
+#include "knell/sound_file.hpp"
+#include "setting_keys.hpp"
+#include "sound_reader.hpp"
+
+namespace knell {
+namespace {
+
+/// `inner`, with each setting that `outer` has changed.
+SoundSettings overridden(SoundSettings inner, const SoundSettings& outer) {
+  const SoundSettings standard;
+  for_each_key(standard, [&](const SoundKey&, auto member) {
+    if (outer.*member != standard.*member) inner.*member = outer.*member;
+  });
+  if (!outer.name.empty()) inner.name = outer.name;
+  if (outer.material) inner.material = outer.material;
+  return inner;
+}
+
+/// Turns one description, and all the files that it leads to, into a sound.
+class SoundMaker {
+ public:
+  explicit SoundMaker(const SoundContext& context) : context_(context) {}
+
+  Sound make(const SoundDesc& desc) {
+    SoundSettings settings = desc.settings;
+    settings.material.reset();
+    if (depth_ > max_sound_nesting)
+      return failure("sounds are nested more than " + std::to_string(max_sound_nesting) + " deep", settings);
+    if (++parts_ > max_sound_parts + 1)
+      return failure("a sound is made of more than " + std::to_string(max_sound_parts) + " others", settings);
+    if (!desc.material.empty() && !(settings.material = materials().find(desc.material)))
+      return unknown_material(desc.material, settings);
+    ++depth_;
+    Sound sound = std::visit([&](const auto& source) { return make_from(source, settings); }, desc.source);
+    --depth_;
+    for (const std::string& warning : desc.warnings) sound = sound.with_warning(warning);
+    return sound;
+  }
+
+  Sound make_from(const FileSource& source, const SoundSettings& settings) {
+    const std::filesystem::path file = source.folder / source.path;
+    if (context_.on_file) context_.on_file(file);
+    if (!holds_json(file)) return audio(file, source.storage, settings);
+
+    const auto is_this_file = [&](const std::filesystem::path& open) {
+      std::error_code ignored;
+      return std::filesystem::equivalent(open, file, ignored);
+    };
+    if (std::ranges::any_of(open_files_, is_this_file))
+      return failure(in_quotes(to_utf8(source.path)) + " leads back to itself", settings);
+    Result<SoundDesc> desc = load_desc_of_file(file);
+    if (!desc) return failure(desc.error().message, settings);
+    if (desc->settings.name.empty()) desc->settings.name = sound_name(file);
+    if (auto* inner = std::get_if<FileSource>(&desc->source); inner && source.storage != Storage::automatic)
+      inner->storage = source.storage;
+    open_files_.push_back(file);
+    const Sound sound = make(*desc);
+    open_files_.pop_back();
+    return sound.with(overridden(sound.settings(), settings));
+  }
+
+ private:
+  Sound make_from(const ZzfxParams& params, const SoundSettings& settings) const {
+    return zzfx_sound(params, settings, origin());
+  }
+
+  Sound make_from(const ImpactSource& impact, SoundSettings settings) {
+    const std::optional<Material> id = materials().find(impact.material);
+    if (!id) return unknown_material(impact.material, settings);
+    settings.material = settings.material.value_or(*id);
+    return impact_sound(materials()[*id], {.strength = impact.strength, .size = impact.size, .seed = impact.seed},
+                        settings);
+  }
+
+  Sound make_from(const FootstepSource& step, SoundSettings settings) {
+    const std::optional<Material> id = materials().find(step.material);
+    if (!id) return unknown_material(step.material, settings);
+    settings.material = settings.material.value_or(*id);
+    return footstep_sound(materials()[*id], {.strength = step.strength, .seed = step.seed}, settings);
+  }
+
+  Sound make_from(const VariationsSource& variations, const SoundSettings& settings) {
+    std::vector<Sound> choices;
+    for (const SoundDesc& choice : variations.choices) choices.push_back(make(choice));
+    return Sound::variations(std::move(choices), settings);
+  }
+
+  Sound audio(const std::filesystem::path& file, Storage storage, const SoundSettings& settings) const {
+    SoundSettings named_by_path = settings;
+    named_by_path.name.clear();
+    const Sound sound = load_audio(file, storage, named_by_path);
+    if (const Status loaded = sound.preload(); !loaded) return failure(loaded.error().message, settings);
+    return settings.name.empty() ? sound : sound.with(settings);
+  }
+
+  const MaterialTable& materials() {
+    if (context_.materials) return *context_.materials;
+    return built_in_ ? *built_in_ : built_in_.emplace();
+  }
+
+  Sound unknown_material(const std::string& name, const SoundSettings& settings) {
+    std::vector<std::string_view> known;
+    for (const MaterialDesc& material : materials().all()) known.emplace_back(material.name);
+    return failure("unknown material " + in_quotes(name) + suggestion(name, known), settings);
+  }
+
+  std::string origin() const { return open_files_.empty() ? std::string{} : to_utf8(open_files_.back()); }
+
+  Sound failure(const std::string& cause, const SoundSettings& settings) const {
+    return Sound::failed({open_files_.empty() ? cause : origin() + ": " + cause}, settings);
+  }
+
+  const SoundContext& context_;
+  std::optional<MaterialTable> built_in_;
+  std::vector<std::filesystem::path> open_files_;
+  std::size_t depth_ = 0, parts_ = 0;
+};
+
+}  // namespace
+
+Sound make_sound(const SoundDesc& desc, const SoundContext& context) { return SoundMaker{context}.make(desc); }
+
+Sound load_sound_file(const std::filesystem::path& file, const SoundContext& context) {
+  return SoundMaker{context}.make_from(FileSource{file, context.folder}, {});
+}
+
+Sound load_sound(std::string_view sound, const SoundContext& context) {
+  return is_line_and_no_file(sound, context.folder) ? Sound::zzfx(sound)
+                                                    : load_sound_file(path_from_utf8(sound), context);
+}
+
+}  // namespace knell

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "knell/sound_file.hpp"
+
+namespace knell {
+
+/// True for a sound file or an `.mres` file. It looks inside only if the name does not tell.
+bool holds_json(const std::filesystem::path& file);
+/// A sound file or an `.mres` file; or, for anything else that exists, a description of it as an audio file.
+Result<SoundDesc> load_desc_of_file(const std::filesystem::path& file);
+/// True if `sound` is a ZzFX line, and names no file in `folder`.
+bool is_line_and_no_file(std::string_view sound, const std::filesystem::path& folder);
+
+}  // namespace knell
