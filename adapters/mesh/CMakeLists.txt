@@ -1,0 +1,6 @@
+find_package(embree QUIET)
+find_package(assimp QUIET)
+knell_needs("the mesh adapter" embree assimp::assimp)
+
+knell_add_library(mesh PUBLIC knell::core PRIVATE embree assimp::assimp)
+target_compile_definitions(knell_mesh PRIVATE KNELL_EMBREE_MAJOR=${embree_VERSION_MAJOR})

@@ -1,0 +1,155 @@
+#include <mutex>
+#include <optional>
+#include <shared_mutex>
+#include <utility>
+
+#include "mesh_piece.hpp"
+
+namespace knell {
+namespace {
+
+/// Where a placement's rotation takes the three axes.
+struct PieceAxes {
+  Vec3 x, y, z;
+
+  explicit PieceAxes(const Placement& placement) {
+    const Placement turn{.rotation = placement.rotation};
+    x = turn.apply({1, 0, 0});
+    y = turn.apply({0, 1, 0});
+    z = turn.apply({0, 0, 1});
+  }
+  Vec3 to_piece(Vec3 world) const { return {dot(world, x), dot(world, y), dot(world, z)}; }
+  Vec3 to_world(Vec3 own) const { return x * own.x + y * own.y + z * own.z; }
+};
+
+bool is_usable(const Placement& placement) {
+  return within_mesh_range(placement.position) && is_finite(placement.apply({1, 1, 1}));
+}
+
+MeshBox placed_bounds(const MeshBox& own, const Placement& placement) {
+  MeshBox bounds{placement.apply(own.min), placement.apply(own.min)};
+  for (unsigned corner = 1; corner < 8; ++corner) enclose(bounds, placement.apply(box_corner(own, corner)));
+  return bounds;
+}
+
+bool box_contains(const MeshBox& outer, const MeshBox& inner) {
+  MeshBox both = outer;
+  enclose(both, inner.min);
+  enclose(both, inner.max);
+  return both.min == outer.min && both.max == outer.max;
+}
+
+}  // namespace
+
+Placement Placement::turned(Vec3 axis, float radians, Vec3 position) {
+  const Vec3 part = normalized(axis, {0, 1, 0}) * std::sin(radians / 2);
+  return {position, {part.x, part.y, part.z, std::cos(radians / 2)}};
+}
+
+Vec3 Placement::apply(Vec3 point) const {
+  const Vec3 axis{rotation[0], rotation[1], rotation[2]};
+  const float norm = dot(axis, axis) + rotation[3] * rotation[3];
+  return position + point + cross(axis, cross(axis, point) + point * rotation[3]) * (2 / norm);
+}
+
+struct MeshGeometry::Parts {
+  struct Placed {
+    PieceId id;
+    std::shared_ptr<const MeshPiece::Built> piece;
+    BodyId body;
+    Vec3 position;
+    PieceAxes axes;
+    MeshBox room_to_move;  ///< What the tree holds for it.
+  };
+
+  std::shared_mutex mutex;
+  std::vector<Placed> pieces;  ///< In the order of their ids.
+  std::uint64_t last_id = 0;
+  embree::BoundsTree tree;
+  bool tree_is_stale = false;  ///< Many changes in one frame cost one build, at the next ray.
+
+  auto find(PieceId id) {
+    const auto found = std::ranges::lower_bound(pieces, id, {}, &Placed::id);
+    return found != pieces.end() && found->id == id ? found : pieces.end();
+  }
+
+  void refresh_tree() {
+    const std::unique_lock lock{mutex};
+    if (!std::exchange(tree_is_stale, false)) return;
+    std::vector<MeshBox> bounds(pieces.size());
+    std::ranges::transform(pieces, bounds.begin(), &Placed::room_to_move);
+    tree.build(std::move(bounds), embree::BoundsTree::Use::changing);
+  }
+
+  static void cast_at_piece(const void* pieces, std::size_t index, Ray& ray, RayHit& hit) {
+    const Placed& placed = static_cast<const Placed*>(pieces)[index];
+    if (placed.body != 0 && placed.body == ray.ignore) return;
+    Ray own{placed.axes.to_piece(ray.origin - placed.position), placed.axes.to_piece(ray.direction), ray.length};
+    RayHit found;
+    placed.piece->cast(own, found);
+    if (!found) return;
+    ray.length = found.distance;
+    hit = {found.distance, placed.axes.to_world(found.normal), found.material, placed.body};
+  }
+};
+
+MeshGeometry::MeshGeometry() : parts_(std::make_unique<Parts>()) {}
+MeshGeometry::~MeshGeometry() = default;
+
+PieceId MeshGeometry::add(MeshPiece piece, const Placement& placement, BodyId body) {
+  if (!is_usable(placement)) return {};
+  const MeshBox bounds = padded(placed_bounds(piece.bounds(), placement));
+  const std::unique_lock lock{parts_->mutex};
+  const PieceId id{++parts_->last_id};
+  parts_->pieces.push_back({id, std::move(piece.built_), body, placement.position, PieceAxes{placement}, bounds});
+  parts_->tree_is_stale = true;
+  return id;
+}
+
+Result<PieceId> MeshGeometry::add(MeshShape shape, const Placement& placement, BodyId body) {
+  if (!is_usable(placement)) return Error{"the placement is not finite, or its rotation is all zeros"};
+  Result<MeshPiece> piece = MeshPiece::build(std::move(shape));
+  if (!piece) return piece.error();
+  return add(*std::move(piece), placement, body);
+}
+
+void MeshGeometry::move(PieceId piece, const Placement& placement) {
+  if (!is_usable(placement)) return;
+  const std::unique_lock lock{parts_->mutex};
+  const auto placed = parts_->find(piece);
+  if (placed == parts_->pieces.end()) return;
+  placed->position = placement.position;
+  placed->axes = PieceAxes{placement};
+  const MeshBox bounds = padded(placed_bounds(placed->piece->bounds, placement));
+  if (box_contains(placed->room_to_move, bounds)) return;
+  placed->room_to_move = padded(bounds, distance(bounds.min, bounds.max) / 4);
+  parts_->tree_is_stale = true;
+}
+
+void MeshGeometry::remove(PieceId piece) {
+  std::shared_ptr<const MeshPiece::Built> freed_after_the_lock;
+  const std::unique_lock lock{parts_->mutex};
+  const auto placed = parts_->find(piece);
+  if (placed == parts_->pieces.end()) return;
+  freed_after_the_lock = std::move(placed->piece);
+  parts_->pieces.erase(placed);
+  parts_->tree_is_stale = true;
+}
+
+void MeshGeometry::cast(std::span<const Ray> rays, std::span<RayHit> hits) const {
+  std::shared_lock lock{parts_->mutex};
+  while (parts_->tree_is_stale) {
+    lock.unlock();
+    parts_->refresh_tree();
+    lock.lock();
+  }
+  for (std::size_t i = 0; i < std::min(rays.size(), hits.size()); ++i) {
+    Ray ray = rays[i];
+    hits[i] = {};
+    if (within_mesh_range(ray.origin) && within_mesh_range(ray.direction) && ray.length >= 0) {
+      parts_->tree.cast(ray, hits[i], Parts::cast_at_piece, parts_->pieces.data());
+    }
+  }
+}
+
+}  // namespace knell

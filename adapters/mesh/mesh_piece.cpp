@@ -1,0 +1,91 @@
+#include "mesh_piece.hpp"
+
+#include <limits>
+#include <utility>
+
+namespace knell {
+namespace {
+
+/// Where a ray is between two parallel faces.
+struct SlabSpan {
+  float enter, leave;
+};
+
+SlabSpan slab_span(float low, float high, float origin, float direction) {
+  constexpr float endless = std::numeric_limits<float>::infinity();
+  if (direction == 0)
+    return origin >= low && origin <= high ? SlabSpan{-endless, endless} : SlabSpan{endless, -endless};
+  const float to_low = (low - origin) / direction;
+  const float to_high = (high - origin) / direction;
+  return {std::min(to_low, to_high), std::max(to_low, to_high)};
+}
+
+/// Only the face that a ray enters by counts, as in a physics engine. That tells a thick wall from two sheets.
+void cast_at_box(const void* boxes, std::size_t index, Ray& ray, RayHit& hit) {
+  const MeshBox& box = static_cast<const MeshBox*>(boxes)[index];
+  const SlabSpan x = slab_span(box.min.x, box.max.x, ray.origin.x, ray.direction.x);
+  const SlabSpan y = slab_span(box.min.y, box.max.y, ray.origin.y, ray.direction.y);
+  const SlabSpan z = slab_span(box.min.z, box.max.z, ray.origin.z, ray.direction.z);
+  const float enter = std::max(std::max(x.enter, y.enter), z.enter);
+  const float leave = std::min(std::min(x.leave, y.leave), std::min(z.leave, ray.length));
+  if (enter < 0 || enter > leave) return;
+  const Vec3 axis = enter == x.enter ? Vec3{1, 0, 0} : enter == y.enter ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
+  ray.length = enter;
+  hit = {.distance = enter, .normal = axis * std::copysign(1.0F, -dot(axis, ray.direction)), .material = box.material};
+}
+
+/// Also puts each box's corners in order. None if a corner is out of range.
+std::optional<MeshBox> bounds_of(MeshShape& shape) {
+  std::optional<MeshBox> bounds;
+  bool in_range = true;
+  const auto take = [&](Vec3 point) {
+    in_range = in_range && within_mesh_range(point);
+    if (!bounds) bounds = {point, point};
+    enclose(*bounds, point);
+  };
+  for (MeshBox& box : shape.boxes) {
+    take(box.min);
+    take(box.max);
+    enclose(box, std::exchange(box.max, box.min));
+  }
+  for (const MeshTriangle& triangle : shape.triangles) std::ranges::for_each(triangle.corners, take);
+  return in_range ? std::optional{bounds.value_or(MeshBox{})} : std::nullopt;
+}
+
+}  // namespace
+
+std::array<MeshTriangle, 12> box_triangles(const MeshBox& box) {
+  constexpr std::array<std::array<unsigned, 4>, 6> faces{
+      {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
+  std::array<MeshTriangle, 12> triangles;
+  for (std::size_t i = 0; i < triangles.size(); ++i) {
+    const auto& face = faces[i / 2];
+    triangles[i] = {{box_corner(box, face[0]), box_corner(box, face[1 + i % 2]), box_corner(box, face[2 + i % 2])},
+                    box.material};
+  }
+  return triangles;
+}
+
+Result<MeshPiece> MeshPiece::build(MeshShape shape) {
+  const std::optional<MeshBox> bounds = bounds_of(shape);
+  if (!bounds) return Error{"a corner is not a finite number, or is absurdly far away"};
+  auto built = std::make_shared<Built>();
+  built->bounds = *bounds;
+  built->shape = std::move(shape);
+  if (!built->triangles.build(built->shape.triangles)) return Error{"Embree could not build the triangles' tree"};
+  std::vector<MeshBox> box_bounds;
+  box_bounds.reserve(built->shape.boxes.size());
+  for (const MeshBox& box : built->shape.boxes) box_bounds.push_back(padded(box));
+  built->boxes.build(std::move(box_bounds), embree::BoundsTree::Use::fixed);
+  return MeshPiece{std::move(built)};
+}
+
+const MeshShape& MeshPiece::shape() const { return built_->shape; }
+MeshBox MeshPiece::bounds() const { return built_->bounds; }
+
+void MeshPiece::Built::cast(Ray& ray, RayHit& hit) const {
+  boxes.cast(ray, hit, cast_at_box, shape.boxes.data());
+  triangles.cast(ray, hit);
+}
+
+}  // namespace knell

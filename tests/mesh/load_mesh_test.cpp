@@ -1,0 +1,87 @@
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "knell/mesh.hpp"
+#include "support/files.hpp"
+
+namespace knell {
+namespace {
+
+constexpr std::string_view three_faces =
+    "v 0 0 0\nv 1 0 0\nv 1 2 0\nv 0 2 3\n"
+    "usemtl M_OakPlanks_02\nf 1 2 3\nusemtl Lambert7\nf 1 3 4\nusemtl Pane\nf 2 3 4\n";
+
+std::vector<Material> materials_of(const MeshShape& shape) {
+  std::vector<Material> materials;
+  for (const MeshTriangle& triangle : shape.triangles) materials.push_back(triangle.material);
+  std::ranges::sort(materials);
+  return materials;
+}
+
+TEST(LoadMesh, MaterialsGoByTheTableThenByAWordThenByTheDefault) {
+  const test::TempFolder folder;
+  const auto shape = load_mesh(folder.write(u8"höhle.OBJ", three_faces),
+                               {.materials = {{"pane", Material::glass}}, .material = Material::stone});
+  ASSERT_TRUE(shape) << shape.error().message;
+  EXPECT_EQ(materials_of(*shape), (std::vector{Material::stone, Material::wood, Material::glass}));
+}
+
+TEST(LoadMesh, ScalesAndTurnsZUpToYUp) {
+  const test::TempFolder folder;
+  const auto shape = load_mesh(folder.write("level.obj", three_faces), {.scale = 2, .up = Space::Up::z});
+  ASSERT_TRUE(shape);
+  const MeshBox bounds = MeshPiece::build(*shape)->bounds();
+  EXPECT_EQ(bounds.min, (Vec3{0, 0, -4}));
+  EXPECT_EQ(bounds.max, (Vec3{2, 6, 0}));
+}
+
+TEST(LoadMesh, ReadsTheSameHoweverTheFileWasSaved) {
+  const test::TempFolder folder;
+  const MeshShape clean = *load_mesh(folder.write("clean.obj", three_faces));
+  std::string windows, indented = "  ";
+  for (const char letter : three_faces) {
+    windows += letter == '\n' ? std::string{"\r\n"} : std::string{letter};
+    indented += letter == '\n' ? " \n\t" : letter == ' ' ? std::string{"  "} : std::string{letter};
+  }
+  const std::string unended{three_faces.substr(0, three_faces.size() - 1)};
+  for (const std::string& text : {windows, indented, unended, "\xEF\xBB\xBF" + windows}) {
+    const auto shape = load_mesh(folder.write("saved.obj", text));
+    ASSERT_TRUE(shape) << text << shape.error().message;
+    ASSERT_EQ(materials_of(*shape), materials_of(clean)) << text;
+    for (std::size_t i = 0; i < 3; ++i) EXPECT_EQ(shape->triangles[i].corners, clean.triangles[i].corners) << text;
+  }
+}
+
+TEST(LoadMesh, ErrorsNameTheFile) {
+  const test::TempFolder folder;
+  for (const std::filesystem::path& path :
+       {folder / "missing.obj", folder.write("empty.obj", ""), folder.write("level.fbx", three_faces),
+        folder.write("points.obj", "v 0 0 0\nv 1 0 0\nv 1 2 0\n"), folder.write("cut.glb", "glTF\2"),
+        folder.write("index.obj", "v 0 0 0\nv 1 0 0\nv 1 2 0\nf 1 2 9\n"),
+        folder.write("nan.obj", "v 0 nan 0\nv 1 0 0\nv 1 2 0\nf 1 2 3\n")}) {
+    const auto shape = load_mesh(path);
+    ASSERT_FALSE(shape) << path;
+    EXPECT_TRUE(shape.error().message.starts_with(path.string() + ": ")) << shape.error().message;
+  }
+}
+
+TEST(LoadMesh, CorpusLevelsHaveTheirKnownTrianglesAndBounds) {
+  KNELL_SKIP_WITHOUT_CORPUS();
+  struct Known {
+    const char* file;
+    std::size_t triangles;
+    Vec3 max;
+  };
+  for (const Known& known :
+       {Known{"ctk_church.obj", 1234, {20.66F, 13.31F, 7.01F}}, Known{"dungeon.obj", 10133, {49.31F, 40.18F, 8.89F}},
+        Known{"zdm2.glb", 58772, {43.32F, 23.98F, 30.31F}}, Known{"godot_room.glb", 63720, {5, 5, 5}}}) {
+    const auto shape = load_mesh(test::corpus_path("corpus/levels") / known.file);
+    ASSERT_TRUE(shape) << shape.error().message;
+    EXPECT_EQ(shape->triangles.size(), known.triangles) << known.file;
+    EXPECT_LT(distance(MeshPiece::build(*shape)->bounds().max, known.max), 0.02) << known.file;
+  }
+}
+
+}  // namespace
+}  // namespace knell

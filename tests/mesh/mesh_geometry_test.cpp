@@ -1,0 +1,139 @@
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <cmath>
+#include <numbers>
+#include <thread>
+
+#include "knell/mesh.hpp"
+#include "knell/random.hpp"
+
+namespace knell {
+namespace {
+
+RayHit shoot(const Geometry& geometry, Vec3 origin, Vec3 direction, float reach = 100, BodyId ignore = 0) {
+  const Ray ray{origin, normalized(direction), reach, ignore};
+  RayHit hit;
+  geometry.cast({&ray, 1}, {&hit, 1});
+  return hit;
+}
+
+MeshShape as_triangles(const MeshShape& boxes) {
+  MeshShape shape;
+  for (const MeshBox& box : boxes.boxes) std::ranges::copy(box_triangles(box), std::back_inserter(shape.triangles));
+  return shape;
+}
+
+const MeshShape wooden_slab{.boxes = {{{2, -1, -1}, {3, 1, 1}, Material::wood}}};
+
+TEST(MeshGeometry, GivesDistanceNormalMaterialAndBody) {
+  MeshGeometry level;
+  EXPECT_FALSE(shoot(level, {}, {1, 0, 0}));
+  ASSERT_TRUE(level.add(wooden_slab, {}, 7));
+  const RayHit hit = shoot(level, {}, {1, 0, 0});
+  EXPECT_FLOAT_EQ(hit.distance, 2);
+  EXPECT_EQ(hit.normal, (Vec3{-1, 0, 0}));
+  EXPECT_EQ(hit.material, Material::wood);
+  EXPECT_EQ(hit.body, 7U);
+  EXPECT_FALSE(shoot(level, {}, {1, 0, 0}, 1.9F));
+  EXPECT_FALSE(shoot(level, {}, {1, 0, 0}, 100, 7));
+}
+
+TEST(MeshGeometry, BoxesAreLeftFreelyAndTrianglesAreMetFromBothSides) {
+  MeshGeometry solid, hollow;
+  ASSERT_TRUE(solid.add(wooden_slab));
+  ASSERT_TRUE(hollow.add(as_triangles(wooden_slab)));
+  EXPECT_FALSE(shoot(solid, {2.5F, 0, 0}, {1, 0, 0}));
+  EXPECT_FLOAT_EQ(shoot(hollow, {2.5F, 0, 0}, {1, 0, 0}).distance, 0.5F);
+}
+
+TEST(MeshGeometry, BoxTrianglesFaceOutward) {
+  for (const MeshTriangle& triangle : box_triangles({{-1, -2, -3}, {1, 2, 3}})) {
+    const auto& [a, b, c] = triangle.corners;
+    EXPECT_GT(dot(cross(b - a, c - a), a), 0);
+  }
+}
+
+TEST(MeshGeometry, BoxesPiecesAndTrianglesAgreeOnRandomRays) {
+  Random random{5};
+  const auto point = [&](float size) {
+    return Vec3{random.uniform(-size, size), random.uniform(-size, size), random.uniform(-size, size)};
+  };
+  const Placement placement = Placement::turned({1, 2, 3}, 0.7F, {1, 0, -2});
+  MeshShape boxes;
+  MeshGeometry one_piece, many_pieces, triangles;
+  for (int i = 0; i < 60; ++i) {
+    const Vec3 corner = point(8);
+    boxes.boxes.push_back({corner, corner + point(3)});  // The corners come in any order.
+    ASSERT_TRUE(many_pieces.add(MeshShape{.boxes = {boxes.boxes.back()}}, placement));
+  }
+  ASSERT_TRUE(one_piece.add(boxes, placement));
+  ASSERT_TRUE(triangles.add(as_triangles(boxes), placement));
+  int hits = 0;
+  for (int i = 0; i < 2000; ++i) {
+    const Vec3 origin = normalized(point(1)) * 30;
+    const Vec3 direction = point(6) - origin;
+    const RayHit expected = shoot(triangles, origin, direction);
+    for (const MeshGeometry* level : {&one_piece, &many_pieces}) {
+      const RayHit hit = shoot(*level, origin, direction);
+      ASSERT_EQ(bool{hit}, bool{expected});
+      if (!hit) continue;
+      ++hits;
+      EXPECT_NEAR(hit.distance, expected.distance, 2e-3);
+      EXPECT_NEAR(std::abs(dot(hit.normal, expected.normal)), 1, 1e-3);
+    }
+  }
+  EXPECT_GT(hits, 1000);
+}
+
+TEST(MeshGeometry, PiecesMoveTurnAndGo) {
+  MeshGeometry level;
+  const MeshPiece slab = *MeshPiece::build(wooden_slab);
+  for (int i = 1; i <= 20; ++i) level.add(slab, {.position = {0, 5.0F * static_cast<float>(i), 0}});
+  const PieceId door = level.add(slab);
+  for (float x = 0; x < 10; x += 0.25F) {
+    level.move(door, {.position = {x, 0, 0}});
+    EXPECT_NEAR(shoot(level, {}, {1, 0, 0}).distance, 2 + x, 1e-5);
+  }
+  level.move(door, Placement::turned({0, 1, 0}, std::numbers::pi_v<float> / 2));
+  EXPECT_FALSE(shoot(level, {}, {1, 0, 0}));
+  EXPECT_NEAR(shoot(level, {}, {0, 0, -1}).distance, 2, 1e-5);
+  level.remove(door);
+  level.remove(door);
+  level.move(door, {});
+  EXPECT_FALSE(shoot(level, {}, {0, 0, -1}));
+  EXPECT_FALSE(shoot(level, {}, {1, 0, 0}));
+  EXPECT_TRUE(shoot(level, {0, 5, 0}, {1, 0, 0}));
+}
+
+TEST(MeshGeometry, RefusesNumbersThatAreNotFinite) {
+  MeshGeometry level;
+  EXPECT_FALSE(level.add(MeshShape{.boxes = {{{0, NAN, 0}, {1, 1, 1}}}}));
+  EXPECT_FALSE(level.add(wooden_slab, {.rotation = {0, 0, 0, 0}}));
+  const PieceId slab = *level.add(wooden_slab);
+  level.move(slab, {.position = {INFINITY, 0, 0}});
+  EXPECT_TRUE(shoot(level, {}, {1, 0, 0}));
+  EXPECT_FALSE(shoot(level, {NAN, 0, 0}, {1, 0, 0}));
+}
+
+TEST(MeshGeometry, AnotherThreadMayBuildAndChangePiecesDuringRays) {
+  MeshGeometry level;
+  ASSERT_TRUE(level.add(wooden_slab));
+  std::atomic<bool> done = false;
+  std::thread loader{[&] {
+    for (int i = 0; i < 50; ++i) {
+      const PieceId piece = *level.add(as_triangles(wooden_slab), {.position = {4, 0, 0}});
+      level.move(piece, {.position = {9, 0, 0}});
+      if (i % 2 == 0) level.remove(piece);
+    }
+    done = true;
+  }};
+  do {
+    EXPECT_FLOAT_EQ(shoot(level, {}, {1, 0, 0}).distance, 2);
+  } while (!done);
+  loader.join();
+  EXPECT_FLOAT_EQ(shoot(level, {4, 0, 0}, {1, 0, 0}).distance, 7);
+}
+
+}  // namespace
+}  // namespace knell
