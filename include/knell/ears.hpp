@@ -16,7 +16,7 @@ namespace knell {
 struct EarTable {
   static constexpr int rate = 48000;  ///< Of the filters, whatever the engine's.
   static constexpr std::size_t filter_count = 16;
-  static constexpr std::size_t taps = 128;
+  static constexpr std::size_t taps = 64;
   static constexpr std::size_t max_points = 5000;
   static constexpr float max_delay = 0.002F;  ///< Seconds.
 

@@ -9,6 +9,8 @@
 
 namespace knell {
 
+inline constexpr std::size_t max_spatializer_frames = 4096;
+
 struct SpatializerSetup {
   int rate = 48000;
   std::size_t frames = 0;   ///< In every block.
@@ -36,7 +38,8 @@ class Spatializer {
  public:
   virtual ~Spatializer() = default;
 
-  /// The block size that it needs, or 0 for any.
+  /// The block size that it needs, up to `max_spatializer_frames`, or 0 for any. A size that does not divide 128 delays
+  /// its sound by up to one block.
   virtual std::size_t frame_size() const { return 0; }
   /// Game thread, once. Make all state here.
   virtual Status prepare(const SpatializerSetup& setup) = 0;

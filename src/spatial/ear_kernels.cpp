@@ -1,0 +1,171 @@
+#include "spatial/ear_kernels.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "spatial/ear_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "dsp/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace knell::spatial::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using dsp::quantum;
+using dsp::HWY_NAMESPACE::counting_floats;
+using dsp::HWY_NAMESPACE::Floats;
+using dsp::HWY_NAMESPACE::lanes;
+using dsp::HWY_NAMESPACE::load;
+using dsp::HWY_NAMESPACE::Ramp;
+using dsp::HWY_NAMESPACE::splat;
+using dsp::HWY_NAMESPACE::store;
+
+/// Sums kept in registers at a time: enough to hide the latency of a multiply-add.
+constexpr size_t sums = 8;
+
+/// The two may overlap if `to` comes first.
+HWY_INLINE void copy_vectors(const float* from, size_t count, float* to) {
+  for (size_t i = 0; i < count; i += lanes) store(load(from + i), to + i);
+}
+
+/// Fades between two delays that are at most a sample apart.
+HWY_INLINE void delay_piece(const float* HWY_RESTRICT rows, const float* HWY_RESTRICT in, unsigned from, unsigned to,
+                            size_t frames, float* HWY_RESTRICT out) {
+  constexpr unsigned steps = DelayTaps::steps_per_sample;
+  const unsigned whole = std::min(from, to) / steps;
+  const auto taps_of = [&](unsigned delay) {
+    return rows + delay % steps * DelayTaps::row + 1 + whole - delay / steps;
+  };
+  Floats old_taps[DelayTaps::row], new_taps[DelayTaps::row];
+  KNELL_UNROLL
+  for (int tap = 0; tap < DelayTaps::row; ++tap) {
+    old_taps[tap] = splat(taps_of(from)[tap]);
+    new_taps[tap] = splat(taps_of(to)[tap]);
+  }
+  Ramp share{0, 1, frames};
+  for (size_t i = 0; i < frames; i += lanes) {
+    Floats before = splat(0), after = splat(0);
+    KNELL_UNROLL
+    for (int tap = 0; tap < DelayTaps::row; ++tap) {
+      const Floats values = load(in + i - whole - tap);
+      before = hn::MulAdd(values, old_taps[tap], before);
+      after = hn::MulAdd(values, new_taps[tap], after);
+    }
+    store(hn::MulAdd(hn::Sub(after, before), share.next(), before), out + i);
+  }
+}
+
+HWY_INLINE void delay_ear(const float* rows, const float* in, int from, int to, float* out) {
+  if (from == 0 && to == 0) {
+    copy_vectors(in - DelayTaps::latency, quantum, out);
+    return;
+  }
+  // A fade across an eighth of a sample differs from a true glide by -50 dB at a fifth of the rate.
+  int pieces = 1;
+  size_t frames = quantum;
+  while (pieces < DelayTaps::most_pieces && std::abs(to - from) > pieces * DelayTaps::steps_per_sample / 8) {
+    pieces *= 2;
+    frames /= 2;
+  }
+  const auto delay_at = [&](size_t frame) { return (from * (quantum - frame) + to * frame) / quantum; };
+  for (size_t i = 0; i < quantum; i += frames) {
+    delay_piece(rows, in + i, static_cast<unsigned>(delay_at(i)), static_cast<unsigned>(delay_at(i + frames)), frames,
+                out + i);
+  }
+}
+
+void delay_ears(const float* rows, const DelayJob& job, EarFeed& feed) {
+  const size_t kept = job.history.size();
+  float* now = job.line + kept;
+  copy_vectors(job.history.data(), kept, job.line);
+  copy_vectors(job.in, quantum, now);
+  copy_vectors(job.line + quantum, kept, job.history.data());
+  for (size_t ear = 0; ear < 2; ++ear) delay_ear(rows, now, job.from[ear], job.to[ear], feed.ears[ear].data());
+}
+
+void weigh_ear(const EarFeed* feeds, size_t count, size_t ear, const FilterLines& lines) {
+  for (size_t start = 0; start < quantum; start += sums * lanes) {
+    const Floats frames = hn::Add(load(counting_floats), splat(static_cast<float>(start)));
+    for (size_t filter = 0; filter < lines.count; ++filter) {
+      float* line = lines.first + filter * lines.stride() + lines.taps + start;
+      const size_t index = ear * EarTable::filter_count + filter;
+      Floats sum[sums];
+      KNELL_UNROLL
+      for (size_t i = 0; i < sums; ++i) sum[i] = load(line + i * lanes);
+      for (const EarFeed* feed = feeds; feed != feeds + count; ++feed) {
+        const float* in = feed->ears[ear].data() + start;
+        const Floats slope = splat(feed->slope[index]), step = hn::Mul(slope, splat(lanes));
+        Floats weight = hn::MulAdd(frames, slope, splat(feed->from[index]));
+        KNELL_UNROLL
+        for (size_t i = 0; i < sums; ++i) {
+          sum[i] = hn::MulAdd(load(in + i * lanes), weight, sum[i]);
+          weight = hn::Add(weight, step);
+        }
+      }
+      KNELL_UNROLL
+      for (size_t i = 0; i < sums; ++i) store(sum[i], line + i * lanes);
+    }
+  }
+}
+
+/// Taps that are one vector apart read the same inputs, so taking them in pairs halves the unaligned loads.
+HWY_INLINE void convolve_line(const float* in, const float* filter, size_t taps, Floats (&sum)[sums]) {
+  for (size_t group = 0; group < taps; group += 2 * lanes) {
+    for (size_t tap = group; tap < group + lanes; ++tap) {
+      const Floats early = splat(filter[tap]), late = splat(filter[tap + lanes]);
+      Floats older = load(in - tap - lanes);
+      KNELL_UNROLL
+      for (size_t i = 0; i < sums; ++i) {
+        const Floats newer = load(in - tap + i * lanes);
+        sum[i] = hn::MulAdd(newer, early, hn::MulAdd(older, late, sum[i]));
+        older = newer;
+      }
+    }
+  }
+}
+
+void convolve_ear(const FilterLines& lines, const float* filters, float* out) {
+  for (size_t start = 0; start < quantum; start += sums * lanes) {
+    Floats sum[sums];
+    KNELL_UNROLL
+    for (size_t i = 0; i < sums; ++i) sum[i] = splat(0);
+    for (size_t filter = 0; filter < lines.count; ++filter) {
+      const float* in = lines.first + filter * lines.stride() + lines.taps + start;
+      convolve_line(in, filters + filter * lines.taps, lines.taps, sum);
+    }
+    KNELL_UNROLL
+    for (size_t i = 0; i < sums; ++i) store(hn::Add(sum[i], load(out + start + i * lanes)), out + start + i * lanes);
+  }
+  for (size_t filter = 0; filter < lines.count; ++filter) {
+    float* line = lines.first + filter * lines.stride();
+    copy_vectors(line + quantum, lines.taps, line);
+    for (size_t i = 0; i < quantum; i += lanes) store(splat(0), line + lines.taps + i);
+  }
+}
+
+}  // namespace knell::spatial::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace knell::spatial {
+
+HWY_EXPORT(delay_ears);
+HWY_EXPORT(weigh_ear);
+HWY_EXPORT(convolve_ear);
+
+void delay_ears(const DelayTaps& taps, const DelayJob& job, EarFeed& feed) {
+  HWY_DYNAMIC_DISPATCH(delay_ears)(taps.rows.data(), job, feed);
+}
+
+void weigh_ear(std::span<const EarFeed> feeds, std::size_t ear, const FilterLines& lines) {
+  HWY_DYNAMIC_DISPATCH(weigh_ear)(feeds.data(), feeds.size(), ear, lines);
+}
+
+void convolve_ear(const FilterLines& lines, const float* filters, float* out) {
+  HWY_DYNAMIC_DISPATCH(convolve_ear)(lines, filters, out);
+}
+
+}  // namespace knell::spatial
+#endif
