@@ -86,6 +86,8 @@ Result<SoundDesc> parse_sound_desc(std::string_view text, std::string_view sourc
                                    const std::filesystem::path& folder = {});
 /// A sound inside another document: an object, or a string that is a path or a ZzFX line. Errors go to its reader.
 SoundDesc read_sound_desc(const JsonValue& value, const std::filesystem::path& folder);
+/// A built-in category in any letter case, or a game's own.
+bool read_category(const JsonValue& value, Category& category);
 /// A sound file, an `.mres` file or an audio file, which is not decoded yet; or else a ZzFX line. In UTF-8.
 Result<SoundDesc> load_sound_desc(std::string_view sound, const std::filesystem::path& folder = {});
 /// True for a name that ends in `.sound.json`, in any letter case.

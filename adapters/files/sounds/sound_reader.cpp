@@ -26,15 +26,7 @@ void read_setting(const JsonValue& value, const SoundKey& key, std::optional<T>&
 
 void read_setting(const JsonValue& value, const SoundKey&, Falloff& target) { value.read_word(target, falloff_names); }
 
-void read_setting(const JsonValue& value, const SoundKey&, Category& target) {
-  std::string name;
-  if (!value.read(name)) return;
-  if (name.empty() || name.size() > Category::longest_name)
-    value.fail("a category's name takes 1 to " + std::to_string(Category::longest_name) + " bytes");
-  target = Category{name};
-  for (const Category& known : built_in_categories)
-    if (equal_ignoring_case(name, known.name())) target = known;
-}
+void read_setting(const JsonValue& value, const SoundKey&, Category& target) { read_category(value, target); }
 
 template <class Target>
 void read_keys_of(JsonObject& keys, Target& target) {
@@ -151,6 +143,19 @@ SoundSettings default_settings(const SoundSource& source) {
   if (std::holds_alternative<ImpactSource>(source)) return {.category = Category::impacts};
   if (std::holds_alternative<FootstepSource>(source)) return {.category = Category::footsteps};
   return {};
+}
+
+bool read_category(const JsonValue& value, Category& category) {
+  std::string name;
+  if (!value.read(name)) return false;
+  if (name.empty() || name.size() > Category::longest_name) {
+    value.fail("a category's name takes 1 to " + std::to_string(Category::longest_name) + " bytes");
+    return false;
+  }
+  category = Category{name};
+  for (const Category& known : built_in_categories)
+    if (equal_ignoring_case(name, known.name())) category = known;
+  return true;
 }
 
 SoundDesc read_sound_desc(const JsonValue& value, const std::filesystem::path& folder) {

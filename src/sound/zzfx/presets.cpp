@@ -57,13 +57,14 @@ ZzfxParams draw_laser(ZzfxDice& dice) {
       .frequency = dice.ratio(900, 2600), .sustain = dice.even(0.03, 0.1), .release = dice.even(0.08, 0.2)};
   draw_tone(params, dice, {ZzfxShape::triangle, ZzfxShape::saw, ZzfxShape::square});
   // A parabola that falls steeply at first and levels out at the end.
-  const double steady_slide = slide_to(params, dice.even(0.1, 0.3));
+  const double steady_slide = slide_to(params, dice.even(0.08, 0.2));
   params.slide = 2 * steady_slide;
   params.delta_slide = -params.slide / zzfx_seconds(params);
   if (dice.chance(0.3F)) params.delay = dice.even(0.01, 0.03);
   return params;
 }
 
+/// It has no echo, which would pass through the filter again and again and ring at its corner.
 ZzfxParams draw_explosion(ZzfxDice& dice) {
   ZzfxParams params{.frequency = dice.ratio(90, 240),
                     .sustain = dice.even(0.05, 0.2),
@@ -75,7 +76,6 @@ ZzfxParams draw_explosion(ZzfxDice& dice) {
                     .decay = dice.even(0.1, 0.25)};
   // The filter runs once for each held level, so its corner is lower by the length of the hold.
   params.filter = -dice.ratio(140, 420) * params.bit_crush * 100 / 2;
-  if (dice.chance(0.4F)) params.delay = dice.even(0.06, 0.2);
   return params;
 }
 

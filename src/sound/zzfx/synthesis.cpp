@@ -197,12 +197,14 @@ class ZzfxSynthesis {
 };
 
 Status check_zzfx_peak(const ZzfxParams& params, float peak) {
-  // An unstable filter in a short sound ends as a blast before it reaches infinity.
-  const bool runs_away =
-      !ZzfxFilter{params.filter}.is_stable() && !(peak <= 100 * zzfx_master_volume * std::abs(params.volume));
-  if (runs_away)
-    return Error{"the filter overflows: " + shortest_literal(params.filter) +
-                 " is unstable; keep it within 11025 of 0"};
+  // A filter that runs away, alone or by feeding its own echo, is a blast long before it reaches infinity.
+  const double unfiltered_peak = zzfx_master_volume * std::abs(params.volume) *
+                                 std::max(1.0, std::abs(params.sustain_volume)) * (1 + 2 * std::abs(params.tremolo));
+  if (params.filter != 0 && params.shape_curve >= 0 && peak > 100 * unfiltered_peak) {
+    return Error{ZzfxFilter{params.filter}.is_stable()
+                     ? "the filter overflows by feeding its own echo; change the filter or the delay"
+                     : "the filter overflows: " + shortest_literal(params.filter) + " is unstable; keep it within 11025 of 0"};
+  }
   if (std::isfinite(peak)) return {};
   return Error{params.shape_curve < 0 ? "the samples overflow: the shape curve is negative" : "the samples overflow"};
 }
