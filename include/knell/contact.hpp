@@ -36,6 +36,13 @@ struct Contact {
   std::optional<float> load{};  ///< Newtons along the normal. Default: the lighter body's weight.
 };
 
+/// True if the contact's velocities are too small to sound, so that an adapter need not work out its bodies.
+inline bool is_still(const Contact& contact, float metres_per_unit = 1) {
+  const float slowest = min_rubbing_speed / metres_per_unit;
+  const Vec3 travel = contact.travel.value_or(Vec3{});
+  return dot(contact.velocity, contact.velocity) < slowest * slowest && dot(travel, travel) < slowest * slowest;
+}
+
 /// A hit that the game knows of by itself.
 struct Impact {
   Vec3 position{};

@@ -15,6 +15,9 @@ namespace knell {
 
 class Engine;
 
+/// A rotation as x, y, z, w.
+using Quaternion = std::array<float, 4>;
+
 struct BodyDesc {
   Vec3 box{0.5F, 0.5F, 0.5F};     ///< The full size.
   std::optional<float> sphere{};  ///< A radius, in place of the box.
@@ -31,7 +34,7 @@ struct BodyPose {
   Vec3 position{};
   std::array<Vec3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};  ///< The body's own X, Y and Z.
   Vec3 size{};                                                  ///< Along those axes. A soft body's changes.
-  bool broken = false;                                          ///< It has left the world.
+  bool broken = false;                                          ///< Or removed: it is not in the world.
 };
 
 /// A small Bullet world whose contacts sound in an engine: what runs a scene's bodies. It needs no Bullet header, and
@@ -52,19 +55,26 @@ class Simulation {
   /// Three indices a triangle, wound either way; one material for all, or one for each triangle. Copies them.
   Result<std::size_t> add_mesh(std::span<const Vec3> vertices, std::span<const std::uint32_t> indices,
                                std::span<const Material> materials);
-  /// Takes an obstacle to `offset` from where it was added over the next `step()`, pushing what is in its way.
-  void move_obstacle(std::size_t obstacle, Vec3 offset);
+  /// Over the next `step()`, takes each point to `rotation` of where it was added, plus `offset`, pushing what is in
+  /// its way. A move faster than 20 m/s is a jump, and pushes nothing.
+  void move_obstacle(std::size_t obstacle, Vec3 offset, Quaternion rotation = {0, 0, 0, 1});
 
-  // Bodies, numbered from 0 in the order added.
+  // Bodies, numbered from 0 in the order added. Calls ignore a number that nothing has.
 
   Result<std::size_t> add_body(const BodyDesc& body);
   BodyPose pose(std::size_t body) const;
   /// Puts a body somewhere else, at rest.
   void place_body(std::size_t body, Vec3 position);
+  /// Gives a body this rotation from how it was added, at rest.
+  void turn_body(std::size_t body, Quaternion rotation);
+  /// Takes a body out of the world; it keeps its number.
+  void remove_body(std::size_t body);
+  /// Starts a body again as it was added, even if it has been removed or broken.
+  void reset_body(std::size_t body);
 
   /// Call before `Engine::update()`.
   void step(double seconds);
-  /// True when every body is asleep, broken or has fallen below all the obstacles, so that no more will be heard.
+  /// True when every body has stopped, is broken or has fallen below all the obstacles, so that no more will be heard.
   bool at_rest() const;
 
  private:
