@@ -14,7 +14,7 @@ namespace knell {
 struct DeviceSettings {
   /// A name from `output_devices()`. Empty follows the system's default, which also stands in while this is missing.
   std::string name{};
-  float buffer = 0.01F;  ///< Seconds that each `render()` makes. Less is heard sooner; more survives a busy machine.
+  float buffer = 0.01F;  ///< Seconds, 0.001 to 0.1. Less is heard sooner; more survives a busy machine.
   bool silent = false;   ///< Keeps time without opening a sound card.
   /// Obeys KNELL_AUDIO, KNELL_RECORD, KNELL_MODE, KNELL_HRTF and KNELL_SIMD.
   bool obey_environment = true;
@@ -38,8 +38,10 @@ class Device {
   bool is_audible() const;
   /// Any thread. What is playing now: an output's name, "default", or empty when it is not audible.
   std::string name() const;
-  /// Any thread. The channels that the engine renders: the mode's, or fewer if the card has fewer.
+  /// Any thread. The channels that are heard: the mode's, or fewer if the card has fewer.
   int channels() const;
+  /// Any thread. The share of the last half second or so that went on mixing. Near 1, the sound breaks up.
+  float load() const;
 
  private:
   class Driver;
@@ -57,7 +59,7 @@ struct RecorderSettings {
   int channels = 0;            ///< Default: those of the engine's mode when recording starts.
 };
 
-/// Records an engine's mix to a WAV file, with or without a sound card. The file is brought up to date twenty times a
+/// Records an engine's mix to a WAV file, with or without a sound card. The file is brought up to date fifty times a
 /// second, so it plays even if the game crashes. Use it on the game's thread; the engine must outlive it.
 class Recorder {
  public:

@@ -26,6 +26,8 @@ class Codec {
   virtual std::size_t read(std::span<float> interleaved) = 0;
   /// After a failure the codec is of no further use.
   virtual bool seek(std::int64_t frame) = 0;
+  /// Whether it has given silence for blocks that it could not decode.
+  virtual bool has_filled_gaps() const { return false; }
 };
 
 /// What one look through a file finds. Each of its decoders then starts from this, without looking again.

@@ -47,7 +47,7 @@ class ExactDecoder final : public Decoder {
     }
     if (const Status now = status(); !now) return now.error();
     // Blocks that could not be decoded leave the file shorter than it says.
-    if (!rest.empty()) audio_->damage_met = true;
+    if (!rest.empty() || codec_->has_filled_gaps()) audio_->damage_met = true;
     std::ranges::fill(rest, 0.0F);
 
     if (audio_->survey.vorbis_channel_order) vorbis_to_wav_order(wanted, channels);

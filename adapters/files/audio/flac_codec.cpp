@@ -38,6 +38,8 @@ class FlacCodec final : public Codec {
     return FLAC__stream_decoder_seek_absolute(decoder_.get(), frame) != 0;
   }
 
+  bool has_filled_gaps() const override { return damaged_; }
+
  private:
   using Handle = const FLAC__StreamDecoder*;
   static FlacCodec& of(void* self) { return *static_cast<FlacCodec*>(self); }
@@ -69,8 +71,7 @@ class FlacCodec final : public Codec {
     const auto on_metadata = [](Handle, const FLAC__StreamMetadata* data, void* self) {
       of(self).take_metadata(*data);
     };
-    // The library goes on from the next sound block.
-    const auto on_error = [](Handle, FLAC__StreamDecoderErrorStatus, void*) {};
+    const auto on_error = [](Handle, FLAC__StreamDecoderErrorStatus, void* self) { of(self).damaged_ = true; };
     return FLAC__stream_decoder_init_stream(decoder_.get(), on_read, on_seek, on_tell, on_length, on_eof, on_block,
                                             on_metadata, on_error, this) == FLAC__STREAM_DECODER_INIT_STATUS_OK;
   }
@@ -107,7 +108,7 @@ class FlacCodec final : public Codec {
   ByteReader& bytes_;
   AudioSurvey header_;
   int bits_ = 0;
-  bool good_ = false;
+  bool good_ = false, damaged_ = false;
   std::vector<float> block_;
   std::size_t taken_ = 0;
   std::unique_ptr<FLAC__StreamDecoder, void (*)(FLAC__StreamDecoder*)> decoder_{FLAC__stream_decoder_new(),

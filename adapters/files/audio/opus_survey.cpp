@@ -27,8 +27,9 @@ std::vector<std::string> opus_tags(std::string_view packet) {
 Result<AudioSurvey> survey_opus(ByteReader& bytes) {
   std::vector<std::string> tags = opus_tags(ogg_tag_packet(bytes));
   const bool cut_short = ogg_is_cut_short(bytes);
-  // RFC 7845 asks for 80 ms, which sounds right but is not yet the same samples.
-  SndfileCodec codec{bytes, {.run_up = 1}};
+  // RFC 7845 asks for 80 ms, which sounds right but is not yet the same samples. This is a second at the full
+  // rate, and longer at the rates for speech, whose coder forgets more slowly.
+  SndfileCodec codec{bytes, {.run_up = 48000}};
   auto survey = codec.survey("Opus");
   if (!survey) return survey;
   if (cut_short) survey->fault = cut_short_fault;

@@ -57,7 +57,7 @@ std::size_t SndfileCodec::read(std::span<float> interleaved) {
 }
 
 bool SndfileCodec::seek(std::int64_t frame) {
-  const std::int64_t run_up = std::min(frame, static_cast<std::int64_t>(quirks_.run_up * info_.samplerate));
+  const std::int64_t run_up = std::min(frame, quirks_.run_up);
   // Only a fresh decoder gives the very first samples exactly.
   if (quirks_.run_up > 0 && run_up == frame) return false;
   return sf_seek(file_, frame - run_up, SEEK_SET) == frame - run_up &&

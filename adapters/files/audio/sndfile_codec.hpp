@@ -9,8 +9,8 @@
 namespace knell {
 
 struct SndfileQuirks {
-  /// Seconds decoded ahead of a seek's target, for a codec whose output depends on what came before.
-  double run_up = 0;
+  /// Frames decoded ahead of a seek's target, for a codec whose output depends on what came before.
+  std::int64_t run_up = 0;
   /// Where a WAV holds a length that was never filled in, which is then read as "to the end".
   std::optional<std::int64_t> blank_length_at{};
 };

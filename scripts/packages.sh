@@ -1,0 +1,44 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian 12 packages that each job needs, and how they are installed. The other scripts source this.
+
+command_line_packages=(
+  g++ cmake ninja-build pkg-config libhwy-dev
+  libsndfile1-dev libflac-dev libogg-dev libvorbis-dev libmpg123-dev nlohmann-json3-dev libsdl2-dev
+  libmysofa-dev libeigen3-dev libembree-dev libassimp-dev libbullet-dev libcli11-dev libfmt-dev
+)
+window_packages=(qt6-base-dev qt6-qpa-plugins libimgui-dev libstb-dev libgl-dev libgl1-mesa-dri fonts-dejavu-core espeak-ng)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev pulseaudio pulseaudio-utils xvfb xauth xdotool)
+check_packages=(clang-19 libclang-rt-19-dev llvm-19 clang-format-19 clang-tidy-19 shellcheck git)
+
+say() { echo "knell: $*" >&2; }
+
+# Prints those of the named packages that are not installed, one a line.
+missing_packages() {
+  local installed package
+  installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  for package; do
+    grep -qxF "installed $package" <<<"$installed" || echo "$package"
+  done
+}
+
+# Says which of the named packages are missing, and installs them.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "this system has no apt-get; docs/building.md lists what to install by hand"
+    return
+  fi
+  local missing as_root=()
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      say "some packages are missing, and there is no sudo. As root, run: apt-get install ${missing[*]}"
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  say "installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  "${apt[@]}" update >&2 || say "some package lists could not be updated; trying with those there are"
+  "${apt[@]}" install --yes --no-install-recommends --no-remove "${missing[@]}" >&2 </dev/null
+}

@@ -1,0 +1,253 @@
+#include <gtest/gtest.h>
+
+#include <array>
+#include <future>
+#include <random>
+
+#include "fixtures.hpp"
+#include "support/files.hpp"
+#include "support/measure.hpp"
+
+namespace knell::test {
+namespace {
+
+struct Encoding {
+  const char* name;
+  int format;
+  double coding_error;  ///< The most that the encoder changes a sample by.
+  double seek_error = 0;
+};
+
+std::ostream& operator<<(std::ostream& out, const Encoding& encoding) { return out << encoding.name; }
+
+class EachEncoding : public testing::TestWithParam<Encoding> {
+ protected:
+  const Samples original = sweep(4);
+  const std::string bytes = encode(original, GetParam().format);
+  const TempFolder folder;
+};
+
+INSTANTIATE_TEST_SUITE_P(, EachEncoding,
+                         testing::Values(Encoding{"Wav", wav16, 1e-4}, Encoding{"Flac", flac16, 1e-4},
+                                         Encoding{"Rf64", SF_FORMAT_RF64 | SF_FORMAT_FLOAT, 0},
+                                         Encoding{"Vorbis", vorbis, 0.15}, Encoding{"Opus", opus, 0.15, 1e-6},
+                                         Encoding{"Mp3", mp3, 0.15, 1e-6}),
+                         testing::PrintToStringParamName());
+
+TEST_P(EachEncoding, GivesTheOriginalWithNoGapWhateverTheFileIsCalled) {
+  const Sound sound = load_audio(folder.write(path_from_utf8("glöckchen 鐘.TXT"), bytes));
+  ASSERT_EQ(error_of(sound), "");
+  EXPECT_TRUE(sound.warnings().empty());
+  const Samples decoded = *sound.samples();
+  ASSERT_EQ(decoded.frames(), original.frames());
+  EXPECT_EQ(decoded.rate, original.rate);
+  // libsndfile's Opus encoder leaves out its last 7 ms.
+  const auto body = [](const Samples& samples) { return between(samples.interleaved, 0, 3.99, 2 * 48000); };
+  EXPECT_LE(largest_difference(body(decoded), body(original)), GetParam().coding_error);
+  EXPECT_EQ(load_bytes(bytes, Storage::stream).samples()->interleaved, decoded.interleaved);
+}
+
+TEST_P(EachEncoding, SeeksToTheSample) {
+  EXPECT_LE(largest_seek_error(load_bytes(bytes, Storage::stream), 20), GetParam().seek_error);
+}
+
+TEST_P(EachEncoding, CutShortGivesWhatItHoldsWithOneWarning) {
+  const Samples whole = *load_bytes(bytes).samples();
+  testing::internal::CaptureStderr();
+  const Sound cut = load_bytes(bytes.substr(0, bytes.size() * 3 / 4 + 1), Storage::stream);
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  ASSERT_EQ(error_of(cut), "");
+  ASSERT_EQ(cut.warnings().size(), 1U);
+  EXPECT_NE(cut.warnings()[0].find("cut short"), std::string::npos);
+
+  const Samples held = *cut.samples();
+  EXPECT_GT(held.frames(), whole.frames() * 45 / 100);  // An Ogg page holds up to a second.
+  EXPECT_LT(held.frames(), whole.frames() * 80 / 100);
+  EXPECT_LE(largest_difference(held.interleaved, SignalView{whole.interleaved}.first(held.interleaved.size())), 1e-6);
+  EXPECT_LE(largest_seek_error(cut, 6), GetParam().seek_error);
+}
+
+TEST_P(EachEncoding, DamageAnywhereGivesAnErrorOrExactlyThePromisedLength) {
+  const std::string clean = encode(sweep(0.3), GetParam().format);
+  std::mt19937 random{11};
+  for (int round = 0; round < 60; ++round) {
+    std::string damaged = clean.substr(0, round % 4 == 0 ? random() % clean.size() + 1 : clean.size());
+    const std::size_t reach = round % 2 == 0 ? damaged.size() : std::min<std::size_t>(damaged.size(), 200);
+    for (int i = 0; i < 3; ++i) damaged[random() % reach] = static_cast<char>(random());
+    const Sound sound = load_bytes(damaged);
+    if (const auto samples = sound.samples()) {
+      EXPECT_EQ(samples->frames(), sound.format()->frames) << round;
+      EXPECT_TRUE(all_finite(samples->interleaved)) << round;
+    } else {
+      EXPECT_TRUE(samples.error().message.starts_with("clip: ")) << samples.error().message;
+    }
+  }
+}
+
+TEST_P(EachEncoding, ManyThreadsStreamOneFile) {
+  const Sound sound = load_audio(folder.write("music", bytes), Storage::stream);
+  std::array<std::future<Signal>, 3> readers;
+  for (auto& reader : readers) reader = std::async(std::launch::async, [&] { return sound.samples()->interleaved; });
+  const Signal expected = load_bytes(bytes).samples()->interleaved;
+  for (auto& reader : readers) EXPECT_EQ(reader.get(), expected);
+}
+
+TEST(Decoding, SeeksInEncodingsThatKeepState) {
+  for (const int encoding : {SF_FORMAT_IMA_ADPCM, SF_FORMAT_MS_ADPCM, SF_FORMAT_GSM610}) {
+    const Sound sound = load_bytes(encode(sweep(1, 1, 8000), SF_FORMAT_WAV | encoding), Storage::stream);
+    EXPECT_EQ(largest_seek_error(sound, 10), 0) << encoding;
+  }
+  EXPECT_LE(largest_seek_error(load_bytes(encode(sweep(8, 1, 8000), mp3), Storage::stream), 20), 1e-6);
+  EXPECT_LE(largest_seek_error(load_bytes(encode(sweep(8, 1, 16000), opus), Storage::stream), 20), 1e-6);
+}
+
+TEST(Decoding, OggChannelsComeInWavOrder) {
+  const std::vector<std::vector<std::string>> in_ogg{{"L", "C", "R"},
+                                                     {"L", "C", "R", "Ls", "Rs"},
+                                                     {"L", "C", "R", "Ls", "Rs", "LFE"},
+                                                     {"L", "C", "R", "Ls", "Rs", "Cs", "LFE"},
+                                                     {"L", "C", "R", "Ls", "Rs", "Lb", "Rb", "LFE"}};
+  // Each speaker gets a tone, rising in WAV's order but for the low one.
+  const std::vector<std::string> in_wav{"L", "R", "C", "LFE", "Cs", "Lb", "Rb", "Ls", "Rs"};
+  const auto tone_of = [&](const std::string& speaker) {
+    return speaker == "LFE" ? 60.0
+                            : 300.0 + 200 * static_cast<double>(std::ranges::find(in_wav, speaker) - in_wav.begin());
+  };
+  for (const int format : {vorbis, opus}) {
+    for (const auto& layout : in_ogg) {
+      const int channels = static_cast<int>(layout.size());
+      Samples samples{channels, 48000, Signal(12000 * layout.size())};
+      for (int c = 0; c < channels; ++c) {
+        const Signal tone = sine(tone_of(layout[c]), 0.25, 48000, 0.3);
+        for (std::size_t i = 0; i < tone.size(); ++i) samples.interleaved[i * channels + c] = tone[i];
+      }
+      const Signal decoded = load_bytes(encode(samples, format)).samples()->interleaved;
+      int c = 0;
+      for (const std::string& speaker : in_wav) {
+        if (std::ranges::count(layout, speaker) == 0) continue;
+        EXPECT_NEAR(dominant_hz(channel(decoded, c++, channels)), tone_of(speaker), 10) << channels << " " << speaker;
+      }
+    }
+  }
+}
+
+TEST(Decoding, ReadsLoopTags) {
+  for (const int format : {flac16, vorbis, opus}) {
+    const auto loop_of = [&](const LoopTags& tags) {
+      return load_bytes(encode(sweep(0.5), format, tags)).format()->loop;
+    };
+    EXPECT_EQ(loop_of({"1000", " 5000 "}), (LoopRange{1000, 6000})) << format;
+    EXPECT_EQ(loop_of({"1000", ""}), (LoopRange{1000, 24000})) << format;
+    EXPECT_EQ(loop_of({"1000", "99999"}), (LoopRange{1000, 24000})) << format;
+    EXPECT_EQ(loop_of({}), std::nullopt) << format;
+  }
+  // Opus counts at 48 kHz, whatever the rate.
+  EXPECT_EQ(load_bytes(encode(sweep(1, 1, 16000), opus, {"3000", "6000"})).format()->loop, (LoopRange{1000, 3000}));
+}
+
+TEST(Decoding, ALoopTagThatMakesNoSenseIsNamedAndLeftOut) {
+  for (const char* start : {"soon", "-5", "1.5", "999999"}) {
+    const Sound sound = load_bytes(encode(sweep(0.1), flac16, {start, ""}));
+    EXPECT_EQ(sound.format()->loop, std::nullopt) << start;
+    ASSERT_EQ(sound.warnings().size(), 1U) << start;
+  }
+}
+
+TEST(Decoding, Id3TagsMayComeFirstAndHoldALoop) {
+  using namespace std::string_literals;
+  const std::string tag = "ID3\3\0\0\0\0\0\x19TXXX\0\0\0\x0F\0\0\0LOOPSTART\0"s + "2000";
+  EXPECT_EQ(load_bytes(tag + encode(sweep(0.5), mp3)).format()->loop, (LoopRange{2000, 24000}));
+  EXPECT_EQ(load_bytes(tag + encode(sweep(0.5), flac16)).format()->frames, 24000);
+}
+
+TEST(Decoding, JoinedFilesPlayAsFarAsTheyAgree) {
+  for (const int format : {vorbis, mp3}) {
+    const std::string first = encode(sweep(0.5), format);
+    const Sound alike = load_bytes(first + encode(sweep(0.75), format));
+    EXPECT_NEAR(alike.format()->seconds(), 1.25, 0.15) << format;
+    EXPECT_TRUE(alike.warnings().empty()) << format;
+    const Sound unlike = load_bytes(first + encode(sweep(0.5, 1, 32000), format));
+    EXPECT_EQ(unlike.format()->frames, 24000) << format;
+    EXPECT_EQ(unlike.warnings().size(), 1U) << format;
+  }
+}
+
+TEST(Decoding, AWavWhoseLengthWasNeverFilledInPlaysToItsEnd) {
+  std::string bytes = encode(sweep(0.25), wav16);
+  bytes.replace(4, 4, "\xFF\xFF\xFF\xFF").replace(40, 4, "\xFF\xFF\xFF\xFF");
+  EXPECT_EQ(load_bytes(bytes).format()->frames, 12000);
+  EXPECT_TRUE(load_bytes(bytes).warnings().empty()) << "as written to a pipe";
+  bytes.replace(4, 4, {"\x24\0\0\0", 4}).replace(40, 4, 4, '\0');
+  EXPECT_EQ(load_bytes(bytes).format()->frames, 12000);
+  EXPECT_EQ(load_bytes(bytes).warnings().size(), 1U) << "as left by a crash";
+}
+
+TEST(Decoding, DamageInTheMiddleIsReported) {
+  for (const int format : {flac16, vorbis, mp3}) {
+    std::string bytes = encode(sweep(3), format);
+    bytes.replace(bytes.size() / 2, 1500, 1500, '\0');
+    const Sound sound = load_bytes(bytes);
+    EXPECT_GT(sound.format()->seconds(), 2.7) << format;
+    EXPECT_EQ(sound.warnings().size(), 1U) << format;
+  }
+}
+
+TEST(Decoding, LongFilesStreamByDefault) {
+  EXPECT_FALSE(load_bytes(encode(sweep(19, 1, 4000), wav16)).is_streamed());
+  EXPECT_TRUE(load_bytes(encode(sweep(21, 1, 4000), wav16)).is_streamed());
+}
+
+TEST(Decoding, ErrorsNameTheFileAndTheCause) {
+  const TempFolder folder;
+  const auto expect_error = [](const std::filesystem::path& path, const std::string& cause) {
+    const std::string message = error_of(load_audio(path));
+    EXPECT_TRUE(message.starts_with(to_utf8(path) + ": ")) << message;
+    EXPECT_NE(message.find(cause), std::string::npos) << message;
+  };
+  expect_error(folder / "missing.wav", "No such file");
+  expect_error(folder.path(), "folder");
+  expect_error(folder.write("empty.wav", ""), "empty");
+  expect_error(folder.write("page.ogg", "<html>404</html>"), "not a WAV");
+  expect_error(folder.write("utf16.mp3", std::string{"\xFF\xFEh\0i\0", 6} + std::string(3000, 'x')), "not a WAV");
+  expect_error(folder.write("header.wav", encode(sweep(0.1), wav16).substr(0, 44)), "no audio");
+  expect_error(folder.write("wide.wav", encode(sweep(0.1, 9), wav16)), "9 channels");
+  expect_error(folder.write("slow.wav", encode(sweep(1, 1, 500), wav16)), "500");
+}
+
+TEST(Decoding, RandomBytesAreNotTakenForMp3) {
+  std::mt19937 random{3};
+  for (int round = 0; round < 20; ++round) {
+    std::string noise(200'000, '\0');
+    for (char& byte : noise) byte = static_cast<char>(random());
+    EXPECT_NE(error_of(load_bytes(noise)), "") << round;
+  }
+}
+
+TEST(Streaming, TwoThousandDecodersShareOneFileHandleThatOutlivesTheName) {
+  const TempFolder folder;
+  const auto path = folder.write("music.wav", encode(sweep(1), wav16));
+  const Sound sound = load_audio(path, Storage::stream);
+  std::vector<std::unique_ptr<Decoder>> decoders;
+  decoders.push_back(*sound.open());
+  std::filesystem::remove(path);
+  while (decoders.size() < 2000) decoders.push_back(*sound.open());
+  EXPECT_EQ(sound.samples()->frames(), 48000);
+  decoders.clear();
+  EXPECT_FALSE(sound.open());
+}
+
+TEST(Streaming, AFileThatChangesIsAnErrorNotNoise) {
+  const TempFolder folder;
+  const auto path = folder.write("music.wav", encode(sweep(1), wav16));
+  const Sound sound = load_audio(path, Storage::stream);
+  {
+    const auto decoder = *sound.open();
+    std::filesystem::resize_file(path, 50'000);
+    Signal all(96000);
+    EXPECT_FALSE(decoder->read(all));
+  }
+  EXPECT_NE(sound.open().error().message.find("changed"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace knell::test

@@ -1,0 +1,13 @@
+# Uses knell from outside, as a game would. Each test is one function of outside.cmake.
+knell_needs("the package tests" knell::device)
+if(NOT KNELL_INSTALL)
+  return()
+endif()
+
+foreach(test IN ITEMS FindPackage PkgConfig CoreAlone Subdirectory)
+  add_test(NAME Package.${test} COMMAND "${CMAKE_COMMAND}" -Dtest=${test} "-Dsource=${PROJECT_SOURCE_DIR}"
+    "-Dbuild=${PROJECT_BINARY_DIR}" "-Dcompiler=${CMAKE_CXX_COMPILER}" "-Dlibdir=${CMAKE_INSTALL_LIBDIR}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/outside.cmake")
+  # Each install rewrites the build folder's manifests.
+  set_tests_properties(Package.${test} PROPERTIES LABELS package RESOURCE_LOCK install)
+endforeach()
