@@ -11,7 +11,7 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(src)
 # In the order of their dependencies.
-knell_add_folders(adapters files device sofa steam mesh bullet jolt imgui qt scene)
+knell_add_folders(adapters files sofa steam device mesh animation bullet jolt imgui qt scene)
 if(KNELL_BUILD_PROGRAMS)
   knell_add_folders(apps cli player studio)
 endif()

@@ -8,7 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "knell/acoustics.hpp"
 #include "knell/category.hpp"
+#include "knell/contact.hpp"
 #include "knell/cue.hpp"
 #include "knell/geometry.hpp"
 #include "knell/listener.hpp"
@@ -20,11 +22,15 @@
 
 namespace knell {
 
+class MaterialTable;
+class Physics;
 class Spatializer;
+struct MaterialDesc;
 
 inline constexpr int min_output_rate = 8000, max_output_rate = 192000;
 inline constexpr int max_voices = 4096;
 inline constexpr int max_emitters = 1 << 20;
+inline constexpr double longest_update = 60;  ///< Seconds. A longer update counts as this.
 
 /// A value outside its range is clamped, with a warning.
 struct EngineSettings {
@@ -104,6 +110,8 @@ class Engine {
   void set_position(Voice voice, Vec3 position);
   void set_velocity(Voice voice, std::optional<Vec3> velocity);
   void set_cone(Voice voice, const std::optional<Cone>& cone);
+  /// Muffles it as a wall that passes this share (0 to 1) would, in place of the level's own walls and ways.
+  void set_muffling(Voice voice, std::optional<float> transmission);
 
   // Categories. `Category::master` stands for all of them.
 
@@ -127,6 +135,23 @@ class Engine {
   Level level(Category category) const;
   /// Those under the master, built-in ones first.
   std::vector<Category> categories() const;
+
+  // The world
+
+  const MaterialTable& materials() const;
+  /// Replaces the material of that name, or adds one.
+  Material set_material(MaterialDesc material);
+  /// What sound meets, in the game's space. Null is an open field.
+  void set_geometry(std::shared_ptr<const Geometry> geometry);
+  const Geometry* geometry() const;
+  /// Switches, the ray budget, rooms set by hand, and what has been measured.
+  Acoustics& acoustics();
+  /// The voice's walls, way and room. Empty for one that is not placed in the level.
+  Propagation propagation(Voice voice);
+  /// Contacts, breaks and footsteps; see `knell/physics.hpp`.
+  Physics& physics();
+  /// Any thread. Plays both materials.
+  void impact(const Impact& impact);
 
   // What is heard
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
+
+#include "knell/math.hpp"
 
 namespace knell {
 
@@ -22,8 +23,7 @@ struct DistanceCurve {
     if (distance >= max_distance) return 0;
     const float range_left = (max_distance - distance) / (max_distance - min_distance);
     if (falloff == Falloff::linear) return range_left;
-    const float fade = std::min(range_left * 5, 1.0F);
-    return min_distance / distance * fade * fade * (3 - 2 * fade);
+    return min_distance / distance * smoothstep(range_left * 5);
   }
 };
 

@@ -32,6 +32,12 @@ inline Vec3 normalized(Vec3 a, Vec3 fallback = {0, 0, -1}) {
   return size > 1e-9F ? a / size : fallback;
 }
 
+/// From 0 to 1 as `share` goes from 0 to 1, with no corner at either end.
+constexpr float smoothstep(float share) {
+  const float x = share < 0 ? 0 : (share > 1 ? 1 : share);
+  return x * x * (3 - 2 * x);
+}
+
 inline float gain_from_db(float db) { return std::pow(10.0F, db / 20); }
 /// Silence is -200 dB rather than minus infinity.
 inline float db_from_gain(float gain) { return gain > 1e-10F ? 20 * std::log10(gain) : -200; }

@@ -26,6 +26,9 @@ Result<OutputMode> parse_output_mode(std::string_view name);
 /// 1, 2, 6 (L R C LFE Ls Rs) or 8 (L R C LFE Lb Rb Ls Rs).
 int channels_of(OutputMode mode);
 
+/// Copies interleaved frames from one channel count (1 to 8) to another, folding down as the mixer does.
+void convert_channels(std::span<const float> in, int in_channels, std::span<float> out, int out_channels);
+
 /// A game's own processing on a category's bus. It runs on the audio thread, so it must not lock, allocate or wait.
 class Effect {
  public:
@@ -38,7 +41,7 @@ class Effect {
 class OutputTap {
  public:
   virtual ~OutputTap() = default;
-  /// Runs inside `render()`. `may_wait` is true only when `update()` is doing the mixing, off any audio thread.
+  /// Runs inside `render()`. `may_wait` is true only off the audio thread: in `update()` or `render_offline()`.
   virtual void write(std::span<const float> interleaved, int channels, bool may_wait) = 0;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
@@ -19,5 +20,12 @@ struct alignas(64) Block {
   const float* data() const { return samples.data(); }
   void clear() { samples.fill(0); }
 };
+
+inline constexpr Block silence{};
+
+/// The share of the way that a one-pole smoother with this time constant goes in a quantum.
+constexpr float share_per_quantum(float seconds, int rate) {
+  return 1 / (0.5F + std::max(0.5F, seconds * static_cast<float>(rate) / quantum));
+}
 
 }  // namespace knell::dsp

@@ -23,4 +23,7 @@ constexpr StereoGains stereo_fold(int channel, int channels) {
   return layouts[channels - 1][channel];
 }
 
+/// How much of one channel goes into another when the count changes.
+float conversion_gain(int from, int from_channels, int to, int to_channels);
+
 }  // namespace knell::dsp

@@ -9,8 +9,17 @@ namespace knell::dsp {
 
 /// A value that moves evenly over one quantum.
 struct Slope {
-  float from = 0, to = 0;
+  float from, to;
 };
+
+inline Slope operator*(Slope a, Slope b) { return {a.from * b.from, a.to * b.to}; }
+
+/// Moves `value` a share of the way to `target`, and returns that move. A share of 1 lands exactly.
+inline Slope approach(float& value, float target, float share) {
+  const float from = value;
+  value = target + (from - target) * (1 - share);
+  return {from, value};
+}
 
 /// Where a block goes, and how loud.
 struct Route {

@@ -33,7 +33,7 @@ HWY_INLINE Floats interpolate_lanes(const float* source, LaneIndices picks, Floa
   return sum;
 }
 
-/// out[i] is `source` at `position + i * step`, both in 32.32 fixed point, for a step of up to 3. It reads
+/// out[i] is `source` at `position + i * step`, both in 32.32 fixed point, for a step of up to 4. It reads
 /// `Taps::pairs` frames to either side, and both reads and writes overrun by up to a vector.
 template <class Taps>
 HWY_INLINE void interpolate(const float* HWY_RESTRICT source, uint64_t position, uint64_t step, float* HWY_RESTRICT out,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -51,13 +52,21 @@ class Resampler {
   };
 
   /// The most frames in any span.
-  static constexpr std::size_t longest_span = static_cast<std::size_t>(largest_step) * (quantum + 32);
+  static constexpr std::size_t longest_span = static_cast<std::size_t>(largest_step) * (quantum + 40);
 
   Resampler();
 
   static Method method_for(Cursor cursor, Step step) {
     if (step == unit_step && cursor.fraction == 0) return copy;
     return step <= unit_step * 7 / 6 ? unfiltered : filtered_method_for(step);
+  }
+
+  /// The job done as nearly as possible by the method that its voice used last, to crossfade from.
+  static Job nearest_job(Job job, Method earlier) {
+    // A copy cannot follow another step, and a much lower method lacks the halvings that this step needs.
+    const Method lowest = job.method < low_pass_count ? unfiltered : job.method - 1;
+    job.method = std::max(earlier, lowest);
+    return job;
   }
 
   Span span_of(const Job& job) const {

@@ -22,6 +22,15 @@ struct LiveFeed {
   LiveSettings settings;
   FrameRing ring;
   std::atomic<bool> has_reader{false};  ///< The ring takes one reader at a time.
+
+  /// Drops the samples that an unheard voice has passed, and returns the frame that is next.
+  std::int64_t skip_to(std::int64_t frame) {
+    if (!has_reader.exchange(true)) {
+      ring.move_to(frame);
+      has_reader.store(false);
+    }
+    return ring.reading_at();
+  }
 };
 
 /// A loaded sound's audio: in memory, streamed or live.
@@ -43,6 +52,7 @@ class LazyContent {
   const SoundContent* peek() const {
     return ready_.load(std::memory_order_acquire) && *content_ ? &**content_ : nullptr;
   }
+  bool has_reported_failure() const { return error_reported_.load() && peek() == nullptr; }
   /// True the first time only.
   bool claim_error_report() { return !error_reported_.exchange(true); }
 

@@ -20,7 +20,7 @@ class Timeline {
   std::int64_t end() const { return loops() ? FrameRing::endless : stop_; }
   /// The sound's frame at which playing stops or jumps back.
   std::int64_t stop() const { return stop_; }
-  /// The first frame of the sound that will be heard again, for a voice that is at `frame` of it.
+  /// The first frame of the sound that will be heard again, for a voice that is at `frame`.
   std::int64_t earliest_ahead(std::int64_t frame) const {
     return loops() && frame > stop_ - loop_frames_ ? stop_ - loop_frames_ : frame;
   }

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "dsp/block.hpp"
+#include "dsp/delay_line.hpp"
+#include "dsp/reverb_tuning.hpp"
+
+namespace knell::dsp {
+
+/// A feedback delay network (Jot and Chaigne, 1991): sixteen lines, each with its own loss filter, mixed by a
+/// Hadamard matrix. Its outputs are rows of that matrix, so they are alike in level but uncorrelated.
+class Reverb {
+ public:
+  struct Settings {
+    ReverbTuning tuning{};
+    float wet = 0;              ///< The RMS gain of each output.
+    std::size_t pre_delay = 0;  ///< Frames until the tail begins.
+  };
+
+  explicit Reverb(int rate);
+
+  /// One quantum, moving `share` of the way to `target`. A null input is silence. Returns false, and leaves the outputs
+  /// alone, while there is nothing to hear.
+  bool process(const float* input, const Settings& target, float share);
+  /// `index` is below 15.
+  const float* output(std::size_t index) const { return rows_[index + 1].data(); }
+
+ private:
+  void glide(const ReverbTuning& target, float share);
+  void prepare_input(const float* input, const Settings& target, float share);
+
+  std::array<std::size_t, reverb_lines> lengths_;
+  std::array<DelayLine, reverb_lines> lines_;
+  std::array<std::array<float, reverb_shelves>, reverb_lines> shelf_states_{};
+  std::array<std::vector<float>, reverb_diffusers> diffusers_;
+  DelayLine pre_delay_;
+  MovingTap pre_delay_tap_;
+  ReverbTuning tuning_;
+  float input_gain_ = 0;
+  int quanta_to_sleep_, awake_for_ = 0;
+  Block input_;
+  std::array<Block, reverb_lines> rows_;
+};
+
+}  // namespace knell::dsp

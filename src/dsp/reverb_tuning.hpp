@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "knell/math.hpp"
+
+namespace knell::dsp {
+
+inline constexpr std::size_t reverb_lines = 16;
+inline constexpr std::size_t reverb_shelves = 5;
+inline constexpr std::size_t reverb_diffusers = 4;
+inline constexpr float shortest_rt60 = 0.04F, longest_rt60 = 60;  ///< Seconds.
+inline constexpr float longest_pre_delay = 0.25F;                 ///< Seconds.
+
+/// In frames, shortest first. They stay the same in every room, so that a tail can glide from one to the next.
+std::array<std::size_t, reverb_lines> reverb_line_lengths(int rate);
+std::array<std::size_t, reverb_diffusers> reverb_diffuser_lengths(int rate);
+
+/// All that the reverb needs to sound like one room.
+struct ReverbTuning {
+  /// direct + recursive / (1 - pole · z⁻¹)
+  struct Shelf {
+    float direct = 1, recursive = 0, pole = 0;
+  };
+  struct Line {
+    float gain = 0;
+    std::array<Shelf, reverb_shelves> shelves{};
+  };
+
+  std::array<Line, reverb_lines> lines{};
+  float input_gain = 0;  ///< Gives each output unit energy at 700 Hz, for a unit impulse.
+  float diffusion = 0;
+};
+
+/// Fits the loss in each delay line to a decay time for each band.
+class ReverbTuner {
+ public:
+  explicit ReverbTuner(int rate);
+
+  ReverbTuning tune(const Bands& rt60) const;
+
+ private:
+  static constexpr std::size_t points = band_count + 2;  // The bands, with one below and one above.
+  /// Decibels a second: what is lost everywhere, then what each shelf adds below its corner.
+  using Losses = std::array<float, reverb_shelves + 1>;
+
+  Losses fit(const Bands& rt60) const;
+  ReverbTuning::Line tune_line(const Losses& losses, float seconds, float least_loss) const;
+
+  int rate_;
+  std::array<std::size_t, reverb_lines> lengths_;
+  // Frequencies as the bilinear transform warps them: tan(π · f / rate).
+  std::array<float, reverb_shelves> corners_{};
+  std::array<float, points> points_{};
+};
+
+}  // namespace knell::dsp

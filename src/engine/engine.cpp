@@ -1,0 +1,149 @@
+// The engine's life: making it, and each frame's update.
+
+#include "knell/engine.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "engine/engine_parts.hpp"
+
+namespace knell {
+namespace {
+
+EngineSettings within_limits(EngineSettings settings, Logger& logger) {
+  const auto hold = [&](const char* name, int& value, int lowest, int highest) {
+    const int held = std::clamp(value, lowest, highest);
+    if (held != value)
+      logger.log(LogLevel::warning, std::string{name} + " of " + std::to_string(value) + " is outside " +
+                                        std::to_string(lowest) + " to " + std::to_string(highest) + "; using " +
+                                        std::to_string(held));
+    value = held;
+  };
+  hold("a rate", settings.rate, min_output_rate, max_output_rate);
+  hold("a voice budget", settings.voices, 1, max_voices);
+  hold("an emitter count", settings.emitters, 1, max_emitters);
+  if (!(settings.space.metres_per_unit >= 1e-6F && settings.space.metres_per_unit <= 1e6F)) {
+    logger.log(LogLevel::warning, "metres_per_unit must be from 1e-6 to 1e6; using 1");
+    settings.space.metres_per_unit = 1;
+  }
+  return settings;
+}
+
+/// Every voice can be fading out while as many new ones start.
+std::size_t track_slots_for(int voices) { return 2 * static_cast<std::size_t>(voices) + 16; }
+
+}  // namespace
+
+Engine::Parts::Parts(EngineSettings given)
+    : logger(std::move(given.log)),
+      settings(within_limits(std::move(given), logger)),
+      random(settings.seed),
+      mixer(settings.rate, track_slots_for(settings.voices)),
+      tracks(mixer, streams, settings.rate),
+      voices(settings.emitters),
+      viewpoint(settings.space),
+      acoustics(settings.emitters, settings.seed, settings.space, materials),
+      conductor(settings, voices, categories, tracks, logger),
+      rooms(settings.rate),
+      output(settings.mode, {settings.rate, dsp::quantum, mixer.track_slots() + room_sources, max_categories}, retired,
+             logger),
+      host_channels(channels_of(settings.mode)) {
+  cues.reserve(settings.emitters);
+  began.reserve(settings.emitters);
+}
+
+UpdateTime Engine::Parts::time(float seconds) const {
+  UpdateTime time{.now = mixer.mixed(), .seconds = seconds, .rate = settings.rate};
+  time.next = time.now + std::max<std::uint64_t>(time.frames(seconds), 1);
+  return time;
+}
+
+void Engine::Parts::commit(double seconds) {
+  voices.recycle();
+  tracks.collect();
+  retired.collect(mixer.adopted());
+  physics->update(seconds);
+  waiting_since.store(VoiceState::never, std::memory_order_relaxed);
+  cues_are_current = began_is_current = false;
+
+  const UpdateTime now = last_update = time(static_cast<float>(seconds));
+  viewpoint.advance(now.seconds);
+  categories.evaluate(now.now, now.next);
+  conductor.listen(now, viewpoint, acoustics);
+  const RoomMix& room_mix = acoustics.room_mix();
+  const Placer placer{output.update(now.now, host_channels.load(std::memory_order_relaxed)), settings.rate,
+                      settings.air, RoomPlanner::has_sound(room_mix)};
+  conductor.assign(now, viewpoint, placer, settings.doppler);
+  pump_unless_serviced();
+
+  MixPlan& plan = mixer.draft();
+  plan.serial = retired.next_serial();
+  // A glide that lasts until the next update joins the positions with no steps between.
+  plan.glide_quanta = quanta_in(std::clamp(now.seconds, shortest_glide, 0.05F), settings.rate);
+  plan.narrow_range = narrow_range;
+  plan.taps = {};
+  std::ranges::transform(taps, plan.taps.begin(), [](const auto& tap) { return tap.get(); });
+  tracks.write(plan);
+  categories.write(plan);
+  rooms.write(room_mix, viewpoint, placer, now.seconds, plan.rooms);
+  output.write(plan);
+  mixer.publish();
+}
+
+void Engine::Parts::pump_unless_serviced() {
+  if (!serviced.load(std::memory_order_relaxed)) streams.pump(logger);
+}
+
+void Engine::Parts::warn_if_never_updated() {
+  const std::uint64_t since = waiting_since.load(std::memory_order_relaxed);
+  const bool waited = since != VoiceState::never && mixer.rendered() >= since + settings.rate;
+  if (waited && logger.first_time(Logger::Once::no_update))
+    logger.log(LogLevel::warning, "sounds have waited a second to start; call update() every frame");
+}
+
+void Engine::Parts::warn_not_finite(const char* call) {
+  if (logger.first_time(Logger::Once::not_finite))
+    logger.log(LogLevel::warning,
+               std::string{call} + " was given a number that is not finite; such numbers are ignored");
+}
+
+Engine::Engine(EngineSettings settings) : parts_(std::make_unique<Parts>(std::move(settings))) {
+  parts_->physics.emplace(*this, parts_->settings.seed);
+}
+
+Engine::~Engine() { parts_->warn_if_never_updated(); }
+
+void Engine::update(double seconds) {
+  Parts& parts = *parts_;
+  seconds = parts.accept("update()", seconds) ? std::clamp(seconds, 0.0, longest_update) : 0;
+  const int count = parts.mix_in_update ? parts.take_host_channels(channels()) : 0;
+  parts.commit(seconds);
+  if (count == 0) return;
+
+  parts.frames_owed += seconds * rate();
+  while (parts.frames_owed >= 1 - 1e-6) {
+    const auto frames = std::min(static_cast<std::size_t>(parts.frames_owed + 1e-6), parts.unheard_mix.size() / count);
+    parts.streams.pump(parts.logger);
+    parts.mixer.render(std::span{parts.unheard_mix}.first(frames * count), count, true);
+    parts.frames_owed -= static_cast<double>(frames);
+  }
+}
+
+void Engine::set_mix_in_update(bool on) {
+  parts_->mix_in_update = on;
+  if (on) parts_->unheard_mix.resize(4 * dsp::quantum * outlet::speakers);
+}
+
+void Engine::service() {
+  parts_->streams.pump(parts_->logger);
+  parts_->warn_if_never_updated();
+}
+
+void Engine::set_serviced(bool serviced) { parts_->serviced.store(serviced, std::memory_order_relaxed); }
+
+int Engine::rate() const { return parts_->settings.rate; }
+const Space& Engine::space() const { return parts_->settings.space; }
+std::uint64_t Engine::clock() const { return parts_->mixer.rendered(); }
+void Engine::log(LogLevel level, std::string_view message) { parts_->logger.log(level, message); }
+
+}  // namespace knell

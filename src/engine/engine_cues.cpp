@@ -1,0 +1,56 @@
+// Cues, which are made only when a game asks for them.
+
+#include <utility>
+
+#include "engine/engine_parts.hpp"
+
+namespace knell {
+
+Cue Engine::Parts::cue_of(const VoiceState& voice, const Arrival& arrival) {
+  const SoundSettings& own = voice.sound->settings;
+  std::string_view caption = voices.caption_of(voice);
+  if (caption.empty()) caption = own.caption.empty() ? voice.chosen->settings.caption : own.caption;
+  const bool is_new = conductor.has_just_begun(voice);
+  const float volume = is_new ? voice.volume.highest_from(last_update.now) : voice.volume.at(last_update.next);
+  Cue cue{.voice = voice.handle,
+          .kind = voice.kind,
+          .category = categories[voice.bus].name,
+          .priority = voice.priority,
+          .material = voice.material,
+          .caption = caption,
+          .name = own.name,
+          .loudness = conductor.level_now(voice) * voice.own_gain * volume,
+          .began = is_new};
+  if (!voice.spatial) return cue;
+
+  const Bearing bearing = viewpoint.bearing(voice.emitter, arrival);
+  cue.loudness *= bearing.distance_gain * bearing.cone_gain * arrival.gain;
+  cue.muffled = arrival.muffled;
+  cue.spatial = true;
+  cue.position = settings.space.to_game(arrival.position);
+  cue.direction = bearing.direction;
+  cue.distance = arrival.distance;
+  return cue;
+}
+
+std::span<const Cue> Engine::cues() {
+  Parts& parts = *parts_;
+  if (std::exchange(parts.cues_are_current, true)) return parts.cues;
+  parts.cues.clear();
+  for (const Heard& heard : parts.conductor.heard())
+    if (heard.traced && heard.voice->begun()) parts.cues.push_back(parts.cue_of(*heard.voice, heard.arrival));
+  return parts.cues;
+}
+
+std::span<const Cue> Engine::began() {
+  Parts& parts = *parts_;
+  if (std::exchange(parts.began_is_current, true)) return parts.began;
+  parts.began.clear();
+  for (const Heard& heard : parts.conductor.heard())
+    if (parts.conductor.has_just_begun(*heard.voice)) parts.began.push_back(parts.cue_of(*heard.voice, heard.arrival));
+  for (const VoiceState* voice : parts.conductor.begun_out_of_range())
+    parts.began.push_back(parts.cue_of(*voice, parts.viewpoint.direct(voice->emitter)));
+  return parts.began;
+}
+
+}  // namespace knell

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "acoustics/acoustic_model.hpp"
+#include "base/logger.hpp"
+#include "engine/output_switch.hpp"
+#include "engine/retired.hpp"
+#include "knell/engine.hpp"
+#include "knell/material.hpp"
+#include "knell/physics.hpp"
+#include "knell/random.hpp"
+#include "mixer/mixer.hpp"
+#include "voices/conductor.hpp"
+#include "voices/room_planner.hpp"
+#include "voices/sound_history.hpp"
+
+namespace knell {
+
+/// Louder than this is a mistake, and is held here so that nothing overflows.
+inline constexpr float highest_gain = 1e4F;
+
+struct Engine::Parts {
+  explicit Parts(EngineSettings given);
+
+  Logger logger;
+  EngineSettings settings;
+  Random random;
+  MaterialTable materials;
+  Mixer mixer;
+  Retired retired;
+  StreamPump streams;
+  TrackPool tracks;
+  VoiceTable voices;
+  CategoryTable categories;
+  SoundHistory history;
+  Viewpoint viewpoint;
+  AcousticModel acoustics;
+  Conductor conductor;
+  RoomPlanner rooms;
+  OutputSwitch output;
+  std::optional<Physics> physics;  // Made last, since it is given the whole engine.
+
+  std::vector<std::shared_ptr<OutputTap>> taps;
+  bool narrow_range = false;
+  bool mix_in_update = false;
+  double frames_owed = 0;  // The fraction of a frame that mixing in updates has yet to make.
+  std::vector<float> unheard_mix;
+  std::uint64_t refused = 0;  // Plays that found no emitter free.
+  UpdateTime last_update;
+  std::vector<Cue> cues, began;
+  bool cues_are_current = false, began_is_current = false;
+
+  std::atomic<int> host_channels;
+  std::atomic<bool> serviced{false};
+  std::atomic<std::uint64_t> waiting_since{VoiceState::never};  // The first play since the last update.
+
+  UpdateTime time(float seconds = 0) const;
+  /// All of an update but the mixing.
+  void commit(double seconds);
+  void pump_unless_serviced();
+  void warn_if_never_updated();
+  /// A category's bus, which is added if it is new.
+  std::uint8_t bus_of(Category category);
+  CategoryState& state_of(Category category) { return categories[bus_of(category)]; }
+  /// The channels that a render with this argument makes, or 0 if that is impossible.
+  int take_host_channels(int channels);
+  /// The space that the game gives the emitter's points in.
+  Space space_of(const Emitter& emitter) const { return emitter.rides ? Space{} : settings.space; }
+
+  /// Picks among variations, and gathers the volume and pitch of each sound on the way.
+  void choose_and_draw(VoiceState& voice);
+  Emitter emitter_of(const SoundSettings& own, const PlayOptions& options);
+  Cue cue_of(const VoiceState& voice, const Arrival& arrival);
+
+  /// One of a play's numbers, held within its range.
+  float usable(float value, float lowest, float highest, float otherwise);
+  void fade_to(const char* call, Fade& fade, float value, std::pair<float, float> range, float seconds) {
+    const UpdateTime now = time();
+    if (accept(call, value, seconds))
+      fade.go_to(std::clamp(value, range.first, range.second), now.now, now.frames(seconds));
+  }
+
+  /// True if all are finite. If not, it warns, once, naming `call`.
+  template <class... Values>
+  bool accept(const char* call, const Values&... values) {
+    if ((finite(values) && ...)) return true;
+    warn_not_finite(call);
+    return false;
+  }
+
+ private:
+  static bool finite(double value) { return std::isfinite(value); }
+  static bool finite(Vec3 value) { return is_finite(value); }
+  static bool finite(const Cone& cone) {
+    return finite(cone.direction) && finite(cone.inner_degrees) && finite(cone.outer_degrees) &&
+           finite(cone.outer_gain);
+  }
+  template <class T>
+  static bool finite(const std::optional<T>& value) {
+    return !value || finite(*value);
+  }
+  void warn_not_finite(const char* call);
+};
+
+}  // namespace knell

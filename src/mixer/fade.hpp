@@ -1,0 +1,85 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "dsp/mix.hpp"
+#include "knell/math.hpp"
+
+namespace knell {
+
+/// The shortest time over which anything audible changes, in seconds.
+inline constexpr float shortest_glide = 0.015F;
+
+/// A value that moves evenly between two frames of the engine's clock. Both threads can read it off, so it runs on
+/// while the game stalls.
+struct Fade {
+  float from = 1, to = 1;
+  std::uint64_t start = 0, end = 0;
+
+  static Fade steady(float value) { return {value, value}; }
+
+  float at(std::uint64_t frame) const {
+    if (frame >= end) return to;
+    if (frame <= start) return from;
+    return from + (to - from) * (static_cast<float>(frame - start) / static_cast<float>(end - start));
+  }
+  /// Sets off from wherever it is at `now`.
+  void go_to(float value, std::uint64_t now, std::uint64_t frames) {
+    *this = frames == 0 ? steady(value) : Fade{at(now), value, now, now + frames};
+  }
+  /// The highest it will be from `now` on.
+  float highest_from(std::uint64_t now) const { return now >= end || to > from ? to : at(now); }
+
+  friend bool operator==(const Fade&, const Fade&) = default;
+};
+
+/// Follows a fade on the audio thread. Where the fade jumps, or is quicker than `shortest_glide`, it glides.
+class FadeFollower {
+ public:
+  /// For when nothing is sounding, so that no glide is needed.
+  void jump(const Fade& fade, std::uint64_t now) {
+    fade_ = fade;
+    value_ = fade.at(now);
+    quanta_left_ = 0;
+  }
+
+  float value() const { return value_; }
+
+  /// Over the quantum that starts at `now`.
+  dsp::Slope next(const Fade& fade, std::uint64_t now, int glide_quanta) {
+    if (fade != fade_) {
+      fade_ = fade;
+      quanta_left_ = glide_quanta;
+    }
+    if (quanta_left_ == 0) return dsp::approach(value_, fade.at(now + dsp::quantum), 1);
+    // Aims at where the fade will be when the glide ends, so a fade that is followed from its start is followed
+    // exactly.
+    const float aim = fade.at(now + static_cast<std::uint64_t>(quanta_left_) * dsp::quantum);
+    return dsp::approach(value_, aim, 1 / static_cast<float>(quanta_left_--));
+  }
+
+ private:
+  Fade fade_;
+  float value_ = 1;
+  int quanta_left_ = 0;
+};
+
+/// Opens and closes over a number of quanta, with rounded corners.
+class Gate {
+ public:
+  void jump(bool open) { travel_ = open ? 1 : 0; }
+  bool is_shut() const { return travel_ == 0; }
+
+  dsp::Slope next(bool open, int quanta) {
+    if (travel_ == (open ? 1 : 0)) return {travel_, travel_};
+    const float from = smoothstep(travel_);
+    travel_ = std::clamp(travel_ + (open ? 1.0001F : -1.0001F) / static_cast<float>(quanta), 0.0F, 1.0F);
+    return {from, smoothstep(travel_)};
+  }
+
+ private:
+  float travel_ = 0;
+};
+
+}  // namespace knell

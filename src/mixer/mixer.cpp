@@ -1,0 +1,122 @@
+#include "mixer/mixer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "dsp/denormals.hpp"
+#include "dsp/instruction_set.hpp"
+
+namespace knell {
+namespace {
+
+MixPlan plan_with_room_for(std::size_t track_slots) {
+  MixPlan plan;
+  plan.tracks.reserve(track_slots);
+  plan.buses.reserve(max_categories);
+  plan.duckings.reserve(max_duckings);
+  return plan;
+}
+
+}  // namespace
+
+Quantum::Quantum(int output_rate)
+    : rate(output_rate), glide_quanta(quanta_in(shortest_glide, rate)), linger_quanta(quanta_in(0.005F, rate)) {
+  for (std::vector<float>& span : gathered) span.resize(dsp::Resampler::longest_span + dsp::overrun);
+}
+
+Mixer::Mixer(int rate, std::size_t track_slots)
+    : plans_([&] { return plan_with_room_for(track_slots); }),
+      starts_(track_slots),
+      statuses_(track_slots),
+      tracks_(track_slots),
+      next_track_(track_slots),
+      quantum_(rate),
+      rooms_(rate, static_cast<std::uint32_t>(track_slots)),
+      output_(rate) {
+  first_track_.fill(end_of_list);
+  dsp::running_target();
+}
+
+void Mixer::render(std::span<float> interleaved, int channels, bool may_wait) {
+  // Two devices may overlap for a moment, and the later one must not wait.
+  if (rendering_.exchange(true, std::memory_order_acquire)) {
+    std::ranges::fill(interleaved, 0.0F);
+    return;
+  }
+  const std::size_t frames = interleaved.size() / channels;
+  std::ranges::fill(interleaved.subspan(frames * channels), 0.0F);
+  interleaved = interleaved.first(frames * channels);
+  {
+    const dsp::FlushDenormals flush;
+    for (std::span<float> rest = interleaved; !rest.empty();) {
+      if (output_.is_empty()) mix_quantum(channels);
+      rest = rest.subspan(output_.hand_out(rest, channels) * channels);
+    }
+  }
+  for (OutputTap* tap : plans_.current().taps)
+    if (tap != nullptr) tap->write(interleaved, channels, may_wait);
+  rendered_.store(rendered() + frames, std::memory_order_relaxed);
+  rendering_.store(false, std::memory_order_release);
+}
+
+void Mixer::adopt(const MixPlan& plan) {
+  first_track_.fill(end_of_list);
+  for (std::size_t i = plan.tracks.size(); i-- > 0;) {
+    const TrackPlan& wanted = plan.tracks[i];
+    Track& track = tracks_[wanted.slot];
+    if (track.serial() != wanted.serial) track.begin(starts_[wanted.slot], wanted.serial);
+    next_track_[i] = std::exchange(first_track_[wanted.bus], static_cast<std::uint16_t>(i));
+  }
+  glide_left_ = plan.glide_quanta;
+  quantum_.ears = plan.ears;
+  adopted_.store(plan.serial, std::memory_order_release);
+}
+
+void Mixer::mix_quantum(int channels) {
+  if (plans_.refresh()) adopt(plans_.current());
+  const MixPlan& plan = plans_.current();
+  quantum_.share = 1 / static_cast<float>(glide_left_);
+  glide_left_ = std::max(1, glide_left_ - 1);
+  ducker_.advance(plan.duckings, buses_, quantum_.rate);
+
+  master_planes_.reset();
+  for (std::size_t bus = 1; bus < plan.buses.size(); ++bus) mix_category(plan, bus);
+  quantum_.planes = &master_planes_;
+  mix_tracks(plan, 0);
+  rooms_.mix(plan.rooms, quantum_);
+  buses_[0].finish_ears(quantum_);
+  master_planes_.keep_only(outlet::speaker_mask);
+  const dsp::Slope gain = buses_[0].process(plan.buses[0], ducker_.gain(0), plan.channels, quantum_);
+  output_.take(master_planes_, gain, channels, plan.narrow_range);
+
+  quantum_.now += dsp::quantum;
+  mixed_.store(quantum_.now, std::memory_order_release);
+}
+
+void Mixer::mix_category(const MixPlan& plan, std::size_t bus) {
+  category_planes_.reset();
+  quantum_.planes = &category_planes_;
+  mix_tracks(plan, bus);
+  buses_[bus].finish_ears(quantum_);
+  const dsp::Slope gain = buses_[bus].process(plan.buses[bus], ducker_.gain(bus), plan.channels, quantum_);
+  master_planes_.claim(category_planes_.used());
+  for_each_outlet(category_planes_.used(), [&](std::size_t plane) {
+    dsp::mix(category_planes_[plane], dsp::Route{master_planes_[plane], gain});
+  });
+}
+
+void Mixer::mix_tracks(const MixPlan& plan, std::size_t bus) {
+  quantum_.bus = static_cast<std::uint32_t>(bus);
+  for (std::uint16_t i = first_track_[bus]; i != end_of_list; i = next_track_[i]) {
+    const TrackPlan& wanted = plan.tracks[i];
+    Track& track = tracks_[wanted.slot];
+    if (track.is_finished()) continue;
+    if (next_track_[i] != end_of_list) tracks_[plan.tracks[next_track_[i]].slot].prefetch();
+    track.mix(wanted, quantum_);
+    TrackStatus& status = statuses_[wanted.slot];
+    status.position.store(track.position(), std::memory_order_relaxed);
+    if (track.is_finished()) status.finished.store(true, std::memory_order_release);
+  }
+}
+
+}  // namespace knell

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/triple_buffer.hpp"
+#include "mixer/bus.hpp"
+#include "mixer/ducker.hpp"
+#include "mixer/output_stage.hpp"
+#include "mixer/plan.hpp"
+#include "mixer/room_mixer.hpp"
+#include "mixer/track.hpp"
+
+namespace knell {
+
+/// All that runs on the audio thread. It plays the latest plan that the game thread has published.
+class Mixer {
+ public:
+  Mixer(int rate, std::size_t track_slots);
+
+  // The game thread.
+
+  std::size_t track_slots() const { return tracks_.size(); }
+  /// Only for a slot that is in no plan yet, or whose track has finished.
+  TrackStart& start_of(std::size_t slot) { return starts_[slot]; }
+  TrackStatus& status_of(std::size_t slot) { return statuses_[slot]; }
+  MixPlan& draft() { return plans_.draft(); }
+  void publish() { plans_.publish(); }
+
+  // Any thread.
+
+  /// Frames handed out.
+  std::uint64_t rendered() const { return rendered_.load(std::memory_order_relaxed); }
+  /// The first frame that a new plan can still change.
+  std::uint64_t mixed() const { return mixed_.load(std::memory_order_acquire); }
+  /// The serial of the plan being played. What only older plans point to can be freed.
+  std::uint64_t adopted() const { return adopted_.load(std::memory_order_acquire); }
+  const Bus& bus(std::size_t index) const { return buses_[index]; }
+
+  // The audio thread.
+
+  void render(std::span<float> interleaved, int channels, bool may_wait);
+
+ private:
+  static constexpr std::uint16_t end_of_list = 0xffff;
+
+  void adopt(const MixPlan& plan);
+  void mix_quantum(int channels);
+  void mix_tracks(const MixPlan& plan, std::size_t bus);
+  void mix_category(const MixPlan& plan, std::size_t bus);
+
+  TripleBuffer<MixPlan> plans_;
+  std::vector<TrackStart> starts_;
+  std::vector<TrackStatus> statuses_;
+  std::atomic<std::uint64_t> rendered_{0}, mixed_{0}, adopted_{0};
+  std::atomic<bool> rendering_{false};
+
+  std::vector<Track> tracks_;
+  // Each bus's tracks, as a linked list of places in the plan.
+  std::array<std::uint16_t, max_categories> first_track_{};
+  std::vector<std::uint16_t> next_track_;
+  int glide_left_ = 1;
+  Quantum quantum_;
+  Planes master_planes_, category_planes_;
+  std::array<Bus, max_categories> buses_;
+  Ducker ducker_;
+  RoomMixer rooms_;
+  OutputStage output_;
+};
+
+}  // namespace knell

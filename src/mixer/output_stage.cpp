@@ -1,0 +1,41 @@
+#include "mixer/output_stage.hpp"
+
+#include <algorithm>
+
+#include "dsp/fold.hpp"
+
+namespace knell {
+
+void OutputStage::take(const Planes& master, dsp::Slope gain, int channels, bool narrow_range) {
+  std::array<float*, outlet::speakers> out{};
+  for (int i = 0; i < channels; ++i) {
+    channels_[i].clear();
+    out[i] = channels_[i].data();
+  }
+  // Sounds are placed for the host's channels, so more than a copy is needed only for mono or just after they change.
+  for_each_outlet(master.used(), [&](std::size_t plane) {
+    for (int to = 0; to < channels; ++to) {
+      const float share = dsp::conversion_gain(static_cast<int>(plane), outlet::speakers, to, channels);
+      if (share != 0) dsp::mix(master.find(plane), dsp::Route{out[to], gain * dsp::Slope{share, share}});
+    }
+  });
+
+  const auto used = std::span{out}.first(channels);
+  for (float* channel : used) dsp::sanitize({channel, dsp::quantum});
+  compressor_.process(used, narrow_range);
+  limiter_.process(used);
+  filled_channels_ = channels;
+  handed_out_ = 0;
+}
+
+std::size_t OutputStage::hand_out(std::span<float> interleaved, int channels) {
+  const std::size_t frames = std::min(interleaved.size() / channels, dsp::quantum - handed_out_);
+  for (int channel = 0; channel < channels; ++channel) {
+    const float* from = (channel < filled_channels_ ? channels_[channel] : dsp::silence).data() + handed_out_;
+    for (std::size_t i = 0; i < frames; ++i) interleaved[i * channels + channel] = from[i];
+  }
+  handed_out_ += frames;
+  return frames;
+}
+
+}  // namespace knell

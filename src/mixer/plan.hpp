@@ -1,0 +1,110 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <vector>
+
+#include "dsp/resampler.hpp"
+#include "dsp/reverb.hpp"
+#include "knell/category.hpp"
+#include "knell/output.hpp"
+#include "knell/spatializer.hpp"
+#include "mixer/fade.hpp"
+#include "mixer/placement.hpp"
+#include "sound/clip.hpp"
+#include "sound/frame_ring.hpp"
+#include "sound/timeline.hpp"
+
+// All that passes between the game thread and the mixer. It is state rather than a queue of events, so a plan that the
+// mixer never saw loses nothing and a stalled device piles nothing up. The game thread owns what the pointers point to.
+
+namespace knell {
+
+/// A track is one unbroken stretch of a voice in the mixer. Pausing, seeking or losing the voice fades the track out,
+/// and coming back starts another. This part is written before the track enters a plan, and left until it finishes.
+struct TrackStart {
+  const Clip* clip = nullptr;  ///< Null for a ring.
+  FrameRing* ring = nullptr;
+  Timeline timeline{};
+  dsp::Cursor cursor{};
+  std::uint64_t start_frame = 0;
+  float ring_latency = 0;  ///< Frames of the source to gather before playing from a ring.
+  bool follows_drift = false;
+  bool long_taps = false;
+  bool spatial = false;  ///< Then two channels are folded to one.
+};
+
+/// The mixer's answer about a track.
+struct TrackStatus {
+  std::atomic<double> position{0};  ///< Frames of the source, with loops unrolled.
+  std::atomic<bool> finished{false};
+};
+
+struct TrackPlan {
+  Placement placement{};
+  std::uint32_t serial = 0;  ///< Changes when the slot gets a new track.
+  std::uint16_t slot = 0;
+  std::uint8_t bus = 0;
+  bool open = true;  ///< Once false, the track fades out and finishes.
+  double step = 1;   ///< Source frames for each output frame.
+  Fade volume{};
+};
+
+/// Bus 0 is the master.
+struct BusPlan {
+  Fade volume{};
+  Fade trim{};  ///< Mute and the player's own volume.
+  /// Octaves that the low-pass is closed from wide open, so that a fade sounds even. 0 is off.
+  Fade dullness = Fade::steady(0);
+  Effect* effect = nullptr;
+};
+
+/// The cutoff in hertz from which `BusPlan::dullness` counts.
+inline float open_cutoff(int rate) { return std::min(21000.0F, 0.45F * static_cast<float>(rate)); }
+
+struct DuckingPlan {
+  std::uint8_t bus = 0, by = 0;
+  float depth_db = 0;
+  float attack = 0, release = 0;  ///< Seconds.
+};
+
+struct RoomsPlan {
+  struct Room {
+    dsp::Reverb::Settings reverb{};
+    Placement placement{};  ///< Of one of its outputs.
+  };
+  struct Echo {
+    std::size_t delay = 0;  ///< Frames.
+    Placement placement{};
+  };
+
+  std::array<Room, 1 + max_other_rooms> rooms{};  ///< The listener's first.
+  /// The listener's room also gives each speaker an output of its own, at this gain.
+  std::array<float, outlet::speakers> enveloping{};
+  std::array<Echo, max_echoes> echoes{};
+};
+
+inline constexpr std::size_t max_duckings = 64;
+inline constexpr std::size_t max_taps = 8;
+/// The frames for which spatializers go on finishing a bus after its last source.
+inline std::size_t ears_tail_frames(int rate) { return static_cast<std::size_t>(rate) / 16 + max_spatializer_frames; }
+inline constexpr float longest_echo = 0.5F;  ///< Seconds.
+/// Spatializer sources after the tracks' own: rooms, then echoes.
+inline constexpr std::size_t room_sources = 1 + max_other_rooms + max_echoes;
+
+struct MixPlan {
+  std::uint64_t serial = 0;
+  int glide_quanta = 1;  ///< How long to take over reaching it: about until the next plan.
+  int channels = 2;      ///< The speaker planes in use, which effects see.
+  bool narrow_range = false;
+  std::vector<TrackPlan> tracks{};
+  std::vector<BusPlan> buses = std::vector<BusPlan>(1);
+  std::vector<DuckingPlan> duckings{};  ///< Each keeps its place.
+  RoomsPlan rooms{};
+  std::array<Spatializer*, outlet::ears> ears{};
+  std::array<OutputTap*, max_taps> taps{};
+};
+
+}  // namespace knell

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "dsp/block.hpp"
+#include "dsp/resampler.hpp"
+#include "knell/spatializer.hpp"
+#include "mixer/planes.hpp"
+
+namespace knell {
+
+inline int quanta_in(float seconds, int rate) {
+  return static_cast<int>(std::ceil(seconds * static_cast<float>(rate) / dsp::quantum));
+}
+
+/// What all parts of the mixer know of the quantum being mixed, and the working space that they share.
+struct Quantum {
+  explicit Quantum(int output_rate);
+
+  int rate;
+  int glide_quanta;   ///< `shortest_glide`.
+  int linger_quanta;  ///< For which a sound that has ended still feeds silence to its filters.
+
+  std::uint64_t now = 0;  ///< Its first frame.
+  float share = 1;        ///< Of the way left to the plan's placements that this quantum covers.
+  std::array<Spatializer*, outlet::ears> ears{};
+
+  // The bus being mixed.
+  Planes* planes = nullptr;
+  std::uint32_t bus = 0;
+  std::array<bool, outlet::ears> ears_fed{};
+
+  SpatialBus spatial_bus() const {
+    planes->claim(outlet::front_mask);
+    return {bus, {(*planes)[0], dsp::quantum}, {(*planes)[1], dsp::quantum}};
+  }
+
+  dsp::Resampler resampler;
+  std::array<std::vector<float>, 3> gathered;  ///< For source spans not in one piece: left, right and their mean.
+  dsp::Block resampled, crossfaded, filtered, for_ears;
+};
+
+}  // namespace knell

@@ -1,0 +1,131 @@
+#include "mixer/track.hpp"
+
+#include <hwy/cache_control.h>
+
+#include <algorithm>
+
+#include "mixer/source_reader.hpp"
+
+namespace knell {
+namespace {
+
+dsp::Step fixed_step(double step) {
+  return static_cast<dsp::Step>(static_cast<std::int64_t>(std::min(step, dsp::largest_step) * 0x1p32 + 0.5));
+}
+
+}  // namespace
+
+void Track::begin(const TrackStart& start, std::uint32_t serial) {
+  *this = {};
+  source_ = start;
+  serial_ = serial;
+  cursor_ = start.cursor;
+  stage_ = Stage::waiting;
+  stereo_ = (start.clip != nullptr ? start.clip->played_channels() : start.ring->channels()) == 2;
+}
+
+void Track::prefetch() const {
+  if (last_read_ == nullptr) return;
+  constexpr std::size_t floats_per_line = 16;
+  for (std::size_t i = 0; i <= dsp::quantum + floats_per_line; i += floats_per_line) hwy::Prefetch(last_read_ + i);
+}
+
+void Track::mix(const TrackPlan& plan, Quantum& quantum) {
+  if (stage_ == Stage::waiting) {
+    if (!plan.open)
+      stage_ = Stage::finished;
+    else if (source_.start_frame < quantum.now + dsp::quantum)
+      start(plan, quantum);
+  }
+  if (stage_ == Stage::playing)
+    play(plan, quantum);
+  else if (stage_ == Stage::lingering)
+    linger(plan, quantum);
+}
+
+void Track::start(const TrackPlan& plan, const Quantum& quantum) {
+  stage_ = Stage::playing;
+  step_ = plan.step;
+  // A sound's own first sample is not faded; any other is.
+  gate_.jump(cursor_.frame == 0 && cursor_.fraction == 0);
+  volume_.jump(plan.volume, quantum.now);
+  router_.jump(plan.placement, plan.slot);
+  lead_in_ = static_cast<std::uint32_t>(std::max(source_.start_frame, quantum.now) - quantum.now);
+  cursor_.advance(fixed_step(step_), -std::int64_t{lead_in_});
+  method_ = dsp::Resampler::method_for(cursor_, fixed_step(step_));
+}
+
+void Track::play(const TrackPlan& plan, Quantum& quantum) {
+  step_ = quantum.share == 1 ? plan.step : step_ + (plan.step - step_) * quantum.share;
+  dsp::Slope level =
+      volume_.next(plan.volume, quantum.now, quantum.glide_quanta) * gate_.next(plan.open, quantum.glide_quanta);
+  double step = step_;
+  if (source_.ring != nullptr) {
+    const dsp::Slope flow = flow_.next(source_, cursor_.frame, step, quantum.rate);
+    const bool starved = flow.from == 0 && flow.to == 0;
+    if (starved) {
+      router_.send(dsp::silence.data(), {}, plan.placement, quantum);
+      if (!plan.open || source_.ring->abandoned()) stage_ = Stage::lingering;
+      return;
+    }
+    level = level * flow;
+    step *= flow_.speed();
+  }
+
+  const dsp::Step fixed = fixed_step(step);
+  send({cursor_, fixed, dsp::Resampler::method_for(cursor_, fixed), source_.long_taps}, level, plan.placement, quantum);
+  cursor_.advance(fixed, dsp::quantum);
+  if (source_.ring != nullptr) source_.ring->move_to(cursor_.frame);
+  if (is_over(plan.open)) stage_ = Stage::lingering;
+}
+
+bool Track::is_over(bool open) const {
+  if (!open && gate_.is_shut()) return true;
+  const std::int64_t end = source_.ring != nullptr ? source_.ring->end() : source_.timeline.end();
+  // The resampler's filters ring on for up to this many frames past the last.
+  return cursor_.frame >= end && static_cast<double>(cursor_.frame - end) >= 8 + 16 * step_;
+}
+
+void Track::linger(const TrackPlan& plan, Quantum& quantum) {
+  last_read_ = nullptr;
+  // The low-pass may still be ringing, unless the track was faded out.
+  const float level = gate_.is_shut() || (stereo_ && !source_.spatial) ? 0 : volume_.value();
+  const dsp::Slope fade{lingered_ == 0 ? level : 0, 0};
+  router_.send(dsp::silence.data(), fade, plan.placement, quantum);
+  if (++lingered_ > quantum.linger_quanta) stage_ = Stage::finished;
+}
+
+void Track::send(const dsp::Resampler::Job& job, dsp::Slope level, const Placement& placement, Quantum& quantum) {
+  if (stereo_ && !source_.spatial) {
+    for (const int channel : {0, 1})
+      router_.send_side(channel, resample(job, channel, quantum), level, placement, quantum);
+  } else {
+    router_.send(resample(job, stereo_ ? both_channels : 0, quantum), level, placement, quantum);
+  }
+  method_ = job.method;
+  lead_in_ = 0;
+}
+
+const float* Track::resample(const dsp::Resampler::Job& job, int channel, Quantum& quantum) {
+  const auto run = [&](const dsp::Resampler::Job& how, dsp::Block& out) {
+    const auto span = quantum.resampler.span_of(how);
+    const float* source = read_source(source_, channel, span, quantum);
+    last_read_ = source + span.count;
+    return quantum.resampler.run(how, source, out);
+  };
+  const float* block = run(job, quantum.resampled);
+  if (job.method == method_ && lead_in_ == 0) return block;
+
+  float* out = quantum.resampled.data();
+  if (job.method == method_) {
+    std::copy_n(block, dsp::quantum, quantum.crossfaded.data());
+    out = quantum.crossfaded.data();
+  } else {
+    dsp::scale(block, {0, 1}, out);
+    dsp::mix(run(dsp::Resampler::nearest_job(job, method_), quantum.crossfaded), dsp::Route{out, {1, 0}});
+  }
+  std::fill_n(out, lead_in_, 0.0F);
+  return out;
+}
+
+}  // namespace knell

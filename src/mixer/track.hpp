@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+
+#include "dsp/resampler.hpp"
+#include "mixer/fade.hpp"
+#include "mixer/plan.hpp"
+#include "mixer/quantum.hpp"
+#include "mixer/ring_flow.hpp"
+#include "mixer/router.hpp"
+
+namespace knell {
+
+/// Plays one track: reads its source, resamples it, and hands it to its router.
+class Track {
+ public:
+  void begin(const TrackStart& start, std::uint32_t serial);
+  std::uint32_t serial() const { return serial_; }
+  bool is_finished() const { return stage_ == Stage::finished; }
+  double position() const { return cursor_.frames(); }
+
+  void mix(const TrackPlan& plan, Quantum& quantum);
+  /// Starts bringing the samples for its next quantum into the cache.
+  void prefetch() const;
+
+ private:
+  enum class Stage : std::uint8_t { waiting, playing, lingering, finished };
+
+  void start(const TrackPlan& plan, const Quantum& quantum);
+  void play(const TrackPlan& plan, Quantum& quantum);
+  void linger(const TrackPlan& plan, Quantum& quantum);
+  void send(const dsp::Resampler::Job& job, dsp::Slope level, const Placement& placement, Quantum& quantum);
+  const float* resample(const dsp::Resampler::Job& job, int channel, Quantum& quantum);
+  bool is_over(bool open) const;
+
+  TrackStart source_;
+  Stage stage_ = Stage::finished;
+  bool stereo_ = false;
+  std::uint32_t serial_ = 0;
+  std::uint32_t lead_in_ = 0;  // Frames of its first quantum that come before its start.
+  int lingered_ = 0;
+  dsp::Cursor cursor_;
+  double step_ = 1;
+  dsp::Resampler::Method method_ = 0;
+  const float* last_read_ = nullptr;
+  FadeFollower volume_;
+  Gate gate_;
+  Router router_;
+  RingFlow flow_;
+};
+
+}  // namespace knell

@@ -1,0 +1,106 @@
+#include "voices/viewpoint.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace knell {
+namespace {
+
+// Even a point is in both ears when it is this near, in metres, so that it can pass through the head.
+constexpr float smallest_radius = 0.12F;
+
+float gain_of_cone(const ConeShape& cone, Vec3 towards_listener) {
+  const float angle = std::acos(std::clamp(dot(cone.axis, normalized(towards_listener, cone.axis)), -1.0F, 1.0F));
+  const float outside = (angle - cone.inner_radians) / std::max(cone.outer_radians - cone.inner_radians, 1e-4F);
+  return 1 + (cone.outer_gain - 1) * std::clamp(outside, 0.0F, 1.0F);
+}
+
+}  // namespace
+
+Vec3 point_in_engine(const Space& space, Vec3 point) {
+  const auto held = [](float value) { return std::clamp(value, -1e9F, 1e9F); };
+  const Vec3 own = space.to_engine(point);
+  return {held(own.x), held(own.y), held(own.z)};
+}
+
+ConeShape shape_of(const Cone& cone, const Space& space) {
+  const auto half_angle = [](float degrees) {
+    return std::clamp(degrees, 0.0F, 360.0F) * (std::numbers::pi_v<float> / 360);
+  };
+  return {normalized(point_in_engine(space, cone.direction)), half_angle(cone.inner_degrees),
+          half_angle(cone.outer_degrees), std::clamp(cone.outer_gain, 0.0F, 1.0F)};
+}
+
+void Viewpoint::set(const Listener& listener) {
+  view_.reset();
+  camera_ = point_in_engine(space_, listener.position);
+  centre_ = listener.distance_from ? point_in_engine(space_, *listener.distance_from) : camera_;
+  velocity_ = listener.velocity ? std::optional{point_in_engine(space_, *listener.velocity)} : std::nullopt;
+
+  const auto axis = [&](const std::optional<Vec3>& given, Vec3 usual) {
+    return given ? normalized(point_in_engine(space_, *given), usual) : usual;
+  };
+  back_ = -axis(listener.forward, {0, 0, -1});
+  // Looking straight up or down, the right ear stays where it was.
+  const Vec3 kept_right = normalized(right_ - back_ * dot(right_, back_), up_);
+  const Vec3 across = cross(axis(listener.up, {0, 1, 0}), back_);
+  right_ = length(across) > 1e-4F ? normalized(across) : kept_right;
+  up_ = cross(back_, right_);
+
+  listener_ = listener;
+  listener_.forward = space_.direction_to_game(-back_);
+  listener_.up = space_.direction_to_game(up_);
+}
+
+Vec3 Viewpoint::world_position(const Emitter& emitter) const {
+  const Vec3 at = emitter.position;
+  return emitter.rides ? camera_ + right_ * at.x + up_ * at.y + back_ * at.z : at;
+}
+
+Arrival Viewpoint::direct(const Emitter& emitter) const {
+  if (emitter.rides) return {world_position(emitter), length(emitter.position)};
+  return {emitter.position, view_ ? 0 : distance(emitter.position, centre_)};
+}
+
+Bearing Viewpoint::bearing(const Emitter& emitter, const Arrival& arrival) const {
+  if (view_ && !emitter.rides) return screen_bearing(emitter);
+  const Vec3 offset = emitter.rides ? emitter.position : turn(arrival.position - camera_);
+  const float apart = length(offset);
+  Bearing bearing{.distance_gain = emitter.curve.gain(arrival.distance)};
+  if (apart > 1e-6F) bearing.direction = offset / apart;
+  const float reach = 2 * std::max(emitter.radius, smallest_radius);
+  if (apart < reach) bearing.spread = smoothstep(1 - apart / reach);
+  if (emitter.cone)
+    bearing.cone_gain = gain_of_cone(*emitter.cone, (emitter.rides ? Vec3{} : centre_) - emitter.position);
+  return bearing;
+}
+
+float Viewpoint::doppler(const Emitter& emitter) const {
+  const Vec3 outward = normalized(emitter.position - centre_, {});
+  // Held well short of the speed of sound, where the formula blows up.
+  const auto along = [&](Vec3 velocity) {
+    return std::clamp(dot(velocity, outward), -speed_of_sound / 2, speed_of_sound / 2);
+  };
+  return (speed_of_sound + along(motion_.velocity())) / (speed_of_sound + along(emitter.motion.velocity()));
+}
+
+float Viewpoint::screen_gain(const Emitter& emitter) const {
+  if (emitter.curve.falloff == Falloff::none) return 1;
+  const Vec3 at = space_.to_game(emitter.position);
+  const float beyond_x = std::max({view_->x - at.x, at.x - view_->x - view_->width, 0.0F});
+  const float beyond_y = std::max({view_->y - at.y, at.y - view_->y - view_->height, 0.0F});
+  // It is gone a screen's length outside.
+  return smoothstep(1 - std::hypot(beyond_x, beyond_y) / std::max(view_->width, view_->height));
+}
+
+Bearing Viewpoint::screen_bearing(const Emitter& emitter) const {
+  constexpr float pan_at_edge = 0.6F, widest_pan = 0.85F;
+  const Vec3 at = space_.to_game(emitter.position);
+  const Vec3 offset{at.x - view_->x - view_->width / 2, 0, at.y - view_->y - view_->height / 2};
+  const float side = std::clamp(pan_at_edge * offset.x / (view_->width / 2), -widest_pan, widest_pan);
+  // For cues, the top of the screen is ahead.
+  return {.direction = normalized(offset), .distance_gain = screen_gain(emitter), .screen_side = side};
+}
+
+}  // namespace knell

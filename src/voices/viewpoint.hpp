@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+
+#include "acoustics/arrival.hpp"
+#include "knell/listener.hpp"
+#include "knell/space.hpp"
+#include "voices/motion.hpp"
+#include "voices/voice_state.hpp"
+
+namespace knell {
+
+/// How a spatial sound stands to the listener.
+struct Bearing {
+  Vec3 direction{0, 0, -1};  ///< In the listener's frame.
+  float spread = 0;
+  float distance_gain = 1;
+  float cone_gain = 1;
+  std::optional<float> screen_side{};  ///< In 2D, its pan from -1 to 1.
+};
+
+/// The listener, in 3D or 2D, and all that depends on where it is. Takes the game's space and works in knell's own.
+class Viewpoint {
+ public:
+  explicit Viewpoint(const Space& space) : space_(space) { set(Listener{}); }
+
+  /// Every number must be finite.
+  void set(const Listener& listener);
+  void set(const View2D& view) { view_ = view; }
+  const Listener& listener() const { return listener_; }
+  /// Where distances, walls and rooms count from.
+  AcousticListener ears() const { return {centre_, listener_.body}; }
+  void advance(float seconds) { motion_.update(centre_, velocity_, seconds); }
+
+  /// A direction in the world, as the listener faces.
+  Vec3 turn(Vec3 world) const { return {dot(world, right_), dot(world, up_), dot(world, back_)}; }
+  Vec3 world_position(const Emitter& emitter) const;
+  /// Whether walls and rooms apply to it.
+  bool is_in_level(const Emitter& emitter) const { return !emitter.rides && !view_; }
+
+  /// The arrival of a sound with nothing in its way.
+  Arrival direct(const Emitter& emitter) const;
+  float distance_gain(const Emitter& emitter, const Arrival& arrival) const {
+    return view_ && !emitter.rides ? screen_gain(emitter) : emitter.curve.gain(arrival.distance);
+  }
+  Bearing bearing(const Emitter& emitter, const Arrival& arrival) const;
+  /// The factor on its pitch.
+  float doppler(const Emitter& emitter) const;
+
+ private:
+  float screen_gain(const Emitter& emitter) const;
+  Bearing screen_bearing(const Emitter& emitter) const;
+
+  Space space_;
+  Listener listener_;
+  std::optional<View2D> view_;
+  Vec3 camera_, centre_, right_{1, 0, 0}, up_{0, 1, 0}, back_{0, 0, 1};
+  std::optional<Vec3> velocity_;
+  Motion motion_;
+};
+
+/// From the game's space, held near enough that no squared distance overflows.
+Vec3 point_in_engine(const Space& space, Vec3 point);
+ConeShape shape_of(const Cone& cone, const Space& space);
+
+}  // namespace knell

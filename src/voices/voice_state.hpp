@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "knell/falloff.hpp"
+#include "knell/voice.hpp"
+#include "mixer/fade.hpp"
+#include "sound/sound_data.hpp"
+#include "sound/timeline.hpp"
+#include "voices/motion.hpp"
+
+namespace knell {
+
+/// A cone in the form that is quick to apply.
+struct ConeShape {
+  Vec3 axis{};
+  float inner_radians = 0, outer_radians = 0;  ///< From the axis.
+  float outer_gain = 1;
+};
+
+/// Where a voice is and how it radiates, in knell's own space.
+struct Emitter {
+  Vec3 position{};
+  DistanceCurve curve{};
+  bool rides = false;
+  bool doppler = true;
+  float radius = 0;
+  float reverb_send = 1;
+  BodyId body = 0;
+  std::optional<float> transmission{};
+  std::optional<Vec3> velocity{};
+  std::optional<ConeShape> cone{};
+  Motion motion{};
+};
+
+/// All that the game thread knows of one voice. What every update reads comes first.
+struct VoiceState {
+  static constexpr std::uint16_t no_track = 0xffff;
+  static constexpr std::uint64_t never = UINT64_MAX;
+
+  Voice handle{};
+  std::uint16_t track = no_track;
+  std::uint8_t bus = 0;
+  bool spatial = false;
+  bool paused = false;
+  bool ended = false;
+  bool judged = false;  ///< The budget has had its first say on it.
+  bool held = false;    ///< Its time stands still: it is new or paused, or no track was free.
+  bool known_to_acoustics = false;
+  int priority = 0;
+  std::uint64_t start_frame = 0;
+  std::uint64_t stop_frame = never;
+  const SoundContent* content = nullptr;  ///< Null until its first update.
+
+  Timeline timeline{};
+  double position = 0;            ///< Frames of the source, with loops unrolled.
+  std::uint64_t position_at = 0;  ///< The engine's frame that `position` is for.
+  double step = 1;                ///< Source frames for each output frame.
+  double rate_ratio = 1;          ///< The step at pitch 1.
+  float own_gain = 1;             ///< The sound's own, with its random draw.
+  float own_pitch = 1;            ///< Likewise.
+  Fade volume{}, pitch{};
+  std::uint64_t begun_in_update = 0;  ///< 0 until its start has come.
+  std::uint64_t moved_in_update = 0;  ///< When its motion was last followed.
+  Emitter emitter{};
+  Fade pan = Fade::steady(0);
+
+  bool loop = false;
+  float fade_in = 0;                                ///< Seconds, until the fade is under way.
+  std::optional<double> seek_to{};                  ///< Seconds.
+  std::shared_ptr<const SoundDefinition> sound{};   ///< As played.
+  std::shared_ptr<const SoundDefinition> chosen{};  ///< The same, or the variation that was picked.
+  CueKind kind = CueKind::sound;
+  std::optional<Material> material{};
+
+  bool begun() const { return begun_in_update != 0; }
+  /// Stopped with no fade, which takes effect at the next update.
+  bool is_cut() const { return stop_frame == 0; }
+  /// The frame of the sound that it has reached.
+  std::int64_t frame_in_sound() const { return timeline.in_sound(static_cast<std::int64_t>(position)); }
+};
+
+}  // namespace knell
