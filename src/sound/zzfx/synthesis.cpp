@@ -174,7 +174,7 @@ class ZzfxSynthesis {
   int store(std::span<const float> levels, std::span<float> out) const {
     const std::size_t count = levels.size() * hold_;
     if (hold_ == 1) {
-      std::ranges::copy(levels, out.begin());
+      std::copy_n(levels.data(), levels.size(), out.data());
     } else {
       zzfx_kernels::hold(levels.first(levels.size() - 1), hold_, out.data());
       const std::size_t end = std::min(count, out.size());
@@ -203,7 +203,8 @@ Status check_zzfx_peak(const ZzfxParams& params, float peak) {
   if (params.filter != 0 && params.shape_curve >= 0 && peak > 100 * unfiltered_peak) {
     return Error{ZzfxFilter{params.filter}.is_stable()
                      ? "the filter overflows by feeding its own echo; change the filter or the delay"
-                     : "the filter overflows: " + shortest_literal(params.filter) + " is unstable; keep it within 11025 of 0"};
+                     : "the filter overflows: " + shortest_literal(params.filter) +
+                           " is unstable; keep it within 11025 of 0"};
   }
   if (std::isfinite(peak)) return {};
   return Error{params.shape_curve < 0 ? "the samples overflow: the shape curve is negative" : "the samples overflow"};

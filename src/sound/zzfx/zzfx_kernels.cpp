@@ -1,6 +1,7 @@
 #include "sound/zzfx/zzfx_kernels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -27,9 +28,17 @@ HWY_INLINE Narrow narrow(float value) { return hn::Set(Floats{}, value); }
 HWY_INLINE Wide off_whole(Wide x) { return hn::Sub(x, hn::Round(x)); }
 /// The remainder with the sign of `x`. Exact.
 HWY_INLINE Wide remainder_of_two(Wide x) { return hn::NegMulAdd(hn::Trunc(hn::Mul(x, wide(0.5))), wide(2), x); }
-HWY_INLINE Narrow sample_numbers(Steps steps, std::size_t index) {
-  return hn::MulAdd(hn::Add(hn::Iota(Floats{}, 0), narrow(static_cast<float>(index))),
-                    narrow(static_cast<float>(steps.stride)), narrow(static_cast<float>(steps.first)));
+
+/// Highway 1.0's `Iota` builds its vector in memory at each call, which stalls a loop.
+template <class Lane>
+constexpr std::array<Lane, padding> lane_numbers{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+/// The sample numbers of the vector that starts at value `index`.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> sample_numbers(Tag tag, Steps steps, std::size_t index) {
+  using Lane = hn::TFromD<Tag>;
+  return hn::MulAdd(hn::LoadU(tag, lane_numbers<Lane>.data()), hn::Set(tag, static_cast<Lane>(steps.stride)),
+                    hn::Set(tag, static_cast<Lane>(steps.first + static_cast<int>(index) * steps.stride)));
 }
 
 /// `phase` - `count`·π, where `count` is a whole or a half. With π in three parts whose first two products are exact
@@ -105,19 +114,17 @@ void wave(ZzfxShape shape, double curve, std::span<const double> phases, float* 
 }
 
 void jitter(int first, std::span<double> out) {
-  Wide number = hn::Add(hn::Iota(Doubles{}, 0), wide(first));
   for (std::size_t i = 0; i < out.size(); i += hn::Lanes(Doubles{})) {
+    const Wide number = sample_numbers(Doubles{}, {first, 1}, i);
     hn::StoreU(hn::Sub(remainder_of_two(hn::Mul(hn::Mul(number, number), wide(tau))), wide(1)), Doubles{},
                out.data() + i);
-    number = hn::Add(number, wide(static_cast<double>(hn::Lanes(Doubles{}))));
   }
 }
 
 void cosines(double rate, int first, std::span<double> out) {
-  Wide number = hn::Add(hn::Iota(Doubles{}, 0), wide(first));
   for (std::size_t i = 0; i < out.size(); i += hn::Lanes(Doubles{})) {
+    const Wide number = sample_numbers(Doubles{}, {first, 1}, i);
     hn::StoreU(hn::Cos(Doubles{}, hn::Mul(number, wide(rate))), Doubles{}, out.data() + i);
-    number = hn::Add(number, wide(static_cast<double>(hn::Lanes(Doubles{}))));
   }
 }
 
@@ -157,14 +164,14 @@ void wrap_phases(std::span<double> phases) {
 
 void apply_ramp(float start, float slope, std::span<float> levels) {
   for (std::size_t i = 0; i < levels.size(); i += hn::Lanes(Floats{})) {
-    const Narrow gain = hn::MulAdd(sample_numbers({0, 1}, i), narrow(slope), narrow(start));
+    const Narrow gain = hn::MulAdd(sample_numbers(Floats{}, {0, 1}, i), narrow(slope), narrow(start));
     hn::StoreU(hn::Mul(hn::LoadU(Floats{}, levels.data() + i), gain), Floats{}, levels.data() + i);
   }
 }
 
 void apply_tremolo(float depth, float period, Steps steps, std::span<float> levels) {
   for (std::size_t i = 0; i < levels.size(); i += hn::Lanes(Floats{})) {
-    const Narrow number = sample_numbers(steps, i);
+    const Narrow number = sample_numbers(Floats{}, steps, i);
     const Narrow into_period = hn::NegMulAdd(hn::Round(hn::Mul(number, narrow(1 / period))), narrow(period), number);
     const Narrow swing = hn::Sin(Floats{}, hn::Mul(into_period, narrow(static_cast<float>(tau / period))));
     const Narrow gain = hn::MulAdd(swing, narrow(depth), narrow(1 - depth));
@@ -175,7 +182,7 @@ void apply_tremolo(float depth, float period, Steps steps, std::span<float> leve
 void add_echo(const float* earlier, float delay, float length, Steps steps, std::span<float> levels) {
   for (std::size_t i = 0; i < levels.size(); i += hn::Lanes(Floats{})) {
     const Narrow fade =
-        hn::Min(hn::Mul(hn::Sub(narrow(length), sample_numbers(steps, i)), narrow(1 / delay)), narrow(1));
+        hn::Min(hn::Mul(hn::Sub(narrow(length), sample_numbers(Floats{}, steps, i)), narrow(1 / delay)), narrow(1));
     const Narrow sum = hn::MulAdd(hn::LoadU(Floats{}, earlier + i), fade, hn::LoadU(Floats{}, levels.data() + i));
     hn::StoreU(hn::Mul(sum, narrow(0.5F)), Floats{}, levels.data() + i);
   }
