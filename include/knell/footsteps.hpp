@@ -52,6 +52,7 @@ class StepDetector {
   };
 
   void measure(const std::array<FootPose, 2>& feet, float seconds);
+  bool is_landing() const;
   bool may_bear_weight(const Foot& foot, const Foot& other) const;
   bool comes_down(Foot& foot, const Foot& other, float seconds) const;
   void learn_rest(Foot& foot, const Foot& other, float seconds) const;
@@ -62,9 +63,10 @@ class StepDetector {
   bool leg_is_given_;
   bool has_rest_ = false, has_pose_ = false;
   std::array<Foot, 2> feet_{};
-  Vec3 apart_{};       ///< From one ankle to the other, along the ground.
-  float passing_ = 0;  ///< The speed at which that changes.
-  float flight_ = 0;   ///< Seconds for which both feet were last in the air.
+  Vec3 apart_{};          ///< From one ankle to the other, along the ground.
+  float passing_ = 0;     ///< The speed at which that changes.
+  float flight_ = 0;      ///< Seconds for which both feet were last in the air.
+  float fall_speed_ = 0;  ///< The fastest that both fell together in that time.
   float since_flight_ = 0;
 };
 

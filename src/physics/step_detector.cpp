@@ -17,6 +17,7 @@ constexpr float heel_strike_band = 0.065F;  // A tilted foot touches with its an
 constexpr float clearly_higher = 0.1F;
 constexpr float still_speed = 0.15F;
 constexpr float stopped_speed = 0.5F;
+constexpr float landing_speed = 1.2F;
 constexpr float stopped_share = 0.35F;  // Of the swing's top speed.
 constexpr float highest_rest = 0.35F;
 constexpr float legs_per_separation = 2.2F;
@@ -45,7 +46,7 @@ StepDetector::StepDetector(float leg_length, Vec3 up)
 
 void StepDetector::cut() {
   has_pose_ = false;
-  passing_ = flight_ = 0;
+  passing_ = flight_ = fall_speed_ = 0;
   for (Foot& foot : feet_) foot = {.points = foot.points};
 }
 
@@ -94,16 +95,21 @@ void StepDetector::measure(const std::array<FootPose, 2>& feet, float seconds) {
   const auto in_air = [&](const Foot& foot) { return foot.lifted && std::abs(foot.clearance()) > contact_band * leg_; };
   const bool flying = std::ranges::all_of(feet_, in_air);
   since_flight_ = flying ? 0 : since_flight_ + seconds;
-  if (flying) flight_ += seconds;
-  if (since_flight_ > (flight_ > shortest_jump_seconds ? 0.2F : 0.03F)) flight_ = 0;
+  if (flying) {
+    flight_ += seconds;
+    fall_speed_ = std::max(fall_speed_, -std::max(feet_[0].points[0].rising, feet_[1].points[0].rising));
+  }
+  if (since_flight_ > (is_landing() ? 0.2F : 0.03F)) flight_ = fall_speed_ = 0;
 }
+
+bool StepDetector::is_landing() const { return flight_ > shortest_jump_seconds && fall_speed_ > landing_speed * leg_; }
 
 bool StepDetector::may_bear_weight(const Foot& foot, const Foot& other) const {
   if (foot.points[0].height > other.points[0].height + 2 * clearly_higher * leg_) return false;
   const bool stopped = passing_ < std::max(stopped_share * foot.fastest, stopped_speed * leg_);
   const bool other_is_up = other.clearance() > std::max(foot.clearance(), 0.0F) + clearly_higher * leg_ ||
                            other.points[0].height > foot.points[0].height + 2 * clearly_higher * leg_;
-  return stopped || other_is_up || flight_ > shortest_jump_seconds;
+  return stopped || other_is_up || is_landing();
 }
 
 bool StepDetector::comes_down(Foot& foot, const Foot& other, float seconds) const {
@@ -142,7 +148,7 @@ void StepDetector::learn_rest(Foot& foot, const Foot& other, float seconds) cons
 }
 
 float StepDetector::strength_of(const Foot& foot) const {
-  if (flight_ > shortest_jump_seconds) return std::min(0.7F + 0.4F * flight_, 1.0F);
+  if (is_landing()) return std::min(0.7F + 0.4F * flight_, 1.0F);
   return std::clamp(0.12F + 0.07F * foot.fastest / std::max(leg_, 1e-9F), 0.15F, 0.78F);
 }
 
