@@ -108,7 +108,8 @@ void RecentSounds::notice(std::span<const Cue> cues, const Head& head, const Spa
     sound->muffled = cue.muffled;
     sound->loudness = std::max(sound->loudness, cue.loudness);
     sound->distance = cue.distance;
-    const float reach = std::min(distance(space.to_engine(cue.position), head.position), cue.distance);
+    // Not simply the position, which in a 2D game is on the screen rather than round the head.
+    const float reach = distance(space.to_engine(cue.position), head.position);
     sound->anchor = head.position + head.to_world(cue.direction) * reach;
     if (cue.kind == CueKind::footstep && cue.began)
       sound->own_step = is_underfoot(head.levelled().towards(sound->anchor));
