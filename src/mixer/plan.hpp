@@ -12,7 +12,7 @@
 #include "knell/output.hpp"
 #include "knell/spatializer.hpp"
 #include "mixer/fade.hpp"
-#include "mixer/placement.hpp"
+#include "mixer/routing.hpp"
 #include "sound/clip.hpp"
 #include "sound/frame_ring.hpp"
 #include "sound/timeline.hpp"
@@ -43,7 +43,7 @@ struct TrackStatus {
 };
 
 struct TrackPlan {
-  Placement placement{};
+  Routing routing{};
   std::uint32_t serial = 0;  ///< Changes when the slot gets a new track.
   std::uint16_t slot = 0;
   std::uint8_t bus = 0;
@@ -73,11 +73,11 @@ struct DuckingPlan {
 struct RoomsPlan {
   struct Room {
     dsp::Reverb::Settings reverb{};
-    Placement placement{};  ///< Of one of its outputs.
+    Routing routing{};  ///< Of one of its outputs.
   };
   struct Echo {
     std::size_t delay = 0;  ///< Frames.
-    Placement placement{};
+    Routing routing{};
   };
 
   std::array<Room, 1 + max_other_rooms> rooms{};  ///< The listener's first.

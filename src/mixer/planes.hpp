@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "dsp/block.hpp"
-#include "mixer/placement.hpp"
+#include "mixer/routing.hpp"
 
 namespace knell {
 

@@ -25,7 +25,7 @@ struct Quantum {
   int linger_quanta;  ///< For which a sound that has ended still feeds silence to its filters.
 
   std::uint64_t now = 0;  ///< Its first frame.
-  float share = 1;        ///< Of the way left to the plan's placements that this quantum covers.
+  float share = 1;        ///< Of the way left to the plan's routings that this quantum covers.
   std::array<Spatializer*, outlet::ears> ears{};
 
   // The bus being mixed.

@@ -21,8 +21,8 @@ void RoomMixer::mix_room(std::size_t index, const RoomsPlan& plan, Quantum& quan
   const bool woke = !room.ringing;
   room.ringing = room.reverb.process(quantum.planes->find(outlet::this_room + index), wanted.reverb, quantum.share);
   if (!room.ringing) return;
-  if (woke) room.router.jump(wanted.placement, first_source_ + static_cast<std::uint32_t>(index));
-  room.router.send(room.reverb.output(outlet::speakers), {1, 1}, wanted.placement, quantum);
+  if (woke) room.router.jump(wanted.routing, first_source_ + static_cast<std::uint32_t>(index));
+  room.router.send(room.reverb.output(outlet::speakers), {1, 1}, wanted.routing, quantum);
   if (index == 0) envelop(plan, woke ? 1 : quantum.share, *quantum.planes);
 }
 
@@ -49,12 +49,12 @@ void RoomMixer::mix_echoes(const RoomsPlan& plan, Quantum& quantum) {
     const std::size_t delay = std::min(wanted.delay, echo_line_.longest_delay());
     if (woke || echo.router.is_idle()) {
       // In a line that already holds sound, a new echo must glide up from nothing.
-      echo.router.jump(woke ? wanted.placement : Placement{},
+      echo.router.jump(woke ? wanted.routing : Routing{},
                        first_source_ + static_cast<std::uint32_t>(rooms_.size() + i));
       echo.tap.jump_to(delay);
-      if (wanted.placement.mask == 0) continue;
+      if (wanted.routing.mask == 0) continue;
     }
-    echo.router.send(echo.tap.read(echo_line_, delay, quantum.crossfaded), {1, 1}, wanted.placement, quantum);
+    echo.router.send(echo.tap.read(echo_line_, delay, quantum.crossfaded), {1, 1}, wanted.routing, quantum);
   }
 }
 

@@ -4,9 +4,9 @@
 
 namespace knell {
 
-void Router::jump(const Placement& placement, std::uint32_t source) {
+void Router::jump(const Routing& routing, std::uint32_t source) {
   *this = {};
-  now_ = placement;
+  now_ = routing;
   source_ = source;
 }
 
@@ -17,7 +17,7 @@ const float* Router::filter(int channel, const float* block, float target_pole, 
   return quantum.filtered.data();
 }
 
-dsp::Slope Router::glide_gain(std::size_t to, dsp::Slope level, const Placement& target, float share) {
+dsp::Slope Router::glide_gain(std::size_t to, dsp::Slope level, const Routing& target, float share) {
   const dsp::Slope gain = dsp::approach(now_.gains[to], target.gains[to], share);
   if (target.gains[to] == 0 && gain.to < 1e-7F) {
     now_.gains[to] = 0;
@@ -26,7 +26,7 @@ dsp::Slope Router::glide_gain(std::size_t to, dsp::Slope level, const Placement&
   return {gain.from * level.from, gain.to * level.to};
 }
 
-void Router::send(const float* block, dsp::Slope level, const Placement& target, Quantum& quantum) {
+void Router::send(const float* block, dsp::Slope level, const Routing& target, Quantum& quantum) {
   block = filter(0, block, target.pole, quantum);
   now_.mask |= target.mask;
   Planes& planes = *quantum.planes;
@@ -41,13 +41,13 @@ void Router::send(const float* block, dsp::Slope level, const Placement& target,
     send_to_ears(block, level, target, quantum);
 }
 
-void Router::send_side(int channel, const float* block, dsp::Slope level, const Placement& target, Quantum& quantum) {
+void Router::send_side(int channel, const float* block, dsp::Slope level, const Routing& target, Quantum& quantum) {
   block = filter(channel, block, target.pole, quantum);
   quantum.planes->claim(outlet::front_mask);
   dsp::mix(block, dsp::Route{(*quantum.planes)[channel], glide_gain(channel, level, target, quantum.share)});
 }
 
-void Router::send_to_ears(const float* block, dsp::Slope level, const Placement& target, Quantum& quantum) {
+void Router::send_to_ears(const float* block, dsp::Slope level, const Routing& target, Quantum& quantum) {
   const bool fresh = (ears_linger_[0] | ears_linger_[1]) == 0;
   const float share = fresh ? 1 : quantum.share;
   now_.direction = lerp(now_.direction, target.direction, share);

@@ -4,31 +4,31 @@
 #include <cstdint>
 
 #include "dsp/mix.hpp"
-#include "mixer/placement.hpp"
 #include "mixer/quantum.hpp"
+#include "mixer/routing.hpp"
 
 namespace knell {
 
-/// Filters one sound and sends it to its outlets, gliding as its placement changes.
+/// Filters one sound and sends it to its outlets, gliding as its routing changes.
 class Router {
  public:
-  /// Starts afresh at a placement. `source` is what spatializers know the sound by.
-  void jump(const Placement& placement, std::uint32_t source);
+  /// Starts afresh at a routing. `source` is what spatializers know the sound by.
+  void jump(const Routing& routing, std::uint32_t source);
 
-  /// One quantum of a mono sound, at `level` times its placement's gains.
-  void send(const float* block, dsp::Slope level, const Placement& target, Quantum& quantum);
+  /// One quantum of a mono sound, at `level` times its routing's gains.
+  void send(const float* block, dsp::Slope level, const Routing& target, Quantum& quantum);
   /// One channel of a stereo sound that is not spatial, to its own front speaker. Send the left one first.
-  void send_side(int channel, const float* block, dsp::Slope level, const Placement& target, Quantum& quantum);
+  void send_side(int channel, const float* block, dsp::Slope level, const Routing& target, Quantum& quantum);
 
   /// True if it sends nothing, and nothing waits for more blocks.
   bool is_idle() const { return now_.mask == 0 && ears_linger_ == decltype(ears_linger_){}; }
 
  private:
   const float* filter(int channel, const float* block, float target_pole, Quantum& quantum);
-  dsp::Slope glide_gain(std::size_t to, dsp::Slope level, const Placement& target, float share);
-  void send_to_ears(const float* block, dsp::Slope level, const Placement& target, Quantum& quantum);
+  dsp::Slope glide_gain(std::size_t to, dsp::Slope level, const Routing& target, float share);
+  void send_to_ears(const float* block, dsp::Slope level, const Routing& target, Quantum& quantum);
 
-  Placement now_;
+  Routing now_;
   dsp::Slope pole_{};
   std::array<float, 2> filter_states_{};
   std::array<std::uint8_t, outlet::ears> ears_linger_{};

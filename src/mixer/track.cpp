@@ -49,7 +49,7 @@ void Track::start(const TrackPlan& plan, const Quantum& quantum) {
   // A sound's own first sample is not faded; any other is.
   gate_.jump(cursor_.frame == 0 && cursor_.fraction == 0);
   volume_.jump(plan.volume, quantum.now);
-  router_.jump(plan.placement, plan.slot);
+  router_.jump(plan.routing, plan.slot);
   lead_in_ = static_cast<std::uint32_t>(std::max(source_.start_frame, quantum.now) - quantum.now);
   cursor_.advance(fixed_step(step_), -std::int64_t{lead_in_});
   method_ = dsp::Resampler::method_for(cursor_, fixed_step(step_));
@@ -64,7 +64,7 @@ void Track::play(const TrackPlan& plan, Quantum& quantum) {
     const dsp::Slope flow = flow_.next(source_, cursor_.frame, step, quantum.rate);
     const bool starved = flow.from == 0 && flow.to == 0;
     if (starved) {
-      router_.send(dsp::silence.data(), {}, plan.placement, quantum);
+      router_.send(dsp::silence.data(), {}, plan.routing, quantum);
       if (!plan.open || source_.ring->abandoned()) stage_ = Stage::lingering;
       return;
     }
@@ -73,7 +73,7 @@ void Track::play(const TrackPlan& plan, Quantum& quantum) {
   }
 
   const dsp::Step fixed = fixed_step(step);
-  send({cursor_, fixed, dsp::Resampler::method_for(cursor_, fixed), source_.long_taps}, level, plan.placement, quantum);
+  send({cursor_, fixed, dsp::Resampler::method_for(cursor_, fixed), source_.long_taps}, level, plan.routing, quantum);
   cursor_.advance(fixed, dsp::quantum);
   if (source_.ring != nullptr) source_.ring->move_to(cursor_.frame);
   if (is_over(plan.open)) stage_ = Stage::lingering;
@@ -91,16 +91,16 @@ void Track::linger(const TrackPlan& plan, Quantum& quantum) {
   // The low-pass may still be ringing, unless the track was faded out.
   const float level = gate_.is_shut() || (stereo_ && !source_.spatial) ? 0 : volume_.value();
   const dsp::Slope fade{lingered_ == 0 ? level : 0, 0};
-  router_.send(dsp::silence.data(), fade, plan.placement, quantum);
+  router_.send(dsp::silence.data(), fade, plan.routing, quantum);
   if (++lingered_ > quantum.linger_quanta) stage_ = Stage::finished;
 }
 
-void Track::send(const dsp::Resampler::Job& job, dsp::Slope level, const Placement& placement, Quantum& quantum) {
+void Track::send(const dsp::Resampler::Job& job, dsp::Slope level, const Routing& routing, Quantum& quantum) {
   if (stereo_ && !source_.spatial) {
     for (const int channel : {0, 1})
-      router_.send_side(channel, resample(job, channel, quantum), level, placement, quantum);
+      router_.send_side(channel, resample(job, channel, quantum), level, routing, quantum);
   } else {
-    router_.send(resample(job, stereo_ ? both_channels : 0, quantum), level, placement, quantum);
+    router_.send(resample(job, stereo_ ? both_channels : 0, quantum), level, routing, quantum);
   }
   method_ = job.method;
   lead_in_ = 0;

@@ -189,9 +189,9 @@ void Conductor::win(const Heard& heard, const UpdateTime& time, const Viewpoint&
   plan.volume = voice.volume;
   if (voice.spatial)
     placer.place_spatial(emitter, heard.arrival, viewpoint.bearing(emitter, heard.arrival), voice.own_gain,
-                         plan.placement);
+                         plan.routing);
   else
-    placer.place_flat(voice.own_gain, voice.pan.at(time.next), emitter.transmission, plan.placement);
+    placer.place_flat(voice.own_gain, voice.pan.at(time.next), emitter.transmission, plan.routing);
 }
 
 float Conductor::level_now(const VoiceState& voice) const {

@@ -36,7 +36,7 @@ class Conductor {
 
   /// Moves every voice on, ends those that are over, and finds how the rest reach the listener.
   void listen(const UpdateTime& time, const Viewpoint& viewpoint, AcousticModel& acoustics);
-  /// Gives the winners their tracks and placements, and takes them from the losers.
+  /// Gives the winners their tracks and routings, and takes them from the losers.
   void assign(const UpdateTime& time, const Viewpoint& viewpoint, const Placer& placer, bool doppler);
 
   std::span<const Heard> heard() { return audience_.all(); }

@@ -29,65 +29,65 @@ float Placer::pole_of(float dullness) const {
   return radians < 12 ? std::exp(-radians) : 0;
 }
 
-void Placer::pan_front(float side, float gain, Placement& placement) const {
+void Placer::pan_front(float side, float gain, Routing& routing) const {
   // One channel is the mean of the two, and has to carry all the power itself.
   const dsp::StereoGains gains =
       layout_.single_channel ? dsp::StereoGains{1, 1} : pan_stereo(layout_.mode == OutputMode::mono ? 0 : side);
-  placement.send(0, gain * gains.left);
-  placement.send(1, gain * gains.right);
+  routing.send(0, gain * gains.left);
+  routing.send(1, gain * gains.right);
 }
 
-void Placer::aim(Vec3 direction, float spread, float gain, Placement& placement) const {
-  placement.direction = direction;
-  placement.spread = spread;
+void Placer::aim(Vec3 direction, float spread, float gain, Routing& routing) const {
+  routing.direction = direction;
+  routing.spread = spread;
   if (layout_.mode == OutputMode::stereo || layout_.mode == OutputMode::mono) {
-    pan_front(direction.x * (1 - spread), gain, placement);
+    pan_front(direction.x * (1 - spread), gain, routing);
   } else if (layout_.uses_ears()) {
-    placement.send(outlet::first_ears + layout_.ears, gain);
+    routing.send(outlet::first_ears + layout_.ears, gain);
   } else {
-    const auto speakers = std::span{placement.gains}.first(layout_.speakers());
+    const auto speakers = std::span{routing.gains}.first(layout_.speakers());
     pan_surround(direction, spread, speakers);
-    for (std::size_t i = 0; i < speakers.size(); ++i) placement.send(i, speakers[i] * gain);
+    for (std::size_t i = 0; i < speakers.size(); ++i) routing.send(i, speakers[i] * gain);
   }
 }
 
 void Placer::place_spatial(const Emitter& emitter, const Arrival& arrival, const Bearing& bearing, float gain,
-                           Placement& placement) const {
+                           Routing& routing) const {
   constexpr float behind_cutoff_hz = 7000;
-  placement = {};
+  routing = {};
   gain *= arrival.gain;
   float dullness = dullness_of_cutoff(arrival.cutoff_hz);
   if (bearing.screen_side) {
-    pan_front(*bearing.screen_side, gain * bearing.distance_gain, placement);
+    pan_front(*bearing.screen_side, gain * bearing.distance_gain, routing);
   } else {
-    aim(bearing.direction, bearing.spread, gain * bearing.distance_gain * bearing.cone_gain, placement);
+    aim(bearing.direction, bearing.spread, gain * bearing.distance_gain * bearing.cone_gain, routing);
     dullness += air_dullness(arrival.distance);
     if (dulls_behind_)
       dullness += squared_value(std::max(0.0F, bearing.direction.z) * (1 - bearing.spread) * (1 / behind_cutoff_hz));
   }
-  placement.pole = pole_of(dullness);
+  routing.pole = pole_of(dullness);
 
   if (!rooms_) return;
   // The send falls more slowly than the sound itself, so that far sounds are mostly room.
   const float send = gain * emitter.reverb_send * std::sqrt(bearing.distance_gain * bearing.cone_gain);
   if (arrival.other_room < 0) {
-    placement.send(outlet::this_room, send);
+    routing.send(outlet::this_room, send);
   } else {
-    placement.send(outlet::this_room, send * std::sqrt(std::max(0.0F, 1 - arrival.other_share)));
-    placement.send(outlet::first_other_room + arrival.other_room, send * std::sqrt(arrival.other_share));
+    routing.send(outlet::this_room, send * std::sqrt(std::max(0.0F, 1 - arrival.other_share)));
+    routing.send(outlet::first_other_room + arrival.other_room, send * std::sqrt(arrival.other_share));
   }
 }
 
-void Placer::place_flat(float gain, float pan, std::optional<float> transmission, Placement& placement) const {
-  placement = {};
+void Placer::place_flat(float gain, float pan, std::optional<float> transmission, Routing& routing) const {
+  routing = {};
   if (transmission) {
     gain *= *transmission;
-    placement.pole = pole_of(dullness_of_cutoff(wall_cutoff_hz(*transmission)));
+    routing.pole = pole_of(dullness_of_cutoff(wall_cutoff_hz(*transmission)));
   }
   if (layout_.mode == OutputMode::mono) pan = 0;
   const float far_side = pan == 0 ? 1 : std::max(0.0F, std::cos(pan * (std::numbers::pi_v<float> / 2)));
-  placement.send(0, pan > 0 ? gain * far_side : gain);
-  placement.send(1, pan < 0 ? gain * far_side : gain);
+  routing.send(0, pan > 0 ? gain * far_side : gain);
+  routing.send(1, pan < 0 ? gain * far_side : gain);
 }
 
 }  // namespace knell

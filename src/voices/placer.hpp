@@ -5,7 +5,7 @@
 
 #include "acoustics/arrival.hpp"
 #include "knell/output.hpp"
-#include "mixer/placement.hpp"
+#include "mixer/routing.hpp"
 #include "voices/viewpoint.hpp"
 
 namespace knell {
@@ -28,12 +28,12 @@ class Placer {
   Placer(const OutputLayout& layout, int rate, bool air, bool rooms);
 
   void place_spatial(const Emitter& emitter, const Arrival& arrival, const Bearing& bearing, float gain,
-                     Placement& placement) const;
+                     Routing& routing) const;
   /// `pan` turns the far side down and leaves the near one, so that the centre is an exact copy.
-  void place_flat(float gain, float pan, std::optional<float> transmission, Placement& placement) const;
+  void place_flat(float gain, float pan, std::optional<float> transmission, Routing& routing) const;
 
   /// Sends to the speakers or ears only.
-  void aim(Vec3 direction, float spread, float gain, Placement& placement) const;
+  void aim(Vec3 direction, float spread, float gain, Routing& routing) const;
   /// The pole of one low-pass that stands for several. `dullness` is the sum of their 1 / cutoff².
   float pole_of(float dullness) const;
   /// A cutoff of 22 kHz / (1 + d / 15 m) is within 0.6 dB of ISO 9613-1 out to 50 m.
@@ -44,7 +44,7 @@ class Placer {
   const OutputLayout& layout() const { return layout_; }
 
  private:
-  void pan_front(float side, float gain, Placement& placement) const;
+  void pan_front(float side, float gain, Routing& routing) const;
 
   OutputLayout layout_;
   float radians_per_hz_;

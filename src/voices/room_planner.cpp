@@ -39,7 +39,7 @@ void RoomPlanner::write(const RoomMix& mix, const Viewpoint& viewpoint, const Pl
   plan.enveloping = {};
   const OutputLayout& layout = placer.layout();
   if (layout.mode == OutputMode::mono) {
-    placer.aim({0, 0, -1}, 1, 1, plan.rooms[0].placement);
+    placer.aim({0, 0, -1}, 1, 1, plan.rooms[0].routing);
   } else {
     // Every speaker but the centre and the LFE, at unit power in all.
     const int speakers = layout.speakers();
@@ -50,15 +50,15 @@ void RoomPlanner::write(const RoomMix& mix, const Viewpoint& viewpoint, const Pl
   for (std::size_t i = 0; i < max_other_rooms; ++i) {
     const OtherRoom& room = mix.others[i];
     plan.rooms[i + 1] = {follow(tails_[i + 1], room.tail, seconds)};
-    placer.aim(viewpoint.turn(room.direction), room.spread, 1, plan.rooms[i + 1].placement);
+    placer.aim(viewpoint.turn(room.direction), room.spread, 1, plan.rooms[i + 1].routing);
   }
 
   for (std::size_t i = 0; i < max_echoes; ++i) {
     const EchoTap& echo = mix.echoes[i];
     plan.echoes[i] = {static_cast<std::size_t>(std::lround(echo.delay * static_cast<float>(rate_)))};
     if (echo.gain == 0) continue;
-    placer.aim(viewpoint.turn(echo.direction), 0, echo.gain, plan.echoes[i].placement);
-    plan.echoes[i].placement.pole = placer.pole_of(placer.air_dullness(echo.delay * speed_of_sound));
+    placer.aim(viewpoint.turn(echo.direction), 0, echo.gain, plan.echoes[i].routing);
+    plan.echoes[i].routing.pole = placer.pole_of(placer.air_dullness(echo.delay * speed_of_sound));
   }
 }
 

@@ -27,7 +27,7 @@ inline constexpr Mask front_mask = 3;
 }  // namespace outlet
 
 /// Where a sound goes and how dull it is. The game thread works it out; the mixer glides to it.
-struct Placement {
+struct Routing {
   std::array<float, outlet::count> gains{};
   float pole = 0;            ///< Of its low-pass; 0 is none.
   Vec3 direction{0, 0, -1};  ///< For a spatializer.

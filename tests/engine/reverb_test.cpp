@@ -1,0 +1,107 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "support/rig.hpp"
+
+namespace knell::test {
+namespace {
+
+/// The response to a unit click a metre ahead, without the click itself.
+Take room_response(const Room& room, double seconds, int rate = 48000) {
+  Rig rig{{.rate = rate, .air = false}};
+  rig.engine.acoustics().set_room(room);
+  rig.engine.play(mono_sound({0.5F}, rate), {.position = Vec3{0, 0, -1}});
+  Take take = rig.run(seconds);
+  take.interleaved[0] = take.interleaved[1] = 0;
+  for (float& sample : take.interleaved) sample *= 2;
+  return take;
+}
+
+double inner_product_of(SignalView a, SignalView b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
+
+}  // namespace
+
+TEST(Reverb, DecaysAsAskedInEachBand) {
+  const std::array<Bands, 4> rooms{{{5.0F, 4.9F, 3.2F, 2.4F, 1.8F, 1.5F, 0.9F},
+                                    {1.3F, 1.3F, 1.29F, 1.27F, 1.22F, 1.07F, 0.73F},
+                                    {0.29F, 0.45F, 0.54F, 0.6F, 0.66F, 0.7F, 0.53F},
+                                    {0.5F, 0.4F, 0.3F, 0.25F, 0.22F, 0.2F, 0.18F}}};
+  for (const int rate : {44100, 48000}) {
+    for (const Bands& rt60 : rooms) {
+      const Take take = room_response({.rt60 = rt60, .wet = 0.3F}, std::ranges::max(rt60) * 1.1, rate);
+      for (std::size_t band = 2; band < 6; ++band) {
+        const auto decay = [&](int ear) {
+          return decay_time(octave_band(take[ear], band_centres_hz[band], rate), rate);
+        };
+        EXPECT_NEAR((decay(0) + decay(1)) / 2 / rt60[band], 1, 0.1) << band_centres_hz[band] << " Hz, " << rt60[band];
+      }
+    }
+  }
+}
+
+TEST(Reverb, HasItsWetLevelAndPreDelayAndDiffersInEachEar) {
+  for (const float rt60 : {0.3F, 2.0F}) {
+    const Take take = room_response({.rt60 = all_bands(rt60), .wet = 0.3F, .pre_delay = 0.04F}, rt60 + 0.1);
+    const Signal left = take.left(), right = take.right();
+    const double left_energy = inner_product_of(left, left), right_energy = inner_product_of(right, right);
+    EXPECT_NEAR(db(std::sqrt(left_energy + right_energy) / 0.3), 0, 0.7);
+    EXPECT_NEAR(db(std::sqrt(left_energy / right_energy)), 0, 0.5);
+    EXPECT_LT(std::abs(inner_product_of(left, right)) / left_energy, 0.15);
+    EXPECT_NEAR(onset(left, 1e-6), 0.04, 0.001);
+  }
+}
+
+TEST(Reverb, IsAsDenseAsNoiseWithinATenthOfASecond) {
+  const Signal left = room_response({.rt60 = all_bands(2), .wet = 0.3F}, 0.5).left();
+  for (const double time : {0.06, 0.1, 0.3}) {
+    // Abel and Huang's echo density: of Gaussian noise, 31.7 % lies outside one standard deviation.
+    const SignalView window = between(left, time, time + 0.025);
+    const double deviation = rms(window);
+    const auto outside = std::ranges::count_if(window, [&](float sample) { return std::abs(sample) > deviation; });
+    EXPECT_GT(static_cast<double>(outside) / static_cast<double>(window.size()) / 0.317, 0.8) << time;
+  }
+}
+
+TEST(Reverb, StaysStableForAnyDecayTimes) {
+  for (const Bands& rt60 : {Bands{60, 0.04F, 60, 0.04F, 60, 0.04F, 60}, Bands{0, 0, 0, 1, 0, 0, 0},
+                            Bands{1, 0.1F, 0.05F, 0.05F, 0.05F, 0.1F, 1}, all_bands(0.01F)}) {
+    for (const int rate : {8040, 48000, 192000}) {
+      const Signal left = room_response({.rt60 = rt60, .wet = 0.3F}, 1.5, rate).left();
+      EXPECT_LT(peak(left), 0.5) << rate;
+      EXPECT_LE(rms(between(left, 1, 1.5, rate)), rms(between(left, 0, 0.5, rate))) << rate;
+    }
+  }
+}
+
+TEST(Reverb, GlidesFromOneRoomToAnother) {
+  Rig rig;
+  rig.engine.play(looping_tone(220, 0.2), {.position = Vec3{0, 0, -3}, .fade_in = 0.1F});
+  const Take take = rig.run(3, [&](double time) {
+    constexpr std::array rooms{RoomPreset::cathedral, RoomPreset::padded_room, RoomPreset::alley,
+                               RoomPreset::field,     RoomPreset::stone_room,  RoomPreset::hall};
+    rig.engine.acoustics().set_room(rooms[static_cast<std::size_t>(time * 2)]);
+  });
+  // The tone itself has 0.0002 at full level.
+  EXPECT_LT(largest_kink(take.left()), 0.001);
+  EXPECT_LT(peak(take.interleaved), 0.5);
+}
+
+TEST(Reverb, AnEchoComesFromItsSideOnTime) {
+  const Take take = room_response({.echoes = {{.delay = 0.1F, .gain = 0.25F, .direction = {1, 0, 0}}}}, 0.3);
+  EXPECT_EQ(peak(take.left()), 0);
+  EXPECT_NEAR(take.right()[4800], 0.25, 1e-4);
+}
+
+TEST(Reverb, TheSendFollowsTheSquareRootOfTheDistanceGain) {
+  const auto tail_db = [](float metres) {
+    Rig rig{{.air = false}};
+    rig.engine.acoustics().set_room(RoomPreset::hall);
+    rig.engine.play(mono_sound({0.5F}), {.position = Vec3{0, 0, -metres}});
+    return rms_db(between(rig.run(0.6).left(), 0.3, 0.6));
+  };
+  EXPECT_NEAR(tail_db(16) - tail_db(1), db(0.25), 0.01);
+}
+
+}  // namespace knell::test

@@ -1,0 +1,161 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "knell/live_sound.hpp"
+#include "knell/random.hpp"
+#include "support/rig.hpp"
+
+namespace knell::test {
+namespace {
+
+Sound streamed_copy(const Sound& sound) {
+  return Sound::from_decoder([sound] { return sound.open(); }, Storage::stream, sound.settings());
+}
+
+Sound stereo_noise(double seconds, SoundSettings settings = {}) {
+  return Sound::from_samples({2, 44100, white_noise(2 * seconds, 44100, 0.2F)}, std::move(settings));
+}
+
+}  // namespace
+
+TEST(Streams, PlayJustAsTheSameSoundInMemoryDoes) {
+  const Sound memory = stereo_noise(2, {.loop = true, .loop_start = 0.7, .loop_end = 1.31});
+  const auto render = [](const Sound& sound, float pitch, bool spatial) {
+    Rig rig;
+    const Voice voice =
+        rig.engine.play(sound, {.position = spatial ? std::optional{Vec3{1, 0, -1}} : std::nullopt, .pitch = pitch});
+    int frame = 0;
+    return rig
+        .run(2,
+             [&](double) {
+               if (++frame == 100) rig.engine.seek(voice, 1.0);
+             })
+        .interleaved;
+  };
+  for (const float pitch : {0.5F, 1.0F, 2.5F, 16.0F})
+    for (const bool spatial : {false, true})
+      EXPECT_LT(largest_difference(render(streamed_copy(memory), pitch, spatial), render(memory, pitch, spatial)), 1e-6)
+          << pitch;
+}
+
+TEST(Streams, EndOnTheirLastSampleAndNeverStarveOffline) {
+  const Signal noise = white_noise(3);
+  Rig rig;
+  const Voice voice = rig.engine.play(streamed_copy(mono_sound(noise)));
+  Signal out(2 * 4 * 48000), expected = noise;
+  rig.engine.render_offline(out);
+  expected.resize(out.size() / 2);
+  EXPECT_EQ(largest_difference(channel(out, 0), expected), 0);
+  EXPECT_FALSE(rig.engine.is_playing(voice));
+}
+
+TEST(Streams, LongSoundsStreamByDefault) {
+  const auto is_streamed = [](double seconds) {
+    const Sound source = mono_sound(Signal(static_cast<std::size_t>(seconds * 1000)), 1000);
+    return Sound::from_decoder([source] { return source.open(); }).is_streamed();
+  };
+  EXPECT_FALSE(is_streamed(stream_above_seconds));
+  EXPECT_TRUE(is_streamed(stream_above_seconds + 1));
+}
+
+TEST(Streams, AStarvedStreamFadesAndRecovers) {
+  Rig rig;
+  rig.engine.set_serviced(true);
+  rig.engine.play(streamed_copy(mono_sound(sine(101, 5))));
+  const Signal left = rig.run(1.5,
+                              [&](double time) {
+                                if (time > 0.6) rig.engine.service();
+                              })
+                          .left();
+  EXPECT_GT(rms(between(left, 0, 0.25)), 0.3);
+  EXPECT_EQ(peak(between(left, 0.35, 0.6)), 0);
+  EXPECT_GT(fit_tone(between(left, 0.7, 1.5), 101).sinad_db, 100);
+  EXPECT_LT(largest_kink(left), 0.003);
+}
+
+TEST(Streams, AStreamWhoseSourceVanishesFadesOutAndEndsWithOneError) {
+  const Sound source = mono_sound(sine(101, 5));
+  bool vanished = false;
+  const Sound sound = Sound::from_decoder(
+      [&]() -> Result<std::unique_ptr<Decoder>> { return vanished ? Error{"no such file"} : source.open(); },
+      Storage::stream, {.name = "theme"});
+  vanished = true;
+  Rig rig;
+  const Voice voice = rig.engine.play(sound);
+  rig.engine.play(sound);
+  EXPECT_LT(largest_kink(rig.run(0.6).left()), 0.006);
+  EXPECT_FALSE(rig.engine.is_playing(voice));
+  EXPECT_EQ(rig.log, std::vector<std::string>{"theme: the stream stopped: no such file"});
+}
+
+TEST(LiveSounds, APhrasePushedWholePlaysExactlyAndEnds) {
+  const Signal noise = white_noise(1);
+  LiveSound live;
+  EXPECT_EQ(live.push(noise), noise.size());
+  live.finish();
+  Rig rig;
+  const Voice voice = rig.engine.play(live.sound());
+  EXPECT_EQ(largest_difference(between(rig.run(1.2).left(), 0, 1), noise), 0);
+  EXPECT_FALSE(rig.engine.is_playing(voice));
+}
+
+TEST(LiveSounds, AbsorbJitterAndADriftingClock) {
+  for (const double drift : {-0.003, 0.003}) {
+    constexpr int rate = 16000;
+    constexpr std::size_t packet = 320;
+    const Signal speech = sine(200, 41, rate);
+    LiveSound live{{.rate = rate}};
+    Rig rig{{.rate = 24000}};
+    rig.engine.play(live.sound(), {.position = Vec3{1, 0, 0}});
+    Random random{2};
+    std::size_t sent = 0;
+    const Signal right = rig.run(40,
+                                 [&](double time) {
+                                   const double arrived = (time * (1 + drift) - random.uniform(0, 0.03F)) * rate;
+                                   for (; static_cast<double>(sent + packet) <= arrived; sent += packet)
+                                     live.push(std::span{speech}.subspan(sent, packet));
+                                 })
+                             .right();
+    // Uncorrected, this drift would use up the latency in 27 s or more than double it.
+    for (double time = 0.5; time < 39.9; time += 0.01)
+      ASSERT_GT(rms(between(right, time, time + 0.01, 24000)), 0.33) << time;
+    EXPECT_NEAR(live.buffered(), 0.08, 0.04);
+    EXPECT_NEAR(dominant_hz(between(right, 35, 40, 24000), 24000), 200 * (1 + drift), 0.15);
+  }
+}
+
+TEST(LiveSounds, FadeThroughAGapAndRefuseWhatDoesNotFit) {
+  LiveSound live{{.capacity = 1}};
+  const Signal tone = sine(101, 2);
+  Rig rig;
+  rig.engine.play(live.sound());
+  int frame = 0;
+  const Signal left = rig.run(1.5,
+                              [&](double) {
+                                if (frame++ % 40 == 0) live.push(between(tone, 0, 0.3));
+                              })
+                          .left();
+  EXPECT_LT(largest_kink(left), 0.007);
+  EXPECT_EQ(peak(between(left, 0.35, 0.6)), 0);
+  EXPECT_GT(rms(between(left, 0.7, 0.9)), 0.3);
+  EXPECT_LE(live.push(tone), 48000U);
+  EXPECT_DOUBLE_EQ(live.buffered(), 1);
+}
+
+TEST(LiveSounds, TakePushesFromSeveralThreads) {
+  LiveSound live;
+  const auto push = [&] {
+    for (int i = 0; i < 100; ++i) live.push(Signal(120, 0.25F));
+  };
+  std::thread first{push}, second{push};
+  first.join();
+  second.join();
+  live.finish();
+  Rig rig;
+  rig.engine.play(live.sound());
+  EXPECT_EQ(std::ranges::count(rig.run(0.6).left(), 0.25F), 24000);
+}
+
+}  // namespace knell::test
