@@ -1,44 +1,149 @@
 #include "acoustics/acoustic_model.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "acoustics/model_parts.hpp"
+
 namespace knell {
+namespace {
 
-struct AcousticModel::Parts {
-  Space space;
-  std::shared_ptr<const Geometry> geometry{};
-  AcousticSettings settings{};
-  AcousticListener listener{};
-  RoomMix mix{};
-};
+constexpr float arrival_time_constant = 0.06F, room_time_constant = 0.2F;  // Seconds.
 
-AcousticModel::AcousticModel(std::size_t, std::uint64_t, const Space& space, const MaterialTable&)
-    : parts_(std::make_unique<Parts>(Parts{space})) {}
-AcousticModel::~AcousticModel() = default;
+}  // namespace
 
-void AcousticModel::set_materials(const MaterialTable&) {}
-void AcousticModel::set_geometry(std::shared_ptr<const Geometry> geometry) { parts_->geometry = std::move(geometry); }
-const Geometry* AcousticModel::geometry() const { return parts_->geometry.get(); }
-const RoomMix& AcousticModel::room_mix() const { return parts_->mix; }
-Propagation AcousticModel::propagation(const AcousticSource&) { return {}; }
-
-void AcousticModel::update(float, const AcousticListener& listener, std::span<const AcousticSource> sources,
-                           std::span<Arrival> arrivals) {
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    arrivals[i] = {.position = sources[i].position, .distance = distance(listener.position, sources[i].position)};
-  }
+AcousticModel::Parts::Parts(std::size_t capacity, std::uint64_t seed, const Space& game_space,
+                            const MaterialTable& materials)
+    : space(game_space), tracer(capacity, seed, game_space, materials) {
+  heard.reserve(capacity);
+  is_new.reserve(capacity);
 }
 
-const AcousticSettings& Acoustics::settings() const { return model_.parts_->settings; }
-void Acoustics::set_settings(const AcousticSettings& settings) { model_.parts_->settings = settings; }
-void Acoustics::set_room(const std::optional<Room>&) {}
-void Acoustics::set_wall_query(WallQuery) {}
-void Acoustics::set_job_mode(bool) {}
-void Acoustics::run_job() {}
-Room Acoustics::room() const { return {}; }
-Hearing Acoustics::hear(Vec3, const DistanceCurve&, BodyId) { return {}; }
-Propagation Acoustics::propagation(Vec3, BodyId) { return {}; }
-std::vector<DebugLine> Acoustics::debug_lines() const { return {}; }
-RayStats Acoustics::rays() const { return {}; }
+void AcousticModel::Parts::greet(std::span<const AcousticSource> sources) {
+  for (const AcousticSource& source : sources) {
+    if (source.index >= heard.size()) heard.resize(source.index + 1);
+    Heard& sound = heard[source.index];
+    // A stamp of 0 marks a sound's first update, until its arrival has been set.
+    if (source.is_new || sound.last_update != update) sound = {.is_news_to_tracer = true};
+  }
+  ++update;
+}
+
+void AcousticModel::Parts::spend_budget() {
+  if (!std::exchange(has_budget, false)) return;
+  budgeted.last_update = tracer.work();
+  budgeted.peak_per_update = std::max(budgeted.peak_per_update, budgeted.last_update);
+}
+
+void AcousticModel::Parts::trade_with_tracer(std::span<const AcousticSource> sources) {
+  is_new.clear();
+  for (const AcousticSource& source : sources) {
+    is_new.push_back(std::exchange(heard[source.index].is_news_to_tracer, false) ? 1 : 0);
+  }
+  const float seconds = std::exchange(untraced_seconds, 0.0F);
+  tracer.context().settings = settings;
+  has_settled = tracer.begin_update(seconds, listener, sources, is_new);
+  has_budget = true;
+  if (!job_mode) spend_budget();
+  tracer.end_update(seconds);
+
+  for (const AcousticSource& source : sources) {
+    if (const acoustics::Track* track = tracer.track(source.index)) heard[source.index].finding = track->finding;
+  }
+  room = tracer.room();
+  layout = tracer.layout();
+  other_tails = tracer.zones().tails();
+  ray_stats = budgeted;
+  ray_stats.total = tracer.context().rays.total() + rays_beside_jobs;
+}
+
+/// While a job has the tracer, a new sound still gets its walls before its first sample.
+void AcousticModel::Parts::check_newcomers_alone(std::span<const AcousticSource> sources) {
+  const acoustics::TraceContext& context = tracer.context();
+  acoustics::RayCaster rays{space};
+  rays.set_geometry(geometry.get());
+  rays.set_listener_body(listener.body);
+  for (const AcousticSource& source : sources) {
+    Heard& sound = heard[source.index];
+    if (sound.last_update != 0 || source.transmission) continue;
+    rays.swap_source_body(source.body);
+    const acoustics::WallScan scan = scan_walls(rays, context.surfaces, listener.position, source.position);
+    sound.finding.through_walls = context.muffling(scan, listener.position, source.position, source.body);
+  }
+  rays_beside_jobs += rays.total();
+}
+
+RoomTail AcousticModel::Parts::scaled(RoomTail tail) const {
+  tail.wet *= settings.reverb ? settings.reverb_scale : 0;
+  return tail;
+}
+
+void AcousticModel::Parts::glide_rooms(float seconds, std::span<const AcousticSource> sources,
+                                       std::span<const Arrival> arrivals) {
+  const float slow = has_settled ? 1 : acoustics::glide_share(seconds, room_time_constant);
+  const float quick = has_settled ? 1 : acoustics::glide_share(seconds, arrival_time_constant);
+  acoustics::FixedList<EchoTap, max_echoes> echoes = layout.echoes;
+  RoomTail here = room.tail;
+  if (room_by_hand) {
+    here = {room_by_hand->rt60, room_by_hand->wet, room_by_hand->pre_delay};
+    echoes.clear();
+    for (const Echo& echo : room_by_hand->echoes) {
+      echoes.push_back({echo.delay, echo.gain, space.direction_to_engine(echo.direction)});
+    }
+  }
+  if (!settings.echoes) echoes.clear();
+  room_glide.glide_here(scaled(here), slow);
+  room_glide.glide_echoes(echoes, quick);
+  std::array<RoomTail, max_other_rooms> tails{};
+  std::ranges::transform(other_tails, tails.begin(), [this](const RoomTail& tail) { return scaled(tail); });
+  room_glide.glide_others(tails, listener.position, sources, arrivals, quick);
+}
+
+AcousticModel::AcousticModel(std::size_t source_capacity, std::uint64_t seed, const Space& space,
+                             const MaterialTable& materials)
+    : parts_(std::make_unique<Parts>(source_capacity, seed, space, materials)) {}
+
+AcousticModel::~AcousticModel() = default;
+
+void AcousticModel::set_materials(const MaterialTable& materials) {
+  const std::scoped_lock lock{parts_->mutex};
+  parts_->tracer.context().surfaces = acoustics::Surfaces{materials};
+}
+
+void AcousticModel::set_geometry(std::shared_ptr<const Geometry> geometry) {
+  const std::scoped_lock lock{parts_->mutex};
+  if (geometry == parts_->geometry) return;
+  parts_->geometry = std::move(geometry);
+  parts_->tracer.context().rays.set_geometry(parts_->geometry.get());
+  parts_->tracer.reset();
+}
+
+const Geometry* AcousticModel::geometry() const { return parts_->geometry.get(); }
+const RoomMix& AcousticModel::room_mix() const { return parts_->room_glide.mix(); }
+
+void AcousticModel::update(float seconds, const AcousticListener& listener, std::span<const AcousticSource> sources,
+                           std::span<Arrival> arrivals) {
+  Parts& parts = *parts_;
+  parts.listener = listener;
+  parts.untraced_seconds += seconds;
+  parts.has_settled = false;
+  parts.greet(sources);
+  if (const auto lock =
+          parts.job_mode ? std::unique_lock{parts.mutex, std::try_to_lock} : std::unique_lock{parts.mutex}) {
+    parts.trade_with_tracer(sources);
+  } else {
+    parts.check_newcomers_alone(sources);
+  }
+
+  const float share = parts.has_settled ? 1 : acoustics::glide_share(seconds, arrival_time_constant);
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    const AcousticSource& source = sources[i];
+    Parts::Heard& sound = parts.heard[source.index];
+    if (source.transmission) sound.finding = {acoustics::Muffling::of(*source.transmission)};
+    const bool is_first = std::exchange(sound.last_update, parts.update) == 0;
+    arrivals[i] = sound.glide.advance(listener.position, source, sound.finding, parts.settings, is_first ? 1 : share);
+  }
+  parts.glide_rooms(seconds, sources, arrivals);
+}
 
 }  // namespace knell

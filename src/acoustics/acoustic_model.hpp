@@ -36,6 +36,8 @@ class AcousticModel {
   /// In the game's space, for `Engine::propagation()`. If the source was in the last update, its walls and path are
   /// those being heard; otherwise they are looked for now.
   Propagation propagation(const AcousticSource& source);
+  /// The same path alone, which casts no ray. None, too, if the source was not in the last update.
+  std::optional<Path> path_of(std::uint32_t index) const;
 
  private:
   friend class Acoustics;

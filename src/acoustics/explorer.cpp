@@ -1,0 +1,169 @@
+#include "acoustics/explorer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+namespace knell::acoustics {
+namespace {
+
+constexpr float exploring_ray = 16;   // Metres.
+constexpr float shortcut_radius = 6;  // Metres.
+constexpr float indoor_openness = 3;  // Metres.
+
+}  // namespace
+
+void Explorer::clear() {
+  graph_.clear();
+  yield_ = 1;
+}
+
+void Explorer::set_scene(Vec3 listener, float range, double now) {
+  listener_ = listener;
+  range_ = range;
+  now_ = now;
+  if (graph_.size() + 32 > AirGraph::capacity) graph_.thin_out(listener_, now_);
+}
+
+void Explorer::link_listener(bool at_once) {
+  if (!at_once && distance(listener_, linked_from_) < 0.3F && now_ - linked_at_ < 0.3) return;
+  linked_from_ = listener_;
+  linked_at_ = now_;
+  graph_.forget_listener();
+  const auto count = static_cast<std::size_t>(std::min(rays_.left() / 5, 40));
+  bool sees_any = false;
+  for (const AirGraph::Near& near : graph_.nearest(listener_, count)) {
+    if (!rays_.sees(listener_, graph_.position(near.node))) continue;
+    graph_.see_from_listener(near.node, std::sqrt(near.distance_squared));
+    sees_any = true;
+  }
+  if (!sees_any && !rays_.refused() && !graph_.full()) graph_.see_from_listener(plant(listener_), 0);
+}
+
+Explorer::Origin Explorer::pick_origin() {
+  const auto count = static_cast<std::uint32_t>(graph_.size());
+  if (count == 0 || random_.chance(0.05F)) return {listener_, AirGraph::no_node, 0, indoor_openness};
+  const auto wear = [&](NodeId node) {
+    const bool in_range = distance_squared(graph_.position(node), listener_) < squared(range_);
+    return in_range ? graph_[node].rays : ~0U;
+  };
+  const auto a = static_cast<NodeId>(random_.below(count)), b = static_cast<NodeId>(random_.below(count));
+  const NodeId node = wear(a) <= wear(b) ? a : b;
+  return {graph_.position(node), node, graph_.cost(node), graph_[node].openness};
+}
+
+void Explorer::explore() {
+  graph_.search();
+  yield_ = std::lerp(yield_, try_point() ? 1.0F : 0.0F, 0.01F) + 1e-9F;
+}
+
+bool Explorer::try_point() {
+  const Origin origin = pick_origin();
+  Vec3 direction = random_direction(random_);
+  // Most ways run level.
+  if (random_.chance(0.75F)) direction = normalized({direction.x, direction.y * 0.15F, direction.z});
+  const float longest = std::max(exploring_ray, 0.4F * distance(origin.position, listener_));
+  const RayHit hit = rays_.cast(origin.position, direction, longest);
+  if (rays_.refused()) return false;
+  const float free = std::min(hit.distance, longest);
+  if (origin.node != AirGraph::no_node) {
+    AirGraph::Node& node = graph_[origin.node];
+    node.openness = std::lerp(node.openness, free, 1 / static_cast<float>(std::min(++node.rays, 16U) + 2));
+  }
+  if (free < 0.5F || (!hit && random_.chance(0.75F)) || graph_.full()) return false;
+
+  const float along = (free - 0.2F) * random_.uniform(0.3F, 1);
+  const Candidate candidate{origin.position + direction * along, origin.cost + along,
+                            std::max(1.5F, 0.6F * origin.openness)};
+  if (distance_squared(candidate.position, listener_) > squared(range_)) return false;
+  const auto near = graph_.within(candidate.position, std::max(shortcut_radius, 1.5F * candidate.spacing));
+  const NodeId shortcut = find_shortcut(candidate, near);
+  if (shortcut == AirGraph::no_node && is_covered(candidate, near)) return false;
+  if (!rays_.sees_back(origin.position, candidate.position)) return false;
+
+  const NodeId node = add_node(candidate.position, origin.openness, 8);
+  if (shortcut != AirGraph::no_node) graph_.link(node, shortcut);
+  if (origin.node != AirGraph::no_node) {
+    graph_.link(node, origin.node);
+  } else {
+    graph_.see_from_listener(node, along);
+  }
+  return true;
+}
+
+bool Explorer::is_covered(const Candidate& candidate, std::span<const AirGraph::Near> near) {
+  int tries = 8;
+  for (const AirGraph::Near& other : near) {
+    if (other.distance_squared > squared(candidate.spacing)) continue;
+    if (rays_.sees(candidate.position, graph_.position(other.node)) || --tries == 0) return true;
+  }
+  return false;
+}
+
+NodeId Explorer::find_shortcut(const Candidate& candidate, std::span<const AirGraph::Near> near) {
+  // Nodes that the candidate would bring closer are mostly behind walls, so rays at them find the gaps. A candidate
+  // that has no way itself looks for any node that has.
+  const bool cut_off = candidate.cost == endless;
+  const float least_gain = 1 + 0.03F * candidate.cost;
+  std::array<NodeId, 128> hopeful{};
+  std::uint32_t count = 0;
+  for (std::size_t i = 0; i < near.size() && count < hopeful.size(); ++i) {
+    const float cost = graph_.cost(near[i].node);
+    const float spare = std::max(cost - candidate.cost - least_gain, 0.0F);
+    hopeful[count] = near[i].node;
+    count += (cut_off ? cost < endless : squared(spare) > near[i].distance_squared) ? 1 : 0;
+  }
+  for (int tries = 0; tries < 4 && count > 0; ++tries) {
+    const NodeId node = std::exchange(hopeful[random_.below(count)], hopeful[count - 1]);
+    --count;
+    if (rays_.sees_both_ways(candidate.position, graph_.position(node))) return node;
+  }
+  return AirGraph::no_node;
+}
+
+void Explorer::link_if_seen(NodeId a, NodeId b) {
+  if (a == b || graph_.linked(a, b)) return;
+  if (rays_.sees_both_ways(graph_.position(a), graph_.position(b))) graph_.link(a, b);
+}
+
+NodeId Explorer::add_node(Vec3 point, float openness, std::size_t neighbours) {
+  const auto nearest = graph_.nearest(point, neighbours);
+  const NodeId node = graph_.add(point, openness, now_);
+  for (const AirGraph::Near& near : nearest) link_if_seen(node, near.node);
+  return node;
+}
+
+NodeId Explorer::plant(Vec3 point) { return graph_.full() ? AirGraph::no_node : add_node(point, indoor_openness, 8); }
+
+void Explorer::learn(const Way& way) {
+  NodeId previous = AirGraph::no_node;
+  for (std::size_t i = 1; i + 1 < way.points.size() && !graph_.full() && !rays_.refused(); ++i) {
+    // Bends at different heights on one door jamb are as good as one.
+    const Vec3 bend = way.points[i].at;
+    const auto near = graph_.within(bend, 0.9F);
+    const auto known = std::ranges::find_if(near, [&](const AirGraph::Near& other) {
+      return length(flattened(graph_.position(other.node) - bend)) < 0.2F;
+    });
+    const NodeId node = known != near.end() ? known->node : add_node(bend, indoor_openness, 8);
+    graph_[node].last_used = now_;
+    if (previous != AirGraph::no_node) link_if_seen(previous, node);
+    previous = node;
+  }
+}
+
+void Explorer::recheck_links_near(Vec3 point) {
+  for (const AirGraph::Near& near : graph_.within(point, exploring_ray)) {
+    const Vec3 from = graph_.position(near.node);
+    const auto links = graph_[near.node].links;
+    for (const AirGraph::Link& link : links) {
+      const Vec3 to = graph_.position(link.to);
+      if (link.to < near.node || distance_to_segment_squared(point, from, to) > 1) continue;
+      if (rays_.sees_both_ways(from, to)) continue;
+      if (rays_.refused()) return;
+      graph_.unlink(near.node, link.to);
+    }
+  }
+}
+
+}  // namespace knell::acoustics

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+#include "acoustics/arrival.hpp"
+#include "acoustics/fixed_list.hpp"
+#include "acoustics/ray_caster.hpp"
+#include "acoustics/surfaces.hpp"
+
+namespace knell::acoustics {
+
+struct Doorway {
+  Vec3 middle{};
+  Vec3 normal{};  ///< Of the wall that it is in.
+  float width = 0;
+  bool measured_this_round = false;
+
+  /// The line may miss it by `slack` metres.
+  bool is_crossed_by(Vec3 from, Vec3 to, float slack) const;
+};
+
+/// What stands round the listener.
+struct Layout {
+  std::optional<float> ceiling{};
+  FixedList<EchoTap, max_echoes> echoes{};  ///< Earliest first.
+  FixedList<Doorway, 12> doorways{};
+};
+
+/// Finds the ceiling, the walls that answer and the openings, from a level ring of rays that turns each round.
+class Surroundings {
+ public:
+  static constexpr int most_rays_a_step = 24;
+
+  /// Does the next small piece of a round. True if that ends it, and the layout is new.
+  bool step(RayCaster& rays, const Surfaces& surfaces, Vec3 listener);
+  const Layout& layout() const { return layout_; }
+
+ private:
+  static constexpr std::size_t ring_size = 48;
+  static constexpr std::size_t most_reflectors = 16;
+
+  struct Spoke {
+    Vec3 direction{};
+    RayHit hit{};
+  };
+  /// An upright plane, seen from the round's origin.
+  struct WallPlane {
+    Vec3 normal{};
+    float distance = 0;
+
+    /// How far behind the plane the spoke ends.
+    float depth(const Spoke& spoke) const;
+    bool is_passed_by(const Spoke& spoke) const { return depth(spoke) > 0.06F; }
+  };
+
+  Spoke cast_spoke(RayCaster& rays, Vec3 direction) const;
+  void begin_round(RayCaster& rays, const Surfaces& surfaces, Vec3 listener);
+  void try_reflector(RayCaster& rays, const Surfaces& surfaces, Vec3 direction);
+  void recheck_doorway(RayCaster& rays, const Doorway& doorway);
+  void look_for_doorway(RayCaster& rays, std::size_t spoke, std::size_t stride);
+  Vec3 doorway_edge(RayCaster& rays, const WallPlane& wall, Vec3 open, Vec3 shut) const;
+  void finish_round();
+
+  Layout layout_, next_;
+  Vec3 origin_{};
+  float turn_ = 0;
+  std::size_t cursor_ = 0;
+  std::array<Spoke, ring_size> ring_{};
+  FixedList<Vec3, 2 * most_reflectors> tried_;
+  FixedList<EchoTap, most_reflectors> reflectors_, old_reflectors_;
+};
+
+}  // namespace knell::acoustics

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "acoustics/source_tracer.hpp"
+
+namespace knell::acoustics {
+
+/// Spreads a probe over the quarter second that it is meant to take.
+class ProbePace {
+ public:
+  /// Calls `step` until it ends the probe, this update's part is done, or `may_go_on` says no.
+  template <class Step, class MayGoOn>
+  void run(float seconds, float steps_a_second, Step step, MayGoOn may_go_on) {
+    age_ += seconds;
+    if (is_finished_ && age_ < period) return;
+    if (std::exchange(is_finished_, false)) age_ = seconds;
+    for (float owed = seconds * steps_a_second; owed > 0 && !is_finished_ && may_go_on(); owed -= 1)
+      is_finished_ = step();
+  }
+
+ private:
+  static constexpr float period = 0.25F;
+  float age_ = 0;
+  bool is_finished_ = false;
+};
+
+/// Owns all that rays find out, and shares out each update's budget. One thread at a time.
+class Tracer {
+ public:
+  Tracer(std::size_t capacity, std::uint64_t seed, const Space& space, const MaterialTable& materials);
+
+  TraceContext& context() { return context_; }
+  /// Forgets the level, and settles in the next update.
+  void reset();
+
+  /// Takes an update's positions. It settles if need be and gives new sounds their first check, outside the budget.
+  /// `is_new` goes with `sources`. True if it settled.
+  bool begin_update(float seconds, const AcousticListener& listener, std::span<const AcousticSource> sources,
+                    std::span<const std::uint8_t> is_new);
+  /// Spends one budget on the time that has passed since the last call, and returns how many rays that took.
+  int work();
+  /// Shares out the reverb slots, and brings every sound's finding up to date with that.
+  void end_update(float seconds);
+
+  /// Null unless that sound was in the last update, with no muffling set by hand.
+  const Track* track(std::uint32_t index) const;
+  std::span<Track* const> tracks() const { return active_; }
+  /// For a point where nothing is playing. If `thorough`, it explores as settling does.
+  Track trace(Vec3 position, BodyId body, bool thorough);
+  RoomFigures measure_room_at(Vec3 position, BodyId body);
+
+  const RoomFigures& room() const { return room_.figures(); }
+  const Layout& layout() const { return surroundings_.layout(); }
+  const Zones& zones() const { return zones_; }
+
+ private:
+  struct Due {
+    float urgency;
+    Track* track;
+  };
+
+  bool has_jumped(Vec3 listener);
+  void take_sources(std::span<const AcousticSource> sources, std::span<const std::uint8_t> is_new);
+  void settle();
+  void find_ways(std::span<Track* const> tracks);
+  void check_newcomers();
+  void aim_explorer(std::span<Track* const> tracks);
+  void probe_rooms(float seconds, int rays_to_leave);
+  void list_due_tracks();
+  void explore(float seconds);
+
+  TraceContext context_;
+  Explorer explorer_{context_.rays, context_.random};
+  Zones zones_{context_.rays, context_.surfaces, context_.random};
+  DecayMeter room_;
+  Surroundings surroundings_;
+  SourceTracer source_tracer_{context_, explorer_, zones_, surroundings_.layout()};
+  ProbePace room_pace_, surroundings_pace_;
+
+  std::vector<Track> tracks_;  ///< By source index. Reserved whole, and touched only as far as it is used.
+  std::vector<Track*> active_, newcomers_;
+  std::vector<Due> due_;
+  std::vector<float> audibilities_;
+  std::uint64_t update_ = 1;
+  double worked_at_ = 0;
+  Vec3 last_step_{};
+  bool must_settle_ = true;
+  bool any_hidden_ = false;
+};
+
+}  // namespace knell::acoustics

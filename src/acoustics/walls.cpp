@@ -1,0 +1,211 @@
+#include "acoustics/walls.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "acoustics/vectors.hpp"
+
+namespace knell::acoustics {
+namespace {
+
+constexpr std::size_t most_faces_each_way = 2 * max_walls + 2;
+
+/// A surface that the line crosses. A host that reports no back faces shows a solid's two sides to opposite rays.
+struct Crossing {
+  enum class Kind : std::uint8_t { entry, exit, sheet, taken };
+  float at = 0;  ///< Metres from the listener.
+  Vec3 normal{};
+  BodyId body = 0;
+  Material material = Material::standard;
+  Kind kind = Kind::entry;
+};
+
+struct Obstacle {
+  float start = 0, end = 0;
+  Wall wall{};
+};
+
+class WallScanner {
+ public:
+  WallScanner(RayCaster& rays, const Surfaces& surfaces, Vec3 listener, Vec3 source)
+      : rays_(rays),
+        surfaces_(surfaces),
+        listener_(listener),
+        length_(distance(listener, source)),
+        direction_(normalized(source - listener)),
+        hair_(0.001F + 5e-7F * (length(listener) + length_)) {}
+
+  WallScan scan(int known_walls) {
+    find_crossings();
+    for (std::size_t i = 0; i < crossings_.size(); ++i) {
+      if (crossings_[i].kind != Kind::taken) take_obstacle(i);
+    }
+    scan_.obstacles = static_cast<std::uint8_t>(obstacles_.size());
+    for (std::size_t i = 0; i < obstacles_.size(); ++i) {
+      if (scan_.obstacles == known_walls || !is_post(i)) scan_.walls.push_back(obstacles_[i].wall);
+    }
+    return scan_;
+  }
+
+ private:
+  using Kind = Crossing::Kind;
+
+  Vec3 point_at(float metres) const { return listener_ + direction_ * metres; }
+  float slant(const Crossing& crossing) const { return dot(crossing.normal, direction_); }
+  float gap(const Crossing& near, const Crossing& far) const {
+    return (far.at - near.at) * std::max({std::abs(slant(near)), std::abs(slant(far)), 0.2F});
+  }
+
+  /// Goes from hit to hit, and returns how far it got.
+  template <class Found>
+  float march(float from, float to, Found found) {
+    const float sense = to > from ? 1.0F : -1.0F;
+    float at = from;
+    float stride = hair_;
+    for (std::size_t i = 0; i < most_faces_each_way; ++i) {
+      const float left = (to - at) * sense;
+      const RayHit hit = left > 0 ? rays_.cast(point_at(at), direction_ * sense, left) : RayHit{};
+      if (!hit) return to;
+      at += hit.distance * sense;
+      // Some hosts answer a ray that starts inside a solid with a hit at no distance.
+      const bool inside = hit.distance == 0 && i > 0;
+      stride = inside ? std::max(stride * 2, 0.1F) : hair_;
+      if (!inside) found(Crossing{at, hit.normal, hit.body, hit.material, sense > 0 ? Kind::entry : Kind::exit});
+      at += stride * sense;
+    }
+    return at;
+  }
+
+  void find_crossings() {
+    const float reached = march(0, length_ + 2 * hair_, [&](const Crossing& entry) { crossings_.push_back(entry); });
+    march(reached, 0, [&](const Crossing& exit) {
+      const auto twin = std::ranges::find_if(crossings_, [&](const Crossing& other) {
+        return std::abs(other.at - exit.at) < hair_ && other.body == exit.body && other.material == exit.material;
+      });
+      if (twin == crossings_.end()) {
+        crossings_.push_back(exit);
+      } else {
+        twin->kind = Kind::sheet;
+      }
+    });
+    crossings_.sort_by([](const Crossing& crossing) { return crossing.at; });
+  }
+
+  /// Follows a solid through others of its material that touch or overlap it. Returns its far side, or `first`.
+  std::size_t far_side_of_solid(std::size_t first) {
+    std::size_t last = first, far_side = first;
+    bool inside = true;
+    for (std::size_t i = first + 1; i < crossings_.size(); ++i) {
+      const Crossing& next = crossings_[i];
+      if (next.material != crossings_[first].material || next.kind == Kind::taken) continue;
+      const float step = gap(crossings_[last], next);
+      const bool joins = inside ? next.kind != Kind::entry || step < 1 : step < (next.kind == Kind::exit ? 1 : hair_);
+      if (!joins) break;
+      inside = next.kind != Kind::exit;
+      last = i;
+      if (!inside) far_side = i;
+    }
+    return far_side;
+  }
+
+  /// Two faces close together are one wall. Being wound opposite ways suggests a solid, and allows a wider gap.
+  bool is_other_face(const Crossing& near, const Crossing& far) const {
+    const bool matches = near.kind == Kind::sheet ? far.kind == Kind::sheet : far.kind == Kind::exit;
+    if (near.kind == Kind::exit || !matches || near.body != far.body) return false;
+    const bool opposed = slant(near) * slant(far) < 0;
+    return gap(near, far) < (near.material != far.material ? 0.45F : opposed ? 1.55F : 0.55F);
+  }
+
+  void take_obstacle(std::size_t first) {
+    const Crossing near = crossings_[first];
+    std::size_t last = near.kind == Kind::entry ? far_side_of_solid(first) : first;
+    if (last == first && first + 1 < crossings_.size() && is_other_face(near, crossings_[first + 1])) ++last;
+    if (last == first) return take_lone_face(near);
+    for (std::size_t i = first; i <= last; ++i) {
+      if (i == last || crossings_[i].material == near.material) crossings_[i].kind = Kind::taken;
+    }
+    obstacles_.push_back({near.at, crossings_[last].at, {near.material, crossings_[last].at - near.at}});
+  }
+
+  void take_lone_face(const Crossing& face) {
+    // A sheet has no inside, so only a sound that is all but on it is spared.
+    constexpr float deepest_behind_sheet = 0.055F;
+    const float to_source = length_ - face.at;
+    const float depth = to_source * std::abs(slant(face));
+    const float deepest = face.kind == Kind::entry ? deepest_embedding : deepest_behind_sheet;
+    if (face.kind != Kind::exit && to_source < 2 && depth < deepest) {
+      scan_.lift = facing(face.normal, direction_) * (std::max(depth, 0.0F) + 0.03F);
+      return;
+    }
+    if (face.kind == Kind::exit && face.at < deepest_behind_sheet) return;
+    const float most = face.kind == Kind::entry ? to_source : face.kind == Kind::exit ? face.at : endless;
+    if (face.kind != Kind::sheet && most > 1 && !rays_.refused()) rays_.expect_one_sided_sheets();
+    obstacles_.push_back({face.at, face.at, {face.material, std::min(surfaces_[face.material].sheet_thickness, most)}});
+  }
+
+  /// A post can be passed closely on both sides. The detours are real ways, so no sealed wall passes for one.
+  bool is_post(std::size_t index) {
+    constexpr float sidestep = 0.4F, run_up = 0.8F;
+    const Obstacle& obstacle = obstacles_[index];
+    const float earliest = index > 0 ? obstacles_[index - 1].end + 0.02F : 0;
+    const float latest = index + 1 < obstacles_.size() ? obstacles_[index + 1].start - 0.02F : length_ - 0.02F;
+    if (obstacle.end - obstacle.start > 2 * sidestep || earliest >= obstacle.start || latest <= obstacle.end)
+      return false;
+    const Vec3 before = point_at(std::max(obstacle.start - run_up, earliest));
+    const Vec3 after = point_at(std::min(obstacle.end + run_up, latest));
+    const Vec3 middle = point_at((obstacle.start + obstacle.end) / 2);
+    const auto passes = [&](Vec3 beside) {
+      return !rays_.between(before, beside) && !rays_.between(beside, after, 0) && !rays_.between(after, beside) &&
+             !rays_.between(beside, before, 0);
+    };
+    const Vec3 side = sideways(direction_) * sidestep;
+    return passes(middle + side) && passes(middle - side);
+  }
+
+  RayCaster& rays_;
+  const Surfaces& surfaces_;
+  Vec3 listener_;
+  float length_;
+  Vec3 direction_;
+  float hair_;  ///< Metres that step safely past a surface, given the rounding at these coordinates.
+  FixedList<Crossing, 2 * most_faces_each_way> crossings_;
+  FixedList<Obstacle, max_walls + 4> obstacles_;
+  WallScan scan_;
+};
+
+/// The nearest gain and low-pass: the level of the two lowest bands, and where it has fallen by half.
+Muffling fitted_to_bands(const Bands& passed) {
+  const float gain = (passed[0] + passed[1]) / 2;
+  for (std::size_t band = 1; band < band_count; ++band) {
+    if (passed[band] >= gain / 2) continue;
+    const float octaves = std::clamp((passed[band - 1] - gain / 2) / (passed[band - 1] - passed[band]), 0.0F, 1.0F);
+    return {gain, band_centres_hz[band - 1] * std::exp2(octaves)};
+  }
+  return {.gain = gain};
+}
+
+}  // namespace
+
+WallScan scan_walls(RayCaster& rays, const Surfaces& surfaces, Vec3 listener, Vec3 source, int known_walls) {
+  return WallScanner{rays, surfaces, listener, source}.scan(known_walls);
+}
+
+Muffling muffling_of(const WallScan& scan, const Surfaces& surfaces) {
+  float plain = 1;
+  Bands banded = all_bands(1);
+  for (const Wall& wall : scan.walls) {
+    const Surface& surface = surfaces[wall.material];
+    const float exponent = std::clamp(wall.thickness / 0.3F, 0.5F, 3.0F);
+    if (!surface.transmission_bands) {
+      plain *= std::pow(surface.transmission, exponent);
+      continue;
+    }
+    for (std::size_t band = 0; band < band_count; ++band) {
+      banded[band] *= std::pow((*surface.transmission_bands)[band], exponent);
+    }
+  }
+  const Muffling fitted = fitted_to_bands(banded);
+  return {plain * fitted.gain, std::min(Muffling::of(plain).cutoff_hz, fitted.cutoff_hz)};
+}
+
+}  // namespace knell::acoustics

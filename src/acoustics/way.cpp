@@ -1,0 +1,240 @@
+#include "acoustics/way.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "acoustics/vectors.hpp"
+
+namespace knell::acoustics {
+namespace {
+
+/// Metres that the ends may move before the bends are slid along their edges again.
+constexpr float drift_before_sliding = 0.6F;
+
+class WayPuller {
+ public:
+  WayPuller(Way& way, RayCaster& rays, Random& random) : way_(way), points_(way.points), rays_(rays), random_(random) {}
+
+  void pull() {
+    tighten_loose_bends();
+    for (int pass = 0; pass < 5 && way_.drift >= drift_before_sliding && !rays_.refused(); ++pass) {
+      const float before = way_.length();
+      if (!even_out_height()) slide_corners();
+      tighten_loose_bends();
+      if (before - way_.length() < 0.03F) break;
+    }
+    if (way_.drift >= drift_before_sliding && !rays_.refused()) way_.drift = 0;
+  }
+
+ private:
+  bool is_bend(std::size_t index) const { return index > 0 && index + 1 < points_.size(); }
+  void loosen(std::size_t index) { points_[index].loose = is_bend(index); }
+  bool sees_point(Vec3 from, std::size_t index) { return rays_.sees(from, points_[index].at, way_.margin_at(index)); }
+
+  /// How close to its corner a bend must lie. Near the listener a few centimetres change the direction.
+  float slack_at(Vec3 place) const { return std::clamp(0.05F * distance(place, points_[0].at), 0.015F, 0.1F); }
+
+  void tighten_loose_bends() {
+    for (std::size_t steps = 0; steps < 3 * Way::max_points; ++steps) {
+      const auto loose = std::ranges::find(points_, true, &Way::Point::loose);
+      if (loose == points_.end()) return;
+      tighten(static_cast<std::size_t>(loose - points_.begin()));
+      if (rays_.refused()) return;
+    }
+    for (Way::Point& point : points_) point.loose = false;
+  }
+
+  void drop(std::size_t first, std::size_t count) {
+    points_.erase(first, count);
+    loosen(first - 1);
+    loosen(first);
+  }
+
+  struct Sweep {
+    float share = 0;  ///< Of the next leg that can be seen.
+    float reach = 0;  ///< Metres to whatever hides the rest.
+  };
+
+  /// Swings the leg that arrives at a bend along the leg that leaves it, until it catches on something.
+  Sweep sweep(Vec3 pivot, Vec3 bend, Vec3 next) {
+    const float swing = length(cross(next - bend, normalized(bend - pivot)));
+    Sweep seen{0, distance(pivot, bend)};
+    float hidden = 1;
+    for (int step = 0; step < 10; ++step) {
+      const Vec3 edge = lerp(bend, next, seen.share) - pivot;
+      const float slack = slack_at(pivot + normalized(edge) * seen.reach);
+      const float fine = slack * length(edge) / (swing * seen.reach + 1e-6F);
+      if (step > 0 && hidden - seen.share <= fine * 1.01F) break;
+      // Most bends are tight already, and one small step shows it.
+      const float share = step == 0 ? std::min(fine, 0.5F) : (seen.share + hidden) / 2;
+      const Vec3 target = lerp(bend, next, share);
+      if (const RayHit hit = rays_.between(pivot, target)) {
+        hidden = share;
+        seen.reach = hit.distance;
+      } else if (rays_.sees_back_if_needed(pivot, target)) {
+        seen.share = share;
+      } else {
+        hidden = share;
+      }
+    }
+    return seen;
+  }
+
+  /// Drops the bend, or moves it to the corner that holds it. A second corner gets a bend of its own.
+  void tighten(std::size_t index) {
+    const Vec3 pivot = points_[index - 1].at, bend = points_[index].at, next = points_[index + 1].at;
+    if (sees_point(pivot, index + 1)) return drop(index, 1);
+    const Sweep seen = sweep(pivot, bend, next);
+    if (rays_.refused()) return;
+    const Vec3 last_seen = lerp(bend, next, seen.share);
+    const Vec3 direction = normalized(last_seen - pivot);
+    const float slack = slack_at(pivot + direction * seen.reach);
+    const float to_corner = seen.reach + slack;
+    points_[index] = {last_seen, false};
+    if (to_corner + slack < distance(pivot, last_seen)) {
+      const Vec3 corner = pivot + direction * to_corner;
+      if (sees_point(corner, index + 1)) {
+        points_[index].at = corner;
+      } else if (to_corner > 2 * slack && points_.insert(index, {corner, false})) {
+        loosen(index + 1);
+        return;
+      }
+    }
+    if (distance(points_[index].at, bend) > 3 * slack) loosen(index + 1);
+  }
+
+  /// Takes the moved bends from `first` to `last`, if all their legs are clear.
+  bool try_moving(const Way& moved, std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i <= last + 1; ++i) {
+      if (!rays_.sees(moved.points[i - 1].at, moved.points[i].at, way_.margin_at(i))) return false;
+    }
+    for (std::size_t i = first; i <= last; ++i) {
+      const Vec3 to = moved.points[i].at;
+      points_[i] = {to, points_[i].loose || distance_squared(to, points_[i].at) > squared(0.25F)};
+    }
+    return true;
+  }
+
+  /// Round upright edges alone, the shortest way climbs evenly from end to end.
+  bool even_out_height() {
+    std::array<float, Way::max_points> walked{};
+    const std::size_t last = points_.size() - 1;
+    for (std::size_t i = 1; i <= last; ++i) {
+      walked[i] = walked[i - 1] + length(flattened(points_[i].at - points_[i - 1].at));
+    }
+    Way even = way_;
+    bool differs = false;
+    for (std::size_t i = 1; i < last; ++i) {
+      even.points[i].at.y = std::lerp(points_[0].at.y, points_[last].at.y, walked[i] / (walked[last] + 1e-6F));
+      differs = differs || std::abs(even.points[i].at.y - points_[i].at.y) > 2 * slack_at(points_[i].at);
+    }
+    return !differs || try_moving(even, 1, last - 1);
+  }
+
+  /// The bends on the two faces of a thick wall slide together, since neither gains much alone.
+  void slide_corners() {
+    for (std::size_t first = 1; is_bend(first); ++first) {
+      std::size_t last = first;
+      while (is_bend(last + 1) && distance_squared(points_[last + 1].at, points_[first].at) < squared(0.6F)) ++last;
+      const RayHit wall = rays_.between(points_[first - 1].at, points_[last + 1].at, way_.margin_at(last + 1));
+      if (wall && std::abs(wall.normal.y) < 0.7F) {
+        slide(first, last, upward);
+        slide(first, last, sideways(wall.normal));
+      } else {
+        // A floor gives no hint of how its edge runs.
+        for (int i = 0; i < 3; ++i) slide(first, last, sideways(random_direction(random_)));
+      }
+      first = last;
+    }
+  }
+
+  /// Unfolding the two legs about the line of the slide gives the best place on it.
+  void slide(std::size_t first, std::size_t last, Vec3 along) {
+    const Vec3 before = points_[first - 1].at - points_[first].at, after = points_[last + 1].at - points_[last].at;
+    const float before_off = length(cross(before, along)), after_off = length(cross(after, along));
+    float shift = std::lerp(dot(before, along), dot(after, along), before_off / (before_off + after_off + 1e-6F));
+    for (int tries = 0; tries < 3 && std::abs(shift) > 2 * slack_at(points_[first].at); ++tries, shift /= 2.5F) {
+      Way moved = way_;
+      for (std::size_t i = first; i <= last; ++i) moved.points[i].at += along * shift;
+      if (try_moving(moved, first, last)) return;
+    }
+  }
+
+  Way& way_;
+  FixedList<Way::Point, Way::max_points>& points_;
+  RayCaster& rays_;
+  Random& random_;
+};
+
+bool is_leg_clear(const Way& way, RayCaster& rays, std::size_t to) {
+  return rays.sees(way.points[to - 1].at, way.points[to].at, way.margin_at(to));
+}
+
+/// Moves the first or the last point, and checks its leg.
+bool move_end(Way& way, RayCaster& rays, bool is_listener, Vec3 place) {
+  auto& points = way.points;
+  const auto is_clear = [&](std::size_t from_the_end) {
+    return is_leg_clear(way, rays, is_listener ? 1 + from_the_end : points.size() - 1 - from_the_end);
+  };
+  const Vec3 old_place = std::exchange((is_listener ? points[0] : points.back()).at, place);
+  const float moved = distance(old_place, place);
+  way.drift += moved;
+  if (moved > 0 && way.bends()) points[is_listener ? 1 : points.size() - 2].loose = true;
+  if (is_clear(0)) return true;
+  return moved > 0 && points.insert(is_listener ? 1 : points.size() - 1, {old_place, true}) && is_clear(0) &&
+         is_clear(1);
+}
+
+}  // namespace
+
+void Way::make_straight(Vec3 listener, Vec3 source) {
+  points.clear();
+  points.push_back({listener});
+  points.push_back({source});
+  drift = endless;
+}
+
+bool Way::is_loose() const {
+  return bends() && (drift >= drift_before_sliding || std::ranges::any_of(points, &Point::loose));
+}
+
+float Way::length_between(Vec3 listener, Vec3 source) const {
+  float sum = 0;
+  Vec3 from = listener;
+  for (std::size_t i = 1; i + 1 < points.size(); ++i) sum += distance(std::exchange(from, points[i].at), points[i].at);
+  return sum + distance(from, source);
+}
+
+float Way::turning() const {
+  // Legs within a wall's thickness are too short to have a telling direction, and are passed over.
+  float sum = 0;
+  std::optional<Vec3> heading;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const Vec3 leg = points[i].at - points[i - 1].at;
+    if (i > 1 && i + 1 < points.size() && dot(leg, leg) < squared(0.15F)) continue;
+    const Vec3 next = normalized(leg);
+    if (heading) sum += std::acos(std::clamp(dot(*heading, next), -1.0F, 1.0F));
+    heading = next;
+  }
+  return sum;
+}
+
+bool follow_way(Way& way, RayCaster& rays, Vec3 listener, Vec3 source) {
+  for (std::size_t to = 2; to + 1 < way.points.size(); ++to) {
+    if (!is_leg_clear(way, rays, to)) return false;
+  }
+  return move_end(way, rays, true, listener) && move_end(way, rays, false, source);
+}
+
+bool pull_way(Way& way, RayCaster& rays, Random& random) {
+  const bool is_fresh = way.drift == endless;
+  WayPuller{way, rays, random}.pull();
+  for (std::size_t i = 1; is_fresh && i < way.points.size(); ++i) {
+    if (!rays.sees_back(way.points[i - 1].at, way.points[i].at, way.margin_at(i))) return rays.refused();
+  }
+  return true;
+}
+
+}  // namespace knell::acoustics
