@@ -1,0 +1,134 @@
+#include "knell/physics.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "engine/physics_ground.hpp"
+#include "engine/physics_voices.hpp"
+#include "knell/engine.hpp"
+#include "physics/inbox.hpp"
+#include "physics/rubs.hpp"
+#include "physics/strikes.hpp"
+
+namespace knell {
+namespace {
+
+/// Any number that is not finite, or so huge that it would overflow later, spoils the sum.
+template <class... Numbers>
+bool are_usable_numbers(Numbers... numbers) {
+  return (std::abs(numbers) + ...) < 1e15F;
+}
+
+float magnitude_sum(Vec3 vector) { return std::abs(vector.x) + std::abs(vector.y) + std::abs(vector.z); }
+float magnitude_sum(const ContactBody& body) { return std::abs(body.mass) + std::abs(body.size); }
+
+/// Some engines give what cannot move an infinite mass, and a plane an infinite size.
+ContactBody with_endless_as_ground(ContactBody body) {
+  if (body.mass > 1e12F) body.mass = 0;
+  if (body.size > 1e6F) body.size = 0;
+  return body;
+}
+
+}  // namespace
+
+struct Physics::Parts {
+  Parts(Engine& owner, Random seeds)
+      : engine(owner), chooser(seeds.next()), tracker(seeds.next()), voices(owner, seeds.next()) {}
+
+  /// Any thread. Notes a report that must be ignored.
+  bool accept(bool usable) {
+    if (!usable) met_bad_number.store(true, std::memory_order_relaxed);
+    return usable;
+  }
+
+  Engine& engine;
+  PhysicsSettings settings;
+  // Twice the most that can be heard, since some of the strongest will have sounded too recently.
+  physics::Inbox hit_inbox{2 * physics::StrikeChooser::most_impacts};
+  physics::Inbox break_inbox{physics::StrikeChooser::most_breaks};
+  physics::Inbox rub_inbox{physics::RubTracker::most_heard};
+  std::vector<physics::Touch> hits, breaks, rubs;
+  physics::StrikeChooser chooser;
+  physics::RubTracker tracker;
+  PhysicsVoices voices;
+  std::atomic<BodyId> listener_body{0};
+  std::atomic<bool> met_bad_number{false};
+  bool warned = false;
+};
+
+Physics::Physics(Engine& engine, std::uint64_t seed) : parts_(std::make_unique<Parts>(engine, Random(seed))) {}
+Physics::~Physics() = default;
+
+void Physics::report(const Contact& contact) {
+  Contact own = contact;
+  own.a = with_endless_as_ground(contact.a);
+  own.b = with_endless_as_ground(contact.b);
+  if (!parts_->accept(are_usable_numbers(magnitude_sum(own.a), magnitude_sum(own.b), magnitude_sum(own.point),
+                                         magnitude_sum(own.normal), magnitude_sum(own.velocity),
+                                         magnitude_sum(own.travel.value_or(Vec3{})), own.load.value_or(0)))) {
+    return;
+  }
+  const Space& space = parts_->engine.space();
+  if (const auto hit = physics::hit_in(own, space)) {
+    parts_->hit_inbox.add(*hit);
+  } else if (const auto rub = physics::rub_in(own, space)) {
+    parts_->rub_inbox.add(*rub);
+  }
+}
+
+void Physics::report(const Break& broken) {
+  Break own = broken;
+  own.body = with_endless_as_ground(broken.body);
+  if (!parts_->accept(are_usable_numbers(magnitude_sum(own.body), magnitude_sum(own.position), own.speed))) return;
+  parts_->break_inbox.add(physics::hit_in(own, parts_->engine.space()));
+}
+
+void Physics::impact(const Impact& impact) {
+  if (!parts_->accept(are_usable_numbers(magnitude_sum(impact.position), impact.speed, impact.mass, impact.size)))
+    return;
+  if (const auto hit = physics::hit_in(impact, parts_->engine.space())) parts_->hit_inbox.add(*hit);
+}
+
+BodyId Physics::listener_body() const { return parts_->listener_body.load(std::memory_order_relaxed); }
+
+Voice Physics::footstep(const Footstep& step) {
+  if (!parts_->accept(are_usable_numbers(magnitude_sum(step.position), step.strength))) return {};
+  const Engine& engine = parts_->engine;
+  const Material ground = step.ground ? *step.ground : ground_under(engine, step.position, step.body).material;
+  return parts_->voices.play(step, ground);
+}
+
+void Physics::preload(Material material) { parts_->voices.preload(material); }
+void Physics::forget(Material material) { parts_->voices.forget(material); }
+const PhysicsSettings& Physics::settings() const { return parts_->settings; }
+
+void Physics::set_settings(const PhysicsSettings& settings) {
+  PhysicsSettings& own = parts_->settings;
+  own.impacts_per_update = std::clamp(settings.impacts_per_update, 0, physics::StrikeChooser::most_impacts);
+  own.rubbing_contacts = std::clamp(settings.rubbing_contacts, 0, int{physics::RubTracker::most_heard});
+  if (parts_->accept(std::isfinite(settings.pair_gap))) own.pair_gap = std::clamp(settings.pair_gap, 0.0F, 10.0F);
+}
+
+void Physics::update(double seconds) {
+  Parts& parts = *parts_;
+  if (parts.met_bad_number && !std::exchange(parts.warned, true)) {
+    parts.engine.log(LogLevel::warning, "physics: ignored a report with a number that is not finite");
+  }
+  seconds = seconds > 0 ? std::min(seconds, 60.0) : 0;
+  const Listener listener = parts.engine.listener();
+  parts.listener_body = listener.body;
+  const Vec3 ears = parts.engine.space().to_engine(listener.distance_from.value_or(listener.position));
+  parts.hit_inbox.take(ears, parts.hits);
+  parts.break_inbox.take(ears, parts.breaks);
+  parts.rub_inbox.take(ears, parts.rubs);
+
+  parts.voices.play(parts.chooser.choose(parts.hits, parts.breaks, parts.engine.materials(), parts.settings, seconds));
+  const auto elapsed = static_cast<float>(seconds);
+  parts.voices.follow(parts.tracker.follow(parts.rubs, parts.settings.rubbing_contacts, elapsed), elapsed);
+}
+
+}  // namespace knell
