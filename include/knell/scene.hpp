@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -18,7 +19,7 @@
 #include "knell/voice.hpp"
 
 /// A `*.scene.json` file as plain data; `SceneRunner` plays one. Link `knell::scene`. Metres, seconds and Y up.
-/// Every list keeps the file's order.
+/// Every list keeps the file's order, but timelines are sorted by time.
 namespace knell {
 
 inline constexpr int scene_file_format = 1;
@@ -47,6 +48,11 @@ struct ScenePiece {
   std::optional<SceneDoor> door{};
 
   MeshBox bounds() const { return box ? *box : mesh->bounds(); }
+};
+
+struct SceneSound {
+  std::string place{};  ///< Where the file first gives it, such as `sounds.coin`.
+  Sound sound{};
 };
 
 struct SceneListener {
@@ -100,7 +106,7 @@ struct SceneTarget {
   Kind kind = Kind::listener;
   std::size_t index = 0;  ///< In the scene's list of that kind.
 
-  friend bool operator==(const SceneTarget&, const SceneTarget&) = default;
+  friend auto operator<=>(const SceneTarget&, const SceneTarget&) = default;
 };
 
 struct SceneAction {
@@ -138,7 +144,7 @@ struct Scene {
   std::optional<Room> room{};  ///< By hand, in place of measuring.
   MaterialTable materials{};
   std::vector<ScenePiece> geometry{};
-  std::vector<Sound> sounds{};  ///< Those of `sounds`, whether or not anything plays them.
+  std::vector<SceneSound> sounds{};  ///< Each sound once, wherever it is given and whether or not anything plays it.
   SceneListener listener{};
   /// After the file's own comes one, not spatial, for each key of `sounds` that a timeline plays.
   std::vector<SceneEmitter> emitters{};
@@ -165,9 +171,11 @@ bool is_level_file_name(const std::filesystem::path& file);
 
 /// Makes every sound's samples. The error is that of the first sound that cannot load.
 Status preload_sounds(const Scene& scene);
+/// Its `duration`, or else its tour's. None if it ends when it falls silent.
+std::optional<double> scene_length(const Scene& scene);
 /// When the first emitter or walker starts. 0 if none does.
 double first_sound_time(const Scene& scene);
-/// Names something that would sound for ever, in a scene that has no `duration`.
+/// Names something that would sound for ever, in a scene that has no length.
 std::optional<std::string> endless_part(const Scene& scene);
 
 }  // namespace knell

@@ -1,0 +1,10 @@
+knell_needs("the scene adapter" knell::files knell::mesh knell::bullet)
+
+knell_add_library(scene PUBLIC knell::files knell::mesh knell::bullet)
+if(TARGET knell::sofa)
+  target_link_libraries(knell_scene PRIVATE knell::sofa)
+  target_compile_definitions(knell_scene PRIVATE KNELL_SCENE_HAS_SOFA)
+endif()
+if(TARGET knell::steam)
+  target_link_libraries(knell_scene PRIVATE knell::steam)
+endif()

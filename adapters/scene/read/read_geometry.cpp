@@ -1,0 +1,105 @@
+#include <array>
+#include <bit>
+
+#include "knell/files.hpp"
+#include "reading.hpp"
+
+namespace knell::scene_file {
+namespace {
+
+constexpr std::array<std::string_view, 2> up_axis_names{"y", "z"};
+
+std::optional<MeshBox> read_box(const JsonValue& value, Material material) {
+  MeshBox box{.material = material};
+  const bool found = value.read_object([&](JsonObject& keys) {
+    read_point(keys.require("min"), box.min);
+    read_point(keys.require("max"), box.max);
+    if (box.min.x > box.max.x || box.min.y > box.max.y || box.min.z > box.max.z)
+      keys.fail(R"("min" must not be above "max" on any axis)");
+  });
+  return found ? std::optional{box} : std::nullopt;
+}
+
+std::optional<SceneDoor> read_door(const JsonValue& value) {
+  SceneDoor door;
+  const bool found = value.read_object([&](JsonObject& keys) {
+    read_point(keys.require("by"), door.by);
+    keys["over"].read(door.over, 0, 60);
+    keys["open"].read(door.open);
+  });
+  return found ? std::optional{door} : std::nullopt;
+}
+
+std::string mesh_recipe(const std::filesystem::path& file, const MeshOptions& options) {
+  std::error_code ignored;
+  std::string recipe = to_utf8(file);
+  const auto add = [&](auto number) { recipe += '\n' + std::to_string(static_cast<std::int64_t>(number)); };
+  add(std::filesystem::last_write_time(file, ignored).time_since_epoch().count());
+  add(std::bit_cast<std::uint32_t>(options.scale));
+  add(options.up);
+  add(options.material);
+  for (const auto& [name, material] : options.materials) {
+    recipe += '\n' + name;
+    add(material);
+  }
+  for (const MaterialDesc& added : options.table->all().subspan(MaterialTable::built_in_count))
+    recipe += '\n' + added.name;
+  return recipe;
+}
+
+Result<MeshPiece> find_or_load_mesh(const std::filesystem::path& file, const MeshOptions& options,
+                                    const std::string& recipe, const Scene* earlier) {
+  if (earlier)
+    for (const ScenePiece& piece : earlier->geometry)
+      if (piece.mesh_recipe == recipe) return *piece.mesh;
+  Result<MeshShape> shape = load_mesh(file, options);
+  if (!shape) return shape.error();
+  return MeshPiece::build(*std::move(shape));
+}
+
+MeshOptions read_mesh_options(JsonObject& keys, const MaterialTable& table) {
+  MeshOptions options{.table = &table};
+  read_material(keys["material"], table, options.material);
+  keys["scale"].read(options.scale, 1e-6F, 1e6F);
+  keys["up"].read_word(options.up, up_axis_names);
+  for (const auto& [name, material] : keys["materials"].entries())
+    read_material(material, table, options.materials[std::string{name}]);
+  return options;
+}
+
+ScenePiece read_piece(const JsonValue& value, Reading& reading) {
+  ScenePiece piece;
+  MeshOptions options;
+  std::filesystem::path file;
+  value.read_object([&](JsonObject& keys) {
+    read_name(keys["name"], reading, {SceneTarget::Kind::piece, reading.scene.geometry.size()}, piece.name);
+    options = read_mesh_options(keys, reading.scene.materials);
+    piece.box = read_box(keys["box"], options.material);
+    piece.door = read_door(keys["door"]);
+    if (keys["mesh"].read(file) == piece.box.has_value()) keys.fail(R"(give either a "box" or a "mesh")");
+    if (piece.box && (keys.has("scale") || keys.has("up") || keys.has("materials")))
+      keys.fail(R"("scale", "up" and "materials" are for a mesh, not a box)");
+  });
+  if (piece.box || reading.failed()) return piece;
+
+  file = reading.folder / file;
+  piece.mesh_recipe = mesh_recipe(file, options);
+  Result<MeshPiece> mesh = find_or_load_mesh(file, options, piece.mesh_recipe, reading.earlier);
+  if (mesh) {
+    piece.mesh = *std::move(mesh);
+  } else {
+    value.fail(mesh.error().message);
+  }
+  return piece;
+}
+
+}  // namespace
+
+void read_geometry(const JsonValue& value, Reading& reading) {
+  for (const JsonValue& item : value.items(max_scene_items)) {
+    if (reading.failed()) return;
+    reading.scene.geometry.push_back(read_piece(item, reading));
+  }
+}
+
+}  // namespace knell::scene_file

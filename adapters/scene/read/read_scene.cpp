@@ -1,0 +1,128 @@
+#include <array>
+
+#include "knell/engine.hpp"
+#include "knell/files.hpp"
+#include "reading.hpp"
+
+namespace knell {
+namespace scene_file {
+namespace {
+
+constexpr std::array<std::string_view, 8> room_preset_names{"field",      "alley", "padded_room", "living_room",
+                                                            "stone_room", "hall",  "cathedral",   "cave"};
+
+void read_mode(const JsonValue& value, OutputMode& mode) {
+  std::string name;
+  if (value.is_number()) {  // 5.1 without its quotes
+    double number = 0;
+    value.read(number);
+    name = write_json(number);
+    name.pop_back();
+  } else if (!value.read(name)) {
+    return;
+  }
+  const Result<OutputMode> parsed = parse_output_mode(name);
+  if (!parsed) return value.fail(parsed.error().message);
+  mode = *parsed;
+}
+
+void read_output(JsonObject& keys, Reading& reading) {
+  Scene& scene = reading.scene;
+  keys["rate"].read(scene.rate, min_output_rate, max_output_rate);
+  if (keys["hrtf"].read(scene.hrtf)) {
+    scene.hrtf = reading.folder / scene.hrtf;
+    scene.mode = OutputMode::hrtf;
+  }
+  read_mode(keys["mode"], scene.mode);
+}
+
+void read_acoustics(JsonObject& keys, Scene& scene) {
+  keys["air"].read(scene.air);
+  keys["doppler"].read(scene.doppler);
+  keys["occlusion"].read(scene.acoustics.occlusion);
+  keys["paths"].read(scene.acoustics.paths);
+  keys["reverb"].read(scene.acoustics.reverb);
+  keys["echoes"].read(scene.acoustics.echoes);
+  keys["ray_budget"].read(scene.acoustics.ray_budget, min_ray_budget, 1 << 20);
+  keys["reverb_scale"].read(scene.acoustics.reverb_scale, 0, 4);
+}
+
+std::optional<Room> read_room(const JsonValue& value) {
+  if (!value) return std::nullopt;
+  RoomPreset preset = RoomPreset::living_room;
+  if (!value.is_object()) {
+    value.read_word(preset, room_preset_names);
+    return preset_room(preset);
+  }
+  Room room;
+  value.read_object([&](JsonObject& keys) {
+    keys["preset"].read_word(preset, room_preset_names);
+    room = preset_room(preset);
+    read_bands(keys["rt60"], room.rt60, 0, 30);
+    keys["wet"].read(room.wet, 0, 4);
+    keys["pre_delay"].read(room.pre_delay, 0, 0.1F);
+  });
+  return room;
+}
+
+void read_listener(JsonObject& keys, SceneListener& listener) {
+  read_point(keys["position"], listener.position);
+  read_direction(keys["forward"], listener.forward);
+  read_direction(keys["up"], listener.up);
+  read_point(keys["velocity"], listener.velocity);
+}
+
+void list_sounds(const JsonValue& value, Reading& reading) {
+  const auto entries = value.entries();
+  if (entries.size() > max_scene_items)
+    return value.fail("a scene holds at most " + std::to_string(max_scene_items) + " sounds");
+  for (const auto& [key, definition] : entries) reading.named_sounds.emplace(key, Reading::NamedSound{definition});
+}
+
+void read_scene_keys(JsonObject& keys, Reading& reading) {
+  Scene& scene = reading.scene;
+  keys.read_format(scene_file_format);
+  keys["duration"].read(scene.duration, 0.0, max_scene_seconds);
+  keys["seed"].read(scene.seed);
+  keys["voices"].read(scene.voices, 1, max_voices);
+  keys["output"].read_object([&](JsonObject& output) { read_output(output, reading); });
+  keys["acoustics"].read_object([&](JsonObject& acoustics) { read_acoustics(acoustics, scene); });
+  scene.room = read_room(keys["room"]);
+  keys["listener"].read_object([&](JsonObject& listener) { read_listener(listener, scene.listener); });
+
+  // A material may name a sound and a sound a material, so each sound loads when it is first needed.
+  list_sounds(keys["sounds"], reading);
+  read_materials(keys["materials"], reading);
+  for (const auto& entry : reading.named_sounds) named_sound(entry.first, reading);
+
+  reading.names["listener"].push_back({});
+  read_geometry(keys["geometry"], reading);
+  read_emitters(keys["emitters"], reading);
+  read_bodies(keys["bodies"], reading);
+  read_walkers(keys["walkers"], reading);
+  scene.timeline = read_timeline(keys["timeline"], reading);
+  read_stations(keys["stations"], reading);
+}
+
+}  // namespace
+}  // namespace scene_file
+
+Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& file, const Scene* earlier) {
+  Scene scene{.source = to_utf8(file)};
+  const Result<Json> document = parse_json(text, scene.source);
+  if (!document) return document.error();
+  JsonReader reader{*document, scene.source};
+  scene_file::Reading reading{scene, reader, file.parent_path(), earlier};
+  reader.root().read_object([&](JsonObject& keys) { scene_file::read_scene_keys(keys, reading); });
+  if (!reader.status()) return reader.status().error();
+  scene.warnings = reader.warnings();
+  return scene;
+}
+
+Result<Scene> load_scene(const std::filesystem::path& file, const Scene* earlier) {
+  const Result<std::string> text = read_file(file, max_json_bytes);
+  if (!text) return text.error();
+  return parse_scene(*text, file, earlier);
+}
+
+}  // namespace knell

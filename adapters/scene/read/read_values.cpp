@@ -1,0 +1,130 @@
+#include <algorithm>
+#include <cmath>
+
+#include "knell/files.hpp"
+#include "knell/sound_file.hpp"
+#include "reading.hpp"
+
+namespace knell::scene_file {
+namespace {
+
+Sound add_sound(const SoundDesc& desc, Reading& reading, const std::string& place) {
+  if (reading.failed()) return {};
+  const Sound sound = make_sound(desc, {.folder = reading.folder, .materials = &reading.scene.materials});
+  reading.scene.sounds.push_back({place, sound});
+  return sound;
+}
+
+/// A bare word that names no file was meant as a key of `sounds`.
+bool is_misspelt_key(const std::string& text, const Reading& reading) {
+  std::error_code ignored;
+  return text.find_first_of("./\\") == std::string::npos && !looks_like_zzfx_line(text) &&
+         !std::filesystem::is_regular_file(reading.folder / path_from_utf8(text), ignored);
+}
+
+}  // namespace
+
+bool read_point(const JsonValue& value, Vec3& point) {
+  Vec3 found;
+  if (!value.read(found)) return false;
+  if (std::max({std::abs(found.x), std::abs(found.y), std::abs(found.z)}) > max_scene_distance) {
+    value.fail("each number must be within " + std::to_string(std::lround(max_scene_distance)) + " of zero");
+    return false;
+  }
+  point = found;
+  return true;
+}
+
+bool read_direction(const JsonValue& value, Vec3& direction) {
+  Vec3 found;
+  if (!read_point(value, found)) return false;
+  found = normalized(found, {});
+  if (found == Vec3{}) {
+    value.fail("a direction cannot be zero");
+    return false;
+  }
+  direction = found;
+  return true;
+}
+
+bool read_seconds(const JsonValue& value, double& seconds) { return value.read(seconds, 0, max_scene_seconds); }
+
+void read_start(const JsonValue& value, SceneStart& start) {
+  double seconds = 0;
+  if (value.is_null()) {
+    start.reset();
+  } else if (read_seconds(value, seconds)) {
+    start = seconds;
+  }
+}
+
+bool read_bands(const JsonValue& value, Bands& bands, float low, float high) {
+  if (!value.is_array()) {
+    float number = 0;
+    const bool found = value.read(number, low, high);
+    if (found) bands = all_bands(number);
+    return found;
+  }
+  const std::vector<JsonValue> items = value.items();
+  if (items.size() != band_count) {
+    value.fail("expected one number, or seven for the octaves from 125 Hz to 8 kHz, not " +
+               std::to_string(items.size()));
+    return false;
+  }
+  for (std::size_t band = 0; band < band_count; ++band) items[band].read(bands[band], low, high);
+  return true;
+}
+
+bool read_material(const JsonValue& value, const MaterialTable& table, Material& material) {
+  if (value.is_number()) {
+    std::uint16_t id = 0;
+    const bool found = value.read(id, 0, static_cast<std::uint16_t>(table.size() - 1));
+    if (found) material = static_cast<Material>(id);
+    return found;
+  }
+  std::string name;
+  if (!value.read(name)) return false;
+  if (const std::optional<Material> found = table.find(name)) {
+    material = *found;
+    return true;
+  }
+  std::vector<std::string_view> known;
+  for (const MaterialDesc& each : table.all()) known.emplace_back(each.name);
+  value.fail("unknown material " + in_quotes(name) + suggestion(name, known));
+  return false;
+}
+
+void read_name(const JsonValue& value, Reading& reading, SceneTarget target, std::string& name) {
+  if (!value.read(name) || name.empty()) return;
+  if (name == "listener") value.fail("that name is the listener's own");
+  reading.names[name].push_back(target);
+}
+
+Sound named_sound(const std::string& key, Reading& reading) {
+  Reading::NamedSound& named = reading.named_sounds.at(key);
+  if (!named.sound) {
+    SoundDesc desc = read_sound_desc(named.definition, reading.folder);
+    // A file brings a name of its own.
+    if (desc.settings.name.empty() && !std::holds_alternative<FileSource>(desc.source)) desc.settings.name = key;
+    named.sound = add_sound(desc, reading, "sounds." + key);
+  }
+  return named.sound;
+}
+
+Sound read_sound(const JsonValue& value, Reading& reading, const std::string& place) {
+  if (!value || reading.failed()) return {};
+  if (std::string text; value.is_text() && value.read(text)) {
+    if (reading.named_sounds.contains(text)) return named_sound(text, reading);
+    if (is_misspelt_key(text, reading)) {
+      std::vector<std::string_view> known;
+      for (const auto& [key, sound] : reading.named_sounds) known.emplace_back(key);
+      value.fail(in_quotes(text) + R"( is no key of "sounds", file or ZzFX line)" + suggestion(text, known));
+    }
+  }
+  const SoundDesc desc = read_sound_desc(value, reading.folder);
+  Sound& sound = reading.unnamed_sounds[write_sound_desc(desc, reading.folder)];
+  if (!sound) sound = add_sound(desc, reading, place);
+  return sound;
+}
+
+}  // namespace knell::scene_file

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "knell/json.hpp"
+#include "knell/scene.hpp"
+
+namespace knell::scene_file {
+
+/// What the parts of a scene file share while it is read.
+struct Reading {
+  struct NamedSound {
+    JsonValue definition;
+    Sound sound{};                             ///< Once it is loaded.
+    std::vector<SceneTarget> emitters{};       ///< Those that play it.
+    std::optional<SceneTarget> own_emitter{};  ///< Made when a timeline plays the sound by its key.
+  };
+
+  Scene& scene;
+  const JsonReader& reader;
+  std::filesystem::path folder;
+  const Scene* earlier;
+  std::map<std::string, std::vector<SceneTarget>, std::less<>> names{};
+  std::map<std::string, NamedSound, std::less<>> named_sounds{};
+  std::map<std::string, Sound> unnamed_sounds{};  ///< By their definitions, so that each loads once.
+  std::size_t actions = 0;
+
+  /// After an error nothing more is loaded.
+  bool failed() const { return !reader.status(); }
+};
+
+// Values. Like `JsonValue::read`, each leaves its target alone if there is nothing to read.
+
+bool read_point(const JsonValue& value, Vec3& point);
+/// Stored with unit length.
+bool read_direction(const JsonValue& value, Vec3& direction);
+bool read_seconds(const JsonValue& value, double& seconds);
+/// A time, or null for "when the timeline says".
+void read_start(const JsonValue& value, SceneStart& start);
+/// One number for every band, or seven.
+bool read_bands(const JsonValue& value, Bands& bands, float low, float high);
+bool read_material(const JsonValue& value, const MaterialTable& table, Material& material);
+/// Lets the timeline find `target` by the name.
+void read_name(const JsonValue& value, Reading& reading, SceneTarget target, std::string& name);
+/// A key of `sounds`, or a sound itself, which `place` then names in errors.
+Sound read_sound(const JsonValue& value, Reading& reading, const std::string& place);
+Sound named_sound(const std::string& key, Reading& reading);
+
+// Parts, in the order in which they must be read.
+
+void read_materials(const JsonValue& value, Reading& reading);
+void read_geometry(const JsonValue& value, Reading& reading);
+void read_emitters(const JsonValue& value, Reading& reading);
+void read_bodies(const JsonValue& value, Reading& reading);
+void read_walkers(const JsonValue& value, Reading& reading);
+std::vector<SceneAction> read_timeline(const JsonValue& value, Reading& reading);
+void read_stations(const JsonValue& value, Reading& reading);
+
+}  // namespace knell::scene_file

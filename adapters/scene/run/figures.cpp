@@ -1,0 +1,78 @@
+#include "figures.hpp"
+
+#include <array>
+#include <charconv>
+#include <set>
+
+namespace knell::scene_run {
+namespace {
+
+constexpr std::size_t band_of_1_khz = 3;
+
+std::string with_decimals(float number, int decimals) {
+  std::array<char, 64> digits{};
+  return {digits.data(),
+          std::to_chars(digits.data(), digits.data() + digits.size(), number, std::chars_format::fixed, decimals).ptr};
+}
+
+std::string counted(std::size_t count, const char* one, const char* many) {
+  return std::to_string(count) + " " + (count == 1 ? one : many);
+}
+
+SceneProbe::Emitter probe_emitter(Performance& performance, std::size_t index) {
+  Engine& engine = performance.engine;
+  const SceneEmitter& given = performance.scene.emitters[index];
+  const EmitterState state = performance.emitters.state(index, performance.time());
+  SceneProbe::Emitter found{given.name, state.position};
+  if (!state.position) return found;
+  // The engine measures only the sounds that have begun and are in earshot.
+  const bool is_measured = engine.is_playing(state.voice) && !given.options.ride_with_listener &&
+                           *performance.emitters.start_time(state.voice) <= performance.time() &&
+                           given.range().gain(distance(*state.position, engine.listener().position)) > 0;
+  found.propagation = is_measured ? engine.propagation(state.voice) : engine.acoustics().propagation(*state.position);
+  return found;
+}
+
+std::string room_figures(const Room& room) {
+  const float ring = room.rt60[band_of_1_khz];
+  return "Room: " + (ring > 0 && room.wet > 0 ? "rings " + with_decimals(ring, 2) + " s at 1 kHz" : "no tail") + ", " +
+         counted(room.echoes.size(), "echo", "echoes") + ", " + with_decimals(room.enclosure * 100, 0) + " % enclosed";
+}
+
+std::string way_figures(const Propagation& way, const MaterialTable& materials) {
+  if (way.walls.empty())
+    return way.path ? "in the clear, " + with_decimals(way.path->length, 1) + " m" : "in the clear";
+  std::string text;
+  for (const Wall& wall : way.walls)
+    text += (text.empty() ? "through " : " and ") + with_decimals(wall.thickness, 2) + " m of " +
+            materials[wall.material].name;
+  text += ", " + with_decimals(db_from_gain(way.transmission), 1) + " dB; ";
+  if (!way.path) return text + "no way round";
+  return text + with_decimals(way.path->length, 1) + " m round " + counted(way.path->points.size(), "bend", "bends");
+}
+
+}  // namespace
+
+SceneProbe probe(Performance& performance) {
+  const Listener listener = performance.engine.listener();
+  SceneProbe found{performance.time(), listener.position, *listener.forward, performance.engine.acoustics().room()};
+  for (std::size_t index = 0; index < performance.scene.listed_emitters; ++index)
+    found.emitters.push_back(probe_emitter(performance, index));
+  return found;
+}
+
+std::vector<std::string> station_figures(Performance& performance) {
+  std::vector<std::string> lines{room_figures(performance.engine.acoustics().room())};
+  if (!performance.station()) return lines;
+  std::set<std::size_t> seen;
+  for (const SceneAction& action : performance.scene.stations[*performance.station()].timeline) {
+    if (action.verb != SceneAction::Verb::play || action.target.kind != SceneTarget::Kind::emitter) continue;
+    if (!seen.insert(action.target.index).second) continue;
+    const SceneProbe::Emitter emitter = probe_emitter(performance, action.target.index);
+    if (emitter.position)
+      lines.push_back(emitter.name + ": " + way_figures(emitter.propagation, performance.scene.materials));
+  }
+  return lines;
+}
+
+}  // namespace knell::scene_run

@@ -1,0 +1,142 @@
+#include "performance.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "ears.hpp"
+#include "knell/ping.hpp"
+
+namespace knell::scene_run {
+namespace {
+
+std::optional<std::size_t> nearest_station(const Scene& scene, Vec3 listener) {
+  std::optional<std::size_t> nearest;
+  float least = std::numeric_limits<float>::infinity();
+  for (std::size_t index = 0; index < scene.stations.size(); ++index) {
+    const float away = distance(listener, scene.stations[index].position);
+    if (away > scene.stations[index].radius || away >= least) continue;
+    least = away;
+    nearest = index;
+  }
+  return nearest;
+}
+
+}  // namespace
+
+Performance::Performance(Engine& given_engine, Scene given_scene, RunOptions options)
+    : engine(given_engine),
+      scene(std::move(given_scene)),
+      stage(engine, scene),
+      emitters(engine, scene),
+      walkers(engine, scene),
+      first_frame(engine.clock()),
+      options_(std::move(options)),
+      director_(scene, !options_.free_listener),
+      listener_(scene.listener.position, scene.listener.velocity, scene.listener.forward) {}
+
+Performance::~Performance() {
+  if (meter_) engine.remove_tap(meter_.get());
+}
+
+Status Performance::prepare() {
+  for (std::size_t id = 0; id < scene.materials.size(); ++id) {
+    const MaterialDesc& material = scene.materials.all()[id];
+    const bool is_there = id < engine.materials().size() && engine.materials().all()[id] == material;
+    if (!is_there && engine.set_material(material) != static_cast<Material>(id))
+      return Error{"the engine already has added materials that are not the scene's"};
+  }
+  engine.acoustics().set_settings(scene.acoustics);
+  engine.acoustics().set_room(scene.room);
+  if (Status built = stage.build(); !built) return built;
+  for (const std::string& warning : scene.warnings) engine.log(LogLevel::warning, warning);
+  if (!options_.silent) {
+    give_ears(engine, scene);
+    // The engine logs a sound that fails, and plays it as silence.
+    for (const SceneSound& each : scene.sounds) static_cast<void>(engine.preload(each.sound));
+  }
+  update_listener();
+  if (options_.free_listener) return {};
+  if (const std::optional<double> seconds = scene_length(scene)) {
+    end_frame_ = frame_at(*seconds);
+  } else {
+    meter_ = std::make_shared<QuietMeter>();
+    engine.add_tap(meter_);
+  }
+  return {};
+}
+
+void Performance::update(std::int64_t frame, std::int64_t horizon) {
+  const double seconds = seconds_at(frame) - time_;
+  time_ = seconds_at(frame);
+  if (options_.free_listener) follow_listener_to_station();
+  scheduled_until_ = std::max(scheduled_until_, seconds_at(horizon));
+  while (const std::optional<SceneAction> action = director_.next(scheduled_until_)) perform(*action);
+  station_ = director_.station_at(time_);
+
+  if (!options_.free_listener) update_listener();
+  stage.update(time_, seconds);
+  emitters.update(time_);
+  walkers.update(time_);
+  if (std::erase_if(pings_, [&](double due) { return due <= time_; }) > 0) ping(engine);
+  engine.update(seconds);
+  if (meter_ && !end_frame_) watch_for_silence(frame);
+  if (options_.after_update) options_.after_update(seconds);
+}
+
+void Performance::perform(const SceneAction& action) {
+  const std::int64_t frame = frame_at(action.time);
+  const bool sounds = action.verb == SceneAction::Verb::play || action.verb == SceneAction::Verb::ping;
+  if (sounds && (options_.silent || (keeps_to_end && end_frame_ && frame >= *end_frame_))) return;
+  const TimedAction timed{action, seconds_at(frame), seconds_at(frame_at(action.time + action.seconds))};
+  switch (action.target.kind) {
+    case SceneTarget::Kind::listener:
+      return action.verb == SceneAction::Verb::ping ? pings_.push_back(timed.start) : listener_.add(timed);
+    case SceneTarget::Kind::emitter:
+      return emitters.add(timed, first_frame + static_cast<std::uint64_t>(frame));
+    case SceneTarget::Kind::piece:
+    case SceneTarget::Kind::body:
+      return stage.add(timed);
+    case SceneTarget::Kind::walker:
+      return walkers.add(timed);
+  }
+}
+
+void Performance::update_listener() {
+  engine.set_listener({.position = listener_.position(time_),
+                       .forward = listener_.forward(time_),
+                       .up = scene.listener.up,
+                       .velocity = listener_.velocity(time_)});
+  listener_.forget_before(time_);
+}
+
+void Performance::follow_listener_to_station() {
+  listener_.forget_before(time_);
+  const std::optional<std::size_t> nearest = nearest_station(scene, engine.listener().position);
+  if (nearest != director_.latest_station()) director_.go_to(nearest, scheduled_until_);
+}
+
+void Performance::watch_for_silence(std::int64_t frame) {
+  constexpr double quiet_seconds = 0.1;
+  const bool is_busy = director_.has_more_to_play() || engine.stats().playing > 0 || !pings_.empty() ||
+                       walkers.any_walking() || !stage.at_rest();
+  if (is_busy) last_busy_ = time_;
+  if (time_ >= max_scene_seconds) end_frame_ = frame;
+  if (is_busy || meter_->quiet_frames() < frame_at(quiet_seconds)) return;
+  // A far wall's echo can still be on its way after the silence.
+  const std::vector<Echo> echoes = engine.acoustics().room().echoes;
+  if (echoes.empty() || time_ > last_busy_ + echoes.back().delay + quiet_seconds) end_frame_ = frame;
+}
+
+void Performance::go_to_station(std::size_t station) {
+  if (station >= scene.stations.size()) return;
+  director_.go_to(station, scheduled_until_);
+  if (end_frame_) end_frame_ = frame_at(scheduled_until_ + *scene_length(scene) - scene.stations[station].start);
+}
+
+void Performance::set_open(std::size_t piece, bool open) {
+  if (piece >= scene.geometry.size() || !scene.geometry[piece].door) return;
+  perform(
+      {scheduled_until_, open ? SceneAction::Verb::open : SceneAction::Verb::close, {SceneTarget::Kind::piece, piece}});
+}
+
+}  // namespace knell::scene_run

@@ -1,0 +1,221 @@
+#include "stage.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace knell::scene_run {
+namespace {
+
+Vec3 centre_of_piece(const ScenePiece& piece) {
+  const MeshBox bounds = piece.bounds();
+  return lerp(bounds.min, bounds.max, 0.5F);
+}
+
+Status add_obstacle(Simulation& simulation, const ScenePiece& piece) {
+  if (piece.box) {
+    simulation.add_box(piece.box->min, piece.box->max, piece.box->material);
+    return {};
+  }
+  std::vector<Vec3> vertices;
+  std::vector<Material> materials;
+  for (const MeshTriangle& triangle : piece.mesh->shape().triangles) {
+    vertices.insert(vertices.end(), triangle.corners.begin(), triangle.corners.end());
+    materials.push_back(triangle.material);
+  }
+  std::vector<std::uint32_t> indices(vertices.size());
+  std::iota(indices.begin(), indices.end(), 0U);
+  const Result<std::size_t> added = simulation.add_mesh(vertices, indices, materials);
+  return added ? Status{} : added.error();
+}
+
+/// Splits each triangle of a unit sphere's outline into four.
+std::vector<MeshTriangle> rounder(const std::vector<MeshTriangle>& coarse) {
+  std::vector<MeshTriangle> fine;
+  for (const auto& [corners, material] : coarse) {
+    const Vec3 a = normalized(corners[0]), b = normalized(corners[1]), c = normalized(corners[2]);
+    const Vec3 ab = normalized(a + b), bc = normalized(b + c), ca = normalized(c + a);
+    fine.insert(fine.end(),
+                {{{a, ab, ca}, material}, {{ab, b, bc}, material}, {{ca, bc, c}, material}, {{ab, bc, ca}, material}});
+  }
+  return fine;
+}
+
+void add_body_triangles(const BodyDesc& desc, const BodyPose& pose, std::vector<MeshTriangle>& triangles) {
+  const auto cube = box_triangles({{-1, -1, -1}, {1, 1, 1}, desc.material});
+  std::vector<MeshTriangle> unit(cube.begin(), cube.end());
+  if (desc.sphere) unit = rounder(rounder(unit));
+  const Vec3 half = pose.size / 2;
+  for (MeshTriangle triangle : unit) {
+    for (Vec3& corner : triangle.corners)
+      corner = pose.position + pose.axes[0] * (corner.x * half.x) + pose.axes[1] * (corner.y * half.y) +
+               pose.axes[2] * (corner.z * half.z);
+    triangles.push_back(triangle);
+  }
+}
+
+}  // namespace
+
+void add_triangles(const ScenePiece& piece, const Placement& placement, std::vector<MeshTriangle>& triangles) {
+  const auto add_placed = [&](std::span<const MeshTriangle> own) {
+    for (MeshTriangle triangle : own) {
+      for (Vec3& corner : triangle.corners) corner = placement.apply(corner);
+      triangles.push_back(triangle);
+    }
+  };
+  if (piece.box) add_placed(box_triangles(*piece.box));
+  if (piece.mesh) add_placed(piece.mesh->shape().triangles);
+}
+
+Stage::~Stage() {
+  if (geometry_ && engine_.geometry() == geometry_.get()) engine_.set_geometry(nullptr);
+}
+
+Status Stage::build() {
+  find_movable_pieces();
+  if (Status built = build_geometry(); !built) return built;
+  if (Status built = build_simulation(); !built) return built;
+  for (auto& [piece, movable] : movable_) place_piece(piece, movable, 0);
+  return {};
+}
+
+void Stage::find_movable_pieces() {
+  const auto mark = [&](std::size_t index) {
+    const ScenePiece& piece = scene_.geometry[index];
+    const bool open = piece.door && piece.door->open;
+    const Vec3 centre = centre_of_piece(piece) + (open ? piece.door->by : Vec3{});
+    movable_.try_emplace(index, MovablePiece{.motion = Motion{centre}, .open = open});
+  };
+  const auto mark_targets = [&](const std::vector<SceneAction>& timeline) {
+    for (const SceneAction& action : timeline)
+      if (action.target.kind == SceneTarget::Kind::piece) mark(action.target.index);
+  };
+  for (std::size_t index = 0; index < scene_.geometry.size(); ++index)
+    if (scene_.geometry[index].door) mark(index);
+  mark_targets(scene_.timeline);
+  for (const SceneStation& station : scene_.stations) mark_targets(station.timeline);
+}
+
+Status Stage::build_geometry() {
+  if (scene_.geometry.empty()) return {};
+  geometry_ = std::make_shared<MeshGeometry>();
+  MeshShape fixed_boxes;  // Rays go through one piece faster than through many.
+  for (std::size_t index = 0; index < scene_.geometry.size(); ++index) {
+    const ScenePiece& piece = scene_.geometry[index];
+    const auto movable = movable_.find(index);
+    if (piece.box && movable == movable_.end()) {
+      fixed_boxes.boxes.push_back(*piece.box);
+      continue;
+    }
+    const Result<PieceId> id =
+        piece.box ? geometry_->add(MeshShape{.boxes = {*piece.box}}) : geometry_->add(*piece.mesh);
+    if (!id) return id.error();
+    if (movable != movable_.end()) movable->second.id = *id;
+  }
+  if (!fixed_boxes.boxes.empty()) {
+    if (const Result<PieceId> id = geometry_->add(std::move(fixed_boxes)); !id) return id.error();
+  }
+  engine_.set_geometry(geometry_);
+  return {};
+}
+
+Status Stage::build_simulation() {
+  if (scene_.bodies.empty()) return {};
+  simulation_ = std::make_unique<Simulation>(engine_);
+  for (const ScenePiece& piece : scene_.geometry)
+    if (Status added = add_obstacle(*simulation_, piece); !added) return added;
+  for (const SceneBody& body : scene_.bodies) {
+    const Result<std::size_t> added = simulation_->add_body(body.desc);
+    if (!added) return added.error();
+    simulation_->remove_body(*added);
+  }
+  body_is_in_world_.resize(scene_.bodies.size());
+  return {};
+}
+
+void Stage::add(const TimedAction& timed) {
+  const SceneAction& action = timed.action;
+  if (action.target.kind == SceneTarget::Kind::body) return body_actions_.push_back(timed);
+  MovablePiece& movable = movable_.at(action.target.index);
+  if (action.verb != SceneAction::Verb::open && action.verb != SceneAction::Verb::close)
+    return movable.motion.add(timed);
+  const ScenePiece& piece = scene_.geometry[action.target.index];
+  movable.open = action.verb == SceneAction::Verb::open;
+  const Vec3 to = centre_of_piece(piece) + (movable.open ? piece.door->by : Vec3{});
+  movable.motion.add({{.verb = SceneAction::Verb::move_to, .vector = to}, timed.start, timed.start + piece.door->over});
+}
+
+void Stage::update(double time, double seconds) {
+  for (auto& [piece, movable] : movable_)
+    if (!movable.motion.is_still()) place_piece(piece, movable, time);
+  if (!simulation_) return;
+  simulation_->step(seconds);
+  const auto is_due = [&](const TimedAction& timed) { return timed.start <= time; };
+  for (const TimedAction& timed : body_actions_)
+    if (is_due(timed)) apply_to_body(timed);
+  std::erase_if(body_actions_, is_due);
+  carry_bodies(time);
+}
+
+void Stage::place_piece(std::size_t piece, MovablePiece& movable, double time) {
+  Placement placement{.rotation = movable.motion.rotation(time)};
+  placement.position = movable.motion.position(time) - placement.apply(centre_of_piece(scene_.geometry[piece]));
+  movable.placement = placement;
+  movable.motion.forget_before(time);
+  geometry_->move(movable.id, placement);
+  if (simulation_) simulation_->move_obstacle(piece, placement.position, placement.rotation);
+}
+
+void Stage::apply_to_body(const TimedAction& timed) {
+  const std::size_t body = timed.action.target.index;
+  const SceneAction::Verb verb = timed.action.verb;
+  if (verb == SceneAction::Verb::play || verb == SceneAction::Verb::stop) {
+    body_is_in_world_[body] = verb == SceneAction::Verb::play;
+    carried_.erase(body);
+    return body_is_in_world_[body] ? simulation_->reset_body(body) : simulation_->remove_body(body);
+  }
+  if (!body_is_in_world_[body]) return;
+  const BodyPose pose = simulation_->pose(body);
+  carried_.try_emplace(body, pose.position, Vec3{}, -pose.axes[2]).first->second.add(timed);
+}
+
+void Stage::carry_bodies(double time) {
+  for (auto& [body, motion] : carried_) {
+    simulation_->place_body(body, motion.position(time));
+    simulation_->turn_body(body, motion.rotation(time));
+    motion.forget_before(time);
+  }
+  std::erase_if(carried_, [](const auto& entry) { return entry.second.is_still(); });
+}
+
+bool Stage::at_rest() const { return !simulation_ || (body_actions_.empty() && simulation_->at_rest()); }
+
+bool Stage::is_open(std::size_t piece) const { return movable_.contains(piece) && movable_.at(piece).open; }
+
+Vec3 Stage::piece_centre(std::size_t piece) const {
+  const Vec3 centre = centre_of_piece(scene_.geometry[piece]);
+  return movable_.contains(piece) ? movable_.at(piece).placement.apply(centre) : centre;
+}
+
+std::optional<BodyPose> Stage::body(std::size_t body) const {
+  if (!body_is_in_world_[body]) return std::nullopt;
+  const BodyPose pose = simulation_->pose(body);
+  return pose.broken ? std::nullopt : std::optional{pose};
+}
+
+std::vector<MeshTriangle> Stage::fixed_triangles() const {
+  std::vector<MeshTriangle> triangles;
+  for (std::size_t piece = 0; piece < scene_.geometry.size(); ++piece)
+    if (!movable_.contains(piece)) add_triangles(scene_.geometry[piece], {}, triangles);
+  return triangles;
+}
+
+std::vector<MeshTriangle> Stage::moving_triangles() const {
+  std::vector<MeshTriangle> triangles;
+  for (const auto& [piece, movable] : movable_) add_triangles(scene_.geometry[piece], movable.placement, triangles);
+  for (std::size_t index = 0; index < scene_.bodies.size(); ++index)
+    if (const std::optional<BodyPose> pose = body(index))
+      add_body_triangles(scene_.bodies[index].desc, *pose, triangles);
+  return triangles;
+}
+
+}  // namespace knell::scene_run

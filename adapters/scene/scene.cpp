@@ -1,0 +1,98 @@
+#include "knell/scene.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "knell/files.hpp"
+#include "knell/json.hpp"
+#include "knell/text.hpp"
+#include "opening_actions.hpp"
+
+namespace knell {
+namespace {
+
+bool file_name_ends_with(const std::filesystem::path& file, std::string_view ending) {
+  const std::string name = to_utf8(file.filename());
+  return name.size() >= ending.size() && equal_ignoring_case(name.substr(name.size() - ending.size()), ending);
+}
+
+bool goes_on_until_stopped(const Scene& scene, SceneTarget target) {
+  if (target.kind == SceneTarget::Kind::walker) return scene.walkers[target.index].loop;
+  if (target.kind != SceneTarget::Kind::emitter) return false;
+  return scene.emitters[target.index].loops() || scene.emitters[target.index].every;
+}
+
+template <class Part>
+void add_own_starts(const std::vector<Part>& parts, SceneTarget::Kind kind, std::vector<SceneAction>& actions) {
+  for (std::size_t index = 0; index < parts.size(); ++index)
+    if (parts[index].start) actions.push_back({*parts[index].start, SceneAction::Verb::play, {kind, index}});
+}
+
+}  // namespace
+
+std::vector<SceneAction> opening_actions(const Scene& scene) {
+  std::vector<SceneAction> actions;
+  add_own_starts(scene.emitters, SceneTarget::Kind::emitter, actions);
+  add_own_starts(scene.bodies, SceneTarget::Kind::body, actions);
+  add_own_starts(scene.walkers, SceneTarget::Kind::walker, actions);
+  actions.insert(actions.end(), scene.timeline.begin(), scene.timeline.end());
+  std::ranges::stable_sort(actions, {}, &SceneAction::time);
+  return actions;
+}
+
+DistanceCurve SceneEmitter::range() const {
+  const SoundSettings& own = sound.settings();
+  return {options.min_distance.value_or(own.min_distance), options.max_distance.value_or(own.max_distance),
+          options.falloff.value_or(own.falloff)};
+}
+
+bool is_scene_file_name(const std::filesystem::path& file) { return file_name_ends_with(file, ".scene.json"); }
+
+bool is_level_file_name(const std::filesystem::path& file) {
+  return file_name_ends_with(file, ".obj") || file_name_ends_with(file, ".gltf") || file_name_ends_with(file, ".glb");
+}
+
+Status preload_sounds(const Scene& scene) {
+  for (const SceneSound& each : scene.sounds)
+    if (const Status loaded = each.sound.preload(); !loaded)
+      return Error{scene.source + ": " + each.place + ": " + loaded.error().message};
+  return {};
+}
+
+std::optional<double> scene_length(const Scene& scene) {
+  if (scene.duration || scene.stations.empty()) return scene.duration;
+  return scene.stations.back().start + scene.stations.back().duration;
+}
+
+double first_sound_time(const Scene& scene) {
+  std::optional<double> first;
+  const auto look_through = [&](const std::vector<SceneAction>& actions, double from) {
+    const auto found = std::ranges::find_if(actions, [](const SceneAction& action) {
+      return action.verb == SceneAction::Verb::ping ||
+             (action.verb == SceneAction::Verb::play && action.target.kind != SceneTarget::Kind::body);
+    });
+    if (found != actions.end() && (!first || from + found->time < *first)) first = from + found->time;
+  };
+  look_through(opening_actions(scene), 0);
+  for (const SceneStation& station : scene.stations) look_through(station.timeline, station.start);
+  return first.value_or(0);
+}
+
+std::optional<std::string> endless_part(const Scene& scene) {
+  if (scene_length(scene)) return std::nullopt;
+  std::set<SceneTarget> running;
+  for (const SceneAction& action : opening_actions(scene)) {
+    if (action.verb == SceneAction::Verb::stop) running.erase(action.target);
+    if (action.verb == SceneAction::Verb::play && goes_on_until_stopped(scene, action.target))
+      running.insert(action.target);
+  }
+  if (running.empty()) return std::nullopt;
+  const auto [kind, index] = *running.begin();
+  const bool is_walker = kind == SceneTarget::Kind::walker;
+  const std::string& name = is_walker ? scene.walkers[index].name : scene.emitters[index].name;
+  if (!is_walker && index >= scene.listed_emitters) return "sounds." + name;
+  return (is_walker ? "walkers[" : "emitters[") + std::to_string(index) + "]" +
+         (name.empty() ? "" : " (" + in_quotes(name) + ")");
+}
+
+}  // namespace knell

@@ -1,0 +1,80 @@
+#include "inputs.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "knell/device.hpp"
+#include "knell/sound_file.hpp"
+#include "knell/text.hpp"
+#include "terminal.hpp"
+
+namespace knell::cli {
+namespace {
+
+bool holds_a_sound(const Json& document) {
+  constexpr std::array sound_keys{"zzfx", "file", "impact", "footstep", "variations", "props"};
+  JsonReader reader{document, ""};
+  bool found = false;
+  reader.root().read_object([&](JsonObject& keys) {
+    found = std::ranges::any_of(sound_keys, [&](const char* key) { return keys.has(key); });
+  });
+  return found;
+}
+
+}  // namespace
+
+bool is_scene(const std::string& input) {
+  const std::filesystem::path file = path_from_utf8(input);
+  if (is_scene_file_name(file) || is_level_file_name(file)) return true;
+  if (is_sound_file_name(file) || !equal_ignoring_case(to_utf8(file.extension()), ".json")) return false;
+  const Result<Json> document = load_json(file);
+  return !document || !holds_a_sound(*document);
+}
+
+Result<Scene> open_scene(const Arguments& arguments) {
+  if (const Status capped = obey_simd_variable(); !capped) return capped.error();
+  const std::filesystem::path file = path_from_utf8(arguments.input);
+  Result<Scene> scene = is_level_file_name(file) ? load_level(file) : load_scene(file);
+  if (!scene) return scene;
+  if (const Status loaded = preload_sounds(*scene); !loaded) return loaded.error();
+  scene->mode = arguments.mode.value_or(scene->mode);
+  scene->seed = arguments.seed.value_or(scene->seed);
+  return scene;
+}
+
+Result<Sound> open_sound(const std::string& input) {
+  if (const Status capped = obey_simd_variable(); !capped) return capped.error();
+  Sound sound = load_sound(input);
+  if (const Status loaded = sound.preload(); !loaded) return loaded.error();
+  return sound;
+}
+
+void say_warnings(std::span<const std::string> warnings) {
+  for (const std::string& warning : warnings) say_logged(LogLevel::warning, warning);
+}
+
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+  std::error_code error;
+  if (exists(a, error)) return is_regular_file(a, error) && equivalent(a, b, error);
+  return absolute(a, error).lexically_normal() == absolute(b, error).lexically_normal();
+}
+
+Outcome check_outputs_differ(const Arguments& arguments) {
+  const std::array names{arguments.input, arguments.output, arguments.report, arguments.captions, arguments.map};
+  for (std::size_t later = 1; later < names.size(); ++later) {
+    for (std::size_t earlier = 0; earlier < later && !names[later].empty(); ++earlier) {
+      if (!is_same_file(path_from_utf8(names[later]), path_from_utf8(names[earlier]))) continue;
+      return {Outcome::wrong_usage, names[later] + (earlier == 0 ? ": that is the input; write to another file"
+                                                                 : ": two outputs cannot go to one file")};
+    }
+  }
+  return {};
+}
+
+Status make_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  return error ? Error{to_utf8(folder) + ": cannot make the folder: " + error.message()} : Status{};
+}
+
+}  // namespace knell::cli

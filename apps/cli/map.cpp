@@ -1,0 +1,225 @@
+#include "map.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "terminal.hpp"
+
+namespace knell::cli {
+namespace {
+
+constexpr float plan_pixels = 900, map_margin = 50, legend_pixels = 86;
+constexpr std::size_t most_labels = 40;
+
+struct LineStyle {
+  std::string_view name, colour;
+  float width;
+  std::string_view dashes = "none";
+};
+constexpr LineStyle clear_style{"in the clear", "#009e73", 2}, way_style{"way round", "#0072b2", 2},
+    muffled_style{"through walls", "#d55e00", 1.5F, "7 5"}, echo_style{"echo", "#cc79a7", 1.5F, "2 4"},
+    opening_style{"opening", "#e6b800", 4};
+
+std::string_view wall_colour(Material material) {
+  constexpr std::array<std::string_view, MaterialTable::built_in_count> colours{
+      "#555555", "#30343a", "#9a6324", "#5b7c99", "#56b4e9", "#111111", "#6b4f2a",
+      "#b05fb0", "#a33b3b", "#4f8f3a", "#8a8578", "#a9c4d6", "#2a6fd6", "#d98c5f"};
+  return colours[static_cast<std::size_t>(material) % colours.size()];
+}
+
+std::string xml_text(std::string_view text) {
+  std::string escaped;
+  for (const char letter : one_line(text)) {
+    const bool is_markup = letter == '&' || letter == '<' || letter == '>';
+    escaped += is_markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
+  }
+  return escaped;
+}
+
+Vec3 echo_point(const SceneProbe& found, const Echo& echo) {
+  return found.listener + echo.direction * (echo.delay * speed_of_sound / 2);
+}
+
+/// The part of the world that the map shows.
+class MapView {
+ public:
+  MapView(std::span<const PlanLine> walls, const SceneProbe& found)
+      : low_(found.listener - Vec3{2, 0, 2}), high_(found.listener + Vec3{2, 0, 2}) {
+    for (const SceneProbe::Emitter& emitter : found.emitters) {
+      if (emitter.position) take_in(*emitter.position);
+      if (emitter.propagation.path)
+        for (const Vec3 bend : emitter.propagation.path->points) take_in(bend);
+    }
+    for (const Echo& echo : found.room.echoes) take_in(echo_point(found, echo));
+    // Walls much farther off than anything that is heard would shrink all the rest.
+    const Vec3 reach{60, 0, 60}, lowest = low_ - reach, highest = high_ + reach;
+    for (const PlanLine& wall : walls)
+      for (const Vec3 end : {wall.from, wall.to})
+        take_in({std::clamp(end.x, lowest.x, highest.x), 0, std::clamp(end.z, lowest.z, highest.z)});
+    scale_ = plan_pixels / std::max(high_.x - low_.x, high_.z - low_.z);
+  }
+
+  float scale() const { return scale_; }  ///< Pixels a metre.
+  float height() const { return (high_.z - low_.z) * scale_ + 2 * map_margin; }
+  static float width() { return plan_pixels + 2 * map_margin; }
+  float x(Vec3 point) const { return (point.x - (low_.x + high_.x) / 2) * scale_ + width() / 2; }
+  float y(Vec3 point) const { return (point.z - low_.z) * scale_ + map_margin; }
+
+  std::string path(std::span<const Vec3> points) const {
+    std::string data;
+    for (const Vec3 point : points)
+      data += fmt::format("{}{:.1f} {:.1f}", data.empty() ? 'M' : 'L', x(point), y(point));
+    return data;
+  }
+
+ private:
+  void take_in(Vec3 point) {
+    low_ = {std::min(low_.x, point.x), 0, std::min(low_.z, point.z)};
+    high_ = {std::max(high_.x, point.x), 0, std::max(high_.z, point.z)};
+  }
+
+  Vec3 low_, high_;
+  float scale_ = 1;
+};
+
+std::string stroked(std::string_view data, const LineStyle& style) {
+  return fmt::format(R"(<path d="{}" fill="none" stroke="{}" stroke-width="{}" stroke-dasharray="{}"/>)"
+                     "\n",
+                     data, style.colour, style.width, style.dashes);
+}
+
+std::string label(float x, float y, std::string_view text, std::string_view anchor = "start") {
+  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)"
+                     "\n",
+                     x, y, anchor, xml_text(text));
+}
+
+/// Whatever lies flat within a storey below the ears.
+std::string draw_floor(std::span<const MeshTriangle> triangles, float ears, const MapView& view) {
+  constexpr float storey = 4;
+  std::string data;
+  for (MeshTriangle triangle : triangles) {
+    auto& [a, b, c] = triangle.corners;
+    const Vec3 twice_area = cross(b - a, c - a);
+    const float height = (a.y + b.y + c.y) / 3;
+    const bool is_seen = std::abs(twice_area.y) * view.scale() * view.scale() > 1;
+    if (!is_seen || std::abs(normalized(twice_area).y) < 0.7F || height > ears || height < ears - storey) continue;
+    if (twice_area.y < 0) std::swap(b, c);  // Opposite windings would cancel where they overlap.
+    data += view.path(triangle.corners) + "Z";
+  }
+  return fmt::format(R"(<path d="{}" fill="#efece4"/>)"
+                     "\n",
+                     data);
+}
+
+std::map<Material, std::string> wall_paths(std::span<const PlanLine> walls, const MapView& view) {
+  std::map<Material, std::string> paths;
+  for (const PlanLine& wall : walls) paths[wall.material] += view.path(std::array{wall.from, wall.to});
+  return paths;
+}
+
+std::string draw_room(const SceneProbe& found, const MapView& view) {
+  std::string svg;
+  for (const Opening& opening : found.room.openings) {
+    const Vec3 half = normalized(cross(opening.direction, {0, 1, 0})) * (opening.width / 2);
+    svg += stroked(view.path(std::array{opening.position - half, opening.position + half}), opening_style);
+  }
+  for (const Echo& echo : found.room.echoes) {
+    if (std::abs(echo.direction.y) > 0.9F) continue;
+    const Vec3 wall = echo_point(found, echo), middle = lerp(found.listener, wall, 0.7F);
+    svg += stroked(view.path(std::array{found.listener, wall}), echo_style);
+    if (distance(found.listener, wall) * view.scale() > 80)
+      svg += label(view.x(middle), view.y(middle) - 4, fmt::format("{:.0f} ms", echo.delay * 1000), "middle");
+  }
+  return svg;
+}
+
+std::string draw_emitter(const SceneProbe::Emitter& emitter, const SceneProbe& found, const MapView& view) {
+  const Propagation& way = emitter.propagation;
+  const Vec3 place = *emitter.position;
+  std::string svg, figures;
+  if (!way.walls.empty()) {
+    svg += stroked(view.path(std::array{found.listener, place}), muffled_style);
+    figures += fmt::format(" {:.0f} dB", db_from_gain(way.transmission));
+  }
+  if (way.path) {
+    std::vector<Vec3> points{found.listener};
+    points.insert(points.end(), way.path->points.begin(), way.path->points.end());
+    points.push_back(place);
+    svg += stroked(view.path(points), way.path->points.empty() ? clear_style : way_style);
+    figures += fmt::format("{} {:.1f} m", figures.empty() ? "" : ",", way.path->length);
+  }
+  svg += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="6" fill="#d55e00" stroke="white"><title>{}</title></circle>)"
+                     "\n",
+                     view.x(place), view.y(place), xml_text(emitter.name + figures));
+  if (found.emitters.size() > most_labels) return svg;
+  const bool is_on_right = view.x(place) > MapView::width() * 0.75F;
+  return svg + label(view.x(place) + (is_on_right ? -9.0F : 9.0F), view.y(place) - 8, emitter.name + figures,
+                     is_on_right ? "end" : "start");
+}
+
+std::string draw_listener(const SceneProbe& found, const MapView& view) {
+  const Vec3 ahead = normalized({found.forward.x, 0, found.forward.z}) * (6 / view.scale());
+  const Vec3 side = cross(ahead, {0, 1, 0}), ears = found.listener;
+  return fmt::format(
+      R"(<path d="{}Z" fill="#111111" stroke="white"><title>listener</title></path>)"
+      "\n",
+      view.path(std::array{ears + ahead * 2.2F, ears - ahead + side * 1.3F, ears - ahead - side * 1.3F}));
+}
+
+std::string draw_key(std::span<const LineStyle> styles, float y) {
+  constexpr float letter_pixels = 7.5F;
+  std::string svg;
+  float x = map_margin;
+  for (const LineStyle& style : styles) {
+    svg += stroked(fmt::format("M{} {}h28", x, y - 4), style) + label(x + 34, y, style.name);
+    x += 54 + letter_pixels * static_cast<float>(style.name.size());
+  }
+  return svg;
+}
+
+std::string draw_legend(std::span<const LineStyle> wall_styles, const SceneProbe& found, const MapView& view) {
+  const float top = view.height(), right = MapView::width() - map_margin;
+  const float bar_metres = std::pow(10.0F, std::floor(std::log10(220 / view.scale())));
+  return fmt::format(R"(<rect y="{}" width="{}" height="{}" fill="white" stroke="#cccccc"/>)"
+                     "\n",
+                     top, MapView::width(), legend_pixels) +
+         label(map_margin, top + 22,
+               fmt::format("At {:g} s, cut at y = {:g} m. +X is right and -Z is up. The room rings {:.2f} s at 1 kHz.",
+                           found.time, found.listener.y, found.room.rt60[3])) +
+         draw_key(std::array{clear_style, way_style, muffled_style, echo_style, opening_style}, top + 46) +
+         draw_key(wall_styles, top + 70) +
+         stroked(fmt::format("M{} {}v6h{}v-6", right, top + 28, -bar_metres * view.scale()), {"", "#111111", 1.5F}) +
+         label(right, top + 22, fmt::format("{:g} m", bar_metres), "end");
+}
+
+}  // namespace
+
+std::string map_svg(const SceneRunner& runner, const SceneProbe& found) {
+  std::vector<MeshTriangle> triangles = runner.fixed_triangles();
+  const std::vector<MeshTriangle> moving = runner.moving_triangles();
+  triangles.insert(triangles.end(), moving.begin(), moving.end());
+  const std::vector<PlanLine> walls = plan_lines(triangles, found.listener.y);
+  const MapView view{walls, found};
+
+  std::string svg =
+      fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
+                  R"(font-family="sans-serif" font-size="13"><rect width="{0}" height="{1}" fill="white"/>)"
+                  "\n",
+                  MapView::width(), std::ceil(view.height() + legend_pixels));
+  svg += draw_floor(triangles, found.listener.y, view);
+  std::vector<LineStyle> wall_styles;
+  for (const auto& [material, data] : wall_paths(walls, view)) {
+    wall_styles.push_back({runner.scene().materials[material].name, wall_colour(material), 2});
+    svg += stroked(data, wall_styles.back());
+  }
+  svg += draw_room(found, view);
+  for (const SceneProbe::Emitter& emitter : found.emitters)
+    if (emitter.position) svg += draw_emitter(emitter, found, view);
+  return svg + draw_listener(found, view) + draw_legend(wall_styles, found, view) + "</svg>\n";
+}
+
+}  // namespace knell::cli

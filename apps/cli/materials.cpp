@@ -1,0 +1,69 @@
+#include <algorithm>
+
+#include "inputs.hpp"
+#include "knell/device.hpp"
+#include "knell/impact.hpp"
+#include "render.hpp"
+#include "terminal.hpp"
+
+namespace knell::cli {
+namespace {
+
+Samples soft_medium_and_hard(const Timbre& timbre) {
+  constexpr double shortest_beat = 0.6, pause = 0.1;  // Seconds.
+  Samples all;
+  for (const float strength : {0.25F, 0.6F, 1.0F}) {
+    Samples hit = synthesize_impact(timbre, {.strength = strength});
+    hit.interleaved.resize(static_cast<std::size_t>(
+        std::max(static_cast<double>(hit.frames()) + pause * hit.rate, shortest_beat * hit.rate)));
+    all.rate = hit.rate;
+    all.interleaved.insert(all.interleaved.end(), hit.interleaved.begin(), hit.interleaved.end());
+  }
+  return all;
+}
+
+/// The booth is sealed and does not ring, so that the wood alone makes the difference.
+Scene circling_knock(bool in_wooden_booth) {
+  constexpr float period = 4, inside = 0.8F, outside = 0.9F;
+  Scene scene{.duration = period, .acoustics = {.reverb = false, .echoes = false}};
+  scene.emitters.push_back({.sound = impact_sound(scene.materials[Material::wood], {.strength = 0.9F}),
+                            .options = {.position = Vec3{0, 0, -2}},
+                            .every = period / 12,
+                            .orbit = SceneOrbit{.period = period}});
+  if (!in_wooden_booth) return scene;
+  for (float Vec3::* axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    MeshBox low{{-outside, -outside, -outside}, {outside, outside, outside}, Material::wood}, high = low;
+    low.max.*axis = -inside;
+    high.min.*axis = inside;
+    scene.geometry.insert(scene.geometry.end(), {{.box = low}, {.box = high}});
+  }
+  return scene;
+}
+
+}  // namespace
+
+Outcome materials(const Arguments& arguments) {
+  const std::filesystem::path folder = path_from_utf8(arguments.input);
+  if (const Status capped = obey_simd_variable(); !capped) return capped;
+  if (const Status made = make_folder(folder); !made) return made;
+  catch_interruptions();
+  const MaterialTable table;
+  for (const MaterialDesc& material : table.all()) {
+    const std::filesystem::path file = folder / (material.name + ".wav");
+    if (const Status written = write_wav(file, soft_medium_and_hard(material.timbre), wav_encoding(arguments));
+        !written)
+      return written;
+    print_line(to_utf8(file));
+  }
+  for (const bool behind_wood : {false, true}) {
+    Arguments rendering = arguments;
+    rendering.output = to_utf8(folder / (behind_wood ? "knock_circling_behind_wood.wav" : "knock_circling.wav"));
+    Scene scene = circling_knock(behind_wood);
+    scene.mode = arguments.mode.value_or(scene.mode);
+    if (const Status rendered = render_scene(std::move(scene), rendering); !rendered) return rendered;
+    print_line(rendering.output);
+  }
+  return {};
+}
+
+}  // namespace knell::cli

@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <set>
+
+#include "inputs.hpp"
+#include "knell/sound_file.hpp"
+#include "knell/text.hpp"
+#include "render.hpp"
+#include "terminal.hpp"
+
+namespace knell::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct SoundJob {
+  std::string input;
+  fs::path name;  ///< Within the output folder, without `.wav`.
+};
+
+bool is_folder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+Status write_own_samples(const std::string& input, const fs::path& file, WavEncoding encoding, Progress* progress) {
+  const Result<Sound> sound = open_sound(input);
+  if (!sound) return sound.error();
+  Result<std::unique_ptr<Decoder>> opened = sound->open();
+  if (!opened) return opened.error();
+  Decoder& decoder = **opened;
+  const AudioFormat format = decoder.format();
+  Result<WavWriter> wav = WavWriter::create(file, {format.channels, format.rate, encoding});
+  if (!wav) return wav.error();
+
+  constexpr std::size_t block = 16384;
+  std::vector<float> samples(block * format.channels);
+  for (std::size_t frames = block; frames == block;) {
+    const Result<std::size_t> read = decoder.read(samples);
+    if (!read) return read.error();
+    frames = *read;
+    if (Status written = wav->write(std::span{samples}.first(frames * format.channels)); !written) return written;
+    if (Status going = carry_on(); !going) return going;
+    if (progress) progress->show(static_cast<double>(wav->frames()), static_cast<double>(format.frames));
+  }
+  Status finished = wav->finish();
+  if (finished) say_warnings(sound->warnings());
+  return finished;
+}
+
+/// A line's comment, with nothing in it that a file system could take for more than a name.
+std::string file_name_for_line(const std::string& line) {
+  const Result<ZzfxLine> read = read_zzfx_line(line);
+  std::string name = read && read->name.size() <= 100 ? one_line(read->name) : "";
+  const auto is_special = [](char letter) {
+    return std::string_view{R"(/\:*?"<>|.)"}.find(letter) != std::string::npos;
+  };
+  std::ranges::replace_if(name, is_special, '_');
+  return name.empty() ? "sound" : name;
+}
+
+Status add_folder(const fs::path& folder, const fs::path& output, std::vector<SoundJob>& jobs) {
+  std::vector<fs::path> files;
+  std::error_code error, ignored;
+  for (fs::recursive_directory_iterator entry{folder, error}, end; !error && entry != end; entry.increment(error)) {
+    const fs::path& path = entry->path();
+    if (to_utf8(path.filename()).starts_with('.') || fs::equivalent(path, output, ignored)) {
+      entry.disable_recursion_pending();
+    } else if (!is_folder(path) && (is_sound_file_name(path) || is_mres_file_name(path) || is_audio_file_name(path))) {
+      files.push_back(path);
+    }
+  }
+  if (error) return Error{to_utf8(folder) + ": cannot read the folder: " + error.message()};
+  if (files.empty()) return Error{to_utf8(folder) + ": the folder holds no sounds"};
+  std::ranges::sort(files);
+  for (const fs::path& file : files)
+    jobs.push_back({to_utf8(file), file.lexically_relative(folder).parent_path() / path_from_utf8(sound_name(file))});
+  return {};
+}
+
+Result<std::vector<SoundJob>> list_jobs(const Arguments& arguments) {
+  std::vector<std::string> inputs{arguments.input};
+  inputs.insert(inputs.end(), arguments.more_inputs.begin(), arguments.more_inputs.end());
+  std::vector<SoundJob> jobs;
+  for (const std::string& input : inputs) {
+    const fs::path path = path_from_utf8(input);
+    std::error_code ignored;
+    if (is_folder(path)) {
+      if (const Status added = add_folder(path, path_from_utf8(arguments.output), jobs); !added) return added.error();
+    } else {
+      const bool is_line = looks_like_zzfx_line(input) && !fs::exists(path, ignored);
+      jobs.push_back({input, path_from_utf8(is_line ? file_name_for_line(input) : sound_name(path))});
+    }
+  }
+  return jobs;
+}
+
+/// Numbers those that would share a file, even on a file system that ignores letter case.
+void make_names_unique(std::vector<SoundJob>& jobs) {
+  std::set<std::string> taken;
+  const auto take = [&](const fs::path& name) {
+    std::string folded = to_utf8(name);
+    std::ranges::transform(folded, folded.begin(), lower_case);
+    return taken.insert(folded).second;
+  };
+  std::vector<SoundJob*> repeats;
+  for (SoundJob& job : jobs)
+    if (!take(job.name)) repeats.push_back(&job);
+  for (SoundJob* job : repeats) {
+    const fs::path wanted = job->name;
+    for (int number = 2; !take(job->name); ++number) job->name = fs::path{wanted} += "-" + std::to_string(number);
+  }
+}
+
+Status check_no_input_is_replaced(const std::vector<SoundJob>& jobs, const fs::path& folder) {
+  std::error_code ignored;
+  std::set<fs::path> inputs;
+  for (const SoundJob& job : jobs) inputs.insert(fs::canonical(path_from_utf8(job.input), ignored));
+  inputs.erase(fs::path{});
+  for (const SoundJob& job : jobs)
+    if (const fs::path file = (folder / job.name) += ".wav"; inputs.contains(fs::canonical(file, ignored)))
+      return Error{to_utf8(file) + ": that is one of the sounds; write to another folder"};
+  return {};
+}
+
+/// A sound that fails is named, and the rest are still written.
+Outcome render_to_folder(const Arguments& arguments) {
+  const fs::path folder = path_from_utf8(arguments.output);
+  Result<std::vector<SoundJob>> jobs = list_jobs(arguments);
+  if (!jobs) return jobs.error();
+  make_names_unique(*jobs);
+  if (const Status safe = check_no_input_is_replaced(*jobs, folder); !safe) return safe;
+  if (const Status made = make_folder(folder); !made) return made;
+
+  Outcome outcome;
+  Progress progress{"rendering"};
+  double done = 0;
+  for (const SoundJob& job : *jobs) {
+    const fs::path file = (folder / job.name) += ".wav";
+    Status written = make_folder(file.parent_path());
+    if (written) written = write_own_samples(job.input, file, wav_encoding(arguments), nullptr);
+    if (const Status going = carry_on(); !going) return going;
+    if (!written) {
+      say(written.error().message);
+      outcome.code = Outcome::failed;
+    }
+    progress.show(++done, static_cast<double>(jobs->size()));
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Outcome render_sounds(const Arguments& arguments) {
+  if (arguments.mode || !arguments.report.empty() || !arguments.captions.empty())
+    return {Outcome::wrong_usage, "--mode, --report and --captions are for a scene; a sound is written as it is"};
+  const fs::path output = path_from_utf8(arguments.output);
+  const bool is_several = !arguments.more_inputs.empty() || is_folder(path_from_utf8(arguments.input));
+  if (is_several && is_audio_file_name(output) && !is_folder(output))
+    return {Outcome::wrong_usage, arguments.output + ": several sounds go to a folder, not to one file"};
+  catch_interruptions();
+  if (is_several || !output.has_filename() || (is_folder(output) && !is_audio_file_name(output)))
+    return render_to_folder(arguments);
+  Progress progress{"rendering"};
+  return write_own_samples(arguments.input, output, wav_encoding(arguments), &progress);
+}
+
+}  // namespace knell::cli

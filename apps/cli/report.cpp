@@ -1,0 +1,41 @@
+#include "report.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "knell/captions.hpp"
+#include "knell/json.hpp"
+
+namespace knell::cli {
+
+void Report::observe(Engine& engine, const SceneRunner& runner) {
+  for (const Cue& cue : engine.began())
+    events_.push_back({runner.start_time(cue.voice).value_or(runner.time()), cue.kind, cue.material,
+                       caption_of(cue, engine.materials()), cue.muffled});
+}
+
+std::string Report::json(Engine& engine, std::int64_t frames) {
+  constexpr std::array kind_names{"sound", "impact", "break", "roll", "slide", "footstep", "earcon", "ping"};
+  std::ranges::stable_sort(events_, {}, &Event::time);
+  Json::Array events;
+  for (const Event& event : events_) {
+    if (event.time >= static_cast<double>(frames) / engine.rate()) break;
+    events.emplace_back(Json::Object{{"time", event.time},
+                                     {"kind", kind_names.at(static_cast<std::size_t>(event.kind))},
+                                     {"material", event.material ? engine.materials()[*event.material].name : Json{}},
+                                     {"caption", event.caption},
+                                     {"muffled", event.muffled}});
+  }
+  const VoiceStats voices = engine.stats();
+  const RayStats rays = engine.acoustics().rays();
+  Json report = Json::Object{{"simd", instruction_set()},
+                             {"frames", frames},
+                             {"voices", Json::Object{{"started", voices.started},
+                                                     {"peak_mixed", voices.peak_mixed},
+                                                     {"stolen", voices.stolen},
+                                                     {"dropped", voices.dropped}}},
+                             {"rays", Json::Object{{"total", rays.total}, {"peak_per_update", rays.peak_per_update}}}};
+  return write_json(report.add("events", std::move(events)));
+}
+
+}  // namespace knell::cli

@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include <random>
+
+#include "inputs.hpp"
+#include "knell/sound_file.hpp"
+#include "knell/text.hpp"
+#include "terminal.hpp"
+
+namespace knell::cli {
+namespace {
+
+Outcome not_a_sound(const std::string& input) { return Error{input + ": this is a scene, and a sound is needed"}; }
+
+/// `desc` holds ZzFX parameters.
+Outcome print_and_save(const SoundDesc& desc, const std::string& output) {
+  if (!output.empty()) {
+    const std::filesystem::path file = path_from_utf8(output);
+    if (!equal_ignoring_case(to_utf8(file.extension()), ".json") || is_scene_file_name(file))
+      return {Outcome::wrong_usage, output + ": end the name in .sound.json; `knell render` writes WAV files"};
+    if (const Status saved = save_sound_desc(desc, file); !saved) return saved;
+  }
+  ZzfxParams params = std::get<ZzfxParams>(desc.source);
+  if (desc.settings.pitch_randomness != 0)
+    params.randomness = std::get<double>(Json{desc.settings.pitch_randomness}.value);
+  say_warnings(desc.warnings);
+  print_line(write_zzfx_line(params));
+  return {};
+}
+
+}  // namespace
+
+Outcome info(const Arguments& arguments) {
+  if (is_scene(arguments.input)) return not_a_sound(arguments.input);
+  const Result<Sound> sound = open_sound(arguments.input);
+  if (!sound) return sound.error();
+  const Result<AudioFormat> format = sound->format();
+  if (!format) return format.error();
+  say_warnings(sound->warnings());
+  const std::optional<LoopRange>& loop = format->loop;
+  if (arguments.json) {
+    print(write_json(Json::Object{{"channels", format->channels},
+                                  {"rate", format->rate},
+                                  {"frames", format->frames},
+                                  {"loop_start", loop ? Json(loop->start) : Json()},
+                                  {"loop_end", loop ? Json(loop->end) : Json()}}));
+    return {};
+  }
+  print_line(fmt::format("channels  {}", format->channels));
+  print_line(fmt::format("rate      {} Hz", format->rate));
+  print_line(fmt::format("frames    {} ({:.3f} s)", format->frames, format->seconds()));
+  print_line(loop ? fmt::format("loop      frames {} to {}", loop->start, loop->end) : "loop      none");
+  return {};
+}
+
+Outcome zzfx(const Arguments& arguments) {
+  if (is_scene(arguments.input)) return not_a_sound(arguments.input);
+  const Result<SoundDesc> desc = load_sound_desc(arguments.input);
+  if (!desc) return desc.error();
+  if (!std::holds_alternative<ZzfxParams>(desc->source))
+    return Error{arguments.input + ": this is not a ZzFX sound, so it has no line"};
+  return print_and_save(*desc, arguments.output);
+}
+
+Outcome new_sound(const Arguments& arguments) {
+  const std::uint64_t seed = arguments.seed ? *arguments.seed : std::random_device{}();
+  if (equal_ignoring_case(arguments.input, "random")) return print_and_save({randomize_zzfx(seed)}, arguments.output);
+  if (const std::optional<ZzfxPreset> preset = find_zzfx_preset(arguments.input))
+    return print_and_save({zzfx_preset(*preset, seed)}, arguments.output);
+  std::vector<std::string_view> known(zzfx_preset_names.begin(), zzfx_preset_names.end());
+  known.emplace_back("random");
+  return {Outcome::wrong_usage, "unknown preset " + in_quotes(arguments.input) + suggestion(arguments.input, known)};
+}
+
+}  // namespace knell::cli

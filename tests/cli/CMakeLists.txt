@@ -1,0 +1,7 @@
+if(NOT UNIX)
+  return()
+endif()
+knell_needs(test_cli knell_cli)
+knell_add_test(cli knell::files)
+add_dependencies(test_cli knell_cli)
+target_compile_definitions(test_cli PRIVATE KNELL_PROGRAM="$<TARGET_FILE:knell_cli>")

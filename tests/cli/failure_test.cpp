@@ -1,0 +1,77 @@
+#include <csignal>
+
+#include "program.hpp"
+
+namespace knell::test {
+namespace {
+
+TEST_F(Cli, WrongUsageIsStatusTwo) {
+  write_scene(R"("duration": 0.1)");
+  const auto render_with = [](const std::string& option, const std::string& value) {
+    return Words{"render", "a.scene.json", "-o", "a.wav", option, value};
+  };
+  expect_refusal({}, 2, "a command is needed");
+  expect_refusal({"rendre"}, 2, R"(did you mean "render"?)");
+  expect_refusal({"render", "a.scene.json"}, 2, "--output is required");
+  expect_refusal(render_with("--flaot", "--float"), 2, "--flaot");
+  expect_refusal(render_with("--mode", "quad"), 2, "binaural");
+  expect_refusal(render_with("--block", "0"), 2, "--block");
+  expect_refusal(render_with("--seed", "-1"), 2, "--seed");
+  expect_refusal(render_with("--report", "./a.wav"), 2, "two outputs");
+  expect_refusal({"render", "a.scene.json", "-o", "a.scene.json"}, 2, "that is the input");
+  expect_refusal({"render", "a.scene.json", "-o", "a.ogg"}, 2, "WAV");
+  expect_refusal({"render", "a.scene.json", "a.scene.json", "-o", "out"}, 2, "one at a time");
+  expect_refusal({"probe", "a.scene.json", "--time", "nan"}, 2, "--time");
+  expect_refusal({"new", "lazer"}, 2, R"(did you mean "laser"?)");
+  expect_refusal({"new", "laser", "-o", "a.wav"}, 2, ".sound.json");
+  expect_refusal({"info", "a.wav", "b.wav"}, 2, "b.wav");
+}
+
+TEST_F(Cli, HelpAndVersionSucceed) {
+  EXPECT_NE(ok({"--help"}).find("probe"), std::string::npos);
+  EXPECT_NE(ok({"render", "--help"}).find("--captions"), std::string::npos);
+  EXPECT_TRUE(ok({"--version"}).starts_with("knell "));
+}
+
+TEST_F(Cli, BadInputIsStatusOneAndSparesTheOldFile) {
+  folder.write("a.wav", "precious");
+  folder.write("noise.ogg", "not audio at all");
+  const Words render{"render", "a.scene.json", "-o", "a.wav", "--report", "report.json"};
+  expect_refusal(render, 1, "a.scene.json");
+  write_scene("\n\"emiters\": []");
+  expect_refusal(render, 1, R"(a.scene.json:2:1: emiters: unknown key "emiters"; did you mean "emitters"?)");
+  write_scene(R"("duration": 1e999)");
+  expect_refusal(render, 1, "a.scene.json:1:");
+  write_scene(R"("emitters": [{"sound": "gone.wav"}])");
+  expect_refusal(render, 1, "a.scene.json: emitters[0].sound: gone.wav");
+  write_scene(R"("emitters": [{"sound": "noise.ogg"}])");
+  expect_refusal(render, 1, "noise.ogg");
+  write_scene(R"("emitters": [{"sound": {"zzfx": {}}, "loop": true}])");
+  expect_refusal(render, 1, "emitters[0]: this loop never stops");
+  expect_refusal({"render", "noise.ogg", "-o", "a.wav"}, 1, "noise.ogg");
+  expect_refusal({"render", "zzfx(1,0,440,0,99)", "-o", "a.wav"}, 1, "10");
+  expect_refusal({"info", "two\nlines.wav"}, 1, "lines.wav");
+  expect_refusal({"zzfx", "noise.ogg"}, 1, "not a ZzFX sound");
+  expect_refusal({"steps", "noise.ogg"}, 1, "noise.ogg");
+}
+
+TEST_F(Cli, FailedWritingLeavesNothingBehind) {
+  folder.write("a.wav", "precious");
+  write_scene(R"("duration": 5)");
+  expect_refusal({"render", "a.scene.json", "-o", "gone/a.wav"}, 1, "gone/a.wav: cannot write");
+  expect_refusal({"render", "a.scene.json", "-o", "a.wav", "--captions", "gone/a.vtt"}, 1, "gone/a.vtt");
+  expect_refusal({"render", "a.scene.json", "-o", "a.wav", "--report", "r.json"}, 1, "a.wav", "ulimit -f 64;");
+  expect_refusal({"probe", "a.scene.json", "--map", "gone/a.svg"}, 1, "gone/a.svg");
+}
+
+TEST_F(Cli, AnInterruptedRenderLeavesNothingBehind) {
+  folder.write("a.wav", "precious");
+  write_scene(R"("duration": 80000, "output": {"rate": 8000, "mode": "mono"})");
+  const Ran ran = run({"render", "a.scene.json", "-o", "a.wav", "--block", "1"}, "timeout --preserve-status 0.5");
+  EXPECT_EQ(ran.status, 128 + SIGTERM);
+  EXPECT_EQ(files(), (std::set<std::string>{"a.scene.json", "a.wav"}));
+  EXPECT_EQ(file_contents(folder / "a.wav"), "precious");
+}
+
+}  // namespace
+}  // namespace knell::test

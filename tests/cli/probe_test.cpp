@@ -1,0 +1,66 @@
+#include <cmath>
+
+#include "program.hpp"
+
+namespace knell::test {
+namespace {
+
+/// Two stone rooms side by side. The wall between them has a doorway, whose wooden door shuts at 1 s.
+const std::string two_rooms = R"(
+    "listener": {"position": [-2, 1.5, -1]},
+    "geometry": [{"box": {"min": [-5, -1, -4], "max": [5, 0, 4]}, "material": "stone"},
+                 {"box": {"min": [-5, 3, -4], "max": [5, 4, 4]}, "material": "stone"},
+                 {"box": {"min": [-6, 0, -4], "max": [-5, 3, 4]}, "material": "stone"},
+                 {"box": {"min": [5, 0, -4], "max": [6, 3, 4]}, "material": "stone"},
+                 {"box": {"min": [-5, 0, -4], "max": [5, 3, -3]}, "material": "stone"},
+                 {"box": {"min": [-5, 0, 3], "max": [5, 3, 4]}, "material": "stone"},
+                 {"box": {"min": [-0.15, 0, -3], "max": [0.15, 3, 1]}, "material": "stone"},
+                 {"box": {"min": [-0.15, 0, 2], "max": [0.15, 3, 3]}, "material": "stone"},
+                 {"name": "door", "box": {"min": [-0.03, 0, 2], "max": [0.03, 3, 3]}, "material": "wood"}],
+    "emitters": [{"name": "<radio> & co", "sound": {"zzfx": {}}, "position": [2, 1.5, -1], "loop": true, "start": 0.26},
+                 {"sound": {"zzfx": {}}, "start": 0.5},
+                 {"name": "later", "sound": {"zzfx": {}}, "position": [-4, 1.5, -1], "start": 30}],
+    "timeline": [{"time": 1, "move": "door", "by": [0, 0, -1]}])";
+
+TEST_F(Cli, ProbeGivesWallsWaysAndRoomsWhenTheFirstSoundStarts) {
+  write_scene(two_rooms);
+  const Printed found = Printed::parse(ok({"probe", "a.scene.json", "--json"}));
+  EXPECT_EQ(found["time"].number(), 0.26);
+  EXPECT_EQ(found["room"]["rt60"].size(), 7U);
+  EXPECT_GT(found["room"]["rt60"][3].number(), 1);
+  EXPECT_GT(found["room"]["wet"].number(), 0);
+  EXPECT_NEAR(found["room"]["echoes"][0]["delay"].number(), 0.01, 0.004);
+
+  const Printed radio = found["emitters"][0], path = radio["path"];
+  EXPECT_EQ(radio["walls"][0]["material"].text(), "stone");
+  EXPECT_NEAR(radio["walls"][0]["thickness"].number(), 0.3, 0.01);
+  EXPECT_NEAR(radio["transmission"].number(), 0.1, 0.005);
+  const double shortest = 2 * std::hypot(1.85, 2) + 0.3;
+  EXPECT_NEAR(path["length"].number(), shortest, shortest / 10);
+  EXPECT_NEAR(path["direction"][2].number(), 2 / std::hypot(1.85, 2), 0.15);
+  EXPECT_NEAR(path["points"][0][2].number(), 1, 0.4);
+  EXPECT_GT(radio["room"]["rt60"][3].number(), 1);
+
+  EXPECT_TRUE(found["emitters"][1]["path"].is_null());
+  EXPECT_EQ(found["emitters"][2]["path"]["points"].size(), 0U);
+  EXPECT_NEAR(found["emitters"][2]["path"]["length"].number(), 2, 1e-3);
+}
+
+TEST_F(Cli, ProbeAtALaterTimeSeesTheDoorShut) {
+  write_scene(two_rooms);
+  EXPECT_TRUE(
+      Printed::parse(ok({"probe", "a.scene.json", "--json", "--time", "1.5"}))["emitters"][0]["path"].is_null());
+}
+
+TEST_F(Cli, ProbePrintsForAPersonAndDrawsAMapWithNamesAsText) {
+  write_scene(two_rooms);
+  EXPECT_NE(ok({"probe", "a.scene.json", "--map", "map.svg"}).find("stone, 0.30 m"), std::string::npos);
+  const std::string svg = file_contents(folder / "map.svg");
+  EXPECT_TRUE(svg.starts_with("<svg ") && svg.ends_with("</svg>\n"));
+  EXPECT_NE(svg.find("&#60;radio&#62; &#38; co -20 dB"), std::string::npos);
+  EXPECT_EQ(svg.find("<radio>"), std::string::npos);
+  EXPECT_EQ(svg.find("nan"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace knell::test
