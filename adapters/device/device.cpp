@@ -1,0 +1,93 @@
+#include "knell/device.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "card_keeper.hpp"
+#include "environment.hpp"
+#include "playout.hpp"
+#include "repeater.hpp"
+
+namespace knell {
+namespace {
+
+int device_buffer_frames(float seconds, int rate) {
+  if (!std::isfinite(seconds)) seconds = DeviceSettings{}.buffer;
+  return static_cast<int>(std::lround(std::clamp(seconds, 0.001F, 0.1F) * static_cast<float>(rate)));
+}
+
+}  // namespace
+
+class Device::Driver {
+ public:
+  Driver(Engine& engine, DeviceSettings settings, const DeviceEnvironment& environment)
+      : engine_(engine), playout_(engine, device_buffer_frames(settings.buffer, engine.rate())) {
+    if (!settings.silent && !environment.audio_off) cards_.emplace(engine, playout_, std::move(settings.name));
+    if (!environment.record.empty())
+      recorder_.emplace(engine, environment.record, RecorderSettings{.channels = channels()});
+    engine.set_serviced(true);
+    if (cards_) {
+      cards_->start();
+      checker_.emplace(CardKeeper::check_period, [this] { cards_->check(); });
+    }
+    playout_.restart_clock();
+    server_.emplace(std::chrono::milliseconds{3}, [this] {
+      engine_.service();
+      playout_.keep_time();
+    });
+  }
+
+  ~Driver() {
+    checker_.reset();
+    server_.reset();
+    playout_.keep_time();
+    cards_.reset();
+    engine_.set_serviced(false);
+  }
+
+  Driver(const Driver&) = delete;
+  Driver& operator=(const Driver&) = delete;
+
+  CardKeeper* cards() { return cards_ ? &*cards_ : nullptr; }
+
+  float load() const { return playout_.load(); }
+
+  int channels() const {
+    const int on_card = cards_ ? cards_->channels() : 0;
+    return on_card > 0 ? std::min(on_card, engine_.channels()) : engine_.channels();
+  }
+
+ private:
+  Engine& engine_;
+  Playout playout_;
+  std::optional<Recorder> recorder_;
+  std::optional<CardKeeper> cards_;
+  /// Two threads, because opening a card can block for longer than a stream can wait.
+  std::optional<Repeater> checker_, server_;
+};
+
+Device::Device(Engine& engine, DeviceSettings settings) {
+  const DeviceEnvironment environment = settings.obey_environment ? obey_environment(engine) : DeviceEnvironment{};
+  driver_ = std::make_unique<Driver>(engine, std::move(settings), environment);
+}
+
+Device::~Device() = default;
+
+void Device::select(std::string name) {
+  if (CardKeeper* const cards = driver_->cards()) cards->select(std::move(name));
+}
+
+bool Device::is_audible() const { return !name().empty(); }
+
+std::string Device::name() const {
+  const CardKeeper* const cards = driver_->cards();
+  return cards != nullptr ? cards->playing_name() : std::string{};
+}
+
+int Device::channels() const { return driver_->channels(); }
+
+float Device::load() const { return driver_->load(); }
+
+}  // namespace knell

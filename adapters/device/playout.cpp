@@ -1,0 +1,70 @@
+#include "playout.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace knell {
+
+Playout::Playout(Engine& engine, int buffer_frames)
+    : engine_(engine),
+      buffer_frames_(buffer_frames),
+      unheard_(static_cast<std::size_t>(buffer_frames) * max_sound_channels) {}
+
+std::chrono::duration<double> Playout::buffer_time() const {
+  return std::chrono::duration<double>{static_cast<double>(buffer_frames_) / engine_.rate()};
+}
+
+/// The card's thread and the clock's can overlap as one hands over to the other, and neither may wait.
+bool Playout::try_render(std::span<float> interleaved, int channels) {
+  if (rendering_.exchange(true, std::memory_order_acquire)) return false;
+  const auto start = Clock::now();
+  engine_.render(interleaved, channels);
+  const float took = std::chrono::duration<float>{Clock::now() - start}.count();
+  const float made = static_cast<float>(interleaved.size()) / static_cast<float>(channels * engine_.rate());
+  constexpr float smoothing_seconds = 0.5F;
+  load_ = std::min(1.0F, load_ + (took - load_ * made) / smoothing_seconds);
+  rendering_.store(false, std::memory_order_release);
+  return true;
+}
+
+void Playout::fill(std::span<float> interleaved, int channels) {
+  const float from = gain_, to = target_gain_;
+  if (!card_plays_ || !try_render(interleaved, channels)) {
+    std::ranges::fill(interleaved, 0.0F);
+  } else if (from < 1 || to < 1) {
+    const float step = (to - from) / static_cast<float>(interleaved.size());
+    for (std::size_t i = 0; i < interleaved.size(); ++i) interleaved[i] *= from + step * static_cast<float>(i + 1);
+    gain_ = to;
+  }
+  ++fills_;
+}
+
+void Playout::keep_time() {
+  const auto now = Clock::now();
+  // After the machine has slept, the sounds go on from where they were.
+  constexpr std::chrono::seconds most_to_make_up{2};
+  if (card_plays_ || now - rendered_until_ > most_to_make_up) rendered_until_ = now;
+  while (rendered_until_ < now && !card_plays_) {
+    const int channels = engine_.channels();
+    if (!try_render(std::span{unheard_}.first(static_cast<std::size_t>(buffer_frames_) * channels), channels)) return;
+    rendered_until_ += std::chrono::duration_cast<Clock::duration>(buffer_time());
+    engine_.service();
+  }
+}
+
+void Playout::give_to_card(bool fade_in) {
+  gain_ = fade_in ? 0.0F : 1.0F;
+  target_gain_ = 1;
+  card_plays_ = true;
+}
+
+void Playout::fade_out() {
+  // One buffer that may be under way, the fade, and those that push it through the system's own queue.
+  const std::uint64_t done_at = fills_ + 4;
+  target_gain_ = 0;
+  const auto deadline = Clock::now() + 4 * buffer_time() + std::chrono::milliseconds{200};
+  while (fills_ < done_at && Clock::now() < deadline) std::this_thread::sleep_for(std::chrono::milliseconds{1});
+  take_from_card();
+}
+
+}  // namespace knell

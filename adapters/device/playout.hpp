@@ -1,0 +1,54 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "knell/engine.hpp"
+
+namespace knell {
+
+/// Renders an engine at the pace of a sound card or, while there is none, of the system's clock.
+class Playout {
+ public:
+  Playout(Engine& engine, int buffer_frames);
+
+  /// The card's callback.
+  void fill(std::span<float> interleaved, int channels);
+  /// One thread calls this every few milliseconds, and once more at the end.
+  void keep_time();
+  /// Before the first `keep_time()`: the time until now is not made up.
+  void restart_clock() { rendered_until_ = Clock::now(); }
+
+  // Whoever opens and closes cards calls these.
+
+  void give_to_card(bool fade_in);
+  /// Waits, though not for long, until the card has played its way down to silence.
+  void fade_out();
+  void take_from_card() { card_plays_ = false; }
+
+  int buffer_frames() const { return buffer_frames_; }
+  float load() const { return load_; }
+  bool card_plays() const { return card_plays_; }
+  /// How many times a card has called `fill()`.
+  std::uint64_t fills() const { return fills_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  bool try_render(std::span<float> interleaved, int channels);
+  std::chrono::duration<double> buffer_time() const;
+
+  Engine& engine_;
+  int buffer_frames_;
+  std::vector<float> unheard_;
+  Clock::time_point rendered_until_;
+  std::atomic<bool> rendering_ = false;
+  std::atomic<bool> card_plays_ = false;
+  std::atomic<float> gain_ = 1, target_gain_ = 1;
+  std::atomic<float> load_ = 0;
+  std::atomic<std::uint64_t> fills_ = 0;
+};
+
+}  // namespace knell

@@ -1,0 +1,101 @@
+#if KNELL_SDL == 2
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "knell/device.hpp"
+#include "sdl.hpp"
+#include "sdl_subsystem.hpp"
+#include "sound_card.hpp"
+
+namespace knell {
+namespace {
+
+std::vector<std::string> sdl2_output_names() {
+  std::vector<std::string> names;
+  for (int i = 0, count = SDL_GetNumAudioDevices(0); i < count; ++i) {
+    if (const char* name = SDL_GetAudioDeviceName(i, 0)) names.emplace_back(name);
+  }
+  return names;
+}
+
+int sdl2_channels_of(const std::string& name) {
+  SDL_AudioSpec spec{};
+  if (name.empty()) {
+    SDL_GetDefaultAudioInfo(nullptr, &spec, 0);
+  } else {
+    const std::vector<std::string> names = sdl2_output_names();
+    SDL_GetAudioDeviceSpec(static_cast<int>(std::ranges::find(names, name) - names.begin()), 0, &spec);
+  }
+  // SDL 2 tells PulseAudio that the last two of eight channels are in front, not at the sides.
+  const bool sides_misplaced = std::string_view{SDL_GetCurrentAudioDriver()} == "pulseaudio";
+  return sides_misplaced && (spec.channels == 0 || spec.channels > 6) ? 6 : spec.channels;
+}
+
+class Sdl2Card final : public SoundCard {
+ public:
+  explicit Sdl2Card(CardRequest request) : request_(std::move(request)) {}
+  ~Sdl2Card() override {
+    const SdlTurn turn;
+    if (id_ != 0 && audio_.is_running()) SDL_CloseAudioDevice(id_);
+  }
+
+  Status connect() {
+    const SdlTurn turn;
+    if (!audio_.is_running()) return Error{audio_.error()};
+    if (request_.channels > 2)
+      request_.channels = channels_for_card(request_.channels, sdl2_channels_of(request_.name));
+    SDL_AudioSpec spec{};
+    spec.freq = request_.rate;
+    spec.format = AUDIO_F32SYS;
+    spec.channels = static_cast<Uint8>(request_.channels);
+    spec.samples = static_cast<Uint16>(request_.frames);
+    spec.userdata = &request_;
+    spec.callback = [](void* data, Uint8* bytes, int size) {
+      const auto& request = *static_cast<CardRequest*>(data);
+      request.fill({reinterpret_cast<float*>(bytes), size / sizeof(float)}, request.channels);
+    };
+    SDL_AudioSpec obtained{};
+    id_ = SDL_OpenAudioDevice(request_.name.empty() ? nullptr : request_.name.c_str(), 0, &spec, &obtained,
+                              SDL_AUDIO_ALLOW_SAMPLES_CHANGE);
+    return id_ != 0 ? Status{} : Error{SDL_GetError()};
+  }
+
+  int channels() const override { return request_.channels; }
+
+  void start() override {
+    const SdlTurn turn;
+    SDL_PauseAudioDevice(id_, 0);
+  }
+
+  /// The callback goes on after a card is lost, and the events that tell of it are the game's to read.
+  bool is_connected() const override {
+    const SdlTurn turn;
+    return audio_.is_running() && SDL_GetAudioDeviceStatus(id_) != SDL_AUDIO_STOPPED;
+  }
+
+ private:
+  SdlSubsystem audio_{SdlSubsystem::Part::audio};
+  CardRequest request_;
+  SDL_AudioDeviceID id_ = 0;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<SoundCard>> SoundCard::open(CardRequest request) {
+  auto card = std::make_unique<Sdl2Card>(std::move(request));
+  if (const Status connected = card->connect(); !connected) return connected.error();
+  return std::unique_ptr<SoundCard>{std::move(card)};
+}
+
+Result<std::vector<std::string>> output_devices() {
+  const SdlTurn turn;
+  const SdlSubsystem audio{SdlSubsystem::Part::audio};
+  if (!audio.is_running()) return Error{audio.error()};
+  return sdl2_output_names();
+}
+
+}  // namespace knell
+
+#endif
