@@ -13,7 +13,7 @@ VoiceTable::VoiceTable(std::size_t capacity) : capacity_(capacity) {
 VoiceState* VoiceTable::add(std::string_view caption) {
   if (free_.empty()) {
     if (voices_.size() == capacity_) return nullptr;
-    captions_.emplace_back();
+    captions_.emplace_back(&caption_memory_);
     free_.push_back(&voices_.emplace_back(VoiceState{.handle = {static_cast<std::uint32_t>(voices_.size()), 0}}));
   }
   VoiceState* voice = free_.back();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory_resource>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,7 +39,10 @@ class VoiceTable {
   // Reserved whole but filled as needed, so that pointers stay good and unused memory is never touched.
   std::size_t capacity_;
   std::vector<VoiceState> voices_;
-  std::vector<std::string> captions_;
+  // Room for a thousand or so captions, so that playing one does not go to the heap. A voice's string is kept for the
+  // next voice and grows by doubling, so what is never given back stays bounded.
+  std::pmr::monotonic_buffer_resource caption_memory_{std::size_t{128} << 10U};
+  std::vector<std::pmr::string> captions_;
   std::vector<VoiceState*> active_, free_;
   std::vector<Voice> ended_;
 };
