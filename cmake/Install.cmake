@@ -62,7 +62,7 @@ write_basic_package_version_file(package/knell-config-version.cmake COMPATIBILIT
 install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION "${package_folder}" COMPONENT core)
 install(DIRECTORY include/ TYPE INCLUDE COMPONENT core)
 
-foreach(program IN ITEMS knell knell-player knell-studio)
+foreach(program IN ITEMS knell_cli knell_player knell_studio)
   if(TARGET ${program})
     set_target_properties(${program} PROPERTIES INSTALL_RPATH ${origin}/${bin_to_lib})
     install(TARGETS ${program} COMPONENT programs)

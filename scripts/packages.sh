@@ -6,7 +6,9 @@ command_line_packages=(
   libsndfile1-dev libflac-dev libogg-dev libvorbis-dev libmpg123-dev nlohmann-json3-dev libsdl2-dev
   libmysofa-dev libeigen3-dev libembree-dev libassimp-dev libbullet-dev libcli11-dev libfmt-dev
 )
-window_packages=(qt6-base-dev qt6-qpa-plugins libimgui-dev libstb-dev libgl-dev libgl1-mesa-dri fonts-dejavu-core espeak-ng)
+window_packages=(
+  qt6-base-dev libqt6opengl6-dev qt6-qpa-plugins libimgui-dev libgl-dev libgl1-mesa-dri fonts-dejavu-core espeak-ng
+)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev pulseaudio pulseaudio-utils xvfb xauth xdotool)
 check_packages=(clang-19 libclang-rt-19-dev llvm-19 clang-format-19 clang-tidy-19 shellcheck git)
 

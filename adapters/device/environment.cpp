@@ -9,6 +9,9 @@
 #ifdef KNELL_HAS_SOFA
 #include "knell/sofa.hpp"
 #endif
+#ifdef KNELL_HAS_STEAM_AUDIO
+#include "knell/steam.hpp"
+#endif
 
 namespace knell {
 namespace {
@@ -36,6 +39,10 @@ void obey_mode_variable(Engine& engine) {
   const std::string name = environment_variable("KNELL_MODE");
   if (name.empty()) return;
   if (const auto mode = parse_output_mode(name)) {
+#ifdef KNELL_HAS_STEAM_AUDIO
+    const SteamSettings steam{.sofa = environment_variable("KNELL_HRTF")};
+    if (*mode == OutputMode::steam) engine.set_spatializer(*mode, make_steam_ears(steam));
+#endif
     engine.set_mode(*mode);
   } else {
     engine.log(LogLevel::warning, "KNELL_MODE: " + mode.error().message);

@@ -1,0 +1,222 @@
+#include <chrono>
+#include <cmath>
+#include <csignal>
+#include <numbers>
+
+#include "knell/files.hpp"
+#include "rig.hpp"
+#include "sdl.hpp"
+
+namespace knell::test {
+namespace {
+
+const std::string stereo_speakers = "front-left,front-right";
+const std::string six_speakers = "front-left,front-right,front-center,lfe,rear-left,rear-right";
+// Long, so that a busy machine does not break the sound up.
+constexpr float roomy_buffer = 0.05F;
+
+/// A PulseAudio server of the test's own, which is all that SDL and the tools can reach.
+class Pulse : public GameRig {
+ protected:
+  void SetUp() override {
+    if (!Process{{"pulseaudio", "--version"}}.succeeds()) GTEST_SKIP() << "PulseAudio is not installed";
+  }
+
+  void start_server(const std::string& speakers = stereo_speakers) {
+    std::filesystem::remove(folder / "socket");
+    server.emplace(std::vector<std::string>{
+        "pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm", "--realtime=no",
+        "--high-priority=no", "-L", "module-null-sink " + sink_options("main", speakers), "-L",
+        "module-native-protocol-unix auth-anonymous=1 socket=" + (folder / "socket").string()});
+    ASSERT_TRUE(run_until([] { return Process{{"pactl", "info"}}.succeeds(); }));
+  }
+
+  static std::string sink_options(const std::string& name, const std::string& speakers = stereo_speakers) {
+    // Without rewinds a null sink works in short blocks, and so starts a new stream at once.
+    return "norewinds=1 format=float32le rate=48000 sink_name=" + name + " channel_map=" + speakers +
+           " sink_properties=device.description=" + name;
+  }
+
+  /// What reaches a sink in the next while, interleaved.
+  Signal listen(const std::string& sink = "main", const std::string& speakers = stereo_speakers) {
+    const auto path = folder / "heard.raw";
+    const auto channels = std::ranges::count(speakers, ',') + 1;
+    const Process parec{
+        {"parec", "--raw", "--format=float32le", "--rate=48000", "--latency-msec=20", "--device=" + sink + ".monitor",
+         "--channels=" + std::to_string(channels), "--channel-map=" + speakers},
+        path};
+    Signal heard(channels * 48000 / 2);
+    const std::size_t bytes = heard.size() * sizeof(float);
+    EXPECT_TRUE(run_until([&] { return std::filesystem::file_size(path) >= bytes; }));
+    file_contents(path).copy(reinterpret_cast<char*>(heard.data()), bytes);
+    return heard;
+  }
+
+  /// The best of several stretches, since the system may drop some audio when it is busy.
+  static ToneFit best_fit(SignalView signal, double hz) {
+    ToneFit best;
+    for (std::size_t at = 0; at + 960 <= signal.size(); at += 960) {
+      const ToneFit fit = fit_tone(signal.subspan(at, 960), hz);
+      if (fit.amplitude > 0.01 && fit.sinad_db > best.sinad_db) best = fit;
+    }
+    return best;
+  }
+
+  bool tone_reaches(const std::string& sink) {
+    return run_until([&] {
+      const ToneFit fit = best_fit(channel(listen(sink), 0), 1000);
+      return fit.sinad_db > 80 && std::abs(fit.amplitude - 0.5) < 0.001;
+    });
+  }
+
+  const std::string address = "unix:" + (folder / "socket").string();
+  const std::string no_bus = "unix:path=" + (folder / "no-bus").string();
+  const ScopedVariable pulse{"PULSE_SERVER", address.c_str()}, driver{"SDL_AUDIODRIVER", "pulseaudio"},
+      home{"HOME", folder.path().c_str()}, config{"XDG_CONFIG_HOME", folder.path().c_str()},
+      runtime{"XDG_RUNTIME_DIR", folder.path().c_str()}, session_bus{"DBUS_SESSION_BUS_ADDRESS", no_bus.c_str()},
+      system_bus{"DBUS_SYSTEM_BUS_ADDRESS", no_bus.c_str()}, audio{"KNELL_AUDIO", nullptr};
+  std::optional<Process> server;
+};
+
+TEST_F(Pulse, PlaysAndRecordsWithTheDefaultSettings) {
+  start_server();
+  EXPECT_EQ(*output_devices(), std::vector<std::string>{"main"});
+  const ScopedVariable record{"KNELL_RECORD", (folder / "mix.wav").c_str()};
+  {
+    const Device device{engine};
+    EXPECT_EQ(device.name(), "default");
+    play_tone();
+    EXPECT_TRUE(tone_reaches("main"));
+  }
+  const Samples recorded = *load_audio(folder / "mix.wav").samples();
+  EXPECT_NEAR(static_cast<double>(recorded.frames()), static_cast<double>(engine.clock()), 4800);
+  EXPECT_GT(fit_tone(SignalView{channel(recorded.interleaved, 1)}.last(9600), 1000).sinad_db, 80);
+  EXPECT_TRUE(log.empty());
+}
+
+TEST_F(Pulse, KeepsTimeWhileTheServerIsDeadAndComesBack) {
+  start_server();
+  const Device device{engine, {.buffer = roomy_buffer}};
+  play_tone();
+  ASSERT_TRUE(tone_reaches("main"));
+
+  const auto killed = std::chrono::steady_clock::now();
+  const std::uint64_t clock_then = engine.clock();
+  server.reset();
+  EXPECT_TRUE(run_until([&] { return !device.is_audible(); }));
+  const Voice voice = engine.play(Sound::from_samples({1, 48000, sine(440, 0.7)}));
+  EXPECT_TRUE(run_until([&] { return !engine.is_playing(voice); }));
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - killed;
+  EXPECT_LT(static_cast<double>(engine.clock() - clock_then) / 48000, elapsed.count() + 0.3) << "time raced ahead";
+
+  start_server();
+  EXPECT_TRUE(tone_reaches("main"));
+  EXPECT_TRUE(device.is_audible());
+  EXPECT_EQ(lines_with("lost the sound card"), 1);
+}
+
+TEST_F(Pulse, TakesUpAServerThatStartsLater) {
+  EXPECT_FALSE(output_devices());
+  const Device device{engine, {.buffer = roomy_buffer}};
+  EXPECT_FALSE(device.is_audible());
+  play_tone();
+  start_server();
+  EXPECT_TRUE(tone_reaches("main"));
+}
+
+TEST_F(Pulse, TheDefaultStandsInWhileAChosenOutputIsUnplugged) {
+  start_server();
+  const std::vector<std::string> plug_in{"pactl", "load-module", "module-null-sink", sink_options("headset")};
+  ASSERT_TRUE(Process(plug_in, folder / "module").succeeds());
+  Device device{engine, {.name = "headset", .buffer = roomy_buffer}};
+  play_tone();
+  EXPECT_TRUE(tone_reaches("headset"));
+  EXPECT_EQ(peak(listen("main")), 0);
+
+  ASSERT_TRUE(
+      Process({"pactl", "unload-module", std::to_string(std::stoi(file_contents(folder / "module")))}).succeeds());
+  EXPECT_TRUE(run_until([&] { return device.name() == "default"; }));
+  EXPECT_TRUE(tone_reaches("main"));
+  ASSERT_TRUE(Process{plug_in}.succeeds());
+  EXPECT_TRUE(tone_reaches("headset"));
+  device.select("main");
+  EXPECT_TRUE(tone_reaches("main"));
+}
+
+TEST_F(Pulse, EachSurroundSpeakerGetsItsOwnSound) {
+  start_server(six_speakers);
+  const Device device{engine, {.buffer = roomy_buffer}};
+  EXPECT_EQ(device.channels(), 2);
+  engine.set_mode(OutputMode::surround_5_1);
+  EXPECT_TRUE(run_until([&] { return device.channels() == 6; }));
+
+  struct Speaker {
+    int channel;
+    float degrees;
+    double hz;
+  };
+  const std::vector<Speaker> speakers{{0, -30, 300}, {1, 30, 500}, {2, 0, 700}, {4, -110, 900}, {5, 110, 1100}};
+  for (const Speaker& speaker : speakers) {
+    const float angle = speaker.degrees * std::numbers::pi_v<float> / 180;
+    engine.play(Sound::from_samples({1, 48000, sine(speaker.hz, 1, 48000, 0.3)}, {.loop = true}),
+                {.position = Vec3{std::sin(angle), 0, -std::cos(angle)}});
+  }
+  run_for(0.4);
+  const Signal heard = listen("main", six_speakers);
+  for (const Speaker& speaker : speakers) {
+    const ToneFit own = best_fit(channel(heard, speaker.channel, 6), speaker.hz);
+    EXPECT_NEAR(own.amplitude, 0.3, 0.03) << "channel " << speaker.channel;
+    EXPECT_GT(own.sinad_db, 40) << "channel " << speaker.channel;
+  }
+  EXPECT_EQ(peak(channel(heard, 3, 6)), 0) << "LFE";
+}
+
+TEST_F(Pulse, SurroundPlaysAsStereoOnAStereoCard) {
+  start_server();
+  engine.set_mode(OutputMode::surround_7_1);
+  const Device device{engine, {.buffer = roomy_buffer}};
+  EXPECT_EQ(device.channels(), 2);
+  engine.play(Sound::from_samples({1, 48000, sine(300, 1)}, {.loop = true}), {.position = Vec3{-0.7F, 0, 0.7F}});
+  run_for(0.3);
+  const Signal heard = listen();
+  const double left = best_fit(channel(heard, 0), 300).amplitude, right = best_fit(channel(heard, 1), 300).amplitude;
+  EXPECT_NEAR(std::hypot(left, right), 0.5, 0.02) << "no power is lost with the rear speakers";
+  EXPECT_GT(left, 2 * right);
+}
+
+TEST_F(Pulse, LeavesSignalsAndTheGamesOwnSdlAlone) {
+  start_server();
+  {
+    const Device device{engine};
+    struct sigaction interrupt{};
+    sigaction(SIGINT, nullptr, &interrupt);
+    EXPECT_TRUE(interrupt.sa_handler == SIG_DFL || interrupt.sa_handler == SIG_IGN);
+  }
+  EXPECT_EQ(SDL_WasInit(0), 0U);
+
+  SDL_InitSubSystem(SDL_INIT_AUDIO);
+  SDL_Event event{};
+  event.type = SDL_RegisterEvents(1);
+  const auto kind = event.type;
+  SDL_PushEvent(&event);
+  {
+    const Device device{engine};
+    run_for(0.1);
+  }
+  EXPECT_NE(SDL_WasInit(SDL_INIT_AUDIO), 0U);
+  EXPECT_TRUE(SDL_HasEvent(kind));
+  SDL_Quit();
+}
+
+TEST_F(Pulse, OutlivesAGameThatQuitsSdlFirst) {
+  start_server();
+  const Device device{engine};
+  run_for(0.1);
+  SDL_Quit();
+  run_for(0.8);
+  EXPECT_FALSE(device.is_audible());
+  EXPECT_EQ(SDL_WasInit(0), 0U);
+}
+
+}  // namespace
+}  // namespace knell::test

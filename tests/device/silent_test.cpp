@@ -1,0 +1,151 @@
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+#include "knell/files.hpp"
+#include "rig.hpp"
+
+namespace knell::test {
+namespace {
+
+using SilentDevice = GameRig;
+using Recording = GameRig;
+
+/// The frames from the first that is not zero.
+SignalView from_onset(SignalView signal) {
+  return signal.subspan(std::ranges::find_if(signal, [](float sample) { return sample != 0; }) - signal.begin());
+}
+
+Signal left_of(const std::filesystem::path& path) {
+  const Samples recorded = *load_audio(path, Storage::memory).samples();
+  return channel(recorded.interleaved, 0, recorded.channels);
+}
+
+TEST_F(SilentDevice, KeepsTimeSoThatSoundsEnd) {
+  const auto start = std::chrono::steady_clock::now();
+  {
+    const Device device{engine, {.silent = true}};
+    EXPECT_FALSE(device.is_audible());
+    const Voice voice = engine.play(Sound::from_samples({1, 48000, sine(440, 0.3)}));
+    EXPECT_TRUE(run_until([&] { return !engine.is_playing(voice); }));
+    EXPECT_GT(device.load(), 0);
+  }
+  const double rendered = static_cast<double>(engine.clock()) / 48000;
+  EXPECT_GE(rendered, 0.3);
+  EXPECT_LE(rendered, std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count() + 0.02);
+  EXPECT_TRUE(log.empty());
+}
+
+TEST_F(SilentDevice, TakesOverWithOneLineWhereAlsaHasNoCard) {
+  const ScopedVariable driver{"SDL_AUDIODRIVER", "alsa"};
+  const ScopedVariable no_cards{"ALSA_CONFIG_PATH", folder.write("alsa.conf", "").c_str()};
+  testing::internal::CaptureStderr();
+  {
+    const Device device{engine};
+    EXPECT_FALSE(device.is_audible());
+    run_for(1.3);  // Past a second attempt.
+  }
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  EXPECT_EQ(lines_with("no sound card"), 1);
+  EXPECT_EQ(log.size(), 1U);
+}
+
+TEST_F(SilentDevice, SaysOnceThatSoundsAreWaitingForAnUpdate) {
+  const Device device{engine, {.silent = true}};
+  play_tone();
+  while (engine.clock() < 48000 * 3 / 2) std::this_thread::sleep_for(std::chrono::milliseconds{20});
+  EXPECT_EQ(lines_with("update"), 1);
+}
+
+TEST_F(SilentDevice, ObeysTheEnvironment) {
+  const auto path = folder / "mix.wav";
+  const ScopedVariable off{"KNELL_AUDIO", "OFF "}, mode{"KNELL_MODE", "5.1"}, record{"KNELL_RECORD", path.c_str()};
+  const ScopedVariable simd{"KNELL_SIMD", "scalar"};
+  {
+    const Device device{engine, {.silent = true, .obey_environment = false}};
+    EXPECT_EQ(engine.mode(), OutputMode::stereo);
+    EXPECT_FALSE(std::filesystem::exists(path));
+  }
+  {
+    const Device device{engine};
+    EXPECT_FALSE(device.is_audible());
+    EXPECT_EQ(instruction_set(), "scalar");
+    run_for(0.1);
+  }
+  EXPECT_TRUE(limit_instruction_set("avx512"));
+  EXPECT_EQ(load_audio(path).format()->channels, 6);
+  EXPECT_TRUE(log.empty());
+}
+
+TEST_F(SilentDevice, NamesEachVariableThatMakesNoSenseAndPlaysOn) {
+  const ScopedVariable audio{"KNELL_AUDIO", "maybe"}, mode{"KNELL_MODE", "quad"}, simd{"KNELL_SIMD", "mmx"};
+  const ScopedVariable record{"KNELL_RECORD", (folder / "no/mix.wav").c_str()};
+  const ScopedVariable ears{"KNELL_HRTF", folder.write("ears.sofa", "not ears").c_str()};
+  const Device device{engine, {.silent = true}};
+  run_for(0.05);
+  for (const char* words : {"KNELL_AUDIO", "KNELL_MODE", "KNELL_SIMD", "mix.wav"})
+    EXPECT_EQ(lines_with(words), 1) << words;
+  EXPECT_GE(lines_with("ears"), 1);
+  EXPECT_EQ(engine.mode(), OutputMode::hrtf);
+}
+
+TEST_F(Recording, KeepsTheTailOfAGameThatEndsWithItsLastSound) {
+  const ScopedVariable record{"KNELL_RECORD", (folder / "mix.wav").c_str()};
+  const Signal sound = white_noise(0.2);
+  {
+    const Device device{engine, {.silent = true}};
+    const Voice voice = engine.play(Sound::from_samples({1, 48000, sound}));
+    run_until([&] { return !engine.is_playing(voice); });
+  }
+  const Signal left = left_of(folder / "mix.wav");
+  ASSERT_GE(from_onset(left).size(), sound.size());
+  EXPECT_LE(largest_difference(from_onset(left).first(sound.size()), sound), 1.0 / 32768);
+}
+
+TEST_F(Recording, HoldsAStreamThatTheDeviceDecodes) {
+  const Signal music = white_noise(1);
+  ASSERT_TRUE(write_wav(folder / "music.wav", {1, 48000, music}, WavEncoding::float32));
+  {
+    const Recorder recorder{engine, folder / "mix.wav", {.float_samples = true}};
+    const Device device{engine, {.silent = true}};
+    const Voice voice = engine.play(load_audio(folder / "music.wav", Storage::stream));
+    run_until([&] { return !engine.is_playing(voice); });
+  }
+  const Signal left = left_of(folder / "mix.wav");
+  ASSERT_GE(from_onset(left).size(), music.size());
+  EXPECT_EQ(largest_difference(from_onset(left).first(music.size()), music), 0);
+}
+
+TEST_F(Recording, LosesNothingWhenUpdatesMixFasterThanRealTimeAndTheModeChanges) {
+  engine.set_mix_in_update(true);
+  Recorder recorder{engine, folder / "mix.wav"};
+  play_tone();
+  for (int i = 0; i < 1200; ++i) {
+    if (i == 600) engine.set_mode(OutputMode::surround_5_1);
+    engine.update(1.0 / 60);
+  }
+  EXPECT_TRUE(recorder.finish());
+  const Signal left = left_of(folder / "mix.wav");
+  EXPECT_EQ(left.size(), engine.clock());
+  EXPECT_GT(fit_tone(between(left, 1, 9), 1000).sinad_db, 80);
+  EXPECT_NEAR(fit_tone(between(left, 11, 19), 1000).amplitude, 0.5, 0.01);
+}
+
+TEST_F(Recording, StillPlaysAfterTheGameIsKilled) {
+  const auto path = folder / "mix.wav";
+  const auto crash = [&] {
+    const Recorder recorder{engine, path};
+    const Device device{engine, {.silent = true}};
+    play_tone();
+    run_until([&] { return std::filesystem::file_size(path) > 60'000; });
+    std::raise(SIGKILL);
+  };
+  EXPECT_EXIT(crash(), testing::KilledBySignal(SIGKILL), "");
+  const Sound recorded = load_audio(path);
+  EXPECT_TRUE(recorded.warnings().empty());
+  EXPECT_GT(recorded.format()->seconds(), 0.1);
+  EXPECT_GT(fit_tone(from_onset(left_of(path)), 1000).sinad_db, 80);
+}
+
+}  // namespace
+}  // namespace knell::test
