@@ -36,6 +36,7 @@ TEST(JsonParser, SyntaxErrorsGiveThePlaceAndTheCause) {
       {std::string{"\xFF\xFE{\0}\0", 6}, "UTF-16"},
       {"{\"a\": 1,\n \"b\": 2, \"a\": 3}", "a.json:2:10: \"a\" is given twice"},
       {"{\"a\": 1e999}", "overflow"},
+      {"[1, NaN]", "a.json:1:5: not a finite number"},
       {"{} {}", "a.json:1:4"},
       {" \n", "empty"},
       {std::string(100000, '['), "nested more than 64 deep"},
@@ -109,7 +110,8 @@ TEST(JsonWriter, KeepsOrderAndCommentsWhereTheyStood) {
 
 TEST(JsonWriter, KeepsCommentsWhosePlaceIsGoneOrOnOneLine) {
   const std::string text = rewritten_json("{\"a\": [1, // one\n 2]\n// \"b\": 2\n} // end");
-  for (const char* comment : {"// one", "// \"b\": 2", "// end"}) EXPECT_NE(text.find(comment), std::string::npos) << text;
+  for (const char* comment : {"// one", "// \"b\": 2", "// end"})
+    EXPECT_NE(text.find(comment), std::string::npos) << text;
   EXPECT_TRUE(parse_json(text, ""));
   const JsonComment orphan{.place = "gone.key", .text = "// kept", .beside = true};
   EXPECT_EQ(write_json(Json().add("a", 0.1F), {&orphan, 1}), "// kept\n{\n  \"a\": 0.1\n}\n");

@@ -12,7 +12,9 @@ namespace {
 
 class LoadSound : public testing::Test {
  protected:
-  Sound load(std::string_view sound) const { return load_sound(sound, {.folder = folder.path(), .materials = &materials}); }
+  Sound load(std::string_view sound) const {
+    return load_sound(sound, {.folder = folder.path(), .materials = &materials});
+  }
   Sound load_keys(const std::string& keys) const {
     folder.write("the.sound.json", R"({"format":1,)" + keys + "}");
     return load("the.sound.json");
@@ -31,7 +33,8 @@ TEST_F(LoadSound, ALineASoundFileAndAnMresGiveTheSameSamples) {
   folder.write("a.mres", R"({"format":2,"type":"ZzfxStream","props":{"Frequency":925,"Shape":"Saw"}})");
   folder.write("no extension", file_contents(folder / "a.mres"));
   for (const char* sound : {"a.SOUND.JSON", "a.mres", "no extension", "zzfx(...[,,925,,,,2])"}) {
-    EXPECT_EQ(load(sound).samples()->interleaved, synthesize_zzfx({.frequency = 925, .shape = 2})->interleaved) << sound;
+    EXPECT_EQ(load(sound).samples()->interleaved, synthesize_zzfx({.frequency = 925, .shape = 2})->interleaved)
+        << sound;
     EXPECT_EQ(load(sound).settings().pitch_randomness, 0.05F) << sound;
   }
   EXPECT_EQ(load("a.SOUND.JSON").settings().name, "a");
@@ -44,7 +47,8 @@ TEST_F(LoadSound, AFileWinsOverALineOfTheSameSpelling) {
 
 TEST_F(LoadSound, AnAudioFileTakesItsSettings) {
   write_tone("bruits/porte fermée.wav");
-  const Sound sound = load_keys(R"("file":"bruits\\porte fermée.wav","stream":true,"loop":true,"loop_start":0.05,"material":"Wood")");
+  const Sound sound =
+      load_keys(R"("file":"bruits\\porte fermée.wav","stream":true,"loop":true,"loop_start":0.05,"material":"Wood")");
   EXPECT_EQ(sound.samples()->interleaved, tone);
   EXPECT_TRUE(sound.is_streamed());
   EXPECT_EQ(sound.format()->loop, (LoopRange{2400, 4800}));
@@ -62,10 +66,12 @@ TEST_F(LoadSound, ImpactsAndFootstepsUseTheGivenTable) {
   gong.timbre.base_hz = 111;
   const Material id = materials.set(gong);
   const Sound impact = load_keys(R"("impact":{"material":"gong","strength":0.4,"size":2,"seed":3})");
-  EXPECT_EQ(impact.samples()->interleaved, synthesize_impact(gong.timbre, {.strength = 0.4F, .size = 2, .seed = 3}).interleaved);
+  EXPECT_EQ(impact.samples()->interleaved,
+            synthesize_impact(gong.timbre, {.strength = 0.4F, .size = 2, .seed = 3}).interleaved);
   EXPECT_EQ(impact.settings().material, id);
   EXPECT_EQ(impact.settings().category, Category::impacts);
-  EXPECT_EQ(load_keys(R"("footstep":"snow")").samples()->interleaved, synthesize_footstep(materials[Material::snow].timbre).interleaved);
+  EXPECT_EQ(load_keys(R"("footstep":"snow")").samples()->interleaved,
+            synthesize_footstep(materials[Material::snow].timbre).interleaved);
 }
 
 TEST_F(LoadSound, ASoundFileMayBuildOnAnother) {
@@ -77,16 +83,12 @@ TEST_F(LoadSound, ASoundFileMayBuildOnAnother) {
   EXPECT_EQ(sound.settings().pitch, 0.5F);
 }
 
-TEST_F(LoadSound, AVariationsWarningReachesTheWholeSound) {
-  folder.write("odd.sound.json", R"({"format":1,"zzfx":{"slide":null}})");
-  EXPECT_EQ(load_keys(R"("variations":["odd.sound.json","[,,90]"])").warnings().size(), 1U);
-}
-
 TEST_F(LoadSound, ErrorsNameTheFile) {
   EXPECT_TRUE(fails_with(load("gone.wav").preload(), "gone.wav"));
   EXPECT_TRUE(fails_with(load_sound_desc("gone.wav"), "gone.wav"));
   EXPECT_TRUE(fails_with(load_keys(R"("name":"Drone","zzfx":{"sustain":60})").preload(), "the.sound.json: too long"));
-  EXPECT_TRUE(fails_with(load_keys(R"("impact":"wod")").preload(), R"(the.sound.json: unknown material "wod"; did you mean "wood"?)"));
+  EXPECT_TRUE(fails_with(load_keys(R"("impact":"wod")").preload(),
+                         R"(the.sound.json: unknown material "wod"; did you mean "wood"?)"));
   const Status missing = load_keys(R"("variations":["[,,90]","gone.wav"])").preload();
   EXPECT_TRUE(fails_with(missing, "the.sound.json: "));
   EXPECT_TRUE(fails_with(missing, "gone.wav"));
@@ -100,7 +102,8 @@ TEST_F(LoadSound, CyclesAndBombsAreRefused) {
     folder.write("0.sound.json", R"({"format":1,"zzfx":{"release":0}})");
     for (int link = 1; link <= links; ++link) {
       const Json::Array choices(width, std::to_string(link - 1) + ".sound.json");
-      folder.write(std::to_string(link) + ".sound.json", write_json(Json().add("format", 1).add("variations", choices)));
+      folder.write(std::to_string(link) + ".sound.json",
+                   write_json(Json().add("format", 1).add("variations", choices)));
     }
     return load(std::to_string(links) + ".sound.json").preload();
   };

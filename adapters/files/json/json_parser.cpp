@@ -1,5 +1,6 @@
 // The one file that includes nlohmann's header, which is slow to compile.
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "json_cursor.hpp"
@@ -52,6 +53,9 @@ class JsonBuilder {
     if (cursor_.rest().empty() && !open_.empty()) return fail_here("the text ends before its brackets are closed");
     if (cursor_.after_comma() && cursor_.rest().find_first_of("]}") == 0)
       return fail_here("remove the comma before this bracket");
+    if (std::ranges::any_of(std::array{"NaN", "Infinity", "-Infinity"},
+                            [&](auto word) { return cursor_.rest().starts_with(word); }))
+      return fail_here("not a finite number, which JSON cannot hold");
     return fail_here(syntax_cause(error.what()));
   }
 
