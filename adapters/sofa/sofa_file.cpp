@@ -1,7 +1,10 @@
 #include <mysofa.h>
 
+#include <cerrno>
+#include <fstream>
 #include <memory>
 #include <string>
+#include <system_error>
 #include <utility>
 
 #include "knell/files.hpp"
@@ -10,7 +13,14 @@
 namespace knell {
 namespace {
 
-constexpr std::size_t max_sofa_bytes = std::size_t{1} << 29U;
+std::string why_unreadable(const std::filesystem::path& path) {
+  std::ifstream file{path, std::ios::binary};
+  if (!file) return "cannot open: " + std::generic_category().message(errno);
+  std::string signature(4, ' ');
+  file.read(signature.data(), std::ssize(signature));
+  return signature == "\x89HDF" ? "it is damaged, or is a kind of SOFA file that libmysofa cannot read"
+                                : "it is not a SOFA file";
+}
 
 /// What is wrong with a file that libmysofa has read, or null.
 const char* fault_of(MYSOFA_HRTF& file) {
@@ -66,16 +76,11 @@ bool right_ear_is_first(const MYSOFA_HRTF& file, const EarMeasurements& measurem
 }  // namespace
 
 Result<EarMeasurements> read_sofa(const std::filesystem::path& path) {
-  const auto bytes = read_file(path, max_sofa_bytes);
-  if (!bytes) return bytes.error();
+  // libmysofa 1.3.1 can load from memory too, but there it overruns its buffers when the file is cut short.
   int status = MYSOFA_OK;
-  const std::unique_ptr<MYSOFA_HRTF, decltype(&mysofa_free)> file{
-      mysofa_load_data(bytes->data(), bytes->size(), &status), mysofa_free};
-  if (!file || status != MYSOFA_OK) {
-    const char* cause = bytes->starts_with("\x89HDF") ? "it is damaged, or is a kind of SOFA file that cannot be read"
-                                                      : "it is not a SOFA file";
-    return Error{to_utf8(path) + ": " + cause};
-  }
+  const std::unique_ptr<MYSOFA_HRTF, decltype(&mysofa_free)> file{mysofa_load(to_utf8("." / path).c_str(), &status),
+                                                                  mysofa_free};  // To it, a bare "-" is standard input.
+  if (!file || status != MYSOFA_OK) return Error{to_utf8(path) + ": " + why_unreadable(path)};
   if (const char* fault = fault_of(*file)) return Error{to_utf8(path) + ": " + fault};
 
   mysofa_tocartesian(file.get());

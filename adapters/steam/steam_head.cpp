@@ -11,8 +11,6 @@
 namespace knell::steam {
 namespace {
 
-constexpr std::size_t max_ears_bytes = std::size_t{1} << 29U;
-
 /// At frequencies an even ratio apart.
 double mid_band_power(std::span<const float> response, int rate) {
   constexpr int count = 24;
@@ -34,6 +32,7 @@ Result<Head> Head::open(const std::filesystem::path& sofa, int rate) {
   head.audio_ = {rate, frames};
   IPLContextSettings settings{};
   settings.version = STEAMAUDIO_VERSION;
+  settings.logCallback = [](IPLLogLevel, const char*) {};  // Or it prints each failure that we report.
   settings.simdLevel = IPL_SIMDLEVEL_AVX2;
   IPLContext context = nullptr;
   if (iplContextCreate(&settings, &context) != IPL_STATUS_SUCCESS) {
@@ -41,17 +40,16 @@ Result<Head> Head::open(const std::filesystem::path& sofa, int rate) {
   }
   head.context_.reset(context);
 
-  const Result<std::string> bytes = sofa.empty() ? std::string{} : read_file(sofa, max_ears_bytes);
-  if (!bytes) return bytes.error();
+  // By name, since the libmysofa inside it can overrun its buffers when a file in memory is cut short.
+  const std::string name = to_utf8("." / sofa);
   IPLHRTFSettings ears{};
   ears.type = sofa.empty() ? IPL_HRTFTYPE_DEFAULT : IPL_HRTFTYPE_SOFA;
-  ears.sofaData = reinterpret_cast<const IPLuint8*>(bytes->data());
-  ears.sofaDataSize = static_cast<int>(bytes->size());
+  ears.sofaFileName = name.c_str();
   ears.volume = 1;
   IPLHRTF hrtf = nullptr;
   if (iplHRTFCreate(context, &head.audio_, &ears, &hrtf) != IPL_STATUS_SUCCESS) {
     if (sofa.empty()) return Error{"Steam Audio has no ears of its own for " + std::to_string(rate) + " Hz"};
-    return Error{to_utf8(sofa) + ": Steam Audio cannot read it; it takes only SOFA files without stored delays"};
+    return Error{to_utf8(sofa) + ": it is missing or is not a SOFA file without stored delays, as Steam Audio needs"};
   }
   head.hrtf_.reset(hrtf);
   return head;

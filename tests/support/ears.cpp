@@ -65,6 +65,34 @@ EarSignals click_from(Spatializer& spatializer, Vec3 position, int rate) {
   return spatialize(spatializer, click, [&](double) { return position; }, rate);
 }
 
+EarSignals render_ears(Engine& engine, double seconds) {
+  Signal mix(2 * static_cast<std::size_t>(seconds * engine.rate()));
+  engine.update(0);
+  engine.render_offline(mix, 2);
+  return {channel(mix, 0), channel(mix, 1)};
+}
+
+EarSignals click_from(Engine& engine, Vec3 position) {
+  constexpr float height = 0.125F;  // Clear of the limiter.
+  Signal click(ear_block);
+  click[ear_block / 2] = height;
+  engine.play(Sound::from_samples({1, engine.rate(), click}), {.position = position});
+  EarSignals ears = render_ears(engine, 0.04);
+  for (Signal* ear : {&ears.left, &ears.right}) {
+    for (float& sample : *ear) sample /= height;
+  }
+  return ears;
+}
+
+double loudness_db(Engine& engine) {
+  constexpr int count = 50;
+  double power = 0;
+  for (const Vec3 direction : directions_all_round(count)) {
+    power += power_gain(click_from(engine, direction), 400, 4000, engine.rate()) / count;
+  }
+  return db(std::sqrt(power));
+}
+
 double interaural_delay(const EarSignals& ears, int rate) {
   const FineSpectrum left{ears.left, rate}, right{ears.right, rate};
   const std::size_t first = left.bin_from(200);

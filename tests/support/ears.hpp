@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "knell/engine.hpp"
 #include "knell/spatializer.hpp"
 #include "support/measure.hpp"
 
@@ -26,6 +27,12 @@ using SourcePath = std::function<Vec3(double seconds)>;
 EarSignals spatialize(Spatializer& spatializer, SignalView signal, const SourcePath& path, int rate = 48000);
 /// A unit click and the 20 ms after it.
 EarSignals click_from(Spatializer& spatializer, Vec3 position, int rate = 48000);
+/// The engine's next seconds, in two channels.
+EarSignals render_ears(Engine& engine, double seconds);
+/// The same click through a whole engine, whose air should be off.
+EarSignals click_from(Engine& engine, Vec3 position);
+/// `power_gain()` from 400 Hz to 4 kHz, averaged over directions, in decibels.
+double loudness_db(Engine& engine);
 
 /// Seconds by which the left is later: the peak of the phase-only cross-correlation from 200 Hz to 1.5 kHz.
 double interaural_delay(const EarSignals& ears, int rate = 48000);
