@@ -9,6 +9,7 @@
 #include "dsp/resampler.hpp"
 #include "dsp/reverb.hpp"
 #include "knell/category.hpp"
+#include "knell/live_sound.hpp"
 #include "knell/output.hpp"
 #include "knell/spatializer.hpp"
 #include "mixer/fade.hpp"
@@ -30,8 +31,8 @@ struct TrackStart {
   Timeline timeline{};
   dsp::Cursor cursor{};
   std::uint64_t start_frame = 0;
-  float ring_latency = 0;  ///< Frames of the source to gather before playing from a ring.
-  bool follows_drift = false;
+  float ring_latency = 0;              ///< Frames of the source to gather before playing from a ring.
+  const LiveSettings* live = nullptr;  ///< Set if the ring is a live sound's.
   bool long_taps = false;
   bool spatial = false;  ///< Then two channels are folded to one.
 };

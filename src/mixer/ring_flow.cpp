@@ -16,6 +16,7 @@ dsp::Slope RingFlow::next(const TrackStart& start, std::int64_t frame, double st
     flowing_ = true;
   } else if (flowing_) {
     flowing_ = in_hand >= to_go_on;
+    gap_at_ = frame + static_cast<std::int64_t>(in_hand);
   } else if (in_hand >= to_go_on + per_quantum) {
     // What falls short of the latency still plays once it has waited that long, or a short phrase never would.
     waited_ += per_quantum;
@@ -23,10 +24,11 @@ dsp::Slope RingFlow::next(const TrackStart& start, std::int64_t frame, double st
   }
   if (flowing_) {
     waited_ = 0;
-    if (!begun_ && frame <= 0) gate_.jump(true);
-    begun_ = true;
+    if (at_start_) gate_.jump(true);
   }
-  if (start.follows_drift) follow_drift(start, complete || !flowing_ ? -1 : in_hand, rate);
+  // A track that starts on time fades itself in if it has to, and a sound's own first sample is never faded.
+  at_start_ = at_start_ && !flowing_ && frame <= 0;
+  if (start.live && start.live->follow_drift) follow_drift(start, complete || !flowing_ ? -1 : in_hand, rate);
   return gate_.next(flowing_, fade_quanta);
 }
 

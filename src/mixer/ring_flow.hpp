@@ -14,6 +14,8 @@ class RingFlow {
  public:
   /// The gain over the next quantum, which would start at `frame` and move at `step`.
   dsp::Slope next(const TrackStart& start, std::int64_t frame, double step, int rate);
+  /// The frame at which the ring last ran dry.
+  std::int64_t gap_at() const { return gap_at_; }
   /// A factor on the step.
   double speed() const { return 1 + bend_; }
 
@@ -21,7 +23,8 @@ class RingFlow {
   void follow_drift(const TrackStart& start, float in_hand, int rate);
 
   Gate gate_;
-  bool flowing_ = false, begun_ = false;
+  bool flowing_ = false, at_start_ = true;
+  std::int64_t gap_at_ = 0;
   float waited_ = 0;  // Frames of the source.
   std::int64_t last_written_ = -1;
   float since_push_ = 1, usual_in_hand_ = -1, bend_ = 0;

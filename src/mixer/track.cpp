@@ -62,10 +62,8 @@ void Track::play(const TrackPlan& plan, Quantum& quantum) {
   double step = step_;
   if (source_.ring != nullptr) {
     const dsp::Slope flow = flow_.next(source_, cursor_.frame, step, quantum.rate);
-    const bool starved = flow.from == 0 && flow.to == 0;
-    if (starved) {
-      router_.send(dsp::silence.data(), {}, plan.routing, quantum);
-      if (!plan.open || source_.ring->abandoned()) stage_ = Stage::lingering;
+    if (flow.from == 0 && flow.to == 0) {
+      starve(plan, quantum);
       return;
     }
     level = level * flow;
@@ -77,6 +75,16 @@ void Track::play(const TrackPlan& plan, Quantum& quantum) {
   cursor_.advance(fixed, dsp::quantum);
   if (source_.ring != nullptr) source_.ring->move_to(cursor_.frame);
   if (is_over(plan.open)) stage_ = Stage::lingering;
+}
+
+void Track::starve(const TrackPlan& plan, Quantum& quantum) {
+  router_.send(dsp::silence.data(), {}, plan.routing, quantum);
+  lead_in_ = 0;
+  // What a game pushes after a gap need not join on, so the last milliseconds before the gap are not kept for then.
+  const std::int64_t resume_at = source_.live != nullptr ? flow_.gap_at() : 0;
+  if (cursor_.frame < resume_at) cursor_ = {resume_at};
+  source_.ring->move_to(cursor_.frame);
+  if (!plan.open || source_.ring->abandoned()) stage_ = Stage::lingering;
 }
 
 bool Track::is_over(bool open) const {

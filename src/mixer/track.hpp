@@ -28,6 +28,7 @@ class Track {
 
   void start(const TrackPlan& plan, const Quantum& quantum);
   void play(const TrackPlan& plan, Quantum& quantum);
+  void starve(const TrackPlan& plan, Quantum& quantum);
   void linger(const TrackPlan& plan, Quantum& quantum);
   void send(const dsp::Resampler::Job& job, dsp::Slope level, const Routing& routing, Quantum& quantum);
   const float* resample(const dsp::Resampler::Job& job, int channel, Quantum& quantum);

@@ -195,11 +195,8 @@ void Conductor::win(const Heard& heard, const UpdateTime& time, const Viewpoint&
 }
 
 float Conductor::level_now(const VoiceState& voice) const {
-  if (const LiveFeed* live = voice.content->live.get()) {
-    // The mixer always leaves a few milliseconds unplayed.
-    const bool flowing = live->ring.written() - live->ring.reading_at() > live->settings.rate / 100;
-    return flowing ? live->ring.level() : 0;
-  }
+  if (const LiveFeed* live = voice.content->live.get())
+    return live->ring.written() > live->ring.reading_at() ? live->ring.level() : 0;
   if (voice.content->stream) return unknown_level;
   // A sound is announced by its loudest part, since its first moment may be quiet.
   return has_just_begun(voice) ? level_to_come(voice) : voice.content->clip.level_at(voice.frame_in_sound());

@@ -33,7 +33,7 @@ bool TrackPool::open(VoiceState& voice, double update_seconds) {
   if (content.live) {
     start.ring = &content.live->ring;
     start.ring_latency = content.live->settings.latency * source_rate;
-    start.follows_drift = content.live->settings.follow_drift;
+    start.live = &content.live->settings;
   } else if (content.stream) {
     const double at_top_pitch = max_pitch * 8.0 * dsp::quantum / rate_;
     const double two_updates = std::min(2 * update_seconds * voice.step / voice.rate_ratio, 20.0);

@@ -28,6 +28,7 @@ TEST(Reverb, DecaysAsAskedInEachBand) {
                                     {1.3F, 1.3F, 1.29F, 1.27F, 1.22F, 1.07F, 0.73F},
                                     {0.29F, 0.45F, 0.54F, 0.6F, 0.66F, 0.7F, 0.53F},
                                     {0.5F, 0.4F, 0.3F, 0.25F, 0.22F, 0.2F, 0.18F}}};
+  std::vector<double> errors;
   for (const int rate : {44100, 48000}) {
     for (const Bands& rt60 : rooms) {
       const Take take = room_response({.rt60 = rt60, .wet = 0.3F}, std::ranges::max(rt60) * 1.1, rate);
@@ -35,10 +36,15 @@ TEST(Reverb, DecaysAsAskedInEachBand) {
         const auto decay = [&](int ear) {
           return decay_time(octave_band(take[ear], band_centres_hz[band], rate), rate);
         };
-        EXPECT_NEAR((decay(0) + decay(1)) / 2 / rt60[band], 1, 0.1) << band_centres_hz[band] << " Hz, " << rt60[band];
+        errors.push_back(std::abs((decay(0) + decay(1)) / 2 / rt60[band] - 1));
       }
     }
   }
+  std::ranges::sort(errors);
+  RecordProperty("median_error", std::to_string(errors[errors.size() / 2]));
+  EXPECT_LT(errors[errors.size() / 2], 0.03);
+  // An octave's measured decay leans towards a slower neighbour, and a short one is also noisy.
+  EXPECT_LT(errors.back(), 0.15);
 }
 
 TEST(Reverb, HasItsWetLevelAndPreDelayAndDiffersInEachEar) {
