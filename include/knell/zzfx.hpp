@@ -19,7 +19,7 @@ namespace knell {
 inline constexpr int zzfx_rate = 44100;  ///< Hertz.
 inline constexpr double zzfx_longest_seconds = 10;
 inline constexpr std::size_t zzfx_parameter_count = 21;
-inline constexpr std::size_t zzfx_longest_line = 65536;  ///< Bytes, comments included.
+inline constexpr std::size_t zzfx_longest_line = 8192;  ///< Bytes, comments included.
 
 /// The values of a line, in its order. Nothing clamps them; `zzfx_parameters()` describes each.
 struct ZzfxParams {

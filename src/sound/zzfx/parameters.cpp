@@ -7,7 +7,7 @@
 namespace knell {
 namespace {
 
-// The ranges cover about 99 % of each parameter's values in lines from public games.
+// The ranges are wide enough for nearly all lines from public games.
 constexpr std::array<ZzfxParameter, zzfx_parameter_count> zzfx_table = [] {
   using enum SliderScale;
   using enum ZzfxGroup;
