@@ -209,7 +209,7 @@ TEST(SceneRunner, StartsAreExactOnALiveClockToo) {
 TEST(SceneRunner, ASilentProbeFindsWallsWithNothingPlaying) {
   const Result<SceneProbe> found = probe_silently(Running::read(R"(
       "geometry": [{"box": {"min": [-2, -2, -2.3], "max": [2, 2, -2]}, "material": "wood"}],
-      "emitters": [{"name": "radio", "sound": "gone.ogg", "position": [0, 0, -5]}, {"sound": "gone.ogg"}])"));
+      "emitters": [{"name": "radio", "sound": "gone.ogg", "position": [0, 0, -5]}, {"sound": null}])"));
   ASSERT_EQ(found->emitters.size(), 2U);
   EXPECT_NEAR(found->emitters[0].propagation.transmission, 0.35, 0.01);
   EXPECT_FALSE(found->emitters[1].position);

@@ -19,7 +19,7 @@ void read_volume_and_pitch(JsonObject& keys, SceneEmitter& emitter) {
   if (keys["pitch"].read(emitter.options.pitch, min_pitch, max_pitch)) own.pitch = 1;
   keys["pitch_randomness"].read(own.pitch_randomness, 0, 1);
   keys["volume_randomness"].read(own.volume_randomness, 0, 1);
-  if (own != emitter.sound.settings()) emitter.sound = emitter.sound.with(std::move(own));
+  if (emitter.sound && own != emitter.sound.settings()) emitter.sound = emitter.sound.with(std::move(own));
 }
 
 void read_cone(JsonObject& keys, Cone& cone) {

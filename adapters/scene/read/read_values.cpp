@@ -112,7 +112,7 @@ Sound named_sound(const std::string& key, Reading& reading) {
 }
 
 Sound read_sound(const JsonValue& value, Reading& reading, const std::string& place) {
-  if (!value || reading.failed()) return {};
+  if (!value || value.is_null() || reading.failed()) return {};
   if (std::string text; value.is_text() && value.read(text)) {
     if (reading.named_sounds.contains(text)) return named_sound(text, reading);
     if (is_misspelt_key(text, reading)) {

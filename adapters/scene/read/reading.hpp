@@ -45,7 +45,7 @@ bool read_bands(const JsonValue& value, Bands& bands, float low, float high);
 bool read_material(const JsonValue& value, const MaterialTable& table, Material& material);
 /// Lets the timeline find `target` by the name.
 void read_name(const JsonValue& value, Reading& reading, SceneTarget target, std::string& name);
-/// A key of `sounds`, or a sound itself, which `place` then names in errors.
+/// A key of `sounds`, or a sound itself, which `place` then names in errors. Null is no sound.
 Sound read_sound(const JsonValue& value, Reading& reading, const std::string& place);
 Sound named_sound(const std::string& key, Reading& reading);
 
