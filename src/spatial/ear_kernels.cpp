@@ -38,22 +38,22 @@ HWY_INLINE void delay_piece(const float* HWY_RESTRICT rows, const float* HWY_RES
   const auto taps_of = [&](unsigned delay) {
     return rows + delay % steps * DelayTaps::row + 1 + whole - delay / steps;
   };
-  Floats old_taps[DelayTaps::row], new_taps[DelayTaps::row];
+  Floats taps[DelayTaps::row], changes[DelayTaps::row];
   KNELL_UNROLL
   for (int tap = 0; tap < DelayTaps::row; ++tap) {
-    old_taps[tap] = splat(taps_of(from)[tap]);
-    new_taps[tap] = splat(taps_of(to)[tap]);
+    taps[tap] = splat(taps_of(from)[tap]);
+    changes[tap] = hn::Sub(splat(taps_of(to)[tap]), taps[tap]);
   }
-  Ramp share{0, 1, frames};
+  Ramp shares{0, 1, frames};
   for (size_t i = 0; i < frames; i += lanes) {
-    Floats before = splat(0), after = splat(0);
+    const Floats share = shares.next();
+    Floats halves[2] = {splat(0), splat(0)};
     KNELL_UNROLL
     for (int tap = 0; tap < DelayTaps::row; ++tap) {
-      const Floats values = load(in + i - whole - tap);
-      before = hn::MulAdd(values, old_taps[tap], before);
-      after = hn::MulAdd(values, new_taps[tap], after);
+      Floats& sum = halves[tap % 2];
+      sum = hn::MulAdd(load(in + i - whole - tap), hn::MulAdd(changes[tap], share, taps[tap]), sum);
     }
-    store(hn::MulAdd(hn::Sub(after, before), share.next(), before), out + i);
+    store(hn::Add(halves[0], halves[1]), out + i);
   }
 }
 
@@ -76,13 +76,29 @@ HWY_INLINE void delay_ear(const float* rows, const float* in, int from, int to, 
   }
 }
 
-void delay_ears(const float* rows, const DelayJob& job, EarFeed& feed) {
-  const size_t kept = job.history.size();
-  float* now = job.line + kept;
-  copy_vectors(job.history.data(), kept, job.line);
-  copy_vectors(job.in, quantum, now);
-  copy_vectors(job.line + quantum, kept, job.history.data());
-  for (size_t ear = 0; ear < 2; ++ear) delay_ear(rows, now, job.from[ear], job.to[ear], feed.ears[ear].data());
+void load_feed(const float* in, float* history, size_t kept, float* samples) {
+  copy_vectors(history, kept, samples - kept);
+  copy_vectors(in, quantum, samples);
+  copy_vectors(samples + quantum - kept, kept, history);
+}
+
+void glide_weights(EarWeights& weights, const EarWeights& wanted, float share, EarFeed& feed) {
+  for (size_t i = 0; i < weights.size(); i += lanes) {
+    const Floats now = load(&weights[i]), change = hn::Mul(hn::Sub(load(&wanted[i]), now), splat(share));
+    store(now, &feed.from[i]);
+    store(hn::Mul(change, splat(1.0F / quantum)), &feed.slope[i]);
+    store(hn::Add(now, change), &weights[i]);
+  }
+}
+
+void delay_ears(const float* rows, EarFeed* feeds, size_t count) {
+  for (EarFeed* feed = feeds; feed != feeds + count; ++feed) {
+    // Taking the nearer ear first keeps the branches predictable.
+    const size_t nearer = feed->delay_to[0] > 0 ? 1 : 0;
+    for (const size_t ear : {nearer, 1 - nearer}) {
+      delay_ear(rows, feed->samples, feed->delay_from[ear], feed->delay_to[ear], feed->ears[ear].data());
+    }
+  }
 }
 
 void weigh_ear(const EarFeed* feeds, size_t count, size_t ear, const FilterLines& lines) {
@@ -118,7 +134,8 @@ HWY_INLINE void convolve_line(const float* in, const float* filter, size_t taps,
       Floats older = load(in - tap - lanes);
       KNELL_UNROLL
       for (size_t i = 0; i < sums; ++i) {
-        const Floats newer = load(in - tap + i * lanes);
+        // Adding zero keeps g++ from loading it again for its second use.
+        const Floats newer = hn::Add(load(in - tap + i * lanes), splat(0));
         sum[i] = hn::MulAdd(newer, early, hn::MulAdd(older, late, sum[i]));
         older = newer;
       }
@@ -151,12 +168,22 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace knell::spatial {
 
+HWY_EXPORT(load_feed);
+HWY_EXPORT(glide_weights);
 HWY_EXPORT(delay_ears);
 HWY_EXPORT(weigh_ear);
 HWY_EXPORT(convolve_ear);
 
-void delay_ears(const DelayTaps& taps, const DelayJob& job, EarFeed& feed) {
-  HWY_DYNAMIC_DISPATCH(delay_ears)(taps.rows.data(), job, feed);
+void load_feed(const float* in, std::span<float> history, EarFeed& feed) {
+  HWY_DYNAMIC_DISPATCH(load_feed)(in, history.data(), history.size(), feed.samples);
+}
+
+void glide_weights(EarWeights& weights, const EarWeights& wanted, float share, EarFeed& feed) {
+  HWY_DYNAMIC_DISPATCH(glide_weights)(weights, wanted, share, feed);
+}
+
+void delay_ears(const DelayTaps& taps, std::span<EarFeed> feeds) {
+  HWY_DYNAMIC_DISPATCH(delay_ears)(taps.rows.data(), feeds.data(), feeds.size());
 }
 
 void weigh_ear(std::span<const EarFeed> feeds, std::size_t ear, const FilterLines& lines) {

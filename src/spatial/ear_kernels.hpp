@@ -28,17 +28,19 @@ struct DelayTaps {
 struct alignas(64) EarFeed {
   std::array<std::array<float, dsp::quantum>, 2> ears{};
   EarWeights from{}, slope{};  ///< The slope is for each sample.
+  float* samples = nullptr;    ///< A quantum, with room for the source's history before it.
+  std::array<int, 2> delay_from{}, delay_to{};
 };
 
-/// One quantum of a source, and each ear's delay in steps at its start and end.
-struct DelayJob {
-  const float* in;
-  std::span<float> history;  ///< A multiple of 16 floats, and `DelayTaps::row` more than the longest delay.
-  float* line;               ///< Scratch for the history and one quantum.
-  std::array<int, 2> from, to;
-};
+/// Copies a quantum and its history into the feed, and brings the history up to date. The history is a multiple of 16
+/// floats, and at least `DelayTaps::row` more than the longest delay.
+void load_feed(const float* in, std::span<float> history, EarFeed& feed);
 
-void delay_ears(const DelayTaps& taps, const DelayJob& job, EarFeed& feed);
+/// Moves `weights` a share of the way to `wanted`, and gives the feed that glide.
+void glide_weights(EarWeights& weights, const EarWeights& wanted, float share, EarFeed& feed);
+
+/// Makes each feed's two ears from its samples.
+void delay_ears(const DelayTaps& taps, std::span<EarFeed> feeds);
 
 /// The inputs of one ear's filters: for each, `taps` floats of history and then the quantum being summed.
 struct FilterLines {

@@ -55,11 +55,16 @@ Status EarMixer::prepare(const SpatializerSetup& setup) {
   ringing_.assign(setup.buses, 0);
   waiting_ = 0;
   const std::size_t line_floats = 2 * setup.buses * filter_count_ * FilterLines{nullptr, 0, taps_}.stride();
-  memory_.assign(floats_per_cache_line + history_ + dsp::quantum + setup.sources * history_ + line_floats, 0);
+  const std::size_t feed_floats = feeds_.size() * (history_ + dsp::quantum);
+  memory_.assign(floats_per_cache_line + feed_floats + setup.sources * history_ + line_floats, 0);
   void* start = memory_.data();
   std::size_t space = memory_.size() * sizeof(float);
-  scratch_line_ = static_cast<float*>(std::align(floats_per_cache_line * sizeof(float), 1, start, space));
-  histories_ = scratch_line_ + history_ + dsp::quantum;
+  auto* next = static_cast<float*>(std::align(floats_per_cache_line * sizeof(float), 1, start, space));
+  for (EarFeed& feed : feeds_) {
+    feed.samples = next + history_;
+    next = feed.samples + dsp::quantum;
+  }
+  histories_ = next;
   lines_ = histories_ + setup.sources * history_;
   return {};
 }
@@ -74,18 +79,20 @@ void EarMixer::add(const SpatialBlock& block, const SpatialBus& bus) {
     source.delays = delays_of(source);
   }
   EarFeed& feed = feeds_[waiting_];
+  load_feed(block.samples.data(), history, feed);
   steer(block, source, feed);
-
-  const std::array from = source.delays, wanted = delays_of(source);
+  feed.delay_from = source.delays;
+  const std::array wanted = delays_of(source);
   for (std::size_t ear = 0; ear < 2; ++ear) {
-    source.delays[ear] += std::clamp(wanted[ear] - from[ear], -DelayTaps::fastest_glide, DelayTaps::fastest_glide);
+    int& delay = source.delays[ear];
+    delay += std::clamp(wanted[ear] - delay, -DelayTaps::fastest_glide, DelayTaps::fastest_glide);
+    feed.delay_to[ear] = delay;
   }
-  delay_ears(delay_taps_, {block.samples.data(), history, scratch_line_, from, source.delays}, feed);
-  if (++waiting_ == feeds_.size()) weigh_feeds(bus.index);
+  if (++waiting_ == feeds_.size()) sum_feeds(bus.index);
 }
 
 void EarMixer::finish(const SpatialBus& bus) {
-  if (waiting_ > 0) weigh_feeds(bus.index);
+  if (waiting_ > 0) sum_feeds(bus.index);
   if (ringing_[bus.index] == 0) return;
   --ringing_[bus.index];
   convolve_ear(lines_of(bus.index, 0), filters_.data(), bus.left.data());
@@ -105,21 +112,16 @@ EarResponse EarMixer::response_to(const SpatialBlock& block, Source& source) con
 
 void EarMixer::steer(const SpatialBlock& block, Source& source, EarFeed& feed) const {
   const Vec3 aim = block.direction * (1 - block.spread);
-  const EarResponse now = source.response;
-  feed.from = now.weights;
+  EarResponse& now = source.response;
   if (aim == source.aim) {
-    feed.slope = {};
+    glide_weights(now.weights, now.weights, 0, feed);
     return;
   }
   const float gap = distance(aim, source.aim);
   const float share = gap > fastest_turn_ ? fastest_turn_ / gap : 1;
   const EarResponse wanted = response_to(block, source);
-  for (std::size_t i = 0; i < now.weights.size(); ++i) {
-    const float change = (wanted.weights[i] - now.weights[i]) * share;
-    feed.slope[i] = change / dsp::quantum;
-    source.response.weights[i] = now.weights[i] + change;
-  }
-  source.response.delay += (wanted.delay - now.delay) * share;
+  glide_weights(now.weights, wanted.weights, share, feed);
+  now.delay += (wanted.delay - now.delay) * share;
   source.aim = share < 1 ? lerp(source.aim, aim, share) : aim;
 }
 
@@ -135,7 +137,8 @@ FilterLines EarMixer::lines_of(std::size_t bus, std::size_t ear) const {
   return lines;
 }
 
-void EarMixer::weigh_feeds(std::size_t bus) {
+void EarMixer::sum_feeds(std::size_t bus) {
+  delay_ears(delay_taps_, {feeds_.data(), waiting_});
   for (std::size_t ear = 0; ear < 2; ++ear) weigh_ear({feeds_.data(), waiting_}, ear, lines_of(bus, ear));
   waiting_ = 0;
   ringing_[bus] = 1 + next_multiple(taps_, dsp::quantum) / dsp::quantum;

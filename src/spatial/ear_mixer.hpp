@@ -37,7 +37,7 @@ class EarMixer final : public Spatializer {
   void steer(const SpatialBlock& block, Source& source, EarFeed& feed) const;
   std::array<int, 2> delays_of(const Source& source) const;
   FilterLines lines_of(std::size_t bus, std::size_t ear) const;
-  void weigh_feeds(std::size_t bus);
+  void sum_feeds(std::size_t bus);
 
   std::unique_ptr<const EarModel> model_;
   DelayTaps delay_taps_;
@@ -49,10 +49,11 @@ class EarMixer final : public Spatializer {
 
   std::vector<Source> sources_;
   std::vector<std::size_t> ringing_;  ///< For each bus, the quanta until its filters fall silent.
-  std::vector<float> memory_;         ///< Holds the three below, aligned.
-  float *scratch_line_ = nullptr, *histories_ = nullptr, *lines_ = nullptr;
+  std::vector<float> memory_;         ///< Holds the feeds' samples and the two below, aligned.
+  float *histories_ = nullptr, *lines_ = nullptr;
 
-  /// Sources are summed several at a time, so that each line is loaded and stored once for all of them.
+  /// Sources are summed several at a time, so that each line is loaded and stored once for all of them. The wait also
+  /// lets a feed's stores finish before the delay's unaligned loads, which would stall on them.
   std::array<EarFeed, 8> feeds_{};
   std::size_t waiting_ = 0;
 };

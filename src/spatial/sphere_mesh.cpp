@@ -102,17 +102,16 @@ Result<SphereMesh> SphereMesh::of(std::span<const Vec3> directions) {
 
 SphereMesh::Blend SphereMesh::locate(Vec3 direction, std::uint32_t& triangle) const {
   constexpr float rounding = 1e-3F;  // Without it, two triangles could each pass a point on their edge to the other.
-  std::array<float, 3> shares{};
   for (std::size_t steps = 0;; ++steps) {
     const Triangle& at = triangles_[triangle];
-    for (std::size_t i = 0; i < 3; ++i) shares[i] = dot(at.duals[i], direction);
-    const auto least = std::ranges::min_element(shares);
-    if (*least >= -rounding || steps == triangles_.size()) break;
-    triangle = at.opposite[least - shares.begin()];
+    const float a = dot(at.duals[0], direction), b = dot(at.duals[1], direction), c = dot(at.duals[2], direction);
+    if (std::min({a, b, c}) >= -rounding && a + b + c > 0) {
+      const float scale = 1 / (a + b + c);
+      return {at.points, {a * scale, b * scale, c * scale}};
+    }
+    if (steps == triangles_.size()) return {at.points, {1, 0, 0}};
+    triangle = at.opposite[a <= b && a <= c ? 0 : b <= c ? 1 : 2];
   }
-  for (float& share : shares) share = std::max(1e-9F, share);
-  const float scale = 1 / (shares[0] + shares[1] + shares[2]);
-  return {triangles_[triangle].points, {shares[0] * scale, shares[1] * scale, shares[2] * scale}};
 }
 
 }  // namespace knell::spatial
