@@ -29,6 +29,7 @@ class AirGraph {
     float openness = 0;      ///< The mean length of rays cast from it.
     std::uint32_t rays = 0;  ///< How many that is.
     double last_used = 0;
+ bool is_corner = false; ///< It was a tight bend of some way.
   };
   struct Near {
     float distance_squared = 0;

@@ -27,15 +27,24 @@ void Explorer::set_scene(Vec3 listener, float range, double now) {
 }
 
 void Explorer::link_listener(bool at_once) {
-  if (!at_once && distance(listener_, linked_from_) < 0.3F && now_ - linked_at_ < 0.3) return;
+  if (!at_once && distance(listener_, linked_from_) < 0.2F && now_ - linked_at_ < 0.3) return;
   linked_from_ = listener_;
   linked_at_ = now_;
+ graph_.search();
+  FixedList<NodeId, 96> nodes;
+  const auto most = static_cast<std::size_t>(rays_.left() / 5);
+  for (const AirGraph::Near& near : graph_.nearest(listener_, 12)) nodes.push_back(near.node);
+  // Ways start at corners: those in sight until now, and those that the listener may be coming round to.
+  for (const AirGraph::Near& near : graph_.within(listener_, 30)) {
+    if (!graph_[near.node].is_corner || graph_.cost(near.node) == endless) continue;
+    if (squared(graph_.cost(near.node) - 0.8F) < near.distance_squared) nodes.push_back(near.node);
+  }
   graph_.forget_listener();
-  const auto count = static_cast<std::size_t>(std::min(rays_.left() / 5, 40));
+  
   bool sees_any = false;
-  for (const AirGraph::Near& near : graph_.nearest(listener_, count)) {
-    if (!rays_.sees(listener_, graph_.position(near.node))) continue;
-    graph_.see_from_listener(near.node, std::sqrt(near.distance_squared));
+  for (const NodeId node : std::span{nodes}.first(std::min(most, nodes.size()))) {
+    if (!rays_.sees(listener_, graph_.position(node))) continue;
+    graph_.see_from_listener(node, distance(listener_, graph_.position(node)));
     sees_any = true;
   }
   if (!sees_any && !rays_.refused() && !graph_.full()) graph_.see_from_listener(plant(listener_), 0);
@@ -54,6 +63,7 @@ Explorer::Origin Explorer::pick_origin() {
 }
 
 void Explorer::explore() {
+  if (random_.chance(0.3F)) straighten();
   graph_.search();
   yield_ = std::lerp(yield_, try_point() ? 1.0F : 0.0F, 0.01F) + 1e-9F;
 }
@@ -123,7 +133,7 @@ NodeId Explorer::find_shortcut(const Candidate& candidate, std::span<const AirGr
 }
 
 void Explorer::link_if_seen(NodeId a, NodeId b) {
-  if (a == b || graph_.linked(a, b)) return;
+  if (a == b || a == AirGraph::no_node || b == AirGraph::no_node || graph_.linked(a, b)) return;
   if (rays_.sees_both_ways(graph_.position(a), graph_.position(b))) graph_.link(a, b);
 }
 
@@ -136,8 +146,28 @@ NodeId Explorer::add_node(Vec3 point, float openness, std::size_t neighbours) {
 
 NodeId Explorer::plant(Vec3 point) { return graph_.full() ? AirGraph::no_node : add_node(point, indoor_openness, 8); }
 
-void Explorer::learn(const Way& way) {
-  NodeId previous = AirGraph::no_node;
+void Explorer::straighten() {
+  if (graph_.size() == 0) return;
+  graph_.search();
+  const auto node = static_cast<NodeId>(random_.below(static_cast<std::uint32_t>(graph_.size())));
+  const NodeId parent = graph_.parent(node);
+  if (parent == AirGraph::no_node) return;
+  const NodeId before = graph_.parent(parent);
+  const Vec3 start = before == AirGraph::no_node ? listener_ : graph_.position(before);
+  const Vec3 middle = graph_.position(parent), end = graph_.position(node);
+  if (distance(start, middle) + distance(middle, end) - distance(start, end) < 0.05F) return;
+  if (rays_.sees_both_ways(start, end)) {
+    return before == AirGraph::no_node ? graph_.see_from_listener(node, distance(start, end)) : graph_.link(node, before);
+  }
+  if (graph_[parent].is_corner) return;
+  Way way;
+  way.make_straight(start, end);
+  way.points.insert(1, {middle, true});
+  if (pull_way(way, rays_, random_) && !way.is_loose()) learn(way, before, node);
+}
+
+void Explorer::learn(const Way& way, NodeId from, NodeId to) {
+  NodeId previous = from;
   for (std::size_t i = 1; i + 1 < way.points.size() && !graph_.full() && !rays_.refused(); ++i) {
     // Bends at different heights on one door jamb are as good as one.
     const Vec3 bend = way.points[i].at;
@@ -147,9 +177,10 @@ void Explorer::learn(const Way& way) {
     });
     const NodeId node = known != near.end() ? known->node : add_node(bend, indoor_openness, 8);
     graph_[node].last_used = now_;
-    if (previous != AirGraph::no_node) link_if_seen(previous, node);
-    previous = node;
+    graph_[node].is_corner = true;
+    link_if_seen(std::exchange(previous, node), node);
   }
+  link_if_seen(previous, to);
 }
 
 void Explorer::recheck_links_near(Vec3 point) {

@@ -21,13 +21,15 @@ class Explorer {
   void link_listener(bool at_once);
   /// Tries one random point, and keeps it if it covers new air or is a shortcut. Shortcuts are how doors are found.
   void explore();
+  /// Straightens the route to one random node, so that the graph's distances come close to the true ones.
+  void straighten();
   /// The share of recent tries that were kept.
   float yield() const { return yield_; }
 
   /// Adds a node at a sound that sees none, for the graph to grow from.
   NodeId plant(Vec3 point);
   /// Adds a tight way's bends, so that other sounds' routes are short from the start.
-  void learn(const Way& way);
+  void learn(const Way& way, NodeId from = AirGraph::no_node, NodeId to = AirGraph::no_node);
   /// Recasts the links that pass near a new obstacle, as far as the rays go.
   void recheck_links_near(Vec3 point);
 

@@ -42,14 +42,16 @@ bool Router::reaches(NodeId node, Vec3 source, RouteMemory& memory) {
 }
 
 NodeId Router::last_node(Vec3 source, RouteMemory& memory, float longest) {
-  FixedList<AirGraph::Link, nodes_tried_by_a_sound + 1> offers;
+  FixedList<AirGraph::Link, 2 * nodes_tried_by_a_sound + 1> offers;
   const auto offer = [&](NodeId node) {
+    if (node >= graph_.size() || std::ranges::find(offers, node, &AirGraph::Link::to) != offers.end()) return;
     const float total = graph_.cost(node) + distance(graph_.position(node), source);
     if (total < longest) offers.push_back({node, total});
   };
-  if (memory.node < graph_.size()) offer(memory.node);
+  offer(memory.node);
   for (const AirGraph::Near& near : graph_.nearest(source, nodes_tried_by_a_sound)) {
-    if (near.node != memory.node) offer(near.node);
+    offer(near.node);
+    offer(graph_.parent(near.node));
   }
   offers.sort_by([](const AirGraph::Link& link) { return link.length; });
   for (const AirGraph::Link& link : offers) {

@@ -39,7 +39,9 @@ void SourceTracer::visit(Track& track) {
   const std::uint32_t turn = ++track.visits;
   if (wants_way(track)) {
     const bool had_way = bool{track.way};
-    if (had_way && (has_changed || turn % 2 == 0)) check_way(track);
+    // Beside a door jamb, one step turns the way round.
+    const bool is_at_bend = had_way && track.way.points[0].at != context_.listener && distance(track.way.points[1].at, context_.listener) < 0.8F;
+    if (had_way && (has_changed || is_at_bend || turn % 2 == 0)) check_way(track);
     const bool has_lost_way = (had_way || has_changed) && !track.way;
     if (has_lost_way || turn % 2 == 1) seek_way(track);
   }
@@ -127,7 +129,7 @@ void SourceTracer::resume_trial() {
     track.way = trial_;
     note_way(track);
   } else {
-    track.next_long_route = context_.now + 1;
+    track.next_long_route = context_.now + 0.5;
   }
 }
 
