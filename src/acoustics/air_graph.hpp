@@ -25,11 +25,11 @@ class AirGraph {
     float length = 0;
   };
   struct Node {
-    FixedList<Link, 15> links{};
+    FixedList<Link, 23> links{};
     float openness = 0;      ///< The mean length of rays cast from it.
     std::uint32_t rays = 0;  ///< How many that is.
     double last_used = 0;
- bool is_corner = false; ///< It was a tight bend of some way.
+    bool is_corner = false;  ///< It was a tight bend of some way.
   };
   struct Near {
     float distance_squared = 0;

@@ -16,14 +16,13 @@ ArrivalGlide::Blend ArrivalGlide::blend_of(Vec3 listener, const AcousticSource& 
                                            const Finding& finding) {
   const Muffling walls = finding.through_walls;
   Blend blend{walls.gain, walls.cutoff_hz};
-  if (finding.clarity == 0) return blend;
+  if (finding.clarity == 0 || walls.gain == 1) return blend;
   const float to_bend = distance(listener, finding.first_bend);
   const float length =
       std::max(to_bend + finding.between_bends + distance(finding.last_bend, source.position), straight);
   const float way_gain = finding.clarity * source.curve.gain(length) / (source.curve.gain(straight) + 1e-12F);
   // The way takes over wholly once it is as loud as the wall, and begins to at half of that.
-  const float lead = std::clamp(2 * way_gain / (walls.gain + 1e-12F) - 1, 0.0F, 1.0F);
-  blend.round = lead * lead * (3 - 2 * lead);
+  blend.round = smoothstep(2 * way_gain / (walls.gain + 1e-12F) - 1);
   blend.gain = std::max(walls.gain, way_gain);
   blend.cutoff_hz += blend.round * std::max(Muffling::of(finding.clarity).cutoff_hz - walls.cutoff_hz, 0.0F);
   blend.detour = blend.round * (length - straight);

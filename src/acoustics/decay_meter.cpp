@@ -16,7 +16,7 @@ constexpr int most_bounces = 72;
 /// keeps the order of rooms, from how much energy bounces again and again, but never passes 0.5.
 float held_down_wet(float late_energy, float size, float enclosure) {
   const float ringing = std::max(late_energy - 0.01F, 0.0F);
-  return 0.5F * enclosure * std::sqrt(ringing / (ringing + 5) / (1 + squared(size / 30)));
+  return 0.5F * enclosure * squared(enclosure) * std::sqrt(ringing / (ringing + 5) / (1 + squared(size / 30)));
 }
 
 }  // namespace
@@ -132,8 +132,8 @@ float DecayMeter::blend_weight(Vec3 origin) const {
                                      paths +
                                  1e-4F);
   const float surprise = std::abs(probe_.late_energy / paths - mean_.late_energy) / spread;
-  const float change = 0.4F * distance(origin, last_origin_) + std::clamp(0.25F * (surprise - 2.5F), 0.0F, 0.6F);
-  return std::min(std::max(paths / (weight_ + paths), 0.05F) + change, 1.0F);
+  const float change = 0.4F * distance(origin, last_origin_) + std::clamp(0.25F * (surprise - 3), 0.0F, 0.6F);
+  return std::min(std::max(paths / (weight_ + paths), 0.03F) + change, 1.0F);
 }
 
 void DecayMeter::finish_probe(Vec3 origin) {
@@ -154,7 +154,12 @@ void DecayMeter::finish_probe(Vec3 origin) {
   last_origin_ = origin;
   probe_ = {};
   paths_done_ = 0;
+  // Where a few long-lived rays set the decay, even their mean is restless, so the result is smoothed once more.
+  const RoomTail before = figures_.tail;
   work_out_figures();
+  for (std::size_t band = 0; band < band_count && before.wet > 0; ++band) {
+    figures_.tail.rt60[band] = std::lerp(before.rt60[band], figures_.tail.rt60[band], std::min(3 * share, 1.0F));
+  }
   for (Vote& vote : votes_) vote.share = vote.share * 0.7F + 1e-6F;
 
   const float wanted = std::max(figures_.size, 0.2F) * free_paths_per_mark;

@@ -30,7 +30,7 @@ void Explorer::link_listener(bool at_once) {
   if (!at_once && distance(listener_, linked_from_) < 0.2F && now_ - linked_at_ < 0.3) return;
   linked_from_ = listener_;
   linked_at_ = now_;
- graph_.search();
+  graph_.search();
   FixedList<NodeId, 96> nodes;
   const auto most = static_cast<std::size_t>(rays_.left() / 5);
   for (const AirGraph::Near& near : graph_.nearest(listener_, 12)) nodes.push_back(near.node);
@@ -40,7 +40,7 @@ void Explorer::link_listener(bool at_once) {
     if (squared(graph_.cost(near.node) - 0.8F) < near.distance_squared) nodes.push_back(near.node);
   }
   graph_.forget_listener();
-  
+
   bool sees_any = false;
   for (const NodeId node : std::span{nodes}.first(std::min(most, nodes.size()))) {
     if (!rays_.sees(listener_, graph_.position(node))) continue;
@@ -84,21 +84,29 @@ bool Explorer::try_point() {
   if (free < 0.5F || (!hit && random_.chance(0.75F)) || graph_.full()) return false;
 
   const float along = (free - 0.2F) * random_.uniform(0.3F, 1);
-  const Candidate candidate{origin.position + direction * along, origin.cost + along,
-                            std::max(1.5F, 0.6F * origin.openness)};
+  Candidate candidate{origin.position + direction * along, origin.cost + along, std::max(1.5F, 0.6F * origin.openness)};
   if (distance_squared(candidate.position, listener_) > squared(range_)) return false;
+  // Going by way of the origin is a detour, which would hide a shortcut that gains less than that.
+  NodeId via = origin.node;
+  if (origin.node != AirGraph::no_node && origin.cost < endless) {
+    const NodeId parent = graph_.parent(origin.node);
+    const Vec3 before = parent == AirGraph::no_node ? listener_ : graph_.position(parent);
+    if (rays_.sees(before, candidate.position)) {
+      via = parent;
+      candidate.cost = origin.cost - distance(before, origin.position) + distance(before, candidate.position);
+    }
+  }
   const auto near = graph_.within(candidate.position, std::max(shortcut_radius, 1.5F * candidate.spacing));
   const NodeId shortcut = find_shortcut(candidate, near);
+  if (shortcut != AirGraph::no_node && link_if_seen(via, shortcut)) return false;
   if (shortcut == AirGraph::no_node && is_covered(candidate, near)) return false;
   if (!rays_.sees_back(origin.position, candidate.position)) return false;
 
   const NodeId node = add_node(candidate.position, origin.openness, 8);
   if (shortcut != AirGraph::no_node) graph_.link(node, shortcut);
-  if (origin.node != AirGraph::no_node) {
-    graph_.link(node, origin.node);
-  } else {
-    graph_.see_from_listener(node, along);
-  }
+  if (origin.node != AirGraph::no_node) graph_.link(node, origin.node);
+  if (via == AirGraph::no_node) graph_.see_from_listener(node, candidate.cost);
+  link_if_seen(node, via);
   return true;
 }
 
@@ -115,7 +123,7 @@ NodeId Explorer::find_shortcut(const Candidate& candidate, std::span<const AirGr
   // Nodes that the candidate would bring closer are mostly behind walls, so rays at them find the gaps. A candidate
   // that has no way itself looks for any node that has.
   const bool cut_off = candidate.cost == endless;
-  const float least_gain = 1 + 0.03F * candidate.cost;
+  const float least_gain = 0.3F + 0.02F * candidate.cost;
   std::array<NodeId, 128> hopeful{};
   std::uint32_t count = 0;
   for (std::size_t i = 0; i < near.size() && count < hopeful.size(); ++i) {
@@ -132,9 +140,11 @@ NodeId Explorer::find_shortcut(const Candidate& candidate, std::span<const AirGr
   return AirGraph::no_node;
 }
 
-void Explorer::link_if_seen(NodeId a, NodeId b) {
-  if (a == b || a == AirGraph::no_node || b == AirGraph::no_node || graph_.linked(a, b)) return;
-  if (rays_.sees_both_ways(graph_.position(a), graph_.position(b))) graph_.link(a, b);
+bool Explorer::link_if_seen(NodeId a, NodeId b) {
+  if (a == b || a == AirGraph::no_node || b == AirGraph::no_node || graph_.linked(a, b)) return false;
+  if (!rays_.sees_both_ways(graph_.position(a), graph_.position(b))) return false;
+  graph_.link(a, b);
+  return true;
 }
 
 NodeId Explorer::add_node(Vec3 point, float openness, std::size_t neighbours) {
@@ -144,20 +154,43 @@ NodeId Explorer::add_node(Vec3 point, float openness, std::size_t neighbours) {
   return node;
 }
 
+NodeId Explorer::add_corner(Vec3 point) {
+  const NodeId node = add_node(point, indoor_openness, 6);
+  // Tight ways run from corner to corner. One link will do for all the corners of a door.
+  FixedList<Vec3, 24> tried;
+  for (const AirGraph::Near& near : graph_.nearest(point, 128)) {
+    const Vec3 other = graph_.position(near.node);
+    const auto is_beside = [&](Vec3 known) {
+      return distance_squared(flattened(known), flattened(other)) < squared(0.5F);
+    };
+    if (!graph_[near.node].is_corner || std::ranges::any_of(tried, is_beside)) continue;
+    if (!tried.push_back(other)) break;
+    link_if_seen(node, near.node);
+  }
+  return node;
+}
+
 NodeId Explorer::plant(Vec3 point) { return graph_.full() ? AirGraph::no_node : add_node(point, indoor_openness, 8); }
 
 void Explorer::straighten() {
   if (graph_.size() == 0) return;
   graph_.search();
   const auto node = static_cast<NodeId>(random_.below(static_cast<std::uint32_t>(graph_.size())));
-  const NodeId parent = graph_.parent(node);
-  if (parent == AirGraph::no_node) return;
+  // A door that no shortest route uses yet needs its corners too, or it would never look short enough.
+  const auto& links = graph_[node].links;
+  const bool is_on_route = links.empty() || random_.chance(0.4F);
+  const NodeId parent =
+      is_on_route ? graph_.parent(node) : links[random_.below(static_cast<std::uint32_t>(links.size()))].to;
+  if (parent == AirGraph::no_node || graph_.cost(parent) == endless) return;
   const NodeId before = graph_.parent(parent);
   const Vec3 start = before == AirGraph::no_node ? listener_ : graph_.position(before);
   const Vec3 middle = graph_.position(parent), end = graph_.position(node);
-  if (distance(start, middle) + distance(middle, end) - distance(start, end) < 0.05F) return;
+  const float best_case = graph_.cost(parent) - distance(start, middle) + distance(start, end);
+  if (before == node || best_case > graph_.cost(node) + (is_on_route ? -0.05F : 4)) return;
   if (rays_.sees_both_ways(start, end)) {
-    return before == AirGraph::no_node ? graph_.see_from_listener(node, distance(start, end)) : graph_.link(node, before);
+    if (best_case > graph_.cost(node) - 0.05F) return;
+    return before == AirGraph::no_node ? graph_.see_from_listener(node, distance(start, end))
+                                       : graph_.link(node, before);
   }
   if (graph_[parent].is_corner) return;
   Way way;
@@ -175,7 +208,7 @@ void Explorer::learn(const Way& way, NodeId from, NodeId to) {
     const auto known = std::ranges::find_if(near, [&](const AirGraph::Near& other) {
       return length(flattened(graph_.position(other.node) - bend)) < 0.2F;
     });
-    const NodeId node = known != near.end() ? known->node : add_node(bend, indoor_openness, 8);
+    const NodeId node = known != near.end() ? known->node : add_corner(bend);
     graph_[node].last_used = now_;
     graph_[node].is_corner = true;
     link_if_seen(std::exchange(previous, node), node);

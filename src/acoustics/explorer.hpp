@@ -21,7 +21,7 @@ class Explorer {
   void link_listener(bool at_once);
   /// Tries one random point, and keeps it if it covers new air or is a shortcut. Shortcuts are how doors are found.
   void explore();
-  /// Straightens the route to one random node, so that the graph's distances come close to the true ones.
+  /// Straightens one random pair of links, so that the graph's distances come close to the true ones.
   void straighten();
   /// The share of recent tries that were kept.
   float yield() const { return yield_; }
@@ -49,7 +49,9 @@ class Explorer {
   bool is_covered(const Candidate& candidate, std::span<const AirGraph::Near> near);
   NodeId find_shortcut(const Candidate& candidate, std::span<const AirGraph::Near> near);
   NodeId add_node(Vec3 point, float openness, std::size_t neighbours);
-  void link_if_seen(NodeId a, NodeId b);
+  NodeId add_corner(Vec3 point);
+  /// True if that makes a new link.
+  bool link_if_seen(NodeId a, NodeId b);
 
   RayCaster& rays_;
   Random& random_;

@@ -40,7 +40,8 @@ void SourceTracer::visit(Track& track) {
   if (wants_way(track)) {
     const bool had_way = bool{track.way};
     // Beside a door jamb, one step turns the way round.
-    const bool is_at_bend = had_way && track.way.points[0].at != context_.listener && distance(track.way.points[1].at, context_.listener) < 0.8F;
+    const bool is_at_bend = had_way && track.way.points[0].at != context_.listener &&
+                            distance(track.way.points[1].at, context_.listener) < 0.8F;
     if (had_way && (has_changed || is_at_bend || turn % 2 == 0)) check_way(track);
     const bool has_lost_way = (had_way || has_changed) && !track.way;
     if (has_lost_way || turn % 2 == 1) seek_way(track);
@@ -150,10 +151,14 @@ bool SourceTracer::is_in_another_room(const Track& track) const {
   // Behind a pillar or a crate, the way barely bends.
   constexpr float clarity_past_furniture = 0.8F;
   if (!track.scan.walls.empty() && track.finding.clarity < clarity_past_furniture) return true;
-  const auto is_between = [&](const Doorway& doorway) {
-    return doorway.is_crossed_by(context_.listener, track.position, track.is_hidden() ? 1.5F : 0.3F);
-  };
-  return std::ranges::any_of(layout_.doorways, is_between);
+  const auto& points = track.way.points;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const auto is_crossed = [&](const Doorway& doorway) {
+      return doorway.is_crossed_by(points[i - 1].at, points[i].at);
+    };
+    if (std::ranges::any_of(layout_.doorways, is_crossed)) return true;
+  }
+  return false;
 }
 
 void SourceTracer::find_zone(Track& track) {

@@ -22,11 +22,11 @@ float echo_gain(const Surface& surface, float distance) {
 
 }  // namespace
 
-bool Doorway::is_crossed_by(Vec3 from, Vec3 to, float slack) const {
+bool Doorway::is_crossed_by(Vec3 from, Vec3 to) const {
   const float before = dot(from - middle, normal), after = dot(to - middle, normal);
   if (before * after >= 0) return false;
   const Vec3 offset = lerp(from, to, before / (before - after)) - middle;
-  return length(flattened(offset)) < width / 2 + slack && std::abs(offset.y) < 2;
+  return length(flattened(offset)) < width / 2 + 0.4F && std::abs(offset.y) < 2;
 }
 
 float Surroundings::WallPlane::depth(const Spoke& spoke) const {

@@ -17,8 +17,7 @@ struct Doorway {
   float width = 0;
   bool measured_this_round = false;
 
-  /// The line may miss it by `slack` metres.
-  bool is_crossed_by(Vec3 from, Vec3 to, float slack) const;
+  bool is_crossed_by(Vec3 from, Vec3 to) const;
 };
 
 /// What stands round the listener.

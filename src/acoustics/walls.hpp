@@ -7,6 +7,7 @@
 #include "acoustics/fixed_list.hpp"
 #include "acoustics/ray_caster.hpp"
 #include "acoustics/surfaces.hpp"
+#include "base/wall_cutoff.hpp"
 #include "knell/acoustics.hpp"
 
 namespace knell::acoustics {
@@ -19,9 +20,7 @@ struct Muffling {
   float gain = 1;
   float cutoff_hz = clear_cutoff_hz;
 
-  static Muffling of(float transmission) {
-    return {transmission, 400 + (clear_cutoff_hz - 400) * transmission * transmission};
-  }
+  static Muffling of(float transmission) { return {transmission, wall_cutoff_hz(transmission)}; }
 };
 
 /// What lies on the straight line from the listener to a sound.

@@ -16,8 +16,8 @@ void expect_true_decay(const std::vector<ReferenceRoom>& rooms, float seconds) {
     rig.run(seconds);
     const Bands measured = rig.face().room().rt60;
     for (std::size_t band = 0; band < band_count; ++band) all.push_back(std::abs(measured[band] / room.t30[band] - 1));
-    if (getenv("DBG")) {for (int b=0;b<7;b++) printf("%6.1f", 100*(measured[b]/room.t30[b]-1)); printf(" %d\n", room.is_even);}
-(room.is_even ? even : uneven).push_back(std::abs(measured[3] / room.t30[3] - 1));
+
+    (room.is_even ? even : uneven).push_back(std::abs(measured[3] / room.t30[3] - 1));
   }
   std::printf("after %.2f s: median %.1f %%; at 1 kHz, worst even room %.1f %%, median uneven room %.1f %%\n", seconds,
               100 * upper_median(all), 100 * std::ranges::max(even), 100 * upper_median(uneven));

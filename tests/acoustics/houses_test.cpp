@@ -15,8 +15,8 @@ struct HouseCase {
   int sounds = 10;
   int storeys = 1;
   int budget = 1024;
-  float speed = 0;        ///< The listener's, in metres a second.
-  float seconds = 1.5F;   ///< Until the first judging. A walk is judged three more times.
+  float speed = 0;            ///< The listener's, in metres a second.
+  float seconds = 1.5F;       ///< Until the first judging. A walk is judged three more times.
   std::size_t judged = 4096;  ///< The most audible so many.
   bool starts_cold = false;   ///< The house appears after the first update, so settling is no help.
 };
@@ -36,7 +36,6 @@ struct Score {
       const std::optional<Path> path = rig.model.path_of(source.index);
       const bool is_short = path && std::abs(path->length / expected->length - 1) <= 0.1F;
       no_way += path ? 0 : 1;
-if (getenv("DBG") && path && !(is_short && degrees_between(path->direction, expected->direction) <= 20)) printf("MISS ratio %.3f deg %.0f first %.2f n %zu dy %.2f\n", path->length/expected->length, degrees_between(path->direction, expected->direction), path->points.empty()?0:distance(path->points[0], rig.listener.position), path->points.size(), path->direction.y-expected->direction.y);
       too_long += path && !is_short ? 1 : 0;
       right += is_short && degrees_between(path->direction, expected->direction) <= 20 ? 1 : 0;
     }

@@ -39,7 +39,8 @@ void follow_ray(const ReferenceRoom& room, Random& random, double bin_metres, Hi
   double travelled = 0;
   for (std::size_t bin = 0; bin < bin_count && std::ranges::max(energy) > 1e-7;) {
     Triple reach{};
-    for (std::size_t i = 0; i < 3; ++i) reach[i] = std::abs((direction[i] > 0 ? size[i] - at[i] : at[i]) / direction[i]);
+    for (std::size_t i = 0; i < 3; ++i)
+      reach[i] = std::abs((direction[i] > 0 ? size[i] - at[i] : at[i]) / direction[i]);
     const auto axis = static_cast<std::size_t>(std::ranges::min_element(reach) - reach.begin());
     for (std::size_t i = 0; i < 3; ++i) at[i] += direction[i] * reach[axis];
     travelled += reach[axis];
@@ -92,13 +93,15 @@ MeshShape ReferenceRoom::shape() const {
     shape.triangles.push_back({{corner(i, 0), corner(i + 1, 0), corner(i + 1, height)}, wall_material});
     shape.triangles.push_back({{corner(i, 0), corner(i, height), corner(i + 1, height)}, wall_material});
   }
-  shape.boxes = {{{-1, -1, -1}, {100, 0, 100}, floor_material}, {{-1, height, -1}, {100, height + 1, 100}, ceiling_material}};
+  shape.boxes = {{{-1, -1, -1}, {100, 0, 100}, floor_material},
+                 {{-1, height, -1}, {100, height + 1, 100}, ceiling_material}};
   return shape;
 }
 
 MaterialTable ReferenceRoom::materials() const {
   MaterialTable table;
-  for (const auto& [id, finish] : {std::pair{floor_material, floor}, {ceiling_material, ceiling}, {wall_material, walls}}) {
+  for (const auto& [id, finish] :
+       {std::pair{floor_material, floor}, {ceiling_material, ceiling}, {wall_material, walls}}) {
     MaterialDesc material = table[id];
     material.absorption = finish.absorption;
     material.scattering = finish.scattering;
@@ -112,8 +115,14 @@ std::vector<ReferenceRoom> corpus_rooms() {
   for (const auto& entry : nlohmann::json::parse(std::ifstream{corpus_path("acoustics/rooms.json")})) {
     const auto finish = [&](const char* part) { return Finish{entry[part]["absorption"], entry[part]["scattering"]}; };
     const auto& ears = entry["listener"];
-    rooms.push_back({entry["floor_plan"], entry["height"], finish("floor"), finish("ceiling"), finish("walls"),
-                     {ears[0], ears[1], ears[2]}, entry["even"], entry["t30"]});
+    rooms.push_back({entry["floor_plan"],
+                     entry["height"],
+                     finish("floor"),
+                     finish("ceiling"),
+                     finish("walls"),
+                     {ears[0], ears[1], ears[2]},
+                     entry["even"],
+                     entry["t30"]});
   }
   return rooms;
 }
@@ -125,7 +134,7 @@ Bands converged_t30(const ReferenceRoom& room) {
     const double slowest = std::ranges::max(traced_t30(room, 40, metres));
     metres = slowest > 0 ? 343 * slowest * 1.2 : metres / 10;
   }
-  return traced_t30(room, room.is_even ? 1500 : 6000, metres);
+  return traced_t30(room, room.is_even ? 1000 : 20000, metres);
 }
 
 ReferenceRoom random_room(std::uint64_t seed) {

@@ -1,0 +1,169 @@
+#include <gtest/gtest.h>
+
+#include "levels.hpp"
+
+namespace knell::test {
+namespace {
+
+Propagation heard_across(std::shared_ptr<const Geometry> level, Vec3 source = {10, 0, 0}, Vec3 ears = {}) {
+  Rig rig{std::move(level), ears};
+  rig.face().set_settings({.paths = false});
+  rig.add(source);
+  rig.update();
+  return rig.propagation(0);
+}
+
+MeshShape sheets_at(std::initializer_list<float> places, Material material) {
+  MeshShape shape;
+  for (const float x : places) shape.triangles.push_back({{{{x, -300, -300}, {x, -300, 300}, {x, 300, 0}}}, material});
+  return shape;
+}
+
+TEST(Walls, PassTheirMaterialToThePowerOfTheirThicknessOnEveryHost) {
+  struct Case {
+    Material material;
+    float thickness, passed;
+  };
+  for (const Host host : all_hosts) {
+    for (const Case wall : {Case{Material::stone, 0.3F, 0.1F}, Case{Material::stone, 0.6F, 0.01F},
+                            Case{Material::wood, 0.3F, 0.35F}, Case{Material::wood, 0.05F, 0.5916F},
+                            Case{Material::glass, 0.004F, 0.7071F}, Case{Material::glass, 1.5F, 0.125F}}) {
+      const Propagation found = heard_across(level_on(host, {wall_at(3, wall.thickness, wall.material)}));
+      ASSERT_EQ(found.walls.size(), 1U);
+      EXPECT_EQ(found.walls[0].material, wall.material);
+      EXPECT_NEAR(found.walls[0].thickness, wall.thickness, 1e-3);
+      EXPECT_NEAR(found.transmission / wall.passed, 1, 0.01);
+    }
+  }
+}
+
+TEST(Walls, MultiplyInOrderUpToEight) {
+  for (const Host host : all_hosts) {
+    Boxes walls;
+    for (int i = 0; i < 11; ++i) {
+      walls.push_back(wall_at(1 + static_cast<float>(i), 0.3F, i % 2 == 0 ? Material::glass : Material::wood));
+    }
+    const Propagation found = heard_across(level_on(host, walls), {20, 0, 0});
+    ASSERT_EQ(found.walls.size(), 8U);
+    EXPECT_EQ(found.walls[6].material, Material::glass);
+    EXPECT_NEAR(found.transmission / std::pow(0.5 * 0.35, 4), 1, 0.02);
+  }
+}
+
+TEST(Walls, SolidsThatTouchOrOverlapAreOneWall) {
+  for (const Host host : {Host::solids, Host::front_faces}) {
+    for (const float second : {3.0F, 3.1F, 3.2F}) {
+      const Propagation found = heard_across(level_on(host, {wall_at(3, 0.2F), wall_at(second, 3.5F - second)}));
+      ASSERT_EQ(found.walls.size(), 1U) << second;
+      EXPECT_NEAR(found.walls[0].thickness, 0.5, 1e-3);
+    }
+    EXPECT_NEAR(heard_across(level_on(host, {wall_at(2, 5)})).walls.at(0).thickness, 5, 1e-3);
+    const Propagation lined = heard_across(level_on(host, {wall_at(3, 0.3F), wall_at(3.3F, 0.3F, Material::wood)}));
+    EXPECT_NEAR(lined.transmission, 0.035, 1e-3);
+  }
+}
+
+TEST(Walls, ALoneSheetCountsAsItsDefaultThicknessFromEitherSide) {
+  const auto sheets = level_of(sheets_at({3, 4, 7}, Material::wood));
+  for (const auto& level :
+       std::array<std::shared_ptr<const Geometry>, 2>{sheets, std::make_shared<FrontFacesOnly>(sheets)}) {
+    for (const Propagation& found : {heard_across(level, {5, 0, 0}), heard_across(level, {3.5F, 0, 0}, {10, 0, 0})}) {
+      ASSERT_EQ(found.walls.size(), 2U);
+      EXPECT_EQ(found.walls[1].thickness, MaterialTable{}[Material::wood].sheet_thickness);
+    }
+  }
+}
+
+TEST(Walls, AreAGainAndALowPassFromTheFirstUpdate) {
+  Rig rig{solid_level({wall_at(3, 0.3F, Material::wood)}), {}};
+  rig.run(0.5F);
+  rig.add({6, 0, 0});
+  rig.update();
+  EXPECT_NEAR(rig.arrivals[0].gain, 0.35, 1e-3);
+  EXPECT_NEAR(rig.arrivals[0].cutoff_hz, 400 + 17600 * 0.35 * 0.35, 5);
+  EXPECT_TRUE(rig.arrivals[0].muffled);
+  rig.sources[0].position = {2, 0, 0};
+  rig.run(0.3F);
+  EXPECT_GT(rig.arrivals[0].gain, 0.95);
+  rig.run(1);
+  EXPECT_EQ(rig.arrivals[0].cutoff_hz, clear_cutoff_hz);
+}
+
+TEST(Walls, SevenBandsGiveTheirOwnGainAndCutoff) {
+  MaterialTable materials;
+  const Material brick =
+      materials.set({.name = "brick", .transmission_bands = Bands{0.02F, 0.02F, 0.02F, 0.01F, 0.002F, 0.001F, 0.001F}});
+  Rig rig{solid_level({wall_at(3, 0.3F, brick)}), {}, materials};
+  rig.add({6, 0, 0});
+  rig.update();
+  EXPECT_NEAR(rig.arrivals[0].gain, 0.02, 1e-4);
+  EXPECT_NEAR(rig.arrivals[0].cutoff_hz, 1000, 10);
+}
+
+TEST(Walls, DoNotMuffleASoundOnOrJustInsideThem) {
+  for (const Host host : all_hosts) {
+    const auto level = level_on(host, {ground(), wall_at(8, 0.3F)});
+    for (const Vec3 source :
+         {Vec3{5, 0, 0}, Vec3{-30, 0, 3}, Vec3{5, -0.04F, 0}, Vec3{-20, -0.04F, 0}, Vec3{8, 1, 2}, Vec3{8.04F, 1, 2}}) {
+      EXPECT_EQ(heard_across(level, source, {0, 1.7F, 0}).transmission, 1) << source.x << ' ' << source.y;
+    }
+    EXPECT_NEAR(heard_across(level, {8.3F, 1.7F, 0}, {0, 1.7F, 0}).transmission, 0.1, 0.005);
+    EXPECT_LT(heard_across(level_on(host, {wall_at(3, 0.02F)}), {3.04F, 0, 0}).transmission, 0.4);
+  }
+}
+
+TEST(Walls, DoNotFlickerBehindLampPosts) {
+  for (const bool paths : {true, false}) {
+    for (const bool behind_wall : {false, true}) {
+      Boxes street{ground()};
+      for (float z = -6; z < 6; z += 1.7F) street.push_back({{3, 0, z}, {3.25F, 5, z + 0.25F}, Material::metal});
+      if (behind_wall) street.push_back(wall_at(7, 0.1F, Material::glass));
+      Rig rig{solid_level(street), {0, 1.7F, -5}};
+      rig.face().set_settings({.paths = paths});
+      rig.add({10, 1.7F, 0});
+      for (; rig.listener.position.z < 5; rig.listener.position.z += 0.02F) {
+        rig.update();
+        ASSERT_NEAR(rig.level(0) * rig.straight(rig.sources[0]), behind_wall ? 0.7071 : 1, 0.01)
+            << rig.listener.position.z;
+        ASSERT_LT(degrees_between(rig.arrivals[0].position - rig.listener.position,
+                                  rig.sources[0].position - rig.listener.position),
+                  8);
+      }
+    }
+  }
+}
+
+TEST(Walls, TheListenersAndTheSoundsOwnBodiesDoNotCount) {
+  const auto level = solid_level({ground()});
+  ASSERT_TRUE(level->add(hollow({{{-0.3F, 0, -0.3F}, {0.3F, 2, 0.3F}}}), {}, 1));
+  ASSERT_TRUE(level->add(hollow({{{4, 0, -2}, {8, 2, 2}}}), {}, 2));
+  Rig rig{level, {0, 1.7F, 0}};
+  rig.listener.body = 1;
+  rig.add({6, 1, 0}, 2);
+  rig.add({6, 1, 0});
+  rig.run(0.5F);
+  EXPECT_EQ(rig.arrivals[0].gain, 1);
+  EXPECT_EQ(rig.propagation(1).walls.size(), 1U);
+  EXPECT_FALSE(rig.face().room().ceiling);
+}
+
+TEST(Walls, AGameMayReplaceTheQueryOrSetASoundByHand) {
+  Rig rig{nullptr, {}};
+  rig.face().set_wall_query([](Vec3, Vec3 source, BodyId) { return source.x > 0 ? 0.25F : NAN; });
+  rig.add({5, 0, 0});
+  rig.add({-5, 0, 0});
+  rig.sources[rig.add({5, 0, 0})].transmission = 0.5F;
+  rig.update();
+  EXPECT_EQ(rig.arrivals[0].gain, 0.25F);
+  EXPECT_EQ(rig.arrivals[1].gain, 0);
+  EXPECT_EQ(rig.arrivals[2].cutoff_hz, 4800);
+  rig.sources[2].transmission.reset();
+  rig.run(1);
+  EXPECT_EQ(rig.arrivals[2].gain, 0.25F);
+  rig.face().set_wall_query(nullptr);
+  rig.run(1);
+  EXPECT_EQ(rig.arrivals[0].gain, 1);
+}
+
+}  // namespace
+}  // namespace knell::test
