@@ -37,8 +37,10 @@ class Sdl3Card final : public SoundCard {
   Status connect() {
     const SdlTurn turn;
     if (!audio_.is_running()) return Error{audio_.error()};
+    const std::vector<Sdl3Output> outputs = sdl3_outputs();
+    // SDL would pretend to open a default that it has lost.
+    if (outputs.empty()) return Error{"No outputs."};
     if (!request_.name.empty()) {
-      const std::vector<Sdl3Output> outputs = sdl3_outputs();
       const auto named = std::ranges::find(outputs, request_.name, &Sdl3Output::name);
       if (named == outputs.end()) return Error{"No such device."};
       id_ = named->id;

@@ -115,6 +115,38 @@ TEST_F(Pulse, KeepsTimeWhileTheServerIsDeadAndComesBack) {
   EXPECT_EQ(lines_with("lost the sound card"), 1);
 }
 
+TEST_F(Pulse, KeepsTimeWhileTheServerHangs) {
+  start_server();
+  const Device device{engine, {.buffer = roomy_buffer}};
+  play_tone();
+  server->send(SIGSTOP);
+  EXPECT_TRUE(run_until([&] { return !device.is_audible(); }));
+  run_for(0.7);
+  server->send(SIGCONT);
+  EXPECT_TRUE(tone_reaches("main"));
+}
+
+TEST_F(Pulse, LosesTheServerJustOnceWhileTheGameHoldsSdlAudio) {
+  start_server();
+  SDL_InitSubSystem(SDL_INIT_AUDIO);
+  {
+    const Device device{engine, {.buffer = roomy_buffer}};
+    play_tone();
+    run_for(0.2);
+    server.reset();
+    EXPECT_TRUE(run_until([&] { return !device.is_audible(); }));
+    run_for(1);
+    start_server();
+#if KNELL_SDL == 3
+    // SDL 3 connects to the server only as its audio starts.
+    SDL_QuitSubSystem(SDL_INIT_AUDIO);
+#endif
+    EXPECT_TRUE(tone_reaches("main"));
+    EXPECT_EQ(lines_with("lost the sound card"), 1);
+  }
+  SDL_Quit();
+}
+
 TEST_F(Pulse, TakesUpAServerThatStartsLater) {
   EXPECT_FALSE(output_devices());
   const Device device{engine, {.buffer = roomy_buffer}};

@@ -33,8 +33,12 @@ Process::Process(std::vector<std::string> command, const std::filesystem::path& 
 }
 
 Process::~Process() {
-  if (id_ != 0) kill(id_, SIGKILL);
+  send(SIGKILL);
   succeeds();
+}
+
+void Process::send(int signal) const {
+  if (id_ != 0) kill(id_, signal);
 }
 
 bool Process::succeeds() {

@@ -37,6 +37,7 @@ class Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 
+  void send(int signal) const;
   /// Waits for it to end.
   bool succeeds();
 
