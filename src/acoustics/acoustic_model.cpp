@@ -119,6 +119,9 @@ void AcousticModel::set_geometry(std::shared_ptr<const Geometry> geometry) {
 }
 
 const Geometry* AcousticModel::geometry() const { return parts_->geometry.get(); }
+bool AcousticModel::is_open_field() const {
+  return !parts_->geometry && !parts_->has_wall_query && !parts_->any_muffled;
+}
 const RoomMix& AcousticModel::room_mix() const { return parts_->room_glide.mix(); }
 
 void AcousticModel::update(float seconds, const AcousticListener& listener, std::span<const AcousticSource> sources,
@@ -126,7 +129,7 @@ void AcousticModel::update(float seconds, const AcousticListener& listener, std:
   Parts& parts = *parts_;
   parts.listener = listener;
   parts.untraced_seconds += seconds;
-  parts.has_settled = false;
+  parts.has_settled = parts.any_muffled = false;
   parts.greet(sources);
   if (const auto lock =
           parts.job_mode ? std::unique_lock{parts.mutex, std::try_to_lock} : std::unique_lock{parts.mutex}) {
@@ -142,6 +145,7 @@ void AcousticModel::update(float seconds, const AcousticListener& listener, std:
     if (source.transmission) sound.finding = {acoustics::Muffling::of(*source.transmission)};
     const bool is_first = std::exchange(sound.last_update, parts.update) == 0;
     arrivals[i] = sound.glide.advance(listener.position, source, sound.finding, parts.settings, is_first ? 1 : share);
+    parts.any_muffled |= !source.transmission && arrivals[i].cutoff_hz < clear_cutoff_hz;
   }
   parts.glide_rooms(seconds, sources, arrivals);
 }

@@ -28,6 +28,10 @@ class AcousticModel {
   void set_geometry(std::shared_ptr<const Geometry> geometry);
   const Geometry* geometry() const;
 
+  /// Nothing can muffle a sound, and none is still gliding from when something could. Only sounds whose transmission is
+  /// set by hand need then be passed to `update()`.
+  bool is_open_field() const;
+
   /// Writes one arrival for each source, in the same order. Every number must be finite.
   void update(float seconds, const AcousticListener& listener, std::span<const AcousticSource> sources,
               std::span<Arrival> arrivals);

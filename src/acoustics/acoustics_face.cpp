@@ -103,6 +103,7 @@ void Acoustics::set_room(const std::optional<Room>& room) {
 
 void Acoustics::set_wall_query(WallQuery query) {
   const std::scoped_lock lock{model_.parts_->mutex};
+  model_.parts_->has_wall_query = bool{query};
   model_.parts_->tracer.context().wall_query = std::move(query);
 }
 

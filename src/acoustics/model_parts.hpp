@@ -37,6 +37,8 @@ struct AcousticModel::Parts {
   AcousticListener listener;
   std::shared_ptr<const Geometry> geometry;
   bool job_mode = false;
+  bool has_wall_query = false;
+  bool any_muffled = false;  ///< In the last update, other than by hand.
   bool has_settled = false;  ///< In this update, so nothing should glide.
   std::uint64_t update = 1;
   float untraced_seconds = 0;

@@ -129,7 +129,7 @@ void Surroundings::look_for_doorway(RayCaster& rays, std::size_t spoke, std::siz
   const Vec3 right = doorway_edge(rays, wall, at(end - 1).direction, at(end).direction);
   const Doorway found{lerp(left, right, 0.5F), normal, distance(left, right), true};
   const bool is_framed = is_on_wall(at(end)) && std::abs(dot(at(end).hit.normal, normal)) > 0.9F;
-  if (found.width < 0.4F || found.width > (is_framed ? 8.0F : 2.0F)) return;
+  if (found.width < 0.4F || found.width > (is_framed && is_on_wall(at(ring_size - 1)) ? 8.0F : 2.0F)) return;
   if (known == next_.doorways.end()) {
     next_.doorways.push_back(found);
   } else if (is_framed || std::abs(dot(known->normal, normal)) > 0.9F) {
