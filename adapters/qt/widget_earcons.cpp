@@ -63,15 +63,17 @@ class WidgetEarcons : public QObject {
 
   // A click has the sound of what it does, and a window that comes to the front has none.
   void on_focus(Qt::FocusReason reason) {
-    const bool is_moved = reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason ||
-                          reason == Qt::ShortcutFocusReason || reason == Qt::OtherFocusReason;
-    if (is_moved) play(Earcon::focus);
+    const bool is_moved =
+        reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason || reason == Qt::OtherFocusReason;
+    if ((is_moved && in_hand_) || reason == Qt::ShortcutFocusReason) play(Earcon::focus);
   }
 
   void on_input(QWidget& widget, QEvent& event) {
     // An event that nobody takes goes on to each parent in turn.
     if (in_hand_ && widget.isAncestorOf(in_hand_) && event.type() == input_type_ && &widget != in_hand_) return;
-    if (!in_hand_) QMetaObject::invokeMethod(this, [this] { in_hand_.clear(); }, Qt::QueuedConnection);
+    if (!in_hand_)
+      QMetaObject::invokeMethod(
+          this, [this] { in_hand_.clear(); }, Qt::QueuedConnection);
     in_hand_ = &widget;
     input_type_ = event.type();
     if (event.type() == QEvent::MouseButtonPress && !widget.isEnabled()) play(Earcon::error);

@@ -115,7 +115,7 @@ void CaptionBoard::offer(Caption caption) {
 bool CaptionBoard::make_room_for(const Caption& caption) {
   const auto gives_way = [&](const Caption& other) {
     if (other.priority < caption.priority) return other.age >= glance_seconds;
-    return other.is_read();
+    return other.is_read() && (other.priority == caption.priority || other.idle > 0);
   };
   std::size_t rows = caption.rows();
   std::size_t rows_held = rows;

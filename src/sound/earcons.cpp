@@ -63,7 +63,7 @@ Samples synthesize_earcon(Earcon earcon) {
     case Earcon::slider:
       return synthesize_notes({{0, 0.06F, 660, 660, 0.16F, 0.3F}});
     case Earcon::back:
-      return synthesize_notes({{0, 0.18F, 620, 260}});
+      return synthesize_notes({{0, 0.12F, 440, 200}});
     case Earcon::error:
       break;
   }

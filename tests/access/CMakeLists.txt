@@ -1,0 +1,1 @@
+knell_add_test(access knell::core knell::files knell::mesh)
