@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <assimp/Importer.hpp>
+#include <cmath>
 #include <span>
 #include <string_view>
 #include <unordered_map>
@@ -92,7 +93,10 @@ void AnimationFile::choose(std::size_t clip) {
   for (Joint& joint : parts_->joints) joint.channel = channels[text_of(joint.node->mName)];
 }
 
-double AnimationFile::seconds() const { return parts_->clip->mDuration / parts_->clip->mTicksPerSecond; }
+double AnimationFile::seconds() const {
+  const double rate = parts_->clip->mTicksPerSecond;
+  return std::isfinite(rate) ? parts_->clip->mDuration / rate : rate;
+}
 
 std::vector<Bone> AnimationFile::pose(double time) const {
   std::vector<Bone> bones;

@@ -24,6 +24,7 @@ class AnimationFile {
   std::vector<std::string> clip_names() const;
   /// Makes this the clip that the rest answer for.
   void choose(std::size_t clip);
+  /// Not finite, or negative, if the file's frame time is not above 0.
   double seconds() const;
   /// Every bone, parents first, at its place in the file's own space.
   std::vector<Bone> pose(double time) const;

@@ -29,15 +29,24 @@ float lowest_height(const FootPose& foot, Vec3 up) {
 }
 
 /// The heights with every rise shorter than a swing taken out; slopes and stairs stay (a morphological opening).
-std::vector<float> without_swings(std::vector<float> heights) {
+std::vector<float> without_swings(std::vector<float> heights, float leg) {
+  static constexpr std::size_t reach = longest_swing_frames / 2, still_frames = 6;
   const auto around = [](std::span<const float> all, std::size_t frame) {
-    const std::size_t first = frame - std::min(frame, longest_swing_frames / 2);
-    return all.subspan(first, std::min(frame + longest_swing_frames / 2 + 1, all.size()) - first);
+    const std::size_t first = frame - std::min(frame, reach);
+    return all.subspan(first, std::min(frame + reach + 1, all.size()) - first);
   };
-  std::vector<float> lows(heights.size());
-  for (std::size_t frame = 0; frame < heights.size(); ++frame) lows[frame] = std::ranges::min(around(heights, frame));
-  for (std::size_t frame = 0; frame < heights.size(); ++frame) heights[frame] = std::ranges::max(around(lows, frame));
-  return heights;
+  // A foot that stands at either end of the clip is taken to go on standing there.
+  const std::size_t count = heights.size(), span = std::min(still_frames, count - 1);
+  const auto padding = [&](float end, float near_end) { return std::abs(end - near_end) < 0.002F * leg ? reach : 0; };
+  const float first = heights.front(), last = heights.back();
+  const std::size_t before = padding(first, heights[span]), after = padding(last, heights[count - 1 - span]);
+  heights.insert(heights.begin(), before, first);
+  heights.insert(heights.end(), after, last);
+
+  std::vector<float> lows(heights.size()), opened(count);
+  for (std::size_t frame = 0; frame < lows.size(); ++frame) lows[frame] = std::ranges::min(around(heights, frame));
+  for (std::size_t frame = 0; frame < count; ++frame) opened[frame] = std::ranges::max(around(lows, before + frame));
+  return opened;
 }
 
 /// A clip has no ground of its own. It is flat unless the lower foot climbs, and then it follows each foot.
@@ -48,10 +57,10 @@ void add_ground(FootTrack& track) {
     for (std::size_t side = 0; side < 2; ++side) heights[side].push_back(lowest_height(feet[side], track.up));
     lower.push_back(std::min(heights[0].back(), heights[1].back()));
   }
-  const auto [floor, top] = std::ranges::minmax(without_swings(lower));
+  const auto [floor, top] = std::ranges::minmax(without_swings(lower, track.leg));
   for (std::size_t side = 0; side < 2; ++side) {
     const std::vector<float> ground =
-        top - floor > 0.1F * track.leg ? without_swings(heights[side]) : std::vector(lower.size(), floor);
+        top - floor > 0.1F * track.leg ? without_swings(heights[side], track.leg) : std::vector(lower.size(), floor);
     for (std::size_t frame = 0; frame < ground.size(); ++frame) track.frames[frame][side].ground = ground[frame];
   }
 }

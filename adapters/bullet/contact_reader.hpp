@@ -1,0 +1,45 @@
+#pragma once
+
+#include <BulletDynamics/Dynamics/btActionInterface.h>
+#include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
+
+#include <utility>
+
+#include "rigid_contacts.hpp"
+#include "soft_contacts.hpp"
+
+namespace knell::bullet {
+
+/// Reads a world's contacts after each of its substeps, for as long as it lives.
+class ContactReader final : private btActionInterface {
+ public:
+  ContactReader(btDiscreteDynamicsWorld& world, const BodyTable& table, ContactSink sink)
+      : world_(world), sink_(std::move(sink)), rigid_(table), soft_(table) {
+    world_.addAction(this);
+    note_velocities();
+  }
+  ~ContactReader() override { world_.removeAction(this); }
+  ContactReader(const ContactReader&) = delete;
+  ContactReader& operator=(const ContactReader&) = delete;
+
+  /// Bullet runs actions after its solver, so each substep's contacts take the velocities noted in the one before.
+  void note_velocities() {
+    rigid_.note_velocities(world_);
+    soft_.note_velocities(world_);
+  }
+
+ private:
+  void updateAction(btCollisionWorld* /*world*/, btScalar seconds) override {
+    rigid_.read(*world_.getDispatcher(), static_cast<float>(seconds), sink_);
+    soft_.read(world_, rigid_, sink_);
+    note_velocities();
+  }
+  void debugDraw(btIDebugDraw* /*drawer*/) override {}
+
+  btDiscreteDynamicsWorld& world_;
+  ContactSink sink_;
+  RigidContacts rigid_;
+  SoftContacts soft_;
+};
+
+}  // namespace knell::bullet

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+#include "knell/engine.hpp"
+#include "knell/material.hpp"
+#include "knell/physics.hpp"
+#include "physics/test_body.hpp"
+#include "support/timing.hpp"
+
+namespace knell::bench {
+
+/// Steps one world of tumbling bodies with knell attached and detached in turn, and prints what hearing it costs: the
+/// step's extra time and the whole of `Engine::update()`, over the time of the plain steps on either side.
+template <class World>
+void time_tumbling(const char* name, int bodies) {
+  constexpr int settling_steps = 60, rounds = 150;
+  Engine engine;
+  for (int id = 0; id < 8; ++id) engine.physics().preload(static_cast<Material>(id));
+  World world(engine, false);
+  test::fill_tumbler(world, bodies);
+  int frame = 0;
+  const auto timed_step = [&](bool heard) {
+    world.audio.reset();
+    if (heard) world.attach(engine, false);
+    world.set_gravity(test::tumbling_gravity(frame++));
+    return cpu_seconds([&] { world.step(); });
+  };
+  while (frame < settling_steps) timed_step(false);
+
+  std::vector<double> steps, reading, updating;
+  std::vector<float> mix(1600);
+  double before = timed_step(false);
+  for (int round = 0; round < rounds; ++round) {
+    const double heard = timed_step(true), update = cpu_seconds([&] { engine.update(1.0 / 60); });
+    engine.render(mix);
+    const double after = timed_step(false), plain = (before + after) / 2;
+    steps.push_back(plain);
+    reading.push_back(heard / plain - 1);
+    updating.push_back(update / plain);
+    before = after;
+  }
+  std::printf("%s, %d bodies: step %.2f ms; contacts %.1f %% + update %.1f %% = %.1f %%; %llu sounds\n", name, bodies,
+              1000 * median(steps), 100 * median(reading), 100 * median(updating),
+              100 * (median(reading) + median(updating)), static_cast<unsigned long long>(engine.stats().started));
+}
+
+/// The one argument is the number of bodies.
+template <class World>
+int tumbling_main(const char* name, int argc, char** argv) {
+  const int bodies = argc > 1 ? std::atoi(argv[1]) : 2000;
+  if (bodies < 1 || bodies > 20000) {
+    std::fputs("give a number of bodies from 1 to 20000\n", stderr);
+    return 2;
+  }
+  time_tumbling<World>(name, bodies);
+  return 0;
+}
+
+}  // namespace knell::bench

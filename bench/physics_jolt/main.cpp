@@ -1,0 +1,4 @@
+#include "jolt/jolt_world.hpp"
+#include "physics/tumbling.hpp"
+
+int main(int argc, char** argv) { return knell::bench::tumbling_main<knell::test::JoltWorld>("Jolt", argc, argv); }

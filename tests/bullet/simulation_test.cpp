@@ -1,0 +1,178 @@
+#include "knell/simulation.hpp"
+
+#include <gtest/gtest.h>
+
+#include "physics/listening.hpp"
+
+namespace knell::test {
+namespace {
+
+struct HeardSimulation : Listening {
+  explicit HeardSimulation(bool mesh_floor = false) {
+    engine.set_listener({.position = {0, 1.7F, 4}});
+    if (mesh_floor) {
+      const std::array<Vec3, 4> corners{{{-20, 0, -20}, {20, 0, -20}, {20, 0, 20}, {-20, 0, 20}}};
+      EXPECT_TRUE(world.add_mesh(corners, std::array<std::uint32_t, 6>{0, 1, 2, 0, 2, 3}, std::array{Material::stone}));
+    } else {
+      world.add_box({-20, -1, -20}, {20, 0, 20}, Material::stone);
+    }
+  }
+  std::size_t add(const BodyDesc& body) { return *world.add_body(body); }
+  void simulate(double seconds) {
+    run(seconds, [&] { world.step(frame_seconds); });
+  }
+
+  Simulation world{engine};
+};
+
+class OnEitherFloor : public testing::TestWithParam<bool> {};
+INSTANTIATE_TEST_SUITE_P(Simulation, OnEitherFloor, testing::Bool(),
+                         [](const auto& floor) { return floor.param ? "Mesh" : "Box"; });
+
+TEST_P(OnEitherFloor, RigidAndSoftBodiesLandOnTimeAndComeToRest) {
+  for (const bool soft : {false, true}) {
+    for (const std::optional<float> sphere : {std::optional<float>{}, std::optional(0.25F)}) {
+      SCOPED_TRACE(testing::Message() << "soft " << soft << ", sphere " << sphere.has_value());
+      HeardSimulation heard(GetParam());
+      const std::size_t body =
+          heard.add({.sphere = sphere, .material = Material::wood, .position = {0, 2.25F, 0}, .soft = soft});
+      heard.simulate(0.5);
+      EXPECT_FALSE(heard.world.at_rest());
+      heard.simulate(3.5);
+      EXPECT_NEAR(onset(heard.samples, 1e-3), std::sqrt(2 * 2 / 9.81), 0.04);
+      EXPECT_TRUE(heard.has(CueKind::impact, Material::wood) && heard.has(CueKind::impact, Material::stone));
+      EXPECT_LT(heard.level_db(3.5, 4), -100);
+      EXPECT_TRUE(heard.world.at_rest());
+      // For soft bodies Bullet thickens each triangle by 6 cm.
+      EXPECT_NEAR(heard.world.pose(body).position.y, soft && GetParam() ? 0.31 : 0.25, 0.04);
+      EXPECT_NEAR(heard.world.pose(body).size.y, 0.5, 0.05);
+    }
+  }
+}
+
+TEST_P(OnEitherFloor, ALowerDropIsSofter) {
+  HeardSimulation high(GetParam()), low(GetParam());
+  high.add({.material = Material::wood, .position = {0, 2.25F, 0}});
+  low.add({.material = Material::wood, .position = {0, 0.45F, 0}});
+  high.simulate(1.5);
+  low.simulate(1.5);
+  EXPECT_GT(db(peak(low.samples)), -40);
+  EXPECT_GT(rms_db(high.samples), rms_db(low.samples) + 6);
+}
+
+TEST_P(OnEitherFloor, ABallSlidesThenRollsThenStops) {
+  HeardSimulation heard(GetParam());
+  heard.add({.sphere = 0.1F, .material = Material::metal, .position = {-2, 0.1F, 0}, .velocity = {3, 0, 0}});
+  heard.simulate(5);
+  EXPECT_EQ(heard.of(CueKind::roll).size(), 2U);
+  EXPECT_TRUE(heard.of(CueKind::impact).empty());
+  EXPECT_GT(heard.level_db(0.5, 1.5), -65);
+  EXPECT_LT(heard.level_db(4.5, 5), -100);
+  EXPECT_TRUE(heard.world.at_rest());
+}
+
+TEST_P(OnEitherFloor, APaneShattersOnlyAboveItsSpeed) {
+  for (const float height : {0.2F, 2.0F}) {
+    HeardSimulation heard(GetParam());
+    const std::size_t pane =
+        heard.add({.box = {1, 0.01F, 1}, .material = Material::glass, .position = {0, height, 0}, .breaks = 3});
+    heard.simulate(1.5);
+    EXPECT_EQ(heard.world.pose(pane).broken, height > 1);
+    EXPECT_EQ(heard.has(CueKind::breakage, Material::glass), height > 1);
+    EXPECT_TRUE(heard.has(CueKind::impact, Material::stone));
+  }
+}
+
+TEST_P(OnEitherFloor, NothingFastGoesThrough) {
+  HeardSimulation heard(GetParam());
+  const std::size_t pellet =
+      heard.add({.sphere = 0.02F, .material = Material::stone, .position = {1, 3, 0}, .velocity = {0, -60, 0}});
+  heard.simulate(0.2);
+  EXPECT_GT(heard.world.pose(pellet).position.y, 0);
+  EXPECT_FALSE(heard.of(CueKind::impact).empty());
+}
+
+TEST(Simulation, SoftBodiesHitEachOtherAndRigidOnes) {
+  HeardSimulation heard;
+  heard.add({.material = Material::wood, .position = {3, 1.5F, 0}});
+  heard.add({.box = {0.8F, 0.5F, 0.8F}, .material = Material::rubber, .position = {0, 0.27F, 0}, .soft = true});
+  heard.add({.box = {0.8F, 0.5F, 0.8F}, .material = Material::padding, .position = {3, 0.27F, 0}, .soft = true});
+  heard.add({.material = Material::plastic, .position = {0.05F, 1.5F, 0}, .soft = true});
+  heard.simulate(0.6);
+  for (const Material material : {Material::rubber, Material::plastic, Material::padding, Material::wood}) {
+    EXPECT_TRUE(heard.has(CueKind::impact, material)) << static_cast<int>(material);
+  }
+}
+
+TEST(Simulation, AMovingObstaclePushesAndARemovedOneDrops) {
+  HeardSimulation heard;
+  const std::size_t door = heard.world.add_box({-2.1F, 0, -1}, {-2, 2, 1}, Material::metal);
+  const std::size_t shelf = heard.world.add_box({4, 0.9F, -1}, {6, 1, 1}, Material::glass);
+  const std::size_t pushed = heard.add({.material = Material::wood, .position = {-1, 0.25F, 0}});
+  const std::size_t dropped = heard.add({.material = Material::plastic, .position = {5, 1.25F, 0}});
+  heard.simulate(3);
+  ASSERT_TRUE(heard.events.empty());
+  heard.world.move_obstacle(shelf, {0, 0, 10});
+  heard.run(1, [&] {
+    heard.world.move_obstacle(door, {2 * static_cast<float>(heard.now() - 3), 0, 0});
+    heard.world.step(Listening::frame_seconds);
+  });
+  heard.simulate(2);
+  EXPECT_TRUE(heard.has(CueKind::impact, Material::metal) && heard.has(CueKind::slide, Material::wood));
+  EXPECT_GT(heard.world.pose(pushed).position.x, 0.2);
+  EXPECT_LT(distance(heard.world.pose(dropped).position, {5, 0.25F, 0}), 0.1);
+  EXPECT_TRUE(heard.world.at_rest());
+}
+
+TEST(Simulation, BodiesAreRemovedResetPlacedAndTurned) {
+  for (const bool soft : {false, true}) {
+    HeardSimulation heard;
+    const std::size_t body = heard.add({.position = {0, 1, 0}, .soft = soft});
+    heard.world.remove_body(body);
+    heard.simulate(0.6);
+    EXPECT_TRUE(heard.events.empty() && heard.world.pose(body).broken);
+    heard.world.reset_body(body);
+    heard.simulate(0.6);
+    EXPECT_FALSE(heard.events.empty());
+    heard.world.place_body(body, {1, 2, 3});
+    heard.world.turn_body(body, {0, 1, 0, 1});
+    EXPECT_LT(distance(heard.world.pose(body).position, {1, 2, 3}), 1e-3);
+    EXPECT_LT(distance(heard.world.pose(body).axes[0], {0, 0, -1}), 1e-3);
+  }
+}
+
+TEST(Simulation, IsTheSameInEveryRun) {
+  const auto pile = [] {
+    HeardSimulation heard;
+    for (int crate = 0; crate < 30; ++crate) {
+      const auto level = static_cast<float>(crate);
+      heard.add({.material = Material::wood,
+                 .position = {0.1F * std::sin(level), 0.5F + 0.6F * level, 0},
+                 .spin = {1, 0, 1}});
+    }
+    heard.simulate(2);
+    return heard.samples;
+  };
+  EXPECT_EQ(pile(), pile());
+}
+
+TEST(Simulation, WhatFallsOutOfTheWorldIsAtRest) {
+  HeardSimulation heard;
+  heard.add({.position = {50, 0, 0}});
+  heard.simulate(3);
+  EXPECT_TRUE(heard.world.at_rest());
+}
+
+TEST(Simulation, RefusesWhatItCannotRun) {
+  HeardSimulation heard;
+  EXPECT_FALSE(heard.world.add_body({.box = {0, 1, 1}}));
+  EXPECT_FALSE(heard.world.add_body({.position = {std::nanf(""), 0, 0}}));
+  EXPECT_FALSE(heard.world.add_body({.mass = -1}));
+  EXPECT_FALSE(heard.world.add_body({.breaks = 0}));
+  EXPECT_FALSE(
+      heard.world.add_mesh(std::array<Vec3, 2>{}, std::array<std::uint32_t, 3>{0, 1, 2}, std::array{Material::wood}));
+  EXPECT_TRUE(heard.world.pose(7).broken);
+}
+
+}  // namespace
+}  // namespace knell::test

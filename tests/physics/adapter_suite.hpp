@@ -1,0 +1,179 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "listening.hpp"
+#include "test_body.hpp"
+
+/// What must hold through every physics engine.
+namespace knell::test {
+
+template <class World>
+struct HeardWorld : Listening {
+  HeardWorld() { engine.set_listener({.position = {0, 1.7F, 4}}); }
+  void simulate(double seconds) {
+    run(seconds, [&] { world.step(); });
+  }
+  RayHit cast(const Ray& ray) const {
+    RayHit hit;
+    engine.geometry()->cast({&ray, 1}, {&hit, 1});
+    return hit;
+  }
+
+  World world{engine};
+};
+
+template <class World>
+Signal sound_of_drop(float height) {
+  HeardWorld<World> heard;
+  heard.world.add(stone_floor);
+  heard.world.add({.centre = {0, height + 0.25F, 0}});
+  heard.simulate(2.5);
+  const double late = onset(heard.samples, 1e-3) - std::sqrt(2 * height / 9.81);
+  testing::Test::RecordProperty("late_ms_" + std::to_string(height), std::to_string(1000 * late));
+  EXPECT_LT(std::abs(late), 0.04);
+  EXPECT_TRUE(heard.has(CueKind::impact, Material::wood) && heard.has(CueKind::impact, Material::stone));
+  EXPECT_FALSE(heard.events.at(0).muffled);
+  EXPECT_LT(heard.events.back().time, 1.3);
+  EXPECT_LT(heard.level_db(2, 2.5), -100);
+  return heard.samples;
+}
+
+template <class World>
+class PhysicsAdapter : public testing::Test {};
+TYPED_TEST_SUITE_P(PhysicsAdapter);
+
+TYPED_TEST_P(PhysicsAdapter, ACrateIsHeardOnTimeAndSofterFromLowerDown) {
+  const double high = rms_db(sound_of_drop<TypeParam>(2)), low = rms_db(sound_of_drop<TypeParam>(0.2F));
+  this->RecordProperty("softer_db", std::to_string(high - low));
+  EXPECT_GT(high - low, 6);
+}
+
+TYPED_TEST_P(PhysicsAdapter, ABallRollsAudiblyAndStops) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add(stone_floor);
+  heard.world.add({.centre = {-1, 0.1F, 0},
+                   .size = {0.2F, 0.2F, 0.2F},
+                   .round = true,
+                   .material = Material::metal,
+                   .velocity = {2, 0, 0},
+                   .spin = {0, 0, -20}});
+  heard.simulate(7);
+  this->RecordProperty("rolling_db", std::to_string(heard.level_db(0.3, 1)));
+  EXPECT_GT(heard.level_db(0.3, 1), -65);
+  EXPECT_EQ(heard.of(CueKind::roll).size(), 2U);
+  EXPECT_EQ(heard.events.size(), 2U);
+  EXPECT_LT(heard.level_db(6.5, 7), -100);
+}
+
+TYPED_TEST_P(PhysicsAdapter, APushedCrateSlides) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add(stone_floor);
+  heard.world.add({.centre = {-1, 0.15F, 0}, .size = {1, 0.3F, 1}, .velocity = {4, 0, 0}});
+  heard.simulate(2);
+  EXPECT_EQ(heard.of(CueKind::slide).size(), 2U);
+  EXPECT_EQ(heard.events.size(), 2U);
+  EXPECT_LT(heard.level_db(1.5, 2), -100);
+}
+
+TYPED_TEST_P(PhysicsAdapter, APaneShatters) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add(stone_floor);
+  const BodyId pane = heard.world.add({.centre = {0, 1.5F, 0}, .size = {1, 0.04F, 1}, .material = Material::glass});
+  heard.simulate(0.6);
+  ASSERT_TRUE(heard.has(CueKind::impact, Material::glass));
+  // Neither engine breaks things itself; the game says when one does.
+  heard.engine.physics().report(Break{.body = {pane, Material::glass, 24, 1}, .position = heard.events[0].position});
+  heard.simulate(1);
+  EXPECT_EQ(heard.of(CueKind::breakage).size(), 9U);
+  EXPECT_FALSE(heard.of(CueKind::breakage).at(0).muffled);
+}
+
+TYPED_TEST_P(PhysicsAdapter, AStackAtRestIsSilent) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add(stone_floor);
+  for (const float height : {0.25F, 0.75F, 1.25F, 1.75F, 2.25F}) heard.world.add({.centre = {0, height, 0}});
+  heard.simulate(2);
+  EXPECT_TRUE(heard.events.empty());
+}
+
+TYPED_TEST_P(PhysicsAdapter, ABodyWithNoMaterialGetsAGuess) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add({.centre = stone_floor.centre, .size = stone_floor.size, .density = 0, .material = {}});
+  heard.world.add({.centre = {-1, 1, 0}, .density = 500, .material = {}});
+  heard.world.add({.centre = {1, 1, 0}, .density = 7800, .material = {}});
+  heard.simulate(0.6);
+  for (const Material guess : {Material::stone, Material::wood, Material::metal}) {
+    EXPECT_TRUE(heard.has(CueKind::impact, guess));
+  }
+}
+
+TYPED_TEST_P(PhysicsAdapter, AMeshHasAMaterialForEachTriangle) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add_two_triangles();
+  heard.world.add({.centre = {3, 1, -3}});
+  heard.simulate(0.6);
+  EXPECT_TRUE(heard.has(CueKind::impact, Material::grass));
+  EXPECT_FALSE(heard.has(CueKind::impact, Material::metal));
+  EXPECT_EQ(heard.cast({{5, 1, 0}, {0, -1, 0}, 5}).material, Material::grass);
+  EXPECT_EQ(heard.cast({{-5, -1, 0}, {0, 1, 0}, 5}).material, Material::metal);
+}
+
+TYPED_TEST_P(PhysicsAdapter, RaysSkipSensorsLayersAndOwnBodies) {
+  HeardWorld<TypeParam> heard;
+  const BodyId player = heard.world.add({.centre = {1, 0, 0}, .density = 0});
+  heard.world.add({.centre = {2, 0, 0}, .density = 0, .sensor = true});
+  heard.world.add({.centre = {3, 0, 0}, .density = 0, .on_second_layer = true});
+  const BodyId radio = heard.world.add({.centre = {4, 0, 0}, .density = 0});
+  const BodyId wall = heard.world.add({.centre = {5, 0, 0}, .density = 0, .material = Material::glass});
+  EXPECT_EQ(heard.cast({{}, {1, 0, 0}, 10}).body, player);
+  heard.engine.set_listener({.body = player});
+  heard.simulate(0.02);
+  EXPECT_EQ(heard.cast({{}, {1, 0, 0}, 10}).body, radio);
+  const RayHit hit = heard.cast({{}, {1, 0, 0}, 10, radio});
+  EXPECT_EQ(hit.body, wall);
+  EXPECT_EQ(hit.material, Material::glass);
+  EXPECT_NEAR(hit.distance, 4.75, 0.01);
+  EXPECT_NEAR(std::abs(hit.normal.x), 1, 0.01);
+  EXPECT_FALSE(heard.cast({{}, {1, 0, 0}, 4.5F, radio}));
+}
+
+TYPED_TEST_P(PhysicsAdapter, ASensorMakesNoSound) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add({.density = 0, .sensor = true});
+  heard.world.add({.centre = {0, 1.5F, 0}});
+  heard.simulate(1);
+  EXPECT_TRUE(heard.events.empty());
+}
+
+TYPED_TEST_P(PhysicsAdapter, AWallMufflesAnImpact) {
+  const auto drop = [](bool walled) {
+    HeardWorld<TypeParam> heard;
+    heard.world.add(stone_floor);
+    heard.world.add({.centre = {0, 1.25F, 0}});
+    if (walled)
+      heard.world.add({.centre = {0, 0, 2}, .size = {200, 200, 0.3F}, .density = 0, .material = Material::stone});
+    heard.simulate(0.8);
+    EXPECT_EQ(heard.events.at(0).muffled, walled);
+    return rms_db(heard.samples);
+  };
+  EXPECT_LT(drop(true), drop(false) - 12);
+}
+
+TYPED_TEST_P(PhysicsAdapter, DetachingLeavesTheWorldSilentAndTheEngineWithoutIt) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add(stone_floor);
+  heard.world.add({.centre = {0, 1, 0}});
+  heard.simulate(0.1);
+  heard.world.audio.reset();
+  heard.simulate(1);
+  EXPECT_TRUE(heard.events.empty());
+  EXPECT_EQ(heard.engine.geometry(), nullptr);
+}
+
+REGISTER_TYPED_TEST_SUITE_P(PhysicsAdapter, ACrateIsHeardOnTimeAndSofterFromLowerDown, ABallRollsAudiblyAndStops,
+                            APushedCrateSlides, APaneShatters, AStackAtRestIsSilent, ABodyWithNoMaterialGetsAGuess,
+                            AMeshHasAMaterialForEachTriangle, RaysSkipSensorsLayersAndOwnBodies, ASensorMakesNoSound,
+                            AWallMufflesAnImpact, DetachingLeavesTheWorldSilentAndTheEngineWithoutIt);
+
+}  // namespace knell::test
