@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <functional>
 #include <numbers>
 #include <set>
+#include <utility>
 
 namespace knell::sofa {
 namespace {
@@ -74,8 +74,9 @@ std::vector<const EarMeasurement*> choose_measurements(const EarMeasurements& me
     if (length(each.position) > 0 && !is_silent(each.left) && !is_silent(each.right)) usable.push_back(&each);
   }
   // In whole centimetres, so that rounding does not shuffle a set measured at one distance.
-  std::ranges::stable_sort(usable, std::greater{},
-                           [](const EarMeasurement* each) { return std::round(100 * length(each->position)); });
+  std::ranges::sort(usable, {}, [](const EarMeasurement* each) {
+    return std::pair{-std::round(100 * length(each->position)), each};
+  });
   std::vector chosen = usable;
   thin(chosen, 0.1F * degree);
   for (float cell = degree; chosen.size() > most_measurements; cell *= 1.2F) thin(chosen = usable, cell);

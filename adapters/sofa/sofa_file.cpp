@@ -1,6 +1,7 @@
 #include <mysofa.h>
 
 #include <cerrno>
+#include <cstdint>
 #include <fstream>
 #include <memory>
 #include <string>
@@ -12,6 +13,8 @@
 
 namespace knell {
 namespace {
+
+constexpr std::uintmax_t max_sofa_mebibytes = 512;
 
 std::string why_unreadable(const std::filesystem::path& path) {
   std::ifstream file{path, std::ios::binary};
@@ -76,6 +79,10 @@ bool right_ear_is_first(const MYSOFA_HRTF& file, const EarMeasurements& measurem
 }  // namespace
 
 Result<EarMeasurements> read_sofa(const std::filesystem::path& path) {
+  std::error_code no_size;
+  if (std::filesystem::file_size(path, no_size) > max_sofa_mebibytes << 20U && !no_size) {
+    return Error{to_utf8(path) + ": it is larger than the limit of " + std::to_string(max_sofa_mebibytes) + " MiB"};
+  }
   // libmysofa 1.3.1 can load from memory too, but there it overruns its buffers when the file is cut short.
   int status = MYSOFA_OK;
   const std::unique_ptr<MYSOFA_HRTF, decltype(&mysofa_free)> file{mysofa_load(to_utf8("." / path).c_str(), &status),

@@ -19,7 +19,10 @@ TEST(SofaFile, ABadOneIsLoggedOnceAndTheBuiltInEarsCarryOn) {
   for (std::size_t at = 0; (at = other_convention.find(name, at)) != std::string::npos;) {
     other_convention.replace(at, name.size(), "SimpleFreeFieldHRTF");
   }
+  std::filesystem::resize_file(folder.write("huge.sofa", ""), 600 << 20);
   const std::pair<std::filesystem::path, std::string> cases[] = {
+      {folder / "huge.sofa", "limit of 512 MiB"},
+      {folder.path(), "not a SOFA file"},
       {folder / "missing.sofa", "cannot open"},
       {folder.write("empty.sofa", ""), "not a SOFA file"},
       {folder.write("page.sofa", "<html>Not found</html>"), "not a SOFA file"},

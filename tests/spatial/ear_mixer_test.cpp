@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iostream>
 #include <numbers>
 #include <string>
 
@@ -78,8 +79,15 @@ TEST_P(BothEars, CircleWithoutZipperNoise) {
   for (const double hz : {440.0, 3000.0}) {
     const auto circle = [](double time) { return test::direction_at(360 * time, 15); };
     const EarSignals ears = test::spatialize(*prepared(), test::sine(hz, 1.2), circle);
-    EXPECT_LT(spill_db(ears.left, hz), -55) << hz;
+    const double spill = spill_db(ears.left, hz);
+    std::cout << "Spill from " << hz << " Hz: " << spill << " dB\n";
+    EXPECT_LT(spill, -55);
   }
+}
+
+TEST_P(BothEars, CircleOverheadAndThroughTheGapBelowWithoutZipperNoise) {
+  const auto circle = [](double time) { return test::direction_at(60, 360 * time); };
+  EXPECT_LT(spill_db(test::spatialize(*prepared(), test::sine(3000, 1.2), circle).left, 3000), -55);
 }
 
 TEST_P(BothEars, CircleWithoutDullingTheTreble) {

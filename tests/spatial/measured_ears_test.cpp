@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <iostream>
 
 #include "knell/ears.hpp"
 #include "knell/random.hpp"
@@ -21,7 +21,7 @@ TEST(MeasuredEars, AverageOverDirectionsIsFlat) {
     for (std::size_t bin = 0; bin < power.size(); ++bin) power[bin] += std::norm(bins[bin]);
   }
   const auto [low, high] = std::minmax_element(&power[200 * 2048 / 48000], &power[12000 * 2048 / 48000]);
-  RecordProperty("peak_to_peak_db", std::to_string(10 * std::log10(*high / *low)));
+  std::cout << "Peak to peak: " << 10 * std::log10(*high / *low) << " dB\n";
   EXPECT_LT(10 * std::log10(*high / *low), 4);
 }
 

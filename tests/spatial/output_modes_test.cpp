@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iostream>
 #include <string>
 
 #include "knell/engine.hpp"
@@ -34,13 +35,15 @@ class LeftEarOnly final : public Spatializer {
 
 Sound endless_tone(double hz) { return Sound::from_samples({1, 48000, test::sine(hz, 1, 48000, 0.25)}); }
 
-TEST(OutputModes, HeadphoneModesAreAsLoudAsStereo) {
+TEST(OutputModes, MonoAndHeadphonesAreAsLoudAsStereo) {
   for (const int rate : {22050, 48000}) {
     Engine stereo{{.rate = rate, .air = false}};
     const double expected = test::loudness_db(stereo);
-    for (const OutputMode mode : {OutputMode::binaural, OutputMode::hrtf}) {
+    for (const OutputMode mode : {OutputMode::mono, OutputMode::binaural, OutputMode::hrtf}) {
       Engine engine{{.rate = rate, .mode = mode, .air = false}};
-      EXPECT_NEAR(test::loudness_db(engine), expected, 0.5) << name_of(mode);
+      const double loudness = test::loudness_db(engine);
+      std::cout << name_of(mode) << " against stereo at " << rate << " Hz: " << loudness - expected << " dB\n";
+      EXPECT_NEAR(loudness, expected, 0.5);
     }
   }
 }
