@@ -61,7 +61,6 @@ void say_logged(LogLevel level, std::string_view message) {
 
 void report_failed_writes() {
 #ifndef _WIN32
-  std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 #endif
 }
@@ -71,6 +70,7 @@ void catch_interruptions() {
   catch_unless_ignored(SIGTERM);
 #ifndef _WIN32
   catch_unless_ignored(SIGHUP);
+  catch_unless_ignored(SIGPIPE);
 #endif
 }
 

@@ -25,7 +25,7 @@ void say(std::string_view message);
 /// A `LogCallback`.
 void say_logged(LogLevel level, std::string_view message);
 
-/// Makes a closed pipe or a file-size limit an error to report, where it would end the program on the spot.
+/// Makes a file-size limit an error to report, where it would end the program on the spot.
 void report_failed_writes();
 /// From now on Ctrl-C and its like only raise a flag, so that unfinished files can be removed.
 void catch_interruptions();

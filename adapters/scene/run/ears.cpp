@@ -8,7 +8,8 @@ namespace knell::scene_run {
 
 void give_ears(Engine& engine, const Scene& scene) {
 #ifdef KNELL_HAS_STEAM_AUDIO
-  engine.set_spatializer(OutputMode::steam, make_steam_ears({.sofa = scene.hrtf}));
+  if (engine.mode() == OutputMode::steam)
+    return engine.set_spatializer(OutputMode::steam, make_steam_ears({.sofa = scene.hrtf}));
 #endif
   if (scene.hrtf.empty()) return;
 #ifdef KNELL_SCENE_HAS_SOFA
