@@ -3,6 +3,8 @@
 #include <QPainter>
 #include <QPalette>
 #include <QPolygonF>
+#include <QProxyStyle>
+#include <QStyleOption>
 #include <algorithm>
 
 #include "knell/qt.hpp"
@@ -39,6 +41,24 @@ void paint_text(QPainter& painter, const DrawText& text) {
   painter.drawText(box, Qt::AlignCenter, words);
 }
 
+// Fusion's check boxes all but vanish on a dark window.
+class OutlinedFusion : public QProxyStyle {
+ public:
+  OutlinedFusion() : QProxyStyle("Fusion") {}
+
+  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+    QProxyStyle::drawPrimitive(element, option, painter, widget);
+    if (element != PE_IndicatorCheckBox) return;
+    painter->save();
+    painter->setPen(
+        option->palette.color(option->state & State_HasFocus ? QPalette::Highlight : QPalette::PlaceholderText));
+    painter->setBrush(Qt::NoBrush);
+    painter->drawRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5));
+    painter->restore();
+  }
+};
+
 }  // namespace
 
 void paint(QPainter& painter, const DrawList& list) {
@@ -63,7 +83,7 @@ void apply_theme(QApplication& application, Theme theme) {
   palette.setColor(QPalette::Highlight, pick(0x56b4e9, 0x0072b2));
   palette.setColor(QPalette::HighlightedText, pick(0x10131a, 0xffffff));
   palette.setColor(QPalette::Link, pick(0x56b4e9, 0x0072b2));
-  application.setStyle("Fusion");
+  application.setStyle(new OutlinedFusion);
   application.setPalette(palette);
 }
 

@@ -13,10 +13,11 @@ namespace knell::qt {
 QColor colour_of(Material material) {
   // In the order of the built-in materials.
   constexpr std::array<QRgb, MaterialTable::built_in_count> colours{0xb9b6b0, 0xb3aa9b, 0xb07c48, 0x8d9cad, 0x9fd8e6,
-                                                                    0x45434b, 0x82613f, 0xe0b63c, 0x9c4048, 0x6a9a4e,
-                                                                    0x938f88, 0xeef3f8, 0x3f86bd, 0x8672b0};
+                                                                    0x45434b, 0x82613f, 0xe0b63c, 0x9c4048, 0x6f9155,
+                                                                    0x938f88, 0xeef3f8, 0x3f86bd, 0x8a7fa8};
   const auto id = static_cast<std::size_t>(material);
-  return id < colours.size() ? QColor(colours[id]) : QColor::fromHsv(static_cast<int>(id * 137 % 360), 60, 200);
+  return id < colours.size() ? QColor(colours[id])
+                             : QColor::fromHsv(static_cast<int>((40 + (id - colours.size()) * 137) % 360), 40, 215);
 }
 
 QColor colour_of(DebugLine::Kind kind) {

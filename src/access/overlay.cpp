@@ -13,6 +13,7 @@ namespace knell::access {
 namespace {
 
 constexpr float reference_screen_height = 1080;
+constexpr float smallest_unit = 0.75F;
 constexpr float smallest_text_pixels = 12;
 constexpr float character_width_in_ems = 0.62F;  // Generous for Latin text, since the font is the renderer's.
 constexpr Colour overlay_ink{255, 255, 255};
@@ -81,16 +82,16 @@ class RingPainter {
         settings_(settings),
         centre_{screen.x / 2, screen.y / 2},
         radius_(std::min(screen.x, screen.y) * settings.ring_size / 2),
-        unit_(std::max(std::min(screen.x, screen.y) / reference_screen_height, 0.6F) * settings.mark_size) {}
+        unit_(std::max(std::min(screen.x, screen.y) / reference_screen_height, smallest_unit) * settings.mark_size) {}
 
   void ring(float fade) {
-    const Colour ink = with_opacity(overlay_ink, 0.3F * fade * settings_.opacity);
+    const Colour ink = with_opacity(overlay_ink, 0.5F * fade * settings_.opacity);
     list_.shapes.push_back({regular_polygon(centre_, radius_, 72), ink, 1.5F * unit_});
     list_.shapes.push_back({points_on_arc(out_from(centre_, 0, radius_), 7 * unit_, 0, 180, 2), ink, 3 * unit_, false});
   }
 
   void mark(const Mark& mark) {
-    const float size = (9 + 13 * mark.strength) * unit_;
+    const float size = (11 + 13 * mark.strength) * unit_;
     const float opacity = settings_.opacity * mark.fade;
     const Colour colour = with_opacity(settings_.of(mark.category).colour, opacity);
     const Colour shadow = with_opacity(overlay_shadow, 0.7F * opacity);
@@ -101,7 +102,7 @@ class RingPainter {
     if (mark.directional) arc(mark, out - gap, colour, shadow);
     const ScreenPoint at = out_from(centre_, bearing, out);
     const auto pieces = pieces_of(shape_of(mark.category), at, size);
-    const float line = mark.muffled ? 2.5F * unit_ : 0;
+    const float line = mark.muffled ? 3 * unit_ : 0;
     for (const auto& piece : pieces) add({piece, shadow, line + 4 * unit_});
     for (const auto& piece : pieces) add({piece, colour, line});
     if (std::abs(mark.elevation) > 35 && (mark.directional || mark.elevation > 0)) {
@@ -148,7 +149,7 @@ class RingPainter {
     // A mark that had to move outward keeps its arc inside the ring, clear of its neighbour's.
     const bool displaced = out > radius_ + 8 * unit_;
     const float half_angle = 3 + 5 * mark.strength;
-    const float stroke = (mark.muffled ? 2 + 1.5F * mark.strength : 5 + 7 * mark.strength) * unit_;
+    const float stroke = (mark.muffled ? 2.5F + 1.5F * mark.strength : 6 + 7 * mark.strength) * unit_;
     auto points =
         points_on_arc(centre_, radius_ - (displaced ? 15 * unit_ : 0), mark.bearing - half_angle, half_angle / 3, 7);
     add({points, shadow, stroke + 3 * unit_, false});

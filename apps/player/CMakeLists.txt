@@ -1,0 +1,20 @@
+find_package(Qt6 QUIET GLOBAL COMPONENTS OpenGLWidgets)
+find_package(SDL2 QUIET GLOBAL)
+knell_needs("the player" Qt6::OpenGLWidgets SDL2::SDL2 knell::qt knell::scene knell::device)
+
+# All but main() is a library, so that tests drive the real window.
+add_library(knell_player STATIC)
+knell_configure(knell_player)
+get_target_property(sources knell_player SOURCES)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+set_target_properties(knell_player PROPERTIES SOURCES "${sources}")
+target_include_directories(knell_player PUBLIC .)
+target_link_libraries(knell_player PUBLIC knell::qt knell::scene knell::device knell::files Qt6::OpenGLWidgets SDL2::SDL2)
+if(TARGET knell::sofa)
+  target_link_libraries(knell_player PRIVATE knell::sofa)
+  target_compile_definitions(knell_player PRIVATE KNELL_PLAYER_SOFA)
+endif()
+
+add_executable(knell-player main.cpp)
+target_link_libraries(knell-player PRIVATE knell_player)
+set_target_properties(knell-player PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <QString>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "knell/result.hpp"
+
+namespace knell::player {
+
+enum class Action : std::uint8_t {
+  forward,
+  back,
+  left,
+  right,
+  turn_left,
+  turn_right,
+  look_up,
+  look_down,
+  sprint,
+  jump,
+  ping,
+  describe,
+  door,
+  next_station,
+  previous_station,
+  tour,
+  panel,
+};
+
+struct ActionInfo {
+  const char* name;  ///< In the file.
+  const char* label;
+  Qt::Key standard;
+};
+
+/// In the order of `Action`.
+inline constexpr std::array all_actions{ActionInfo{"forward", "Walk forward", Qt::Key_W},
+                                        ActionInfo{"back", "Walk back", Qt::Key_S},
+                                        ActionInfo{"left", "Step left", Qt::Key_A},
+                                        ActionInfo{"right", "Step right", Qt::Key_D},
+                                        ActionInfo{"turn_left", "Turn left", Qt::Key_Left},
+                                        ActionInfo{"turn_right", "Turn right", Qt::Key_Right},
+                                        ActionInfo{"look_up", "Look up", Qt::Key_PageUp},
+                                        ActionInfo{"look_down", "Look down", Qt::Key_PageDown},
+                                        ActionInfo{"sprint", "Sprint", Qt::Key_Shift},
+                                        ActionInfo{"jump", "Jump", Qt::Key_Space},
+                                        ActionInfo{"ping", "Ping", Qt::Key_Q},
+                                        ActionInfo{"describe", "Describe what I hear", Qt::Key_R},
+                                        ActionInfo{"door", "Open or close a door", Qt::Key_E},
+                                        ActionInfo{"next_station", "Next station", Qt::Key_N},
+                                        ActionInfo{"previous_station", "Previous station", Qt::Key_B},
+                                        ActionInfo{"tour", "Start or leave the tour", Qt::Key_T},
+                                        ActionInfo{"panel", "Audio panel", Qt::Key_F1}};
+
+/// Which key does what, kept in an INI file.
+class Keys {
+ public:
+  explicit Keys(QString file);
+
+  /// The up and down arrows walk as well, unless they have been given other work.
+  std::optional<Action> action_of(int key) const;
+  QString name_of(Action action) const;
+  /// An action that had the key gets this one's old key, so that none is left without.
+  Status bind(Action action, int key);
+  Status reset();
+
+ private:
+  void assign(std::size_t action, int key);
+  Status save() const;
+
+  QString file_;
+  std::array<int, all_actions.size()> keys_{};
+};
+
+}  // namespace knell::player

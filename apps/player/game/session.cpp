@@ -1,0 +1,220 @@
+#include "game/session.hpp"
+
+#include <QDateTime>
+#include <ostream>
+#include <utility>
+
+#include "knell/access_file.hpp"
+#include "knell/files.hpp"
+#include "knell/impact.hpp"
+#include "knell/physics.hpp"
+#ifdef KNELL_PLAYER_SOFA
+#include "knell/sofa.hpp"
+#endif
+
+namespace knell::player {
+namespace {
+
+constexpr const char* settings_file_name = "accessibility.json";
+constexpr float door_reach = 8;              // Metres: far enough to work a door from where it is best heard.
+constexpr double endless_tour_seconds = 10;  // A scene with no end and no stations is toured for this long.
+
+EarsLoader ears_loader() {
+#ifdef KNELL_PLAYER_SOFA
+  return use_sofa;
+#else
+  return {};
+#endif
+}
+
+std::filesystem::path unused_recording_path(const std::filesystem::path& folder) {
+  const std::string stem = "knell-" + QDateTime::currentDateTime().toString("yyyyMMdd-HHmmss").toStdString();
+  std::filesystem::path path = folder / (stem + ".wav");
+  std::error_code ignored;
+  for (int take = 2; std::filesystem::exists(path, ignored); ++take) {
+    path = folder / (stem + "-" + std::to_string(take) + ".wav");
+  }
+  return path;
+}
+
+}  // namespace
+
+Result<Scene> load_scene_or_level(const std::filesystem::path& file) {
+  Result<Scene> scene = is_level_file_name(file) ? load_level(file) : load_scene(file);
+  if (!scene) return scene;
+  if (const Status sounds = preload_sounds(*scene); !sounds) return sounds.error();
+  return scene;
+}
+
+Result<std::unique_ptr<Session>> Session::open(Scene scene, SessionOptions options) {
+  auto session = std::make_unique<Session>(scene, options);
+  const SceneListener start = scene.listener;
+  if (const Status running = session->run(std::move(scene), options.tour); !running) return running.error();
+  if (!options.tour) session->stand_at(start.position, start.forward);
+  if (const Status used = use_access_file(session->access_, options.settings_folder / settings_file_name); !used) {
+    session->tell(used.error().message);
+  }
+  session->saved_ = session->access_.settings();
+  return session;
+}
+
+Session::Session(const Scene& scene, SessionOptions options)
+    : options_(std::move(options)),
+      engine_(engine_settings(scene)),
+      access_(engine_, ears_loader()),
+      speech_(engine_, [this](const std::string& message) {
+        engine_.log(LogLevel::warning, message);
+        tell(notice_ + "\n" + message);
+      }) {
+  access_.wording().set("category.speech", "Speech");
+}
+
+Session::~Session() { save_settings(); }
+
+Status Session::run(Scene scene, bool touring) {
+  runner_.reset();
+  const auto after_update = [this](double seconds) {
+    access_.update(seconds);
+    if (touring_) log_station();
+  };
+  tour_limit_ = scene.stations.empty() && endless_part(scene) ? std::optional(endless_tour_seconds) : std::nullopt;
+  auto runner =
+      SceneRunner::create(engine_, std::move(scene), {.free_listener = !touring, .after_update = after_update});
+  if (!runner) return runner.error();
+  runner_ = *std::move(runner);
+  touring_ = touring;
+  logged_station_.reset();
+  return {};
+}
+
+void Session::start() {
+  if (!device_) device_.emplace(engine_);
+}
+
+void Session::stand_at(Vec3 eyes, Vec3 forward) {
+  avatar_.place(eyes, forward, engine_.geometry());
+  engine_.set_listener(avatar_.listener());
+}
+
+void Session::step(float seconds, const Intent& intent) {
+  if (!touring_) {
+    const std::optional<Footstep> footstep = avatar_.step(seconds, intent, engine_.geometry());
+    engine_.set_listener(avatar_.listener());
+    if (footstep) engine_.physics().footstep(*footstep);
+  }
+  runner_->follow_clock();
+  if (recorder_ && !recorder_->status()) set_recording(false, {});
+}
+
+// Late in the visit, when the room has been measured and the station's sounds have played.
+void Session::log_station() {
+  const std::optional<std::size_t> index = runner_->station();
+  if (!options_.tour_log || !index || index == logged_station_) return;
+  const SceneStation& station = runner_->scene().stations[*index];
+  if (runner_->time() < station.start + 0.75 * station.duration) return;
+  logged_station_ = index;
+  std::ostream& log = *options_.tour_log;
+  log << *index + 1 << ". " << station.name << '\n';
+  for (const std::string& figure : runner_->station_figures()) log << "   " << figure << '\n';
+  log.flush();
+}
+
+bool Session::tour_is_over() const {
+  return touring_ && (runner_->finished() || (tour_limit_ && runner_->time() >= *tour_limit_));
+}
+
+void Session::set_touring(bool touring) {
+  const Listener here = engine_.listener();
+  Scene scene = runner_->scene();
+  scene.hrtf.clear();  // The engine has them already, or else the player's own.
+  // The scene has been run once, so it runs again.
+  if (const Status running = run(std::move(scene), touring); running && !touring)
+    stand_at(here.position, *here.forward);
+}
+
+void Session::go_to_station(std::size_t station) {
+  if (station >= runner_->scene().stations.size()) {
+    access_.earcons().play(Earcon::error);
+    return;
+  }
+  runner_->go_to_station(station);
+  const SceneStation& place = runner_->scene().stations[station];
+  if (!touring_) stand_at(place.position, place.forward);
+}
+
+std::optional<std::size_t> Session::door_in_reach() const {
+  std::optional<std::size_t> nearest;
+  float least = door_reach;
+  const std::vector<ScenePiece>& pieces = runner_->scene().geometry;
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    if (!pieces[i].door) continue;
+    const float away = distance(runner_->piece_centre(i), engine_.listener().position);
+    if (away >= least) continue;
+    least = away;
+    nearest = i;
+  }
+  return nearest;
+}
+
+void Session::use_door() {
+  const std::optional<std::size_t> door = door_in_reach();
+  if (!door) {
+    access_.earcons().play(Earcon::error);
+    return;
+  }
+  const bool open = !runner_->is_open(*door);
+  runner_->set_open(*door, open);
+  access_.earcons().play(open ? Earcon::toggle_on : Earcon::toggle_off);
+}
+
+void Session::describe() {
+  const std::string description = access_.describe();
+  tell(description);
+  speech_.say(description);
+}
+
+void Session::sound_material(Material material) {
+  const ImpactParams hit{.seed = engine_.stats().started};
+  engine_.play(impact_sound(engine_.materials()[material], hit, {.category = Category::impacts, .material = material}),
+               {.position = Vec3{0, 0, -1.5F}, .ride_with_listener = true, .kind = CueKind::impact});
+}
+
+void Session::change_settings(const std::function<void(AccessSettings&)>& change) {
+  AccessSettings settings = access_.settings();
+  change(settings);
+  if (const Status applied = access_.set_settings(std::move(settings)); !applied) complain(applied.error().message);
+}
+
+void Session::save_settings() {
+  if (saved_ == access_.settings()) return;
+  saved_ = access_.settings();
+  if (const Status saved = save_access_settings(options_.settings_folder / settings_file_name, saved_); !saved) {
+    engine_.log(LogLevel::warning, saved.error().message);
+    tell(saved.error().message);
+  }
+}
+
+void Session::set_recording(bool on, const std::filesystem::path& folder) {
+  if (on == is_recording()) return;
+  if (on) {
+    recording_ = unused_recording_path(folder);
+    recorder_.emplace(engine_, recording_);
+    return tell("Recording to " + to_utf8(recording_));
+  }
+  const Status finished = recorder_->finish();
+  recorder_.reset();
+  if (!finished) return complain(finished.error().message);
+  tell("Saved " + to_utf8(recording_));
+}
+
+void Session::tell(std::string notice) {
+  notice_ = std::move(notice);
+  ++notices_;
+}
+
+void Session::complain(const std::string& message) {
+  access_.earcons().play(Earcon::error);
+  tell(message);
+}
+
+}  // namespace knell::player

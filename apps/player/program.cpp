@@ -1,0 +1,91 @@
+#include "program.hpp"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QStandardPaths>
+#include <QThread>
+#include <iostream>
+
+#include "game/session.hpp"
+#include "knell/qt.hpp"
+#include "window/player_window.hpp"
+
+namespace knell::player {
+namespace {
+
+constexpr int exit_bad_input = 1, exit_wrong_usage = 2;
+
+int fail(int status, const std::string& message) {
+  std::cerr << "knell-player: " << message << '\n';
+  return status;
+}
+
+void declare_arguments(QCommandLineParser& parser) {
+  parser.setApplicationDescription("Walks through a scene or a level in first person. F1 opens the audio panel.");
+  parser.addPositionalArgument("SCENE", "A *.scene.json file, or an OBJ, glTF or GLB level.");
+  parser.addOptions({{{"h", "help"}, "Show this help."},
+                     {"tour", "Visit every station, and log what the engine measures at each."},
+                     {"exit", "Close when the tour ends."},
+                     {"no-window", "Play the tour with no window, and exit."},
+                     {"settings", "Keep accessibility.json and keys.ini in this folder.", "FOLDER"}});
+}
+
+bool has_display() {
+#if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
+  return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+         !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+#else
+  return true;
+#endif
+}
+
+int tour_without_window(Session& session) {
+  session.start();
+  while (!session.tour_is_over()) {
+    session.step(0, {});
+    QThread::msleep(4);
+  }
+  return 0;
+}
+
+int open_window(QApplication& application, Session& session, bool exit_after_tour) {
+  qt::apply_theme(application);
+  PlayerWindow window{session, exit_after_tour};
+  window.show();
+  return QApplication::exec();
+}
+
+}  // namespace
+
+int run(int argc, char** argv) {
+  QCoreApplication::setApplicationName("knell-player");
+  QCommandLineParser parser;
+  declare_arguments(parser);
+  // The arguments say whether there is to be a window, and so which kind of application to make.
+  auto application = std::make_unique<QCoreApplication>(argc, argv);
+  if (!parser.parse(QCoreApplication::arguments())) return fail(exit_wrong_usage, parser.errorText().toStdString());
+  if (parser.isSet("help")) {
+    std::cout << parser.helpText().toStdString();
+    return 0;
+  }
+  if (parser.positionalArguments().size() != 1) return fail(exit_wrong_usage, "give one SCENE; --help says more");
+  const bool tour = parser.isSet("tour") || parser.isSet("no-window");
+  if (parser.isSet("exit") && !tour) return fail(exit_wrong_usage, "--exit needs --tour");
+  const bool windowed = has_display() && !parser.isSet("no-window");
+
+  Result<Scene> scene = load_scene_or_level(parser.positionalArguments().front().toStdU16String());
+  if (!scene) return fail(exit_bad_input, scene.error().message);
+  if (!windowed && !tour) return fail(exit_bad_input, "there is no display; --tour plays without one");
+  if (windowed) {
+    application.reset();
+    application = std::make_unique<QApplication>(argc, argv);
+  }
+  const QString folder = parser.isSet("settings") ? parser.value("settings")
+                                                  : QStandardPaths::writableLocation(QStandardPaths::AppConfigLocation);
+  const auto session = Session::open(*std::move(scene), {folder.toStdU16String(), tour, &std::cout});
+  if (!session) return fail(exit_bad_input, session.error().message);
+  if (!windowed) return tour_without_window(**session);
+  return open_window(static_cast<QApplication&>(*application), **session, parser.isSet("exit"));
+}
+
+}  // namespace knell::player

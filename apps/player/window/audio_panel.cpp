@@ -1,0 +1,46 @@
+#include "window/audio_panel.hpp"
+
+#include <QCheckBox>
+#include <QDir>
+#include <QTabWidget>
+#include <QVBoxLayout>
+
+#include "game/session.hpp"
+#include "window/figures.hpp"
+#include "window/key_page.hpp"
+#include "window/labels.hpp"
+#include "window/setting_pages.hpp"
+
+namespace knell::player {
+
+AudioPanel::AudioPanel(Session& session, Keys& keys)
+    : session_(session),
+      key_page_(new KeyPage(keys)),
+      record_(new QCheckBox("Record to a WAV file")),
+      figures_(plain_label("live figures")) {
+  setAccessibleName("Audio panel");
+  auto* tabs = new QTabWidget;
+  tabs->setAccessibleName("Settings");
+  tabs->addTab(scrolling(volume_page(session)), "Volume");
+  tabs->addTab(scrolling(sound_page(session)), "Sound");
+  tabs->addTab(scrolling(visualizer_page(session)), "Visualizer");
+  tabs->addTab(scrolling(key_page_), "Keys");
+  setFocusProxy(tabs);
+  connect(record_, &QCheckBox::clicked, this,
+          [this](bool on) { session_.set_recording(on, QDir::currentPath().toStdU16String()); });
+  figures_->setForegroundRole(QPalette::Link);
+  figures_->setFocusPolicy(Qt::TabFocus);  // So that a screen reader can be brought to it.
+
+  auto* layout = new QVBoxLayout(this);
+  layout->addWidget(tabs, 1);
+  layout->addWidget(record_);
+  layout->addWidget(figures_);
+  refresh();
+}
+
+void AudioPanel::refresh() {
+  record_->setChecked(session_.is_recording());
+  figures_->setText(live_figures(session_));
+}
+
+}  // namespace knell::player

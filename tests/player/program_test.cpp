@@ -1,0 +1,51 @@
+#include <QProcess>
+
+#include "desk.hpp"
+
+namespace knell::player {
+namespace {
+
+constexpr const char* two_stations = R"json({"format": 1,
+  "geometry": [{"box": {"min": [-40, -1, -40], "max": [40, 0, 40]}}],
+  "stations": [{"name": "Here", "position": [0, 1.7, 0], "duration": 0.4},
+               {"name": "There", "position": [20, 1.7, 0], "duration": 0.4}]})json";
+
+class PlayerProgram : public Desk {
+ protected:
+  int run_player(const QStringList& arguments) {
+    QProcess player;
+    player.setWorkingDirectory(QString::fromStdU16String(folder.path().u16string()));
+    player.start(KNELL_PLAYER, arguments + QStringList{"--settings", "."});
+    EXPECT_TRUE(player.waitForFinished(120000));
+    output = player.readAllStandardOutput();
+    errors = player.readAllStandardError();
+    return player.exitStatus() == QProcess::NormalExit ? player.exitCode() : -1;
+  }
+
+  QString output, errors;
+};
+
+TEST_F(PlayerProgram, ToursLogsAndExitsWithAWindowOrWithout) {
+  folder.write("two.scene.json", two_stations);
+  EXPECT_EQ(run_player({"two.scene.json", "--tour", "--exit"}), 0) << errors.toStdString();
+  EXPECT_TRUE(output.startsWith("1. Here\n   ") && output.contains("\n2. There\n   ")) << output.toStdString();
+  const QString with_window = output;
+  qunsetenv("DISPLAY");
+  qunsetenv("WAYLAND_DISPLAY");
+  qunsetenv("QT_QPA_PLATFORM");
+  EXPECT_EQ(run_player({"two.scene.json", "--tour"}), 0);
+  EXPECT_EQ(output.toStdString(), with_window.toStdString());
+  EXPECT_EQ(run_player({"two.scene.json"}), 1);
+  EXPECT_TRUE(errors.contains("no display"));
+}
+
+TEST_F(PlayerProgram, SaysWhatIsWrongInOneLine) {
+  EXPECT_EQ(run_player({}), 2);
+  EXPECT_EQ(run_player({"a.obj", "--fly"}), 2);
+  EXPECT_EQ(run_player({"a.obj", "--exit"}), 2);
+  EXPECT_EQ(run_player({"missing.scene.json"}), 1);
+  EXPECT_TRUE(errors.contains("missing.scene.json") && errors.count('\n') == 1) << errors.toStdString();
+}
+
+}  // namespace
+}  // namespace knell::player
