@@ -69,14 +69,18 @@ class WorldGeometry final : public Geometry {
 
 }  // namespace bullet
 
-struct BulletAudio::Parts {
+struct BulletAudio::Parts final : bullet::ContactSink {
   Parts(Engine& owner, btDiscreteDynamicsWorld& world, int layers)
       : engine(owner),
+        physics(owner.physics()),
         geometry(std::make_shared<bullet::WorldGeometry>(owner, world, layers)),
-        reader(world, geometry->table,
-               [&physics = owner.physics()](const Contact& contact) { physics.report(contact); }) {}
+        reader(world, geometry->table, *this) {}
+
+  bool wants(const Contact& contact) const override { return physics.wants(contact); }
+  void report(const Contact& contact) override { physics.report(contact); }
 
   Engine& engine;
+  Physics& physics;
   std::shared_ptr<bullet::WorldGeometry> geometry;
   bullet::ContactReader reader;
 };

@@ -3,8 +3,6 @@
 #include <BulletDynamics/Dynamics/btActionInterface.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 
-#include <utility>
-
 #include "rigid_contacts.hpp"
 #include "soft_contacts.hpp"
 
@@ -13,8 +11,8 @@ namespace knell::bullet {
 /// Reads a world's contacts after each of its substeps, for as long as it lives.
 class ContactReader final : private btActionInterface {
  public:
-  ContactReader(btDiscreteDynamicsWorld& world, const BodyTable& table, ContactSink sink)
-      : world_(world), sink_(std::move(sink)), rigid_(table), soft_(table) {
+  ContactReader(btDiscreteDynamicsWorld& world, const BodyTable& table, ContactSink& sink)
+      : world_(world), sink_(sink), rigid_(table), soft_(table) {
     world_.addAction(this);
     note_velocities();
   }
@@ -37,7 +35,7 @@ class ContactReader final : private btActionInterface {
   void debugDraw(btIDebugDraw* /*drawer*/) override {}
 
   btDiscreteDynamicsWorld& world_;
-  ContactSink sink_;
+  ContactSink& sink_;
   RigidContacts rigid_;
   SoftContacts soft_;
 };

@@ -4,7 +4,7 @@
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
 #include <algorithm>
-#include <limits>
+#include <array>
 
 #include "vectors.hpp"
 
@@ -38,46 +38,66 @@ Motion RigidContacts::motion_of(const btCollisionObject& body) const {
   return noted && !body.isStaticOrKinematicObject() ? noted_[place].motion : present_motion(body);
 }
 
-void RigidContacts::read(btDispatcher& dispatcher, float seconds, const ContactSink& sink) const {
-  const int count = dispatcher.getNumManifolds();
-  btPersistentManifold* const* manifolds = dispatcher.getInternalManifoldPointer();
-  for (int index = 0; index < count; ++index) {
-    if (manifolds[index]->getNumContacts() > 0) read(*manifolds[index], seconds, sink);
+void RigidContacts::read(btDispatcher& dispatcher, float seconds, ContactSink& sink) const {
+  std::span<btPersistentManifold* const> manifolds(dispatcher.getInternalManifoldPointer(),
+                                                   static_cast<std::size_t>(dispatcher.getNumManifolds()));
+  std::array<Push, 64> batch;
+  while (!manifolds.empty()) {
+    const std::size_t count = std::min(manifolds.size(), batch.size());
+    for (const Push& push : gather(manifolds.first(count), batch)) read(push, seconds, sink);
+    manifolds = manifolds.subspan(count);
   }
 }
 
-void RigidContacts::read(const btPersistentManifold& manifold, float seconds, const ContactSink& sink) const {
-  const btCollisionObject &a = *manifold.getBody0(), &b = *manifold.getBody1();
+// Manifolds are large and far apart, so waiting for memory is most of the cost. Each of these passes is free of
+// branches on what it loads, which lets the processor wait for many at once.
+std::span<RigidContacts::Push> RigidContacts::gather(std::span<btPersistentManifold* const> manifolds,
+                                                     std::span<Push> pushes) {
+  std::size_t touching = 0, pushing = 0;
+  for (const btPersistentManifold* manifold : manifolds) {
+    pushes[touching].manifold = manifold;
+    touching += manifold->getNumContacts() > 0 ? 1 : 0;
+  }
+  for (std::size_t index = 0; index < touching; ++index) {
+    const btPersistentManifold& manifold = *pushes[index].manifold;
+    const int last = manifold.getNumContacts() - 1;
+    int hardest = 0;
+    btScalar most = 0, sum = 0;
+    for (int slot = 0; slot < MANIFOLD_CACHE_SIZE; ++slot) {
+      const btScalar impulse =
+          manifold.getContactPoint(std::min(slot, last)).getAppliedImpulse() * btScalar(slot <= last);
+      hardest += (slot - hardest) * static_cast<int>(impulse > most);
+      most = std::max(most, impulse);
+      sum += impulse;
+    }
+    pushes[pushing].manifold = &manifold;
+    pushes[pushing].point = &manifold.getContactPoint(hardest);
+    pushes[pushing].impulse = static_cast<float>(sum);
+    pushing += most > 0 ? 1 : 0;
+  }
+  for (Push& push : pushes.first(pushing)) {
+    push.on_a = from_bullet(push.point->getPositionWorldOnA());
+    push.on_b = from_bullet(push.point->getPositionWorldOnB());
+    push.normal = from_bullet(push.point->m_normalWorldOnB);
+  }
+  return pushes.first(pushing);
+}
+
+void RigidContacts::read(const Push& push, float seconds, ContactSink& sink) const {
+  const btCollisionObject &a = *push.manifold->getBody0(), &b = *push.manifold->getBody1();
   if (!a.hasContactResponse() || !b.hasContactResponse() || !(a.isActive() || b.isActive())) return;
   const Motion motion_a = motion_of(a), motion_b = motion_of(b);
-
-  // Of the points that the solver pushed on, the one that was closing fastest speaks for the pair.
-  const btManifoldPoint* fastest = nullptr;
-  Contact contact;
-  float impulse = 0, top_speed = -std::numeric_limits<float>::infinity();
-  for (int index = 0; index < manifold.getNumContacts(); ++index) {
-    const btManifoldPoint& point = manifold.getContactPoint(index);
-    if (point.getAppliedImpulse() <= 0) continue;
-    impulse += static_cast<float>(point.getAppliedImpulse());
-    const Vec3 on_a = from_bullet(point.getPositionWorldOnA()), on_b = from_bullet(point.getPositionWorldOnB());
-    const Vec3 velocity = motion_a.at(on_a) - motion_b.at(on_b), normal = from_bullet(point.m_normalWorldOnB);
-    if (-dot(velocity, normal) <= top_speed) continue;
-    top_speed = -dot(velocity, normal);
-    fastest = &point;
-    contact.point = a.isStaticOrKinematicObject() ? on_a : on_b;
-    contact.normal = normal;
-    contact.velocity = velocity;
-  }
-  if (fastest == nullptr) return;
-  const auto carried = [&](const btCollisionObject& body, const Motion& motion) {
-    return body.isStaticOrKinematicObject() ? motion.at(contact.point) : motion.linear;
-  };
-  contact.travel = carried(a, motion_a) - carried(b, motion_b);
-  if (is_still(contact, table_.metres_per_unit())) return;
-  contact.load = impulse * table_.metres_per_unit() / seconds;
-  contact.a = side_of(a, fastest->m_partId0, fastest->m_index0);
-  contact.b = side_of(b, fastest->m_partId1, fastest->m_index1);
-  sink(contact);
+  const Vec3 surface_a = motion_a.at(push.on_a), surface_b = motion_b.at(push.on_b);
+  const bool a_is_fixed = a.isStaticOrKinematicObject(), b_is_fixed = b.isStaticOrKinematicObject();
+  Contact contact{.point = a_is_fixed ? push.on_a : push.on_b,
+                  .normal = push.normal,
+                  .velocity = surface_a - surface_b,
+                  .travel = (a_is_fixed ? surface_a : motion_a.linear) - (b_is_fixed ? surface_b : motion_b.linear)};
+  if (is_still(contact, table_.metres_per_unit()) || !sink.wants(contact)) return;
+  contact.load = push.impulse * table_.metres_per_unit() / seconds;
+  contact.a = side_of(a, push.point->m_partId0, push.point->m_index0);
+  contact.b = side_of(b, push.point->m_partId1, push.point->m_index1);
+  sink.report(contact);
 }
 
 ContactBody RigidContacts::side_of(const btCollisionObject& body, int mesh_part, int index) const {

@@ -3,14 +3,21 @@
 #include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 
-#include <functional>
+#include <span>
 #include <vector>
 
 #include "body_table.hpp"
 
 namespace knell::bullet {
 
-using ContactSink = std::function<void(const Contact&)>;
+/// Where contacts go.
+class ContactSink {
+ public:
+  virtual ~ContactSink() = default;
+  /// Asked before the contact's bodies are filled in.
+  virtual bool wants(const Contact& contact) const = 0;
+  virtual void report(const Contact& contact) = 0;
+};
 
 /// How a rigid body was moving before the solver ran.
 struct Motion {
@@ -25,7 +32,7 @@ class RigidContacts {
   explicit RigidContacts(const BodyTable& table) : table_(table) {}
 
   void note_velocities(btDiscreteDynamicsWorld& world);
-  void read(btDispatcher& dispatcher, float seconds, const ContactSink& sink) const;
+  void read(btDispatcher& dispatcher, float seconds, ContactSink& sink) const;
   Motion motion_of(const btCollisionObject& body) const;
 
  private:
@@ -35,7 +42,16 @@ class RigidContacts {
     Motion motion{};
   };
 
-  void read(const btPersistentManifold& manifold, float seconds, const ContactSink& sink) const;
+  /// The point of a manifold that the solver pushed hardest, which speaks for the pair.
+  struct Push {
+    const btPersistentManifold* manifold = nullptr;
+    const btManifoldPoint* point = nullptr;
+    float impulse = 0;  ///< At all its points.
+    Vec3 on_a{}, on_b{}, normal{};
+  };
+
+  static std::span<Push> gather(std::span<btPersistentManifold* const> manifolds, std::span<Push> pushes);
+  void read(const Push& push, float seconds, ContactSink& sink) const;
   ContactBody side_of(const btCollisionObject& body, int mesh_part, int index) const;
 
   const BodyTable& table_;

@@ -30,12 +30,12 @@ std::optional<btTransform> bullet_transform(Vec3 offset, Quaternion rotation) {
 
 }  // namespace
 
-struct Simulation::Parts {
+struct Simulation::Parts final : bullet::ContactSink {
   explicit Parts(Engine& owner) : engine(owner) { make_world(false); }
 
   void make_world(bool deformable) {
     for_each_object([&](btCollisionObject& object) { world->remove(object); });
-    world = std::make_unique<bullet::World>(deformable, table, [this](const Contact& contact) { hear(contact); });
+    world = std::make_unique<bullet::World>(deformable, table, *this);
     for_each_object([&](btCollisionObject& object) { world->add(object); });
     watched.clear();
     for (std::size_t body = 0; body < bodies.size(); ++body) watch(body);
@@ -82,7 +82,10 @@ struct Simulation::Parts {
     disturbed = true;
   }
 
-  void hear(const Contact& contact) {
+  // Even a contact that is not heard may break a body or slow a ball.
+  bool wants(const Contact& contact) const override { return !watched.empty() || engine.physics().wants(contact); }
+
+  void report(const Contact& contact) override {
     engine.physics().report(contact);
     const float speed = -dot(contact.velocity, contact.normal);
     touch(contact.a, contact.point + contact.normal * 0.03F, speed);

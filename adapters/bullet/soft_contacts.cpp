@@ -36,17 +36,17 @@ void SoftContacts::note_velocities(btDiscreteDynamicsWorld& world) {
   std::ranges::sort(noted_, {}, &Noted::nodes);
 }
 
-void SoftContacts::read(btDiscreteDynamicsWorld& world, const RigidContacts& rigid, const ContactSink& sink) {
+void SoftContacts::read(btDiscreteDynamicsWorld& world, const RigidContacts& rigid, ContactSink& sink) {
   hits_.clear();
   for (const btSoftBody* body : soft_bodies_of(world)) {
     if (body->isActive()) read(*body, rigid);  // A sleeping body's arrays are never cleared.
   }
   for (const Hit& hit : hits_) {
-    sink({.a = table_.describe(*hit.a),
-          .b = table_.describe(*hit.b),
-          .point = hit.point,
-          .normal = hit.normal,
-          .velocity = hit.velocity});
+    sink.report({.a = table_.describe(*hit.a),
+                 .b = table_.describe(*hit.b),
+                 .point = hit.point,
+                 .normal = hit.normal,
+                 .velocity = hit.velocity});
   }
 }
 

@@ -14,7 +14,7 @@ class SoftContacts {
   explicit SoftContacts(const BodyTable& table) : table_(table) {}
 
   void note_velocities(btDiscreteDynamicsWorld& world);
-  void read(btDiscreteDynamicsWorld& world, const RigidContacts& rigid, const ContactSink& sink);
+  void read(btDiscreteDynamicsWorld& world, const RigidContacts& rigid, ContactSink& sink);
 
  private:
   struct Noted {

@@ -14,7 +14,7 @@ btVector3 world_gravity() { return {0, -9.81F, 0}; }
 
 }  // namespace
 
-World::World(bool deformable, const BodyTable& table, ContactSink sink)
+World::World(bool deformable, const BodyTable& table, ContactSink& sink)
     : configuration_(std::make_unique<btSoftBodyRigidBodyCollisionConfiguration>()),
       dispatcher_(std::make_unique<btCollisionDispatcher>(configuration_.get())),
       broadphase_(std::make_unique<btDbvtBroadphase>()) {
@@ -29,7 +29,7 @@ World::World(bool deformable, const BodyTable& table, ContactSink sink)
   world_->setForceUpdateAllAabbs(false);
   world_->getDispatchInfo().m_allowedCcdPenetration = 0;  // The default is thicker than a pane.
   world_->getDispatchInfo().m_deterministicOverlappingPairs = true;
-  reader_ = std::make_unique<ContactReader>(*world_, table, std::move(sink));
+  reader_ = std::make_unique<ContactReader>(*world_, table, sink);
 }
 
 World::~World() = default;

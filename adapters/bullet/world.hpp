@@ -12,7 +12,7 @@ namespace knell::bullet {
 /// A Bullet world with all that it needs, and its contacts read. The deformable kind is much slower.
 class World {
  public:
-  World(bool deformable, const BodyTable& table, ContactSink sink);
+  World(bool deformable, const BodyTable& table, ContactSink& sink);
   ~World();
 
   bool is_deformable() const { return soft_solver_ != nullptr; }

@@ -12,8 +12,9 @@ struct RigidMotion {
   JPH::Vec3 at(JPH::Vec3Arg offset) const { return at_base + angular.Cross(offset); }
 };
 
-RigidMotion motion_around(const JPH::Body& body, JPH::RVec3Arg base) {
-  return {body.GetPointVelocity(base), body.GetAngularVelocity()};
+inline RigidMotion motion_around(const JPH::Body& body, JPH::RVec3Arg base) {
+  const JPH::Vec3 angular = body.GetAngularVelocity();
+  return {body.GetLinearVelocity() + angular.Cross(JPH::Vec3(base - body.GetCenterOfMassPosition())), angular};
 }
 
 }  // namespace
@@ -65,7 +66,7 @@ void SoundListener::report(const JPH::Body& first, const JPH::Body& second, cons
                   .normal = from_jolt(manifold.mWorldSpaceNormal),
                   .velocity = from_jolt(relative.at(point)),
                   .travel = from_jolt(travel)};
-  if (is_still(contact, table_.metres_per_unit())) return;
+  if (is_still(contact, table_.metres_per_unit()) || !physics_.wants(contact)) return;
   contact.a = table_.describe(second, manifold.mSubShapeID2);
   contact.b = table_.describe(first, manifold.mSubShapeID1);
   physics_.report(contact);

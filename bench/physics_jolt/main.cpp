@@ -1,4 +1,22 @@
 #include "jolt/jolt_world.hpp"
 #include "physics/tumbling.hpp"
 
-int main(int argc, char** argv) { return knell::bench::tumbling_main<knell::test::JoltWorld>("Jolt", argc, argv); }
+namespace {
+
+/// Jolt does more work once it has any contact listener, even one that does nothing. This world always has one.
+struct ListenedWorld : knell::test::JoltWorld {
+  ListenedWorld(knell::Engine& engine, bool geometry) : JoltWorld(engine, geometry) {
+    audio.reset();
+    system.SetContactListener(&idle);
+    attach(engine, geometry);
+  }
+  JPH::ContactListener idle;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const int status = knell::bench::tumbling_main<knell::test::JoltWorld>("Jolt", argc, argv);
+  return status != 0 ? status
+                     : knell::bench::tumbling_main<ListenedWorld>("Jolt with a listener of its own", argc, argv);
+}

@@ -29,6 +29,9 @@ class Physics {
   // Any thread
 
   void report(const Contact& contact);
+  /// False if stronger contacts have already crowded this one out, whatever its bodies are. It reads only the point,
+  /// the normal and the velocities, so an adapter may ask before it works out the rest.
+  bool wants(const Contact& contact) const;
   void report(const Break& broken);
   void impact(const Impact& impact);
   /// `Listener::body` as of the last update, for a ray cast to skip.

@@ -47,8 +47,8 @@ struct Physics::Parts {
 
   Engine& engine;
   PhysicsSettings settings;
-  // Twice the most that can be heard, since some of the strongest will have sounded too recently.
-  physics::Inbox hit_inbox{2 * physics::StrikeChooser::most_impacts};
+  // More than can be heard, since some of the strongest will have sounded too recently.
+  physics::Inbox hit_inbox{physics::StrikeChooser::most_impacts + 32};
   physics::Inbox break_inbox{physics::StrikeChooser::most_breaks};
   physics::Inbox rub_inbox{physics::RubTracker::most_heard};
   std::vector<physics::Touch> hits, breaks, rubs;
@@ -63,7 +63,14 @@ struct Physics::Parts {
 Physics::Physics(Engine& engine, std::uint64_t seed) : parts_(std::make_unique<Parts>(engine, Random(seed))) {}
 Physics::~Physics() = default;
 
+bool Physics::wants(const Contact& contact) const {
+  const Space& space = parts_->engine.space();
+  const physics::GainLimit limit = physics::gain_limit(contact, space.metres_per_unit);
+  return !(limit.hits ? parts_->hit_inbox : parts_->rub_inbox).is_too_weak(limit.gain, space.to_engine(contact.point));
+}
+
 void Physics::report(const Contact& contact) {
+  if (!wants(contact)) return;
   Contact own = contact;
   own.a = with_endless_as_ground(contact.a);
   own.b = with_endless_as_ground(contact.b);

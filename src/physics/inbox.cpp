@@ -5,21 +5,32 @@
 namespace knell::physics {
 namespace {
 
-constexpr std::size_t inbox_slack = 3;  // Room for this many times what is kept, so that pruning is rare.
+constexpr std::size_t inbox_slack = 2;  // Room for this many times what is kept, so that pruning is rare.
 
-/// Within a few metres all count alike, so that nearby the strongest hit wins, not the nearest.
+constexpr float alike_within_metres = 4;  // So that nearby the strongest hit wins, not the nearest.
+
 float heard_at(Vec3 listener, const Touch& touch) {
-  return touch.gain / std::max(distance(listener, touch.position), 4.0F);
+  return touch.gain / std::max(distance(listener, touch.position), alike_within_metres);
 }
 
 }  // namespace
 
 Inbox::Inbox(std::size_t kept) : kept_(kept) { touches_.reserve(kept * inbox_slack); }
 
-void Inbox::add(Touch touch) {
+Vec3 Inbox::listener() const {
   constexpr auto relaxed = std::memory_order_relaxed;
-  touch.heard = heard_at({listener_x_.load(relaxed), listener_y_.load(relaxed), listener_z_.load(relaxed)}, touch);
-  if (!(touch.heard >= weakest_kept_.load(relaxed))) return;
+  return {listener_x_.load(relaxed), listener_y_.load(relaxed), listener_z_.load(relaxed)};
+}
+
+bool Inbox::is_too_weak(float gain, Vec3 position) const {
+  const Vec3 away = position - listener();
+  const float weakest = 0.98F * weakest_kept_.load(std::memory_order_relaxed);
+  return gain * gain < weakest * weakest * std::max(dot(away, away), alike_within_metres * alike_within_metres);
+}
+
+void Inbox::add(Touch touch) {
+  touch.heard = heard_at(listener(), touch);
+  if (touch.heard < weakest_kept_.load(std::memory_order_relaxed)) return;
   const std::lock_guard lock(mutex_);
   touches_.push_back(touch);
   if (touches_.size() == kept_ * inbox_slack) keep_strongest();
@@ -31,8 +42,9 @@ void Inbox::take(Vec3 listener, std::vector<Touch>& touches) {
     keep_strongest();
     touches.reserve(kept_);
     touches.assign(touches_.begin(), touches_.end());
+    // A crowd is much the same from one update to the next, so most of the next can be turned away from the start.
+    weakest_kept_ = touches_.size() > kept_ / 2 ? 0.75F * weakest_kept_ : 0;
     touches_.clear();
-    weakest_kept_ = 0;
     listener_x_ = listener.x;
     listener_y_ = listener.y;
     listener_z_ = listener.z;

@@ -17,10 +17,13 @@ class Inbox {
 
   /// Any thread.
   void add(Touch touch);
+  /// Any thread. True if a touch of this gain, within a few centimetres of `position`, would not be kept.
+  bool is_too_weak(float gain, Vec3 position) const;
   /// Replaces `touches` with what has come since the last call, strongest at `listener` first.
   void take(Vec3 listener, std::vector<Touch>& touches);
 
  private:
+  Vec3 listener() const;
   void keep_strongest();
 
   std::size_t kept_;

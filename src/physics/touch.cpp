@@ -12,13 +12,14 @@ namespace {
 constexpr float loudest_hit_speed = 10;  // Metres a second: a fall of five metres.
 constexpr float usual_mass = 10;
 constexpr float usual_size = 0.5F;
+constexpr float greatest_heft = 1.35F;
 constexpr float earth_gravity = 9.81F;
 
 /// Mass spans many decades in a game, and all of it must be audible, so it counts for only 3.75 dB a decade.
 float heft_of(float mass) {
   if (mass <= 0) return 1;
   const float eighth_root = std::sqrt(std::sqrt(std::sqrt(mass / usual_mass)));
-  return std::clamp(eighth_root * std::sqrt(eighth_root), 0.25F, 1.35F);
+  return std::clamp(eighth_root * std::sqrt(eighth_root), 0.25F, greatest_heft);
 }
 
 float hit_gain(float speed, float mass) { return std::min(speed / loudest_hit_speed * heft_of(mass), 1.0F); }
@@ -101,6 +102,15 @@ Touch hit_in(const Break& broken, const Space& space) {
           .gain = std::lerp(0.6F, 1.0F, hit_gain(std::abs(broken.speed), broken.body.mass)),
           .pieces = broken.pieces,
           .key = {broken.body.id, 0}};
+}
+
+GainLimit gain_limit(const Contact& contact, float metres_per_unit) {
+  constexpr float heft = 1.001F * greatest_heft;  // A little over, so that rounding never turns away what would count.
+  const float closing = -dot(contact.velocity, contact.normal) * metres_per_unit;
+  if (closing >= min_impact_speed) return {true, closing * (heft / loudest_hit_speed)};
+  const Vec3 travel = contact.travel.value_or(Vec3{});
+  const float speed = std::sqrt(std::max(dot(contact.velocity, contact.velocity), dot(travel, travel)));
+  return {false, rubbing_gain(speed * metres_per_unit, heft)};
 }
 
 float rubbing_gain(float speed, float weight) {

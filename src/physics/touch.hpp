@@ -33,6 +33,13 @@ std::optional<Touch> rub_in(const Contact& contact, const Space& space);
 std::optional<Touch> hit_in(const Impact& impact, const Space& space);
 Touch hit_in(const Break& broken, const Space& space);
 
+/// The most that a contact's gain could be as a hit, or else as a rub, whatever its bodies are.
+struct GainLimit {
+  bool hits = false;
+  float gain = 0;
+};
+GainLimit gain_limit(const Contact& contact, float metres_per_unit);
+
 /// The gain of rolling or sliding at this speed.
 float rubbing_gain(float speed, float weight);
 /// The pitch at which `body` rings when it touches `other`.
