@@ -47,6 +47,10 @@ Arrival ArrivalGlide::advance(Vec3 listener, const AcousticSource& source, const
     target = {.round = target.round, .nearer = target.nearer, .swerve = target.swerve};
   advance_room(settings.reverb ? finding.room_slot : std::int8_t{-1}, share);
   if (now_ != target) {
+    // A glide from near silence would leap by tens of decibels in its first step.
+    const float most_rise = share == 1 ? endless : 1.8F;
+    target.gain = std::min(target.gain, (now_.gain + 1e-4F) * most_rise);
+    target.cutoff_hz = std::min(target.cutoff_hz, now_.cutoff_hz * most_rise);
     for (float Blend::* part : {&Blend::gain, &Blend::round, &Blend::detour, &Blend::nearer}) {
       glide(now_.*part, target.*part, share);
     }

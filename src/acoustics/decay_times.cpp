@@ -11,16 +11,6 @@ constexpr Bands air_loss_db_per_km{0.44F, 1.31F, 2.73F, 4.66F, 9.89F, 29.7F, 105
 constexpr float nepers_per_db = 0.23025851F;  // Of energy.
 constexpr float longest_decay = 60;           // Seconds.
 
-/// The fall a mark past the curve's end. Where one surface does most of the absorbing, the rays that miss it outlive
-/// the rest and the curve flattens as it goes; it is taken to go on flattening, by less.
-float late_slope(const std::array<float, decay_marks + 1>& level, float air_loss_per_mark) {
-  const auto slope = [&](std::size_t from, std::size_t to) {
-    return std::max((level[from] - level[to]) / static_cast<float>(to - from) - air_loss_per_mark, 1e-9F);
-  };
-  const float early = slope(2, 12), late = slope(12, decay_marks);
-  return air_loss_per_mark + late * std::sqrt(std::clamp(late / early + 0.03F, 0.4F, 1.0F));
-}
-
 /// The logarithm of Schroeder's backward integral, as a function of marks.
 class BackwardIntegral {
  public:
@@ -29,7 +19,8 @@ class BackwardIntegral {
     for (std::size_t mark = 0; mark <= decay_marks; ++mark) {
       level[mark] = std::log(std::max(curve[mark][band], 1e-12F)) - air_loss_per_mark * static_cast<float>(mark);
     }
-    late_slope_ = late_slope(level, air_loss_per_mark);
+    constexpr std::size_t late = decay_marks * 3 / 8;
+    late_slope_ = std::max((level[late] - level[decay_marks]) / (decay_marks - late), air_loss_per_mark);
     double sum = std::exp(double{level[decay_marks]}) / late_slope_;
     logs_[decay_marks] = level[decay_marks] - std::log(late_slope_);
     for (std::size_t mark = decay_marks; mark-- > 0;) {

@@ -50,6 +50,10 @@ void Explorer::link_listener(bool at_once) {
   if (!sees_any && !rays_.refused() && !graph_.full()) graph_.see_from_listener(plant(listener_), 0);
 }
 
+float Explorer::least_gain(float cost) const {
+  return (0.3F + 0.02F * cost) * std::max(1.0F, squared(static_cast<float>(graph_.size()) / 300));
+}
+
 Explorer::Origin Explorer::pick_origin() {
   const auto count = static_cast<std::uint32_t>(graph_.size());
   if (count == 0 || random_.chance(0.05F)) return {listener_, AirGraph::no_node, 0, indoor_openness};
@@ -63,7 +67,8 @@ Explorer::Origin Explorer::pick_origin() {
 }
 
 void Explorer::explore() {
-  if (random_.chance(0.3F)) straighten();
+  // On a small budget, finding ways at all comes first.
+  if (rays_.left() > 64 && random_.chance(0.3F)) straighten();
   graph_.search();
   yield_ = std::lerp(yield_, try_point() ? 1.0F : 0.0F, 0.01F) + 1e-9F;
 }
@@ -123,12 +128,12 @@ NodeId Explorer::find_shortcut(const Candidate& candidate, std::span<const AirGr
   // Nodes that the candidate would bring closer are mostly behind walls, so rays at them find the gaps. A candidate
   // that has no way itself looks for any node that has.
   const bool cut_off = candidate.cost == endless;
-  const float least_gain = 0.3F + 0.02F * candidate.cost;
+  const float gain = least_gain(candidate.cost);
   std::array<NodeId, 128> hopeful{};
   std::uint32_t count = 0;
   for (std::size_t i = 0; i < near.size() && count < hopeful.size(); ++i) {
     const float cost = graph_.cost(near[i].node);
-    const float spare = std::max(cost - candidate.cost - least_gain, 0.0F);
+    const float spare = std::max(cost - candidate.cost - gain, 0.0F);
     hopeful[count] = near[i].node;
     count += (cut_off ? cost < endless : squared(spare) > near[i].distance_squared) ? 1 : 0;
   }
@@ -196,17 +201,24 @@ void Explorer::straighten() {
   Way way;
   way.make_straight(start, end);
   way.points.insert(1, {middle, true});
-  if (pull_way(way, rays_, random_) && !way.is_loose()) learn(way, before, node);
+  const float loose_length = way.length();
+  if (!pull_way(way, rays_, random_) || way.is_loose()) return;
+  // Clutter has endless corners. One counts if it saves something, and is not so slight that any point near it will do.
+  const float worthwhile = least_gain(0) / 2;
+  if (loose_length - way.length() > worthwhile && way.length() - distance(start, end) > worthwhile / 3) {
+    learn(way, before, node);
+  }
 }
 
 void Explorer::learn(const Way& way, NodeId from, NodeId to) {
+  const float same_place = least_gain(0) * 2 / 3;
   NodeId previous = from;
   for (std::size_t i = 1; i + 1 < way.points.size() && !graph_.full() && !rays_.refused(); ++i) {
     // Bends at different heights on one door jamb are as good as one.
     const Vec3 bend = way.points[i].at;
-    const auto near = graph_.within(bend, 0.9F);
+    const auto near = graph_.within(bend, 0.7F + same_place);
     const auto known = std::ranges::find_if(near, [&](const AirGraph::Near& other) {
-      return length(flattened(graph_.position(other.node) - bend)) < 0.2F;
+      return length(flattened(graph_.position(other.node) - bend)) < same_place;
     });
     const NodeId node = known != near.end() ? known->node : add_corner(bend);
     graph_[node].last_used = now_;

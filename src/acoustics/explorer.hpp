@@ -44,6 +44,8 @@ class Explorer {
     float cost, spacing;
   };
 
+  /// Metres that a new node must save to be worth its place. It grows as the graph fills.
+  float least_gain(float cost) const;
   Origin pick_origin();
   bool try_point();
   bool is_covered(const Candidate& candidate, std::span<const AirGraph::Near> near);

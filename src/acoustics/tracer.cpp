@@ -10,7 +10,7 @@ namespace {
 constexpr float visit_period = 0.1F;  // Seconds.
 constexpr float jump_distance = 2;    // Metres.
 constexpr std::size_t foreground_count = 32;
-constexpr int paths_per_room_probe = 40, paths_to_settle_room = 640, paths_to_settle_zone = 48;
+constexpr int probes_to_settle_room = 20, probes_to_settle_zone = 2;
 
 void sort_by_audibility(std::span<Track*> tracks) {
   std::ranges::sort(tracks, std::greater{}, [](const Track* track) { return track->audibility; });
@@ -91,7 +91,7 @@ bool Tracer::begin_update(float seconds, const AcousticListener& listener, std::
 void Tracer::settle() {
   RayCaster& rays = context_.rays;
   if (rays.geometry() == nullptr) return;
-  room_.settle(rays, context_.surfaces, context_.random, context_.listener, paths_to_settle_room);
+  room_.settle(rays, context_.surfaces, context_.random, context_.listener, probes_to_settle_room);
   surroundings_ = {};
   for (int rounds = 0; rounds < 6;) rounds += surroundings_.step(rays, context_.surfaces, context_.listener) ? 1 : 0;
   find_ways(std::span{newcomers_}.first(std::min<std::size_t>(newcomers_.size(), 512)));
@@ -124,7 +124,7 @@ void Tracer::check_newcomers() {
     Track& track = *newcomers_[i];
     if (i < most_ways) source_tracer_.seek_way(track);
     source_tracer_.find_zone(track);
-    if (zones_to_measure > 0 && zones_.measure_now(track.zone, paths_to_settle_zone)) --zones_to_measure;
+    if (zones_to_measure > 0 && zones_.measure_now(track.zone, probes_to_settle_zone)) --zones_to_measure;
     // Sounds that start together are spread out, so that their checks do not all fall due in one update.
     track.visited_at -= context_.random.uniform(0, visit_period);
     track.visits = context_.random.below(8);
@@ -151,14 +151,13 @@ void Tracer::probe_rooms(float seconds, int rays_to_leave) {
       seconds, 560, [&] { return surroundings_.step(rays, context_.surfaces, context_.listener); },
       may_take(Surroundings::most_rays_a_step));
   const int share = std::max(rays.left() - rays_to_leave, 0) / 3;
-  for (int i = std::min(static_cast<int>(std::ceil(seconds * 1200)), share); i > 0 && may_bounce(); --i) {
+  for (int i = std::min(static_cast<int>(std::ceil(seconds * 3600)), share); i > 0 && may_bounce(); --i) {
     if (!zones_.step(context_.now)) break;
   }
   // With the reverb off, the room is still wanted for descriptions.
   room_pace_.run(
       seconds, context_.settings.reverb ? 4200 : 1000,
-      [&] { return room_.step(rays, context_.surfaces, context_.random, context_.listener, paths_per_room_probe); },
-      may_bounce);
+      [&] { return room_.step(rays, context_.surfaces, context_.random, context_.listener); }, may_bounce);
 }
 
 void Tracer::list_due_tracks() {
@@ -235,7 +234,7 @@ RoomFigures Tracer::measure_room_at(Vec3 position, BodyId body) {
   // Its own generator keeps the answer the same whatever was asked before.
   Random random;
   context_.rays.swap_source_body(body);
-  meter.settle(context_.rays, context_.surfaces, random, position, paths_to_settle_room);
+  meter.settle(context_.rays, context_.surfaces, random, position, probes_to_settle_room);
   context_.rays.swap_source_body(0);
   return meter.figures();
 }

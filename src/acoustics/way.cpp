@@ -97,7 +97,7 @@ class WayPuller {
       const Vec3 corner = pivot + direction * to_corner;
       if (sees_point(corner, index + 1)) {
         points_[index].at = corner;
-      } else if (to_corner > 2 * slack && points_.insert(index, {corner, false})) {
+      } else if (points_.insert(index, {corner, false})) {
         loosen(index + 1);
         return;
       }
@@ -128,7 +128,7 @@ class WayPuller {
     bool differs = false;
     for (std::size_t i = 1; i < last; ++i) {
       even.points[i].at.y = std::lerp(points_[0].at.y, points_[last].at.y, walked[i] / (walked[last] + 1e-6F));
-      differs = differs || std::abs(even.points[i].at.y - points_[i].at.y) > 2 * slack_at(points_[i].at);
+      differs = differs || std::abs(even.points[i].at.y - points_[i].at.y) > slack_at(points_[i].at);
     }
     return !differs || try_moving(even, 1, last - 1);
   }

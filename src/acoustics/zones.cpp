@@ -9,8 +9,7 @@
 namespace knell::acoustics {
 namespace {
 
-constexpr int paths_per_zone_probe = 12;
-constexpr double zone_probe_period = 2;  // Seconds.
+constexpr double zone_probe_period = 4;  // Seconds.
 /// A zone takes another's place only if it is this much louder, so that two do not keep swapping.
 constexpr float takeover_ratio = 2;
 
@@ -56,10 +55,10 @@ ZoneTicket Zones::open(Vec3 position, float loudness) {
   return ticket_for(zone);
 }
 
-bool Zones::measure_now(ZoneTicket ticket, int paths) {
+bool Zones::measure_now(ZoneTicket ticket, int probes) {
   Zone& zone = zones_[ticket.zone];
   if (!holds(ticket) || zone.meter.has_figures()) return false;
-  zone.meter.settle(rays_, surfaces_, random_, zone.anchor, paths);
+  zone.meter.settle(rays_, surfaces_, random_, zone.anchor, probes);
   return true;
 }
 
@@ -76,7 +75,7 @@ bool Zones::step(double now) {
   }
   Zone& zone = zones_[measuring_.zone];
   const bool is_first = !zone.meter.has_figures();
-  if (zone.meter.step(rays_, surfaces_, random_, zone.anchor, paths_per_zone_probe)) {
+  if (zone.meter.step(rays_, surfaces_, random_, zone.anchor)) {
     // The first probe knew nothing of the room's size, so a second follows at once.
     zone.measured_at = is_first ? now - zone_probe_period : now;
     measuring_ = {};

@@ -26,7 +26,7 @@ class Zones {
   /// The zone that a sound is in, which may be a new one.
   ZoneTicket join(ZoneTicket current, Vec3 position, float loudness);
   /// Measures the zone with no pause, unless it has been measured. True if that took rays.
-  bool measure_now(ZoneTicket ticket, int paths);
+  bool measure_now(ZoneTicket ticket, int probes);
   /// Casts one ray for the zone that needs it most. False if none needs any.
   bool step(double now);
 

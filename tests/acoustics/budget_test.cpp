@@ -4,8 +4,8 @@
 #include <semaphore>
 #include <thread>
 
+#include "../../bench/support/house.hpp"
 #include "levels.hpp"
-#include "support/house.hpp"
 
 namespace knell::test {
 namespace {
@@ -37,7 +37,7 @@ TEST(Budget, TheCapIsHardHoweverManySoundsPlay) {
     Random random{3};
     const auto level = std::make_shared<WatchedGeometry>(house.geometry());
     const std::vector<Vec3> walk = house.walk(200, 0.08F, random);
-    Rig rig{level, walk[0]};
+    AcousticRig rig{level, walk[0]};
     rig.face().set_settings({.ray_budget = budget});
     for (int i = 0; i < 2000; ++i) rig.add(house.random_point(random));
     rig.update();
@@ -55,7 +55,7 @@ TEST(Budget, TheCapIsHardHoweverManySoundsPlay) {
 TEST(Budget, At160TheMostAudibleGoFirstAndTheRestKeepTheirValue) {
   const auto level = solid_level(two_rooms());
   const PieceId leaf = *level->add(MeshShape{.boxes = {door_leaf}});
-  Rig rig{level, {-3, 1.5F, 0}};
+  AcousticRig rig{level, {-3, 1.5F, 0}};
   rig.face().set_settings({.ray_budget = 160});
   Random random{1};
   for (int i = 0; i < 1000; ++i) rig.add({random.uniform(1, 2) + (i < 32 ? 0.0F : 3.5F), 1, random.uniform(-2, 0)});
@@ -76,7 +76,7 @@ TEST(Budget, At160TheMostAudibleGoFirstAndTheRestKeepTheirValue) {
 
 TEST(Budget, AListenerThatIsMerelyFastDoesNotSettleInEveryUpdate) {
   const auto level = std::make_shared<WatchedGeometry>(solid_level({ground()}));
-  Rig rig{level, {0, 2, 0}};
+  AcousticRig rig{level, {0, 2, 0}};
   for (int update = 0; update < 50; ++update) {
     rig.listener.position.x += 3;
     level->count = 0;
@@ -87,7 +87,7 @@ TEST(Budget, AListenerThatIsMerelyFastDoesNotSettleInEveryUpdate) {
 
 TEST(Budget, EachEffectHasItsOwnSwitch) {
   const auto heard_with = [](const AcousticSettings& settings) {
-    Rig rig{solid_level(two_rooms()), {-3, 1.5F, -2}};
+    AcousticRig rig{solid_level(two_rooms()), {-3, 1.5F, -2}};
     rig.add({3, 1.5F, -2});
     rig.run(0.5F);
     rig.face().set_settings(settings);
@@ -111,7 +111,7 @@ TEST(Jobs, TheBudgetedRaysRunOnlyInTheJobAndGiveTheSameWay) {
   const auto inner = solid_level(two_rooms());
   const PieceId leaf = *inner->add(MeshShape{.boxes = {door_leaf}});
   const auto level = std::make_shared<WatchedGeometry>(inner);
-  Rig rig{level, {-3, 1.5F, -2}};
+  AcousticRig rig{level, {-3, 1.5F, -2}};
   rig.face().set_job_mode(true);
   rig.add({3.2F, 1.5F, -2});
   rig.update();
@@ -128,7 +128,7 @@ TEST(Jobs, TheBudgetedRaysRunOnlyInTheJobAndGiveTheSameWay) {
 
 TEST(Jobs, AnUpdateDoesNotWaitForOneAndStillMufflesANewSound) {
   const auto level = std::make_shared<WatchedGeometry>(solid_level({wall_at(2, 0.3F)}));
-  Rig rig{level, {}};
+  AcousticRig rig{level, {}};
   rig.face().set_job_mode(true);
   rig.update();
   std::binary_semaphore started{0}, may_finish{0};
@@ -150,7 +150,7 @@ TEST(Jobs, AnUpdateDoesNotWaitForOneAndStillMufflesANewSound) {
 }
 
 TEST(Questions, AGameMayAskHowAPointWouldBeHeard) {
-  Rig rig{solid_level(two_rooms()), {-3, 1.5F, -2}};
+  AcousticRig rig{solid_level(two_rooms()), {-3, 1.5F, -2}};
   rig.update();
   const Hearing near = rig.face().hear({-5, 1.5F, -2}), round = rig.face().hear({3.2F, 1.5F, -2});
   const Hearing outside = rig.face().hear({-9, 1.5F, -2});
@@ -168,7 +168,7 @@ TEST(Questions, AllGoesInAndComesOutInTheGamesOwnSpace) {
   const Space space{.up = Space::Up::z, .left_handed = true, .metres_per_unit = 0.01F};
   Boxes boxes = two_rooms();
   for (MeshBox& box : boxes) box = {space.to_game(box.min), space.to_game(box.max), box.material};
-  Rig rig{solid_level(boxes), {-3, 1.5F, -2}, {}, 1, space};
+  AcousticRig rig{solid_level(boxes), {-3, 1.5F, -2}, {}, 1, space};
   rig.add({3.2F, 1.5F, -2});
   rig.run(0.5F);
   const Propagation found = rig.propagation(0);
@@ -194,7 +194,7 @@ TEST(Hosts, NonsenseFromOneNeverReachesTheMix) {
     if (random.chance(0.1F)) hit.normal = random.chance(0.5F) ? Vec3{} : Vec3{NAN, 3, 0};
     if (random.chance(0.1F)) hit.material = Material{60000};
   };
-  Rig rig{level, {-3, 1.5F, -2}};
+  AcousticRig rig{level, {-3, 1.5F, -2}};
   for (const Vec3 place : {Vec3{3, 1, -2}, Vec3{-3, 1.5F, -2}, Vec3{0.1F, 1, 0}, Vec3{1e9F, 0, 0}}) rig.add(place);
   for (int update = 0; update < 300; ++update) {
     rig.update();
@@ -211,7 +211,7 @@ TEST(Hosts, TheSameSeedGivesTheSameArrivals) {
   const auto run = [] {
     const House house{5};
     Random random{5};
-    Rig rig{house.geometry(), house.random_point(random)};
+    AcousticRig rig{house.geometry(), house.random_point(random)};
     for (int i = 0; i < 50; ++i) rig.add(house.random_point(random));
     rig.run(1);
     std::vector<float> numbers{rig.model.room_mix().here.rt60[0]};

@@ -2,8 +2,8 @@
 
 #include <cstdio>
 
+#include "../../bench/support/house.hpp"
 #include "levels.hpp"
-#include "support/house.hpp"
 
 namespace knell::test {
 namespace {
@@ -29,7 +29,7 @@ MeshShape sheets_round_room(const House& house, std::size_t room) {
   return sheets;
 }
 
-std::size_t count_ways(Rig& rig, std::size_t most_audible = 4096) {
+std::size_t count_ways(AcousticRig& rig, std::size_t most_audible = 4096) {
   std::vector<AcousticSource> sources = rig.sources;
   std::ranges::sort(sources, std::greater{}, &AcousticSource::audibility);
   sources.resize(std::min(most_audible, sources.size()));
@@ -38,7 +38,7 @@ std::size_t count_ways(Rig& rig, std::size_t most_audible = 4096) {
 }
 
 /// A listener in one room of a house, and 256 sounds in the others.
-void fill_other_rooms(Rig& rig, const House& house, std::size_t room, Random& random) {
+void fill_other_rooms(AcousticRig& rig, const House& house, std::size_t room, Random& random) {
   for (int i = 0; i < 256; ++i) {
     const std::size_t other = (room + 1 + random.below(8)) % 9;
     rig.add(house.point_in(other, random, random.uniform(0.3F, 2)));
@@ -47,7 +47,7 @@ void fill_other_rooms(Rig& rig, const House& house, std::size_t room, Random& ra
 
 TEST(Doors, AHiddenSoundComesFromTheDoorAsFarAwayAsTheWholeWay) {
   for (const Host host : all_hosts) {
-    Rig rig{level_on(host, two_rooms()), west_ears};
+    AcousticRig rig{level_on(host, two_rooms()), west_ears};
     rig.add(east_sound);
     rig.update();
     const float length = 2 * std::hypot(3.0F, 3.55F) + 0.2F;
@@ -66,7 +66,8 @@ TEST(Doors, AHiddenSoundComesFromTheDoorAsFarAwayAsTheWholeWay) {
 
 TEST(Doors, AWayIsDullerTheMoreItBends) {
   const auto clarity = [](Vec3 ears, Vec3 sound) {
-    Rig rig{solid_level(shell({-30, 0, -30}, {30, 3, 30}) + Boxes{{{0, 0, -30}, {1, 3, 0}, Material::stone}}), ears};
+    AcousticRig rig{solid_level(shell({-30, 0, -30}, {30, 3, 30}) + Boxes{{{0, 0, -30}, {1, 3, 0}, Material::stone}}),
+                    ears};
     rig.add(sound);
     rig.run(0.5F);
     return rig.arrivals[0].gain;
@@ -77,7 +78,7 @@ TEST(Doors, AWayIsDullerTheMoreItBends) {
 
 TEST(Doors, WalkingPastIsSmoothAndNeverQuieterThanTheWall) {
   for (const Material material : {Material::stone, Material::wood}) {
-    Rig rig{solid_level(shell({-6, 0, -8}, {6, 3, 8}) + partition(2, 8, 3, material)), {-1.5F, 1.5F, -7}};
+    AcousticRig rig{solid_level(shell({-6, 0, -8}, {6, 3, 8}) + partition(2, 8, 3, material)), {-1.5F, 1.5F, -7}};
     rig.add({2, 1.5F, -2});
     rig.update();
     for (; rig.listener.position.z < 7; rig.listener.position.z += 0.023F) {
@@ -95,7 +96,7 @@ TEST(Doors, WalkingPastIsSmoothAndNeverQuieterThanTheWall) {
 
 TEST(Doors, ASoundOnTheFloorOrInAWallStillHasItsWay) {
   for (const Host host : all_hosts) {
-    Rig rig{level_on(host, two_rooms()), west_ears};
+    AcousticRig rig{level_on(host, two_rooms()), west_ears};
     for (const Vec3 place : {Vec3{3, 0, -2}, Vec3{3, -0.03F, -2}, Vec3{6.03F, 1, -3}, Vec3{0.17F, 1, -2}})
       rig.add(place);
     for (int i = 0; i < 10; ++i) {
@@ -111,7 +112,7 @@ TEST(Doors, WaysRunThroughLongWindingCorridors) {
     const float x = 2 * static_cast<float>(i), z = i % 2 == 0 ? 1.2F : 0;
     maze.push_back({{x, 0, z}, {x + 0.2F, 2.5F, z + 10.8F}, Material::stone});
   }
-  Rig rig{solid_level(maze), {1, 1.5F, 1}};
+  AcousticRig rig{solid_level(maze), {1, 1.5F, 1}};
   rig.add({15, 1.5F, 1});
   rig.run(1.5F);
   const double length = std::hypot(1, 9.8) + 6 * std::hypot(1.8, 9.6) + 7 * 0.2 + std::hypot(0.8, 9.8);
@@ -120,7 +121,7 @@ TEST(Doors, WaysRunThroughLongWindingCorridors) {
 }
 
 TEST(Doors, OutdoorsAWayGoesOverAWallOrInAtAWindow) {
-  Rig garden{solid_level({ground(), {{0, 0, -60}, {0.3F, 4, 60}, Material::stone}}), {-20, 1.7F, 0}};
+  AcousticRig garden{solid_level({ground(), {{0, 0, -60}, {0.3F, 4, 60}, Material::stone}}), {-20, 1.7F, 0}};
   garden.add({25, 1, 10});
   garden.run(1.5F);
   ASSERT_TRUE(garden.model.path_of(0));
@@ -130,7 +131,7 @@ TEST(Doors, OutdoorsAWayGoesOverAWallOrInAtAWindow) {
       shell({0.2F, 0, -3}, {5, 3, 3}) + partition(1, 3.2F, 3) + Boxes{ground(), {{0, 0, 0.5F}, {0.2F, 1.2F, 1.5F}}};
   hut.erase(hut.begin());
   for (const Vec3 ears : {Vec3{-35, 1.7F, -20}, Vec3{30, 1.7F, 0}}) {
-    Rig street{solid_level(hut), ears};
+    AcousticRig street{solid_level(hut), ears};
     street.add({3, 1, -2});
     street.run(1.5F);
     ASSERT_TRUE(street.model.path_of(0));
@@ -144,7 +145,7 @@ TEST(Doors, ClosingCutsEveryWayInHalfASecondAndNothingGetsLouderOrLeaks) {
     Random random{seed};
     const auto level = house.geometry();
     const std::size_t room = seed % 9;
-    Rig rig{level, house.point_in(room, random, 1.7F)};
+    AcousticRig rig{level, house.point_in(room, random, 1.7F)};
     fill_other_rooms(rig, house, room, random);
     rig.run(1.5F);
     ASSERT_EQ(count_ways(rig), 256U);
@@ -163,7 +164,7 @@ TEST(Doors, ClosingOneOfTwoNeverMakesASoundLouder) {
   // The far door's way is longer but bends less, which for a sound that does not fade would be louder.
   const auto level =
       solid_level(shell({-20, 0, -3}, {20, 3, 9}) + Boxes{{{0, 0, -2}, {0.2F, 3, 8}}, {{-19, 0, -1}, {0, 3, -0.8F}}});
-  Rig rig{level, {-2, 1.5F, 0}};
+  AcousticRig rig{level, {-2, 1.5F, 0}};
   rig.sources[rig.add({2, 1.5F, 6})].curve.falloff = Falloff::none;
   rig.run(1);
   const float open_level = rig.level(0), open_length = rig.model.path_of(0)->length;
@@ -182,7 +183,7 @@ TEST(Doors, OpeningIsFoundInHalfASecondForTheMostAudibleAndSoonForAll) {
     const auto level = house.geometry();
     const std::size_t room = seed % 9;
     const PieceId doors = *level->add(sheets_round_room(house, room), house.placement());
-    Rig rig{level, house.point_in(room, random, 1.7F)};
+    AcousticRig rig{level, house.point_in(room, random, 1.7F)};
     fill_other_rooms(rig, house, room, random);
     rig.run(1.5F);
     ASSERT_EQ(count_ways(rig), 0U);
@@ -200,7 +201,7 @@ TEST(Doors, ASwingingDoorCutsAndRestoresTheWay) {
   const auto ajar = [&](float radians) { return Placement::turned({0, 1, 0}, -radians, hinge); };
   const PieceId leaf =
       *level->add(MeshShape{.boxes = {{{-0.02F, 0, 0}, {0.03F, 2.2F, 1}, Material::wood}}}, ajar(1.5F));
-  Rig rig{level, west_ears};
+  AcousticRig rig{level, west_ears};
   rig.add(east_sound);
   for (int cycle = 0; cycle < 6; ++cycle) {
     const bool closes = cycle % 2 == 0;
@@ -221,7 +222,7 @@ TEST(Doors, NothingLeaksThroughASheetThatCanBeMetFromOneSideOnly) {
   for (MeshTriangle& triangle : outward.triangles) std::swap(triangle.corners[0], triangle.corners[1]);
   for (const MeshShape& shape : {inward, outward}) {
     for (const bool listens_inside : {false, true}) {
-      Rig rig{std::make_shared<FrontFacesOnly>(level_of(shape)), {listens_inside ? 2.0F : -4.0F, 1.5F, 0}};
+      AcousticRig rig{std::make_shared<FrontFacesOnly>(level_of(shape)), {listens_inside ? 2.0F : -4.0F, 1.5F, 0}};
       for (float z = -2; z < 2; z += 0.5F) rig.add({listens_inside ? -2.0F : 2.0F, 1, z});
       for (int update = 0; update < 200; ++update) {
         rig.listener.position.z += 0.01F;

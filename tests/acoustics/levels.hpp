@@ -9,13 +9,13 @@
 #include <utility>
 #include <vector>
 
+#include "../../bench/support/acoustic_rig.hpp"
 #include "knell/mesh.hpp"
-#include "support/acoustic_rig.hpp"
 
 /// Small levels for the acoustics tests.
 namespace knell::test {
 
-using Rig = bench::AcousticRig;
+using bench::AcousticRig;
 using Boxes = std::vector<MeshBox>;
 
 inline float degrees_between(Vec3 a, Vec3 b) {
@@ -51,7 +51,7 @@ inline MeshBox ground(Material material = Material::stone) { return {{-400, -1, 
 inline Boxes shell(Vec3 low, Vec3 high, Material material = Material::stone) {
   Boxes slabs;
   const Vec3 out{0.2F, 0.2F, 0.2F};
-  for (float Vec3::*axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+  for (float Vec3::* axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
     slabs.insert(slabs.end(), 2, {low - out, high + out, material});
     slabs[slabs.size() - 2].max.*axis = low.*axis;
     slabs.back().min.*axis = high.*axis;
@@ -69,6 +69,16 @@ inline Boxes partition(float door_z, float reach, float height, Material materia
 /// Two stone rooms side by side, with a door between them at z = 2.
 inline Boxes two_rooms() { return shell({-6, 0, -4}, {6, 3, 4}) + partition(2, 4, 3); }
 inline const MeshBox door_leaf{{0.05F, 0, 1.5F}, {0.15F, 2.2F, 2.5F}, Material::stone};
+
+/// A padded room to the west of x = 0 and a stone hall to the east, with a door between them at z = 2.
+inline Boxes booth_and_hall() {
+  Boxes booth = shell({-5, 0, -1}, {-0.2F, 3, 4}, Material::padding), hall = shell({0.2F, 0, -10}, {25, 10, 10});
+  booth.erase(booth.begin() + 1);
+  hall.erase(hall.begin());
+  Boxes lining = partition(2, 4, 3, Material::padding);
+  for (MeshBox& box : lining) box = {box.min - Vec3{0.2F, 0, 0}, box.max - Vec3{0.2F, 0, 0}, box.material};
+  return booth + hall + partition(2, 10.2F, 10) + lining;
+}
 
 /// The triangles of `inner` that face a ray, as a physics engine that culls back faces reports them.
 class FrontFacesOnly final : public Geometry {

@@ -2,26 +2,16 @@
 
 #include <set>
 
+#include "../../bench/support/house.hpp"
 #include "levels.hpp"
-#include "support/house.hpp"
 
 namespace knell::test {
 namespace {
 
 Room room_at(const Boxes& boxes, Vec3 ears = {0, 1.7F, 0}, float seconds = 1) {
-  Rig rig{solid_level(boxes), ears};
+  AcousticRig rig{solid_level(boxes), ears};
   rig.run(seconds);
   return rig.face().room();
-}
-
-/// A padded room to the west of x = 0 and a stone hall to the east, with a door between them at z = 2.
-Boxes booth_and_hall() {
-  Boxes booth = shell({-5, 0, -1}, {-0.2F, 3, 4}, Material::padding), hall = shell({0.2F, 0, -10}, {25, 10, 10});
-  booth.erase(booth.begin() + 1);
-  hall.erase(hall.begin());
-  Boxes lining = partition(2, 4, 3, Material::padding);
-  for (MeshBox& box : lining) box = {box.min - Vec3{0.2F, 0, 0}, box.max - Vec3{0.2F, 0, 0}, box.material};
-  return booth + hall + partition(2, 10.2F, 10) + lining;
 }
 
 TEST(Rooms, AHallRingsAPaddedRoomIsDryAnAlleyAnswersAndAFieldHasNoTail) {
@@ -76,7 +66,7 @@ TEST(Rooms, NearWallsAndPostsGiveNoEchoAndCloseArrivalsMerge) {
 }
 
 TEST(Rooms, AnEchoKeepsItsSlotAsTheListenerWalks) {
-  Rig rig{solid_level(shell({-4, 0, -20}, {30, 4, 9})), {0, 1.7F, 0}};
+  AcousticRig rig{solid_level(shell({-4, 0, -20}, {30, 4, 9})), {0, 1.7F, 0}};
   rig.update();
   const auto& taps = rig.model.room_mix().echoes;
   const EchoTap& west = *std::ranges::find_if(taps, [](const EchoTap& tap) { return tap.direction.x < -0.9F; });
@@ -94,7 +84,7 @@ TEST(Rooms, EveryDoorOfARoomIsFoundAndNothingElse) {
     const std::size_t room = seed % 9;
     const Vec3 ears =
         house.placement().apply(lerp(house.room(room).min, house.room(room).max, random.uniform(0.35F, 0.65F)));
-    Rig rig{house.geometry(), ears};
+    AcousticRig rig{house.geometry(), ears};
     rig.run(1);
     std::vector<Opening> openings = rig.face().room().openings;
     for (const auto& door : house.doors()) {
@@ -113,7 +103,7 @@ TEST(Rooms, EveryDoorOfARoomIsFoundAndNothingElse) {
 TEST(Rooms, ANarrowDoorFarOffIsFoundAndForgottenWhenItCloses) {
   const auto level = solid_level(booth_and_hall());
   const PieceId leaf = *level->add(MeshShape{.boxes = {door_leaf}});
-  Rig rig{level, {20, 1.7F, -3}};
+  AcousticRig rig{level, {20, 1.7F, -3}};
   rig.run(1);
   EXPECT_TRUE(rig.face().room().openings.empty());
   level->move(leaf, {.position = {0, 0, 1}});
@@ -127,7 +117,7 @@ TEST(Rooms, ANarrowDoorFarOffIsFoundAndForgottenWhenItCloses) {
 }
 
 TEST(Rooms, TheTailGlidesThroughADoorAndSettlesAtOnceAfterAJump) {
-  Rig rig{solid_level(booth_and_hall()), {-3, 1.7F, 2}};
+  AcousticRig rig{solid_level(booth_and_hall()), {-3, 1.7F, 2}};
   rig.update();
   const RoomTail& tail = rig.model.room_mix().here;
   const RoomTail booth = tail;
@@ -147,7 +137,7 @@ TEST(Rooms, TheTailGlidesThroughADoorAndSettlesAtOnceAfterAJump) {
 }
 
 TEST(Rooms, ASoundInAnotherRoomRingsThereAndIsHeardThroughTheSameDoor) {
-  Rig rig{solid_level(booth_and_hall()), {-3, 1.7F, 2}};
+  AcousticRig rig{solid_level(booth_and_hall()), {-3, 1.7F, 2}};
   rig.run(0.5F);
   rig.add({-4, 1, 0});
   rig.add({8, 1.5F, -7});
@@ -171,7 +161,7 @@ TEST(Rooms, FourOtherRoomsRingAtOnceEachWithItsOwnDecay) {
   Boxes rooms = shell({-2, -2, -2}, {2, 2, 2}, Material::glass);
   for (std::size_t i = 0; i < 4; ++i)
     rooms = rooms + shell(places[i] - Vec3{3, 2, 3}, places[i] + Vec3{3, 2, 3}, materials[i]);
-  Rig rig{solid_level(rooms), {}};
+  AcousticRig rig{solid_level(rooms), {}};
   for (std::size_t i = 0; i < 8; ++i) rig.add(places[i / 2] + Vec3{2, -1, 2} * (i % 2 == 0 ? 1.0F : -1.0F));
   rig.run(1);
   std::set<int> slots;
@@ -186,7 +176,7 @@ TEST(Rooms, FourOtherRoomsRingAtOnceEachWithItsOwnDecay) {
 }
 
 TEST(Rooms, AGameWithoutGeometrySetsOneByHand) {
-  Rig rig{nullptr, {}};
+  AcousticRig rig{nullptr, {}};
   rig.run(0.1F);
   EXPECT_EQ(rig.model.room_mix().here.wet, 0);
   Room room = preset_room(RoomPreset::cathedral);

@@ -6,7 +6,7 @@ namespace knell::test {
 namespace {
 
 Propagation heard_across(std::shared_ptr<const Geometry> level, Vec3 source = {10, 0, 0}, Vec3 ears = {}) {
-  Rig rig{std::move(level), ears};
+  AcousticRig rig{std::move(level), ears};
   rig.face().set_settings({.paths = false});
   rig.add(source);
   rig.update();
@@ -75,7 +75,7 @@ TEST(Walls, ALoneSheetCountsAsItsDefaultThicknessFromEitherSide) {
 }
 
 TEST(Walls, AreAGainAndALowPassFromTheFirstUpdate) {
-  Rig rig{solid_level({wall_at(3, 0.3F, Material::wood)}), {}};
+  AcousticRig rig{solid_level({wall_at(3, 0.3F, Material::wood)}), {}};
   rig.run(0.5F);
   rig.add({6, 0, 0});
   rig.update();
@@ -93,7 +93,7 @@ TEST(Walls, SevenBandsGiveTheirOwnGainAndCutoff) {
   MaterialTable materials;
   const Material brick =
       materials.set({.name = "brick", .transmission_bands = Bands{0.02F, 0.02F, 0.02F, 0.01F, 0.002F, 0.001F, 0.001F}});
-  Rig rig{solid_level({wall_at(3, 0.3F, brick)}), {}, materials};
+  AcousticRig rig{solid_level({wall_at(3, 0.3F, brick)}), {}, materials};
   rig.add({6, 0, 0});
   rig.update();
   EXPECT_NEAR(rig.arrivals[0].gain, 0.02, 1e-4);
@@ -118,7 +118,7 @@ TEST(Walls, DoNotFlickerBehindLampPosts) {
       Boxes street{ground()};
       for (float z = -6; z < 6; z += 1.7F) street.push_back({{3, 0, z}, {3.25F, 5, z + 0.25F}, Material::metal});
       if (behind_wall) street.push_back(wall_at(7, 0.1F, Material::glass));
-      Rig rig{solid_level(street), {0, 1.7F, -5}};
+      AcousticRig rig{solid_level(street), {0, 1.7F, -5}};
       rig.face().set_settings({.paths = paths});
       rig.add({10, 1.7F, 0});
       for (; rig.listener.position.z < 5; rig.listener.position.z += 0.02F) {
@@ -137,7 +137,7 @@ TEST(Walls, TheListenersAndTheSoundsOwnBodiesDoNotCount) {
   const auto level = solid_level({ground()});
   ASSERT_TRUE(level->add(hollow({{{-0.3F, 0, -0.3F}, {0.3F, 2, 0.3F}}}), {}, 1));
   ASSERT_TRUE(level->add(hollow({{{4, 0, -2}, {8, 2, 2}}}), {}, 2));
-  Rig rig{level, {0, 1.7F, 0}};
+  AcousticRig rig{level, {0, 1.7F, 0}};
   rig.listener.body = 1;
   rig.add({6, 1, 0}, 2);
   rig.add({6, 1, 0});
@@ -148,7 +148,7 @@ TEST(Walls, TheListenersAndTheSoundsOwnBodiesDoNotCount) {
 }
 
 TEST(Walls, AGameMayReplaceTheQueryOrSetASoundByHand) {
-  Rig rig{nullptr, {}};
+  AcousticRig rig{nullptr, {}};
   rig.face().set_wall_query([](Vec3, Vec3 source, BodyId) { return source.x > 0 ? 0.25F : NAN; });
   rig.add({5, 0, 0});
   rig.add({-5, 0, 0});

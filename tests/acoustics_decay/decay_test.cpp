@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "levels.hpp"
+#include "acoustics/levels.hpp"
 #include "reference_rooms.hpp"
 #include "support/files.hpp"
 
@@ -12,7 +12,7 @@ namespace {
 void expect_true_decay(const std::vector<ReferenceRoom>& rooms, float seconds) {
   std::vector<double> all, even, uneven;
   for (const ReferenceRoom& room : rooms) {
-    Rig rig{level_of(room.shape()), room.listener, room.materials()};
+    AcousticRig rig{level_of(room.shape()), room.listener, room.materials()};
     rig.run(seconds);
     const Bands measured = rig.face().room().rt60;
     for (std::size_t band = 0; band < band_count; ++band) all.push_back(std::abs(measured[band] / room.t30[band] - 1));
@@ -28,7 +28,7 @@ void expect_true_decay(const std::vector<ReferenceRoom>& rooms, float seconds) {
 
 TEST(Decay, MatchesTheReferenceRooms) {
   KNELL_SKIP_WITHOUT_CORPUS();
-  for (const float seconds : {Rig::frame, 1.5F, 20.0F}) expect_true_decay(corpus_rooms(), seconds);
+  for (const float seconds : {AcousticRig::frame, 1.5F, 20.0F}) expect_true_decay(corpus_rooms(), seconds);
 }
 
 TEST(Decay, TheTestsOwnTracerMatchesTheReferenceRooms) {
@@ -43,13 +43,13 @@ TEST(Decay, TheTestsOwnTracerMatchesTheReferenceRooms) {
 TEST(Decay, MatchesAConvergedTracerInRandomRooms) {
   std::vector<ReferenceRoom> rooms;
   for (std::uint64_t seed = 1; seed <= 24; ++seed) rooms.push_back(random_room(seed));
-  for (const float seconds : {Rig::frame, 1.5F, 10.0F}) expect_true_decay(rooms, seconds);
+  for (const float seconds : {AcousticRig::frame, 1.5F, 10.0F}) expect_true_decay(rooms, seconds);
 }
 
 TEST(Decay, DoesNotWobble) {
   for (std::uint64_t seed = 1; seed <= 6; ++seed) {
     const ReferenceRoom room = random_room(seed);
-    Rig rig{level_of(room.shape()), room.listener, room.materials()};
+    AcousticRig rig{level_of(room.shape()), room.listener, room.materials()};
     rig.update();
     for (int i = 0; i < 20; ++i) {
       const RoomTail before = rig.model.room_mix().here;

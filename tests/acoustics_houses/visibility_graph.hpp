@@ -7,12 +7,13 @@
 #include <optional>
 #include <vector>
 
-#include "support/house.hpp"
+#include "../../bench/support/house.hpp"
 
 namespace knell::test {
 
 /// The true shortest ways through a house. With one storey, ways bend only round door jambs and the answer is exact:
-/// the shortest way on the plan, climbing evenly. With two, points are spaced along every edge that a way can bend round.
+/// the shortest way on the plan, climbing evenly. With two, points are spaced along every edge that a way can bend
+/// round.
 class VisibilityGraph {
  public:
   struct Truth {
@@ -56,7 +57,8 @@ class VisibilityGraph {
       open.push_back(i);
     }
     while (!open.empty()) {
-      std::iter_swap(std::ranges::min_element(open, {}, [&](std::size_t i) { return best_[i].length; }), open.end() - 1);
+      std::iter_swap(std::ranges::min_element(open, {}, [&](std::size_t i) { return best_[i].length; }),
+                     open.end() - 1);
       const std::size_t from = open.back();
       open.pop_back();
       for (const std::size_t to : neighbours_[from]) {
@@ -83,13 +85,13 @@ class VisibilityGraph {
   Vec3 placed(Vec3 point) const { return {point.x, on_plan_ ? 1 : point.y, point.z}; }
 
   /// Points just clear of the two rims of a hole that runs along `through`.
-  void add_rim(MeshBox hole, float Vec3::*through) {
-    for (float Vec3::*axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+  void add_rim(MeshBox hole, float Vec3::* through) {
+    for (float Vec3::* axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
       hole.min.*axis += axis == through ? -0.002F : 0.002F;
       hole.max.*axis -= axis == through ? -0.002F : 0.002F;
     }
-    float Vec3::*const across = through == &Vec3::x ? &Vec3::z : &Vec3::x;
-    float Vec3::*const along = through == &Vec3::y ? &Vec3::z : &Vec3::y;
+    float Vec3::* const across = through == &Vec3::x ? &Vec3::z : &Vec3::x;
+    float Vec3::* const along = through == &Vec3::y ? &Vec3::z : &Vec3::y;
     const int steps = on_plan_ ? 0 : 10;
     for (const Vec3 face : {hole.min, hole.max}) {
       const auto add = [&](float across_share, float along_share) {

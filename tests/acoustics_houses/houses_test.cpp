@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "levels.hpp"
+#include "acoustics/levels.hpp"
 #include "visibility_graph.hpp"
 
 namespace knell::test {
@@ -24,7 +24,7 @@ struct HouseCase {
 struct Score {
   int hidden = 0, right = 0, no_way = 0, too_long = 0;
 
-  void judge(Rig& rig, VisibilityGraph& truth, std::size_t judged) {
+  void judge(AcousticRig& rig, VisibilityGraph& truth, std::size_t judged) {
     truth.set_listener(rig.listener.position);
     std::vector<AcousticSource> sources = rig.sources;
     std::ranges::sort(sources, std::greater{}, &AcousticSource::audibility);
@@ -46,9 +46,9 @@ void run_house(const HouseCase& test, std::uint64_t seed, Score& score) {
   const House house{seed, test.storeys};
   VisibilityGraph truth{house, test.storeys};
   Random random{seed};
-  const std::vector<Vec3> walk = house.walk(test.speed > 0 ? 400 : 1, test.speed * Rig::frame, random);
+  const std::vector<Vec3> walk = house.walk(test.speed > 0 ? 400 : 1, test.speed * AcousticRig::frame, random);
   const auto level = test.starts_cold ? std::make_shared<MeshGeometry>() : house.geometry();
-  Rig rig{level, walk[0], {}, seed};
+  AcousticRig rig{level, walk[0], {}, seed};
   rig.face().set_settings({.ray_budget = test.budget});
   if (test.starts_cold) {
     rig.update();
@@ -58,7 +58,7 @@ void run_house(const HouseCase& test, std::uint64_t seed, Score& score) {
   for (int i = 0; i < test.sounds; ++i) rig.add(house.random_point(random) + lift);
   std::size_t step = 0;
   for (int round = 0; round < (test.speed > 0 ? 4 : 1); ++round) {
-    for (long i = std::max(std::lround(test.seconds / Rig::frame), 1L); i > 0; --i) {
+    for (long i = std::max(std::lround(test.seconds / AcousticRig::frame), 1L); i > 0; --i) {
       rig.listener.position = walk[std::min(step++, walk.size() - 1)];
       rig.update();
     }
