@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QFile>
 #include <QStandardPaths>
 #include <QThread>
 #include <iostream>
@@ -22,12 +23,21 @@ int fail(int status, const std::string& message) {
 
 void declare_arguments(QCommandLineParser& parser) {
   parser.setApplicationDescription("Walks through a scene or a level in first person. F1 opens the audio panel.");
-  parser.addPositionalArgument("SCENE", "A *.scene.json file, or an OBJ, glTF or GLB level.");
+  parser.addPositionalArgument("SCENE", "A *.scene.json file, or an OBJ, glTF or GLB level. Default: the demo.");
   parser.addOptions({{{"h", "help"}, "Show this help."},
                      {"tour", "Visit every station, and log what the engine measures at each."},
                      {"exit", "Close when the tour ends."},
                      {"no-window", "Play the tour with no window, and exit."},
                      {"settings", "Keep accessibility.json and keys.ini in this folder.", "FOLDER"}});
+}
+
+// Where it is installed, or else in the source tree above build/PRESET/bin. Empty if it is in neither.
+QStringList demo_scene() {
+  for (const char* folder : {"/../share/knell/examples", "/../../../examples"}) {
+    const QString file = QCoreApplication::applicationDirPath() + folder + "/stations.scene.json";
+    if (QFile::exists(file)) return {file};
+  }
+  return {};
 }
 
 bool has_display() {
@@ -68,12 +78,13 @@ int run(int argc, char** argv) {
     std::cout << parser.helpText().toStdString();
     return 0;
   }
-  if (parser.positionalArguments().size() != 1) return fail(exit_wrong_usage, "give one SCENE; --help says more");
+  const QStringList files = parser.positionalArguments().isEmpty() ? demo_scene() : parser.positionalArguments();
+  if (files.size() != 1) return fail(exit_wrong_usage, "give one SCENE; --help says more");
   const bool tour = parser.isSet("tour") || parser.isSet("no-window");
   if (parser.isSet("exit") && !tour) return fail(exit_wrong_usage, "--exit needs --tour");
   const bool windowed = has_display() && !parser.isSet("no-window");
 
-  Result<Scene> scene = load_scene_or_level(parser.positionalArguments().front().toStdU16String());
+  Result<Scene> scene = load_scene_or_level(files.front().toStdU16String());
   if (!scene) return fail(exit_bad_input, scene.error().message);
   if (!windowed && !tour) return fail(exit_bad_input, "there is no display; --tour plays without one");
   if (windowed) {

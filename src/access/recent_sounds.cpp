@@ -49,6 +49,10 @@ void RecentSounds::age(float seconds, const AccessSettings& settings) {
   std::erase_if(sounds_, [&](const RecentSound& sound) { return sound.since_heard > longest; });
 }
 
+void RecentSounds::forget_ended() {
+  std::erase_if(sounds_, [](const RecentSound& sound) { return !sound.sounding; });
+}
+
 void RecentSounds::pick(std::span<const Cue> cues, const AccessSettings& settings) {
   const float quietest = gain_from_db(settings.quietest_db);
   const float faintest = std::min(quietest, gain_from_db(faintest_noticed_db));

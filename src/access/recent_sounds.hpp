@@ -48,6 +48,7 @@ class RecentSounds {
   static constexpr std::size_t capacity = 48;
 
   void age(float seconds, const AccessSettings& settings);
+  void forget_ended();
   /// Takes in some of the cues, such as those that have just begun.
   void notice(std::span<const Cue> cues, const Head& head, const Space& space, const AccessSettings& settings);
   /// Takes in every cue there is; a sound that is not among them has ended.

@@ -13,7 +13,7 @@ constexpr std::size_t most_main_sounds = 8;
 
 // By the mean distance between bounces: 2.5 m in a bedroom, 4 m in a classroom and 10 m in a church.
 Place place_of(const Room& room) {
-  if (!room.ceiling && room.enclosure < 0.9F) return room.enclosure < 0.68F ? Place::outdoors : Place::courtyard;
+  if (!room.ceiling && room.enclosure < 0.9F) return room.enclosure < 0.76F ? Place::outdoors : Place::courtyard;
   if (room.size < 3.2F) return Place::small_room;
   if (room.size < 4.8F) return Place::room;
   return room.size < 7 ? Place::large_room : Place::hall;

@@ -18,6 +18,7 @@ namespace {
 // at once and marks still follow the head.
 constexpr float cues_surveyed_per_second = 4000;
 constexpr float longest_survey_gap = 0.2F;
+constexpr float teleport_metres = 15;  // In one update. What was heard before that says nothing of the new place.
 
 }  // namespace
 
@@ -36,6 +37,7 @@ struct Access::Parts {
   access::RecentSounds recent;
   access::CaptionBoard board;
   float until_survey = 0;
+  Vec3 last_position{};
   OutputMode games_mode = OutputMode::stereo;  // To go back to, while the player has chosen another.
 };
 
@@ -63,6 +65,9 @@ void Access::update(double seconds) {
   Engine& engine = parts.engine;
   const float step = std::isfinite(seconds) ? static_cast<float>(std::clamp(seconds, 0.0, 60.0)) : 0;
   const access::Head head = parts.head();
+  if (distance(std::exchange(parts.last_position, head.position), head.position) > teleport_metres) {
+    parts.recent.forget_ended();
+  }
   parts.recent.age(step, parts.settings);
   parts.until_survey -= step;
   if (parts.until_survey <= 0) {

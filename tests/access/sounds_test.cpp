@@ -89,6 +89,8 @@ TEST(Describe, TellsAFieldFromASmallRoom) {
   stage.build(room_with_door({2, 1.3F, 2}, 0, Material::padding));
   stage.run(0.5);
   EXPECT_EQ(stage.access.describe(), "A small padded room. A door ahead, 2 metres.");
+  stage.engine.play(hiss(0.1), {.position = Vec3{1, 0, 0}, .caption = "Left behind"});
+  stage.run(0.3);
   stage.engine.set_listener({.position = {30, 0, 30}});
   stage.run(1);
   EXPECT_EQ(stage.access.describe(), "Open air.");

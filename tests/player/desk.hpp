@@ -56,6 +56,7 @@ class Desk : public testing::Test {
   void press(const QString& keys) {
     for (const QString& key : keys.split(' ')) {
       ASSERT_TRUE(test::Xvfb::xdotool({"key", key}));
+      QGuiApplication::sync();
       pass(0);
     }
   }

@@ -7,8 +7,8 @@ namespace {
 
 constexpr const char* two_stations = R"json({"format": 1,
   "geometry": [{"box": {"min": [-40, -1, -40], "max": [40, 0, 40]}}],
-  "stations": [{"name": "Here", "position": [0, 1.7, 0], "duration": 0.4},
-               {"name": "There", "position": [20, 1.7, 0], "duration": 0.4}]})json";
+  "stations": [{"name": "Here", "position": [0, 1.7, 0], "duration": 0.5},
+               {"name": "There", "position": [20, 1.7, 0], "duration": 0.5}]})json";
 
 class PlayerProgram : public Desk {
  protected:
@@ -40,7 +40,7 @@ TEST_F(PlayerProgram, ToursLogsAndExitsWithAWindowOrWithout) {
 }
 
 TEST_F(PlayerProgram, SaysWhatIsWrongInOneLine) {
-  EXPECT_EQ(run_player({}), 2);
+  EXPECT_EQ(run_player({"a.obj", "b.obj"}), 2);
   EXPECT_EQ(run_player({"a.obj", "--fly"}), 2);
   EXPECT_EQ(run_player({"a.obj", "--exit"}), 2);
   EXPECT_EQ(run_player({"missing.scene.json"}), 1);

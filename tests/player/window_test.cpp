@@ -93,8 +93,8 @@ TEST_F(PlayerDesk, DescribeIsSpokenAndDucksTheMix) {
   const double before = hum_db(test::channel(record(0.6), 1), 0);
   Recorder recorder{session->engine(), folder / "speech.wav"};
   press("r");
-  EXPECT_EQ(label("notice").toStdString(), "Open air. Hum to your right.");
   ASSERT_TRUE(soon([&] { return session->speech().is_speaking(); }));
+  EXPECT_TRUE(soon([&] { return label("notice") == "Open air. Hum to your right."; }));
   ASSERT_TRUE(soon([&] { return !session->speech().is_speaking(); }));
   ASSERT_TRUE(recorder.finish());
   const test::Signal right = test::channel(load_audio(folder / "speech.wav").samples()->interleaved, 1);
@@ -151,8 +151,10 @@ TEST_F(PlayerDesk, ThePanelChangesTheSoundByKeyboardAloneAndRemembers) {
   QDir::setCurrent(QString::fromStdString(to_utf8(folder.path())));
   tab_to("Record to a WAV file");
   press("space");
+  EXPECT_TRUE(soon([&] { return session->is_recording(); }));
   pass(0.3);
   press("space");
+  ASSERT_TRUE(soon([&] { return label("notice").startsWith("Saved "); }));
   QDir::setCurrent(started_in);
   EXPECT_GT(load_audio(label("notice").remove("Saved ").toStdString()).format()->seconds(), 0.15);
 

@@ -126,6 +126,7 @@ bool Session::tour_is_over() const {
 void Session::set_touring(bool touring) {
   const Listener here = engine_.listener();
   Scene scene = runner_->scene();
+  scene.acoustics = engine_.acoustics().settings();
   scene.hrtf.clear();  // The engine has them already, or else the player's own.
   // The scene has been run once, so it runs again.
   if (const Status running = run(std::move(scene), touring); running && !touring)

@@ -64,6 +64,12 @@ QString GuidePanel::key_hints() const {
   return hints.replaceInStrings(" ", QString(QChar::Nbsp)).join(QString(QChar::Nbsp) + "· ");
 }
 
+void GuidePanel::announce_station() {
+  refresh();
+  announce(*name_);
+  announce(*listen_for_);
+}
+
 void GuidePanel::refresh() {
   const Scene& scene = session_.runner().scene();
   if (const std::optional<std::size_t> index = session_.runner().station()) {

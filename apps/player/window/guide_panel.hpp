@@ -17,6 +17,8 @@ class GuidePanel : public QWidget {
   void redraw_plan() { plan_->update(); }
   /// Some of the figures take milliseconds to measure, so call this a few times a second at most.
   void refresh();
+  /// Refreshes, and tells a screen reader.
+  void announce_station();
 
  private:
   QString key_hints() const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QAccessible>
 #include <QLabel>
 #include <QScrollArea>
 
@@ -26,6 +27,12 @@ inline QLabel* heading_label(const QString& text) {
   label->setForegroundRole(QPalette::PlaceholderText);
   label->setContentsMargins(0, 6, 0, 0);
   return label;
+}
+
+/// Asks a screen reader to say it now.
+inline void announce(QLabel& label) {
+  QAccessibleEvent alert(&label, QAccessible::Alert);
+  QAccessible::updateAccessibility(&alert);
 }
 
 /// Scrolls up and down when the window is too short for it.

@@ -1,6 +1,5 @@
 #include "window/player_window.hpp"
 
-#include <QAccessible>
 #include <QApplication>
 #include <QFileInfo>
 #include <QHBoxLayout>
@@ -102,7 +101,8 @@ void PlayerWindow::keyPressEvent(QKeyEvent* event) {
 
 void PlayerWindow::step_stations(bool onward) {
   const std::size_t count = session_.runner().scene().stations.size();
-  session_.go_to_station(station_ ? (*station_ + (onward ? 1 : count - 1)) % count : 0);
+  const std::optional<std::size_t> from = session_.runner().station() ? session_.runner().station() : station_;
+  session_.go_to_station(from ? (*from + (onward ? 1 : count - 1)) % count : 0);
 }
 
 void PlayerWindow::act(Action action) {
@@ -145,7 +145,7 @@ void PlayerWindow::frame() {
   }
   if (const auto station = session_.runner().station(); station && station != station_) {
     station_ = station;
-    refresh();
+    guide_->announce_station();
   }
   if (session_.notices() != notices_shown_) show_notice();
   view_->update();
@@ -166,8 +166,7 @@ void PlayerWindow::show_notice() {
   notice_->setText(QString::fromStdString(session_.notice()).trimmed());
   notice_->show();
   notice_timer_.start(3000 + 80 * static_cast<int>(notice_->text().size()));
-  QAccessibleEvent alert(notice_, QAccessible::Alert);
-  QAccessible::updateAccessibility(&alert);
+  announce(*notice_);
 }
 
 }  // namespace knell::player

@@ -9,7 +9,7 @@
 namespace knell::player {
 namespace {
 
-constexpr std::size_t most_sources = 12, most_lines = 48;
+constexpr std::size_t most_sources = 12, most_lines = 20;
 constexpr float source_sight = 25;  // Metres.
 
 }  // namespace
