@@ -1,0 +1,28 @@
+get_property(can_share GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+option(KNELL_C_SHARED "Build the C API as a shared library" ${can_share})
+set(BUILD_SHARED_LIBS ${KNELL_C_SHARED})
+
+knell_add_library(c PRIVATE knell::core)
+# Its users need no C++ compiler.
+set_target_properties(knell_c PROPERTIES OUTPUT_NAME knell INTERFACE_COMPILE_FEATURES "")
+target_compile_definitions(knell_c PRIVATE KNELL_VERSION="${PROJECT_VERSION}")
+foreach(adapter IN ITEMS files device mesh sofa)
+  if(TARGET knell::${adapter})
+    target_link_libraries(knell_c PRIVATE knell::${adapter})
+    string(TOUPPER ${adapter} name)
+    target_compile_definitions(knell_c PRIVATE KNELL_WITH_${name}=1)
+  endif()
+endforeach()
+
+if(NOT KNELL_C_SHARED)
+  return()
+elseif(WIN32)
+  target_compile_definitions(knell_c PRIVATE "KNELL_API=__declspec(dllexport)")
+  # The command line is called knell too.
+  set_target_properties(knell_c PROPERTIES PDB_NAME knell_c)
+elseif(APPLE)
+  target_link_options(knell_c PRIVATE "LINKER:-exported_symbol,_knell_*")
+else()
+  target_link_options(knell_c PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+  set_target_properties(knell_c PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+endif()

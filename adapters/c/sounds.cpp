@@ -1,0 +1,212 @@
+#include "convert.hpp"
+#include "knell/files.hpp"
+#include "knell/live_sound.hpp"
+#include "knell/sound_file.hpp"
+#include "knell/sound_library.hpp"
+#include "knell/zzfx.hpp"
+
+namespace knell::c_api {
+
+void pair_fields(knell_sound_settings& c, SoundSettings& own, const auto& both) {
+  both(c.loop, own.loop);
+  both(c.loop_start, own.loop_start);
+  both(c.loop_end, own.loop_end);
+  both(c.name, own.name);
+  both(c.caption, own.caption);
+  both(c.category, own.category);
+  both(c.volume_db, own.volume_db);
+  both(c.pitch, own.pitch);
+  both(c.pitch_randomness, own.pitch_randomness);
+  both(c.volume_randomness, own.volume_randomness);
+  both(c.min_distance, own.min_distance);
+  both(c.max_distance, own.max_distance);
+  both(c.falloff, own.falloff);
+  both(c.radius, own.radius);
+  both(c.doppler, own.doppler);
+  both(c.reverb_send, own.reverb_send);
+  both(c.priority, own.priority);
+  both(c.material, own.material);
+  both(c.max_copies, own.max_copies);
+  both(c.min_gap, own.min_gap);
+}
+
+void pair_fields(knell_format& c, AudioFormat& own, const auto& both) {
+  both(c.channels, own.channels);
+  both(c.rate, own.rate);
+  both(c.frames, own.frames);
+}
+
+void pair_fields(knell_live_settings& c, LiveSettings& own, const auto& both) {
+  both(c.rate, own.rate);
+  both(c.channels, own.channels);
+  both(c.latency, own.latency);
+  both(c.capacity, own.capacity);
+  both(c.follow_drift, own.follow_drift);
+}
+
+namespace {
+
+SoundSettings read_settings(const knell_sound_settings* settings) {
+  return read_or_default<SoundSettings>(settings, "settings");
+}
+
+/// Loads it now, so that the call that makes a sound is the one that reports its error.
+void hand_over(const Sound& sound, knell_sound** out) {
+  given(out, "out");
+  check(sound.preload());
+  *out = new knell_sound{sound};
+}
+
+}  // namespace
+}  // namespace knell::c_api
+
+struct knell_live {
+  knell::LiveSound live;
+  int channels;
+};
+
+struct knell_library {
+  std::shared_ptr<api::SharedEngine> shared;
+  std::shared_ptr<knell::SoundLibrary> library;  ///< Unlike a plain member, this links without the files adapter.
+};
+
+knell_result knell_sound_settings_init(knell_sound_settings* settings, size_t size) {
+  return api::init<knell::SoundSettings>(__func__, settings, size);
+}
+
+knell_result knell_sound_from_samples(const float* interleaved, size_t frames, int32_t channels, int32_t rate,
+                                      const knell_sound_settings* settings, knell_sound** out) {
+  api::clear(out);
+  return api::guard(__func__, [&] {
+    const auto samples = api::frames(interleaved, frames, channels);
+    api::within(std::ssize(samples), 0, knell::max_samples_in_memory, "the number of samples");
+    api::within(rate, knell::min_sound_rate, knell::max_sound_rate, "rate");
+    api::hand_over(
+        knell::Sound::from_samples({channels, rate, {samples.begin(), samples.end()}}, api::read_settings(settings)),
+        out);
+  });
+}
+
+knell_result knell_sound_from_zzfx(const char* line, const knell_sound_settings* settings, knell_sound** out) {
+  api::clear(out);
+  return api::guard(__func__, [&] {
+    const knell::ZzfxLine read = api::check(knell::read_zzfx_line(api::given(line, "line")));
+    knell::SoundSettings own = api::read_settings(settings);
+    if (own.name.empty()) own.name = read.name;
+    api::hand_over(knell::zzfx_sound(read.params, std::move(own)), out);
+  });
+}
+
+knell_result knell_sound_from_file(const char* path, knell_storage storage, const knell_sound_settings* settings,
+                                   knell_sound** out) {
+  api::clear(out);
+  return api::files.guard(__func__, [&](auto...) {
+    const auto file = knell::path_from_utf8(api::given(path, "path"));
+    api::hand_over(knell::load_audio(file, api::from_c<knell::Storage>(storage), api::read_settings(settings)), out);
+  });
+}
+
+knell_result knell_sound_from_bytes(const void* bytes, size_t count, knell_storage storage,
+                                    const knell_sound_settings* settings, knell_sound** out) {
+  api::clear(out);
+  return api::files.guard(__func__, [&](auto...) {
+    const auto file = api::items(static_cast<const std::byte*>(bytes), count, "bytes");
+    std::vector<std::byte> copy(file.begin(), file.end());
+    api::hand_over(
+        knell::load_audio(std::move(copy), api::from_c<knell::Storage>(storage), api::read_settings(settings)), out);
+  });
+}
+
+knell_result knell_sound_load(const char* path, knell_sound** out) {
+  api::clear(out);
+  return api::files.guard(__func__, [&](auto...) {
+    api::hand_over(knell::load_sound_file(knell::path_from_utf8(api::given(path, "path"))), out);
+  });
+}
+
+knell_result knell_sound_from_variations(knell_sound* const* choices, size_t count,
+                                         const knell_sound_settings* settings, knell_sound** out) {
+  api::clear(out);
+  return api::guard(__func__, [&] {
+    std::vector<knell::Sound> sounds;
+    for (const knell_sound* choice : api::items(choices, count, "choices")) sounds.push_back(api::use(choice));
+    api::hand_over(knell::Sound::variations(std::move(sounds), api::read_settings(settings)), out);
+  });
+}
+
+knell_result knell_sound_with(const knell_sound* sound, const knell_sound_settings* settings, knell_sound** out) {
+  api::clear(out);
+  return api::guard(__func__, [&] { api::hand_over(api::use(sound).with(api::read_settings(settings)), out); });
+}
+
+void knell_sound_destroy(knell_sound* sound) { delete sound; }
+
+knell_result knell_sound_get_settings(knell_sound* sound, knell_sound_settings* out, size_t size) {
+  return api::guard(__func__, [&] {
+    const knell::SoundSettings& own = api::use(sound).settings();
+    sound->settings = std::make_unique<api::Loan>();
+    api::fill(out, size, api::to_c<knell_sound_settings>(own, *sound->settings));
+  });
+}
+
+knell_result knell_sound_get_format(const knell_sound* sound, knell_format* out, size_t size) {
+  return api::guard(__func__,
+                    [&] { api::fill(out, size, api::to_c<knell_format>(api::check(api::use(sound).format()))); });
+}
+
+knell_result knell_live_settings_init(knell_live_settings* live, size_t size) {
+  return api::init<knell::LiveSettings>(__func__, live, size);
+}
+
+knell_result knell_live_create(const knell_live_settings* live, const knell_sound_settings* settings, knell_live** out,
+                               knell_sound** sound) {
+  api::clear(out);
+  api::clear(sound);
+  return api::guard(__func__, [&] {
+    api::given(out, "out");
+    const auto own = api::read_or_default<knell::LiveSettings>(live, "live");
+    auto made =
+        std::make_unique<knell_live>(knell_live{knell::LiveSound{own, api::read_settings(settings)}, own.channels});
+    api::hand_over(made->live.sound(), api::given(sound, "sound"));
+    *out = made.release();
+  });
+}
+
+void knell_live_destroy(knell_live* live) { delete live; }
+
+knell_result knell_live_push(knell_live* live, const float* interleaved, size_t frames, size_t* taken) {
+  api::clear(taken);
+  return api::guard(__func__, [&] {
+    const int channels = api::given(live, "live")->channels;
+    api::offer(taken, live->live.push(api::frames(interleaved, frames, channels)));
+  });
+}
+
+knell_result knell_live_get_buffered(knell_live* live, double* seconds) {
+  return api::guard(__func__, [&] { *api::given(seconds, "seconds") = api::given(live, "live")->live.buffered(); });
+}
+
+knell_result knell_library_create(knell_engine* engine, const char* folder, knell_library** out) {
+  api::clear(out);
+  return api::files.guard(__func__, [&](auto...) {
+    api::given(out, "out");
+    knell::Engine& own = api::use(engine);
+    const knell::LibraryOptions options{&own.materials(), [&own](auto level, auto line) { own.log(level, line); }};
+    auto library = std::make_shared<knell::SoundLibrary>(knell::path_from_utf8(api::given(folder, "folder")), options);
+    if (library->names().empty()) api::check(library->status());
+    *out = new knell_library{engine->shared, std::move(library)};
+  });
+}
+
+void knell_library_destroy(knell_library* library) { delete library; }
+
+knell_result knell_library_get(knell_library* library, const char* name, knell_sound** out) {
+  api::clear(out);
+  return api::files.guard(__func__, [&](auto...) {
+    api::hand_over((*api::given(library, "library")->library)[api::given(name, "name")], out);
+  });
+}
+
+knell_result knell_library_poll(knell_library* library) {
+  return api::files.guard(__func__, [&](auto...) { api::given(library, "library")->library->poll(); });
+}

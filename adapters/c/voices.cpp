@@ -1,0 +1,139 @@
+#include "convert.hpp"
+
+namespace knell::c_api {
+
+void pair_fields(knell_cone& c, Cone& own, const auto& both) {
+  both(c.direction, own.direction);
+  both(c.inner_degrees, own.inner_degrees);
+  both(c.outer_degrees, own.outer_degrees);
+  both(c.outer_gain, own.outer_gain);
+}
+
+void pair_fields(knell_play_options& c, PlayOptions& own, const auto& both) {
+  both(c.position, own.position);
+  both(c.velocity, own.velocity);
+  both(c.volume, own.volume);
+  both(c.pitch, own.pitch);
+  both(c.pan, own.pan);
+  both(c.fade_in, own.fade_in);
+  both(c.paused, own.paused);
+  both(c.ride_with_listener, own.ride_with_listener);
+  both(c.kind, own.kind);
+  both(c.offset, own.offset);
+  both(c.start_frame, own.start_frame);
+  both(c.body, own.body);
+  both(c.category, own.category);
+  both(c.caption, own.caption);
+  both(c.loop, own.loop);
+  both(c.min_distance, own.min_distance);
+  both(c.max_distance, own.max_distance);
+  both(c.falloff, own.falloff);
+  both(c.radius, own.radius);
+  both(c.doppler, own.doppler);
+  both(c.reverb_send, own.reverb_send);
+  both(c.priority, own.priority);
+  both(c.material, own.material);
+}
+
+namespace {
+
+Voice voice(knell_voice c) { return from_c<Voice>(c); }
+
+PlayOptions read_play_options(const knell_play_options* options) {
+  if (options == nullptr) return {};
+  const auto c = complete(options, defaults<knell_play_options, PlayOptions>(), "options");
+  auto own = from_c<PlayOptions>(c);
+  own.cone = read_optional<Cone>(c.cone, "cone");
+  return own;
+}
+
+}  // namespace
+}  // namespace knell::c_api
+
+knell_result knell_cone_init(knell_cone* cone, size_t size) { return api::init<knell::Cone>(__func__, cone, size); }
+
+knell_result knell_play_options_init(knell_play_options* options, size_t size) {
+  return api::init<knell::PlayOptions>(__func__, options, size);
+}
+
+knell_result knell_play(knell_engine* engine, const knell_sound* sound, const knell_play_options* options,
+                        knell_voice* out) {
+  api::clear(out);
+  return api::guard(__func__, [&] {
+    api::offer(out, api::to_c<knell_voice>(api::use(engine).play(api::use(sound), api::read_play_options(options))));
+  });
+}
+
+knell_result knell_voice_stop(knell_engine* engine, knell_voice voice, float fade) {
+  return api::guard(__func__, [&] { api::use(engine).stop(api::voice(voice), fade); });
+}
+
+knell_result knell_voice_pause(knell_engine* engine, knell_voice voice) {
+  return api::guard(__func__, [&] { api::use(engine).pause(api::voice(voice)); });
+}
+
+knell_result knell_voice_resume(knell_engine* engine, knell_voice voice) {
+  return api::guard(__func__, [&] { api::use(engine).resume(api::voice(voice)); });
+}
+
+knell_result knell_voice_seek(knell_engine* engine, knell_voice voice, double seconds) {
+  return api::guard(__func__, [&] { api::use(engine).seek(api::voice(voice), seconds); });
+}
+
+knell_result knell_voice_set_volume(knell_engine* engine, knell_voice voice, float gain, float fade) {
+  return api::guard(__func__, [&] { api::use(engine).set_volume(api::voice(voice), gain, fade); });
+}
+
+knell_result knell_voice_set_pitch(knell_engine* engine, knell_voice voice, float pitch, float fade) {
+  return api::guard(__func__, [&] { api::use(engine).set_pitch(api::voice(voice), pitch, fade); });
+}
+
+knell_result knell_voice_set_pan(knell_engine* engine, knell_voice voice, float pan, float fade) {
+  return api::guard(__func__, [&] { api::use(engine).set_pan(api::voice(voice), pan, fade); });
+}
+
+knell_result knell_voice_set_position(knell_engine* engine, knell_voice voice, knell_vec3 position) {
+  return api::guard(__func__,
+                    [&] { api::use(engine).set_position(api::voice(voice), api::from_c<knell::Vec3>(position)); });
+}
+
+knell_result knell_voice_set_velocity(knell_engine* engine, knell_voice voice, knell_vec3 velocity) {
+  return api::guard(__func__, [&] {
+    api::use(engine).set_velocity(api::voice(voice), api::from_c<std::optional<knell::Vec3>>(velocity));
+  });
+}
+
+knell_result knell_voice_set_cone(knell_engine* engine, knell_voice voice, const knell_cone* cone) {
+  return api::guard(
+      __func__, [&] { api::use(engine).set_cone(api::voice(voice), api::read_optional<knell::Cone>(cone, "cone")); });
+}
+
+knell_result knell_voice_set_muffling(knell_engine* engine, knell_voice voice, float transmission) {
+  return api::guard(__func__, [&] {
+    api::use(engine).set_muffling(api::voice(voice), api::from_c<std::optional<float>>(transmission));
+  });
+}
+
+knell_result knell_voice_is_playing(knell_engine* engine, knell_voice voice, knell_bool* out) {
+  api::clear(out);
+  return api::guard(__func__, [&] { *api::given(out, "out") = api::use(engine).is_playing(api::voice(voice)); });
+}
+
+knell_result knell_voice_is_paused(knell_engine* engine, knell_voice voice, knell_bool* out) {
+  api::clear(out);
+  return api::guard(__func__, [&] { *api::given(out, "out") = api::use(engine).is_paused(api::voice(voice)); });
+}
+
+knell_result knell_voice_get_playback_position(knell_engine* engine, knell_voice voice, double* seconds) {
+  return api::guard(__func__,
+                    [&] { *api::given(seconds, "seconds") = api::use(engine).playback_position(api::voice(voice)); });
+}
+
+knell_result knell_list_ended(knell_engine* engine, const knell_voice** voices, size_t* count) {
+  api::clear(count);
+  return api::guard(__func__, [&] {
+    const auto ended = api::use(engine).ended();
+    api::relist(engine->ended, ended);
+    api::lend(engine->ended.items, voices, count);
+  });
+}

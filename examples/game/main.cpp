@@ -1,0 +1,74 @@
+// Crates: click to drop one, and stack them up to the line. All that is heard is in audio.cpp.
+#define SDL_MAIN_HANDLED
+#include <SDL.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "audio.hpp"
+#include "screen.hpp"
+#include "yard.hpp"
+
+namespace {
+
+class Game {
+ public:
+  explicit Game(Screen& screen) : screen_(screen) {}
+
+  /// False when the player leaves.
+  bool take_input() {
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+      if (event.type == SDL_QUIT) return false;
+      if (event.type == SDL_MOUSEBUTTONDOWN) drop(Screen::to_yard(event.button.x, event.button.y));
+      if (event.type != SDL_KEYDOWN) continue;
+      if (event.key.keysym.sym == SDLK_ESCAPE) return false;
+      if (event.key.keysym.sym == SDLK_r) restart();
+    }
+    return true;
+  }
+
+  void advance(float seconds) {
+    yard_.step(seconds);
+    if (!won_ && yard_.reaches_goal()) {
+      won_ = true;
+      audio_.celebrate();
+    }
+    audio_.update(seconds);
+    screen_.show(yard_, won_ ? "You did it! R starts again." : "Click to drop a crate. Stack them up to the line.",
+                 audio_.overlay(Screen::width, Screen::height));
+  }
+
+ private:
+  void drop(const btVector3& place) {
+    if (const btRigidBody* crate = yard_.drop(place)) audio_.add_crate(*crate);
+  }
+
+  void restart() {
+    for (const btRigidBody& crate : yard_.crates()) audio_.remove_crate(crate);
+    yard_.clear();
+    won_ = false;
+  }
+
+  Screen& screen_;
+  Yard yard_;
+  Audio audio_{yard_.world()};
+  bool won_ = false;
+};
+
+}  // namespace
+
+int main() {
+  using Clock = std::chrono::steady_clock;
+  SDL_SetMainReady();
+  Screen screen;
+  if (!screen.is_open()) {
+    SDL_Log("No window: %s", SDL_GetError());
+    return 1;
+  }
+  Game game{screen};
+  for (auto last = Clock::now(); game.take_input(); SDL_Delay(4)) {
+    const auto now = Clock::now();
+    game.advance(std::min(std::chrono::duration<float>{now - last}.count(), 0.25F));
+    last = now;
+  }
+}
