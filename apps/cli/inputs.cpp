@@ -49,8 +49,9 @@ Result<Sound> open_sound(const std::string& input) {
   return sound;
 }
 
-void say_warnings(std::span<const std::string> warnings) {
-  for (const std::string& warning : warnings) say_logged(LogLevel::warning, warning);
+void say_warnings(std::string_view input, std::span<const std::string> warnings) {
+  for (const std::string& warning : warnings)
+    say_logged(LogLevel::warning, warning.starts_with(input) ? warning : std::string{input} + ": " + warning);
 }
 
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {

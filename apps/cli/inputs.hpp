@@ -15,7 +15,8 @@ bool is_scene(const std::string& input);
 Result<Scene> open_scene(const Arguments& arguments);
 /// With its samples made.
 Result<Sound> open_sound(const std::string& input);
-void say_warnings(std::span<const std::string> warnings);
+/// Under the sound's name, unless the remark already starts with it.
+void say_warnings(std::string_view input, std::span<const std::string> warnings);
 
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 /// Wrong usage if the input and the outputs are not all different files.

@@ -12,7 +12,7 @@ namespace knell::cli {
 namespace {
 
 constexpr float plan_pixels = 900, map_margin = 50, legend_pixels = 86;
-constexpr std::size_t most_labels = 40;
+constexpr float letter_pixels = 7.5F;  // About the width of one.
 
 struct LineStyle {
   std::string_view name, colour;
@@ -46,19 +46,18 @@ Vec3 echo_point(const SceneProbe& found, const Echo& echo) {
 /// The part of the world that the map shows.
 class MapView {
  public:
-  MapView(std::span<const PlanLine> walls, const SceneProbe& found)
+  MapView(std::span<const PlanLine> walls, const SceneProbe& found, float wall_reach)
       : low_(found.listener - Vec3{2, 0, 2}), high_(found.listener + Vec3{2, 0, 2}) {
     for (const SceneProbe::Emitter& emitter : found.emitters) {
-      if (emitter.position) take_in(*emitter.position);
+      take_in(*emitter.position);
       if (emitter.propagation.path)
         for (const Vec3 bend : emitter.propagation.path->points) take_in(bend);
     }
-    for (const Echo& echo : found.room.echoes) take_in(echo_point(found, echo));
     // Walls much farther off than anything that is heard would shrink all the rest.
-    const Vec3 reach{60, 0, 60}, lowest = low_ - reach, highest = high_ + reach;
+    const Vec3 reach{wall_reach, 0, wall_reach}, lowest = low_ - reach, highest = high_ + reach;
     for (const PlanLine& wall : walls)
       for (const Vec3 end : {wall.from, wall.to})
-        take_in({std::clamp(end.x, lowest.x, highest.x), 0, std::clamp(end.z, lowest.z, highest.z)});
+        if (end.x > lowest.x && end.x < highest.x && end.z > lowest.z && end.z < highest.z) take_in(end);
     scale_ = plan_pixels / std::max(high_.x - low_.x, high_.z - low_.z);
   }
 
@@ -121,7 +120,30 @@ std::map<Material, std::string> wall_paths(std::span<const PlanLine> walls, cons
   return paths;
 }
 
-std::string draw_room(const SceneProbe& found, const MapView& view) {
+/// Text on the plan, which is left out where it would cover earlier text.
+class Labels {
+ public:
+  void add(float x, float y, std::string_view text) {
+    const float width = letter_pixels * static_cast<float>(text.size());
+    const Place place{x + width > MapView::width() ? x - width - 8 : x + 8, width, y - 7};
+    const auto covers = [&](const Place& other) {
+      return std::abs(other.y - place.y) < 14 && other.x < place.x + width && place.x < other.x + other.width;
+    };
+    if (std::ranges::any_of(places_, covers)) return;
+    places_.push_back(place);
+    svg_ += label(place.x, place.y, text);
+  }
+  const std::string& svg() const { return svg_; }
+
+ private:
+  struct Place {
+    float x, width, y;
+  };
+  std::vector<Place> places_;
+  std::string svg_;
+};
+
+std::string draw_room(const SceneProbe& found, const MapView& view, Labels& labels) {
   std::string svg;
   for (const Opening& opening : found.room.openings) {
     const Vec3 half = normalized(cross(opening.direction, {0, 1, 0})) * (opening.width / 2);
@@ -132,33 +154,38 @@ std::string draw_room(const SceneProbe& found, const MapView& view) {
     const Vec3 wall = echo_point(found, echo), middle = lerp(found.listener, wall, 0.7F);
     svg += stroked(view.path(std::array{found.listener, wall}), echo_style);
     if (distance(found.listener, wall) * view.scale() > 80)
-      svg += label(view.x(middle), view.y(middle) - 4, fmt::format("{:.0f} ms", echo.delay * 1000), "middle");
+      labels.add(view.x(middle), view.y(middle), fmt::format("{:.0f} ms", echo.delay * 1000));
   }
   return svg;
 }
 
-std::string draw_emitter(const SceneProbe::Emitter& emitter, const SceneProbe& found, const MapView& view) {
+std::string emitter_caption(const SceneProbe::Emitter& emitter, float ears) {
+  const Propagation& way = emitter.propagation;
+  const float rise = emitter.position->y - ears;
+  std::vector<std::string> parts;
+  if (!emitter.name.empty()) parts.push_back(emitter.name);
+  if (std::abs(rise) > 2) parts.push_back(fmt::format("{:.0f} m {}", std::abs(rise), rise > 0 ? "up" : "down"));
+  if (!way.walls.empty()) parts.push_back(fmt::format("walls {:.0f} dB", db_from_gain(way.transmission)));
+  parts.push_back(way.path ? fmt::format("way {:.1f} m", way.path->length) : "no way");
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string draw_emitter(const SceneProbe::Emitter& emitter, Vec3 listener, const MapView& view, Labels& labels) {
   const Propagation& way = emitter.propagation;
   const Vec3 place = *emitter.position;
-  std::string svg, figures;
-  if (!way.walls.empty()) {
-    svg += stroked(view.path(std::array{found.listener, place}), muffled_style);
-    figures += fmt::format(" {:.0f} dB", db_from_gain(way.transmission));
-  }
+  std::string svg;
+  if (!way.walls.empty()) svg += stroked(view.path(std::array{listener, place}), muffled_style);
   if (way.path) {
-    std::vector<Vec3> points{found.listener};
+    std::vector<Vec3> points{listener};
     points.insert(points.end(), way.path->points.begin(), way.path->points.end());
     points.push_back(place);
     svg += stroked(view.path(points), way.path->points.empty() ? clear_style : way_style);
-    figures += fmt::format("{} {:.1f} m", figures.empty() ? "" : ",", way.path->length);
   }
-  svg += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="6" fill="#d55e00" stroke="white"><title>{}</title></circle>)"
-                     "\n",
-                     view.x(place), view.y(place), xml_text(emitter.name + figures));
-  if (found.emitters.size() > most_labels) return svg;
-  const bool is_on_right = view.x(place) > MapView::width() * 0.75F;
-  return svg + label(view.x(place) + (is_on_right ? -9.0F : 9.0F), view.y(place) - 8, emitter.name + figures,
-                     is_on_right ? "end" : "start");
+  const std::string caption = emitter_caption(emitter, listener.y);
+  labels.add(view.x(place), view.y(place), caption);
+  return svg + fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="6" fill="#d55e00"><title>{}</title></circle>)"
+                           "\n",
+                           view.x(place), view.y(place), xml_text(caption));
 }
 
 std::string draw_listener(const SceneProbe& found, const MapView& view) {
@@ -171,7 +198,6 @@ std::string draw_listener(const SceneProbe& found, const MapView& view) {
 }
 
 std::string draw_key(std::span<const LineStyle> styles, float y) {
-  constexpr float letter_pixels = 7.5F;
   std::string svg;
   float x = map_margin;
   for (const LineStyle& style : styles) {
@@ -196,14 +222,25 @@ std::string draw_legend(std::span<const LineStyle> wall_styles, const SceneProbe
          label(right, top + 22, fmt::format("{:g} m", bar_metres), "end");
 }
 
+/// Those that have a position and, on a tour, belong to the station.
+void keep_drawn_emitters(std::vector<SceneProbe::Emitter>& emitters, const SceneStation* station) {
+  for (std::size_t index = 0; station && index < emitters.size(); ++index) {
+    const SceneTarget target{SceneTarget::Kind::emitter, index};
+    if (std::ranges::count(station->timeline, target, &SceneAction::target) == 0) emitters[index].position.reset();
+  }
+  std::erase_if(emitters, [](const SceneProbe::Emitter& emitter) { return !emitter.position; });
+}
+
 }  // namespace
 
-std::string map_svg(const SceneRunner& runner, const SceneProbe& found) {
+std::string map_svg(const SceneRunner& runner, SceneProbe found) {
+  const SceneStation* station = runner.station() ? &runner.scene().stations[*runner.station()] : nullptr;
+  keep_drawn_emitters(found.emitters, station);
   std::vector<MeshTriangle> triangles = runner.fixed_triangles();
   const std::vector<MeshTriangle> moving = runner.moving_triangles();
   triangles.insert(triangles.end(), moving.begin(), moving.end());
   const std::vector<PlanLine> walls = plan_lines(triangles, found.listener.y);
-  const MapView view{walls, found};
+  const MapView view{walls, found, station ? station->radius : 60};
 
   std::string svg =
       fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
@@ -216,10 +253,10 @@ std::string map_svg(const SceneRunner& runner, const SceneProbe& found) {
     wall_styles.push_back({runner.scene().materials[material].name, wall_colour(material), 2});
     svg += stroked(data, wall_styles.back());
   }
-  svg += draw_room(found, view);
-  for (const SceneProbe::Emitter& emitter : found.emitters)
-    if (emitter.position) svg += draw_emitter(emitter, found, view);
-  return svg + draw_listener(found, view) + draw_legend(wall_styles, found, view) + "</svg>\n";
+  Labels labels;
+  for (const SceneProbe::Emitter& emitter : found.emitters) svg += draw_emitter(emitter, found.listener, view, labels);
+  svg += draw_room(found, view, labels);
+  return svg + draw_listener(found, view) + labels.svg() + draw_legend(wall_styles, found, view) + "</svg>\n";
 }
 
 }  // namespace knell::cli

@@ -7,6 +7,6 @@
 namespace knell::cli {
 
 /// The scene from above, with -Z at the top: walls at the height of the ears, the listener, ways and echoes.
-std::string map_svg(const SceneRunner& runner, const SceneProbe& found);
+std::string map_svg(const SceneRunner& runner, SceneProbe found);
 
 }  // namespace knell::cli

@@ -43,7 +43,7 @@ Status write_own_samples(const std::string& input, const fs::path& file, WavEnco
     if (progress) progress->show(static_cast<double>(wav->frames()), static_cast<double>(format.frames));
   }
   Status finished = wav->finish();
-  if (finished) say_warnings(sound->warnings());
+  if (finished) say_warnings(input, sound->warnings());
   return finished;
 }
 

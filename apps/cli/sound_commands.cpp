@@ -13,8 +13,8 @@ namespace {
 Outcome not_a_sound(const std::string& input) { return Error{input + ": this is a scene, and a sound is needed"}; }
 
 /// `desc` holds ZzFX parameters.
-Outcome print_and_save(const SoundDesc& desc, const std::string& output) {
-  if (!output.empty()) {
+Outcome print_and_save(const SoundDesc& desc, const Arguments& arguments) {
+  if (const std::string& output = arguments.output; !output.empty()) {
     const std::filesystem::path file = path_from_utf8(output);
     if (!equal_ignoring_case(to_utf8(file.extension()), ".json") || is_scene_file_name(file))
       return {Outcome::wrong_usage, output + ": end the name in .sound.json; `knell render` writes WAV files"};
@@ -23,7 +23,7 @@ Outcome print_and_save(const SoundDesc& desc, const std::string& output) {
   ZzfxParams params = std::get<ZzfxParams>(desc.source);
   if (desc.settings.pitch_randomness != 0)
     params.randomness = std::get<double>(Json{desc.settings.pitch_randomness}.value);
-  say_warnings(desc.warnings);
+  say_warnings(arguments.input, desc.warnings);
   print_line(write_zzfx_line(params));
   return {};
 }
@@ -36,7 +36,7 @@ Outcome info(const Arguments& arguments) {
   if (!sound) return sound.error();
   const Result<AudioFormat> format = sound->format();
   if (!format) return format.error();
-  say_warnings(sound->warnings());
+  say_warnings(arguments.input, sound->warnings());
   const std::optional<LoopRange>& loop = format->loop;
   if (arguments.json) {
     print(write_json(Json::Object{{"channels", format->channels},
@@ -59,14 +59,14 @@ Outcome zzfx(const Arguments& arguments) {
   if (!desc) return desc.error();
   if (!std::holds_alternative<ZzfxParams>(desc->source))
     return Error{arguments.input + ": this is not a ZzFX sound, so it has no line"};
-  return print_and_save(*desc, arguments.output);
+  return print_and_save(*desc, arguments);
 }
 
 Outcome new_sound(const Arguments& arguments) {
   const std::uint64_t seed = arguments.seed ? *arguments.seed : std::random_device{}();
-  if (equal_ignoring_case(arguments.input, "random")) return print_and_save({randomize_zzfx(seed)}, arguments.output);
+  if (equal_ignoring_case(arguments.input, "random")) return print_and_save({randomize_zzfx(seed)}, arguments);
   if (const std::optional<ZzfxPreset> preset = find_zzfx_preset(arguments.input))
-    return print_and_save({zzfx_preset(*preset, seed)}, arguments.output);
+    return print_and_save({zzfx_preset(*preset, seed)}, arguments);
   std::vector<std::string_view> known(zzfx_preset_names.begin(), zzfx_preset_names.end());
   known.emplace_back("random");
   return {Outcome::wrong_usage, "unknown preset " + in_quotes(arguments.input) + suggestion(arguments.input, known)};

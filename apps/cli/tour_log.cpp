@@ -15,7 +15,7 @@ void TourLog::observe(SceneRunner& runner) {
     remark(fmt::format("{}. {} (at {:g} s)", *index + 1, station.name, station.start));
     if (!station.listen_for.empty()) remark("   " + station.listen_for);
   }
-  if (index != measured_ && runner.time() >= station.start + station.duration / 2) {
+  if (index != measured_ && runner.time() >= station.start + station.duration - 0.25) {
     measured_ = index;
     for (const std::string& line : runner.station_figures()) remark("   " + line);
   }

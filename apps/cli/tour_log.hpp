@@ -7,7 +7,7 @@
 
 namespace knell::cli {
 
-/// Names each station as a tour reaches it, and halfway through gives what the engine has measured there.
+/// Names each station as a tour reaches it, and just before it leaves gives what the engine has measured there.
 class TourLog {
  public:
   /// After each update.

@@ -81,7 +81,7 @@ class SceneRunner {
   std::optional<std::size_t> station() const;
   /// Starts the station afresh, and a tour goes on from there. A free listener's owner then puts the listener at it.
   void go_to_station(std::size_t station);
-  /// Short lines for a person: the room, and how each sound that the current station plays arrives.
+  /// Short lines for a person: the room, how each of the current station's emitters arrives, and what else it played.
   std::vector<std::string> station_figures();
   /// Of the piece of `Scene::geometry`. One that is no door is never open, and ignores `set_open()`.
   bool is_open(std::size_t piece) const;

@@ -90,11 +90,13 @@ void expect_knocks_through_walls(const Heard& tour) {
 }
 
 void expect_sound_round_a_door(const Heard& tour) {
-  EXPECT_GT(tour.level(4, 5.6), tour.level(0.8, 2.4) + 6);
-  EXPECT_GT(tour.brightness(4, 5.6), tour.brightness(0.8, 2.4) + 6);
-  EXPECT_GT(tour.rightness(4, 5.6), 3);
-  EXPECT_NEAR(tour.rightness(0.8, 2.4), 0, 2);
-  EXPECT_NEAR(tour.level(7.2, 8.8), tour.level(0.8, 2.4), 3);
+  const double shut = 4.2;
+  EXPECT_NEAR(tour.rightness(shut, shut + 1.6), 0, 2);
+  for (const double open : {0.8, 7.2}) {
+    EXPECT_GT(tour.level(open, open + 1.6), tour.level(shut, shut + 1.6) + 6);
+    EXPECT_GT(tour.brightness(open, open + 1.6), tour.brightness(shut, shut + 1.6) + 6);
+    EXPECT_GT(tour.rightness(open, open + 1.6), 3);
+  }
 }
 
 void expect_falling_things(const Heard& tour) {
@@ -110,7 +112,8 @@ void expect_falling_things(const Heard& tour) {
   EXPECT_GT(tour.level(8, 9), -65);
   EXPECT_LT(tour.rightness(7.3, 7.7), tour.rightness(9.2, 9.6) - 6);
   const double shattered = tour.first_times("break", 12).at("glass");
-  EXPECT_GT(tour.band(shattered, shattered + 0.5, 2000, 16000), tour.band(8, 8.5, 2000, 16000) + 15);
+  EXPECT_GT(tour.level(shattered, shattered + 0.5), tour.level(shattered - 0.3, shattered) + 20);
+  EXPECT_GT(tour.brightness(shattered, shattered + 0.5), tour.brightness(8, 8.5) + 10);
 }
 
 void expect_six_grounds(const Heard& tour) {
@@ -120,7 +123,7 @@ void expect_six_grounds(const Heard& tour) {
   for (const char* ground : {"stone", "wood", "metal", "gravel", "snow", "carpet"}) {
     EXPECT_NEAR(first_steps.at(ground), time, 0.02) << ground;
     EXPECT_GT(tour.level(time + 0.5, time + 0.7), -65) << ground;
-    tails[ground] = tour.level(time + 0.8, time + 0.95) - tour.level(time + 0.5, time + 0.7);
+    tails[ground] = tour.level(time + 0.65, time + 0.8) - tour.level(time + 0.5, time + 0.7);
     time += 1.5;
   }
   EXPECT_GT(tails["metal"], tails["stone"] + 10);

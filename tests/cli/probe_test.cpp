@@ -57,7 +57,7 @@ TEST_F(Cli, ProbePrintsForAPersonAndDrawsAMapWithNamesAsText) {
   EXPECT_NE(ok({"probe", "a.scene.json", "--map", "map.svg"}).find("stone, 0.30 m"), std::string::npos);
   const std::string svg = file_contents(folder / "map.svg");
   EXPECT_TRUE(svg.starts_with("<svg ") && svg.ends_with("</svg>\n"));
-  EXPECT_NE(svg.find("&#60;radio&#62; &#38; co -20 dB"), std::string::npos);
+  EXPECT_NE(svg.find("&#60;radio&#62; &#38; co, walls -20 dB"), std::string::npos);
   EXPECT_EQ(svg.find("<radio>"), std::string::npos);
   EXPECT_EQ(svg.find("nan"), std::string::npos);
 }

@@ -51,6 +51,23 @@ std::string way_figures(const Propagation& way, const MaterialTable& materials) 
   return text + with_decimals(way.path->length, 1) + " m round " + counted(way.path->points.size(), "bend", "bends");
 }
 
+void add_heard(const StationLog& log, const MaterialTable& materials, std::vector<std::string>& lines) {
+  for (const auto& [kind, heading] : {std::pair{CueKind::impact, "Impacts"},
+                                      {CueKind::roll, "Rolling"},
+                                      {CueKind::breakage, "Breaks"},
+                                      {CueKind::footstep, "Footsteps"}}) {
+    if (!log.materials.contains(kind)) continue;
+    std::string names;
+    for (const Material material : log.materials.at(kind))
+      names += (names.empty() ? "" : ", ") + materials[material].name;
+    lines.push_back(heading + (": " + names));
+  }
+  std::string distances;
+  for (const Ping& ping : log.pings)
+    distances += (distances.empty() ? "" : ", ") + (ping.distance ? with_decimals(*ping.distance, 1) + " m" : "open");
+  if (!distances.empty()) lines.push_back("Pings: " + distances);
+}
+
 }  // namespace
 
 SceneProbe probe(Performance& performance) {
@@ -72,6 +89,7 @@ std::vector<std::string> station_figures(Performance& performance) {
     if (emitter.position)
       lines.push_back(emitter.name + ": " + way_figures(emitter.propagation, performance.scene.materials));
   }
+  add_heard(performance.station_log(), performance.scene.materials, lines);
   return lines;
 }
 

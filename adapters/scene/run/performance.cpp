@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "ears.hpp"
-#include "knell/ping.hpp"
 
 namespace knell::scene_run {
 namespace {
@@ -71,14 +71,15 @@ void Performance::update(std::int64_t frame, std::int64_t horizon) {
   if (options_.free_listener) follow_listener_to_station();
   scheduled_until_ = std::max(scheduled_until_, seconds_at(horizon));
   while (const std::optional<SceneAction> action = director_.next(scheduled_until_)) perform(*action);
-  station_ = director_.station_at(time_);
+  if (const auto now = director_.station_at(time_); std::exchange(station_, now) != now) station_log_ = {};
 
   if (!options_.free_listener) update_listener();
   stage.update(time_, seconds);
   emitters.update(time_);
   walkers.update(time_);
-  if (std::erase_if(pings_, [&](double due) { return due <= time_; }) > 0) ping(engine);
+  if (std::erase_if(pings_, [&](double due) { return due <= time_; }) > 0) station_log_.pings = ping(engine);
   engine.update(seconds);
+  if (station_) log_materials();
   if (meter_ && !end_frame_) watch_for_silence(frame);
   if (options_.after_update) options_.after_update(seconds);
 }
@@ -113,6 +114,14 @@ void Performance::follow_listener_to_station() {
   listener_.forget_before(time_);
   const std::optional<std::size_t> nearest = nearest_station(scene, engine.listener().position);
   if (nearest != director_.latest_station()) director_.go_to(nearest, scheduled_until_);
+}
+
+void Performance::log_materials() {
+  for (const Cue& cue : engine.began()) {
+    if (!cue.material) continue;
+    std::vector<Material>& heard = station_log_.materials[cue.kind];
+    if (std::ranges::find(heard, *cue.material) == heard.end()) heard.push_back(*cue.material);
+  }
 }
 
 void Performance::watch_for_silence(std::int64_t frame) {

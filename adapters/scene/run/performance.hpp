@@ -2,18 +2,26 @@
 
 #include <cmath>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "director.hpp"
 #include "emitters.hpp"
+#include "knell/ping.hpp"
 #include "knell/scene_runner.hpp"
 #include "quiet_meter.hpp"
 #include "stage.hpp"
 #include "walkers.hpp"
 
 namespace knell::scene_run {
+
+/// What has been heard at the current station, besides its emitters.
+struct StationLog {
+  std::map<CueKind, std::vector<Material>> materials{};  ///< Each once, in the order heard.
+  std::vector<Ping> pings{};                             ///< The last sweep.
+};
 
 /// One playing of a scene, an update at a time. Frames count from the scene's time 0.
 class Performance {
@@ -33,6 +41,7 @@ class Performance {
   double seconds_at(std::int64_t frame) const { return static_cast<double>(frame) / engine.rate(); }
   double time() const { return time_; }
   std::optional<std::size_t> station() const { return station_; }
+  const StationLog& station_log() const { return station_log_; }
   /// Known from the start if the scene has a length, and otherwise once it has fallen silent.
   std::optional<std::int64_t> end_frame() const { return end_frame_; }
 
@@ -48,6 +57,7 @@ class Performance {
   void perform(const SceneAction& action);
   void update_listener();
   void follow_listener_to_station();
+  void log_materials();
   void watch_for_silence(std::int64_t frame);
 
   RunOptions options_;
@@ -57,6 +67,7 @@ class Performance {
   double time_ = 0;
   double scheduled_until_ = 0;  ///< Actions are taken in order of time, so one that is added now goes here.
   std::optional<std::size_t> station_;
+  StationLog station_log_;
   std::optional<std::int64_t> end_frame_;
   std::shared_ptr<QuietMeter> meter_;
   double last_busy_ = 0;
