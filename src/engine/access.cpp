@@ -65,16 +65,15 @@ void Access::update(double seconds) {
   Engine& engine = parts.engine;
   const float step = std::isfinite(seconds) ? static_cast<float>(std::clamp(seconds, 0.0, 60.0)) : 0;
   const access::Head head = parts.head();
-  if (distance(std::exchange(parts.last_position, head.position), head.position) > teleport_metres) {
-    parts.recent.forget_ended();
-  }
+  const bool teleported = distance(std::exchange(parts.last_position, head.position), head.position) > teleport_metres;
   parts.recent.age(step, parts.settings);
   parts.until_survey -= step;
-  if (parts.until_survey <= 0) {
+  if (parts.until_survey <= 0 || teleported) {
     const std::span<const Cue> cues = engine.cues();
     parts.recent.survey(cues, head, engine.space(), parts.settings);
     parts.until_survey = std::min(static_cast<float>(cues.size()) / cues_surveyed_per_second, longest_survey_gap);
   }
+  if (teleported) parts.recent.forget_ended();
   parts.recent.notice(engine.began(), head, engine.space(), parts.settings);
   if (!parts.settings.captions) return;
   parts.board.update(step, parts.recent.all(), head.levelled(), engine.materials(), parts.wording);

@@ -16,7 +16,7 @@ namespace knell::player {
 namespace {
 
 constexpr const char* settings_file_name = "accessibility.json";
-constexpr float door_reach = 8;              // Metres: far enough to work a door from where it is best heard.
+constexpr float door_reach = 10;             // Metres: far enough to work a door from where it is best heard.
 constexpr double endless_tour_seconds = 10;  // A scene with no end and no stations is toured for this long.
 
 EarsLoader ears_loader() {

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int shadow_texels = 2048;
 constexpr float shadow_reach = 48;  // Metres round the player. Shadows are cast again when they walk a quarter of it.
-constexpr QVector3D towards_sun{0.48F, 0.64F, 0.6F};
+constexpr QVector3D towards_sun{-0.72F, 0.6F, 0.349F};
 constexpr QVector3D haze_colour{0.8F, 0.82F, 0.84F};
 
 struct VertexAttribute {

@@ -23,7 +23,7 @@ class PlanView : public QWidget {
   std::vector<MeshTriangle> triangles_;
   std::vector<PlanLine> walls_;
   std::optional<float> cut_height_;
-  double metres_across_ = 20;
+  double metres_across_ = 22;
 };
 
 }  // namespace knell::player

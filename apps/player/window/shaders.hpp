@@ -19,7 +19,13 @@ varying vec3 way;
 void main() {
   vec3 unit = normalize(way);
   vec3 sky = mix(haze, vec3(0.16, 0.33, 0.62), sqrt(clamp(unit.y * 1.3, 0.0, 1.0)));
-  gl_FragColor = vec4(sky + vec3(1.0, 0.8, 0.5) * 0.004 / (1.004 - dot(unit, sun)), 1.0);
+  sky += vec3(1.0, 0.8, 0.5) * 0.004 / (1.004 - dot(unit, sun));
+  // Two ranges of hills, to tell one way from another in an open field.
+  vec4 ridges = sin(atan(unit.x, unit.z) * vec4(3.0, 8.0, 13.0, 29.0) + vec4(1.0, 4.0, 2.0, 0.5));
+  float far = 0.075 + dot(ridges, vec4(0.025, 0.016, 0.008, 0.003)), near = 0.03 - dot(ridges, vec4(0.012, -0.004, 0.009, 0.001));
+  sky = mix(mix(haze, vec3(0.50, 0.60, 0.74), clamp(unit.y * 14.0, 0.0, 1.0)), sky, smoothstep(far, far + 0.002, unit.y));
+  sky = mix(mix(haze, vec3(0.44, 0.56, 0.60), clamp(unit.y * 30.0, 0.0, 1.0)), sky, smoothstep(near, near + 0.002, unit.y));
+  gl_FragColor = vec4(sky, 1.0);
 })";
 
 inline constexpr const char* shadow_vertex = R"(

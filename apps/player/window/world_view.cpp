@@ -16,12 +16,16 @@ namespace {
 class SceneSketch {
  public:
   SceneSketch(QPainter& painter, const Listener& listener, QSize screen)
-      : painter_(painter), ears_(listener.position), camera_(camera_matrix(listener, screen)), screen_(screen) {}
+      : painter_(painter),
+        ears_(listener.position),
+        chest_(ears_ + *listener.forward * 0.6F - *listener.up * 0.45F),
+        camera_(camera_matrix(listener, screen)),
+        screen_(screen) {}
 
   void line(const DebugLine& line) {
     if (line.kind != DebugLine::Kind::way && line.kind != DebugLine::Kind::muffled) return;
-    // A line from between the eyes would be seen end on, so it starts from the waist.
-    const auto seen = [&](Vec3 end) { return to_clip(distance(end, ears_) < 0.3F ? end - Vec3{0, 0.7F, 0} : end); };
+    // A line from between the eyes would be seen end on, so it starts from the foot of the screen.
+    const auto seen = [&](Vec3 end) { return to_clip(distance(end, ears_) < 0.3F ? chest_ : end); };
     QVector4D from = seen(line.from), to = seen(line.to);
     if (from.w() > to.w()) std::swap(from, to);
     if (to.w() <= nearest) return;
@@ -75,7 +79,7 @@ class SceneSketch {
   }
 
   QPainter& painter_;
-  Vec3 ears_;
+  Vec3 ears_, chest_;
   QMatrix4x4 camera_;
   QSize screen_;
   std::vector<QRectF> labels_;
