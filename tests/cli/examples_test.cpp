@@ -30,7 +30,10 @@ struct Heard {
   double level(double from, double to) const {
     return db(std::hypot(rms(ear(left, from, to)), rms(ear(right, from, to))));
   }
-  double rightness(double from, double to) const { return rms_db(ear(right, from, to)) - rms_db(ear(left, from, to)); }
+  /// The head casts little shadow below 1 kHz.
+  double rightness(double from, double to) const {
+    return band_energy_db(ear(right, from, to), 1000, 12000) - band_energy_db(ear(left, from, to), 1000, 12000);
+  }
   double band(double from, double to, double low_hz, double high_hz) const {
     return band_energy_db(louder_ear(from, to), low_hz, high_hz);
   }
@@ -167,8 +170,9 @@ TEST_F(Cli, EachStationOfTheTourSoundsAsItClaims) {
     tour.origin += stations[index]["duration"].number();
   }
   EXPECT_EQ(static_cast<double>(tour.left.size()), tour.origin * 48000);
-  EXPECT_NE(tour.log.find("knock behind glass: through 0.30 m of glass, -6.0 dB; no way round"), std::string::npos)
-      << tour.log;
+  for (const char* figures : {"knock behind glass: through 0.30 m of glass, -6.0 dB; no way round",
+                              "Footsteps: stone, wood, metal, gravel, snow, carpet", "Pings: 8.0 m, 11.3 m, open"})
+    EXPECT_NE(tour.log.find(figures), std::string::npos) << tour.log;
 }
 
 TEST_F(Cli, EachMaterialGoesRoundTheListener) {
@@ -179,8 +183,8 @@ TEST_F(Cli, EachMaterialGoesRoundTheListener) {
     EXPECT_GT(tour.level(0.1, 0.2), -55);
     EXPECT_NEAR(tour.rightness(0.1, 0.2), 0, 1);
     EXPECT_NEAR(tour.rightness(1.1, 1.2), 0, 1);
-    EXPECT_GT(tour.rightness(0.6, 0.7), 0.2);
-    EXPECT_LT(tour.rightness(1.6, 1.7), -0.2);
+    EXPECT_GT(tour.rightness(0.6, 0.7), 3);
+    EXPECT_LT(tour.rightness(1.6, 1.7), -3);
     tour.origin += stations[index]["duration"].number();
   }
 }

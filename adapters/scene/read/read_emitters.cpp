@@ -39,7 +39,7 @@ void read_orbit(JsonObject& keys, SceneOrbit& orbit) {
 
 void read_place(JsonObject& keys, SceneEmitter& emitter) {
   PlayOptions& options = emitter.options;
-  if (Vec3 position; read_point(keys["position"], position)) options.position = position;
+  if (Vec3 position; !keys["position"].is_null() && read_point(keys["position"], position)) options.position = position;
   if (Vec3 velocity; read_point(keys["velocity"], velocity)) options.velocity = velocity;
   keys["orbit"].read_object([&](JsonObject& orbit) { read_orbit(orbit, emitter.orbit.emplace()); });
   keys["cone"].read_object([&](JsonObject& cone) { read_cone(cone, options.cone.emplace()); });

@@ -82,7 +82,7 @@ void list_sounds(const JsonValue& value, Reading& reading) {
 void read_scene_keys(JsonObject& keys, Reading& reading) {
   Scene& scene = reading.scene;
   keys.read_format(scene_file_format);
-  keys["duration"].read(scene.duration, 0.0, max_scene_seconds);
+  if (!keys["duration"].is_null()) keys["duration"].read(scene.duration, 0.0, max_scene_seconds);
   keys["seed"].read(scene.seed);
   keys["voices"].read(scene.voices, 1, max_voices);
   keys["output"].read_object([&](JsonObject& output) { read_output(output, reading); });
