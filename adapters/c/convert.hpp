@@ -175,11 +175,13 @@ const C& defaults() {
   return c;
 }
 
-/// The caller's descriptor, with the rest of `whole` for the fields that an older one lacks.
+/// The caller's descriptor, with `rest` for the fields that an older one lacks.
 template <class C>
-C complete(const C* c, C whole, const char* name) {
+C complete(const C* c, const C& rest, const char* name) {
   const std::size_t size = given(c, name)->struct_size;
+  if (size == sizeof(C)) return *c;
   check_size(size, sizeof(C), alignof(C), name);
+  C whole = rest;
   std::memcpy(&whole, c, size);
   return whole;
 }
@@ -210,10 +212,15 @@ Own read_over(Own own, const C* c, const char* name) {
 
 /// Writes as much as the caller's descriptor has room for.
 template <class C>
-void fill(C* out, std::size_t size, C whole) {
-  check_size(size, sizeof(C), alignof(C), "the descriptor");
-  whole.struct_size = static_cast<std::uint32_t>(size);
-  std::memcpy(given(out, "the descriptor"), &whole, size);
+void fill(C* out, std::size_t size, const C& whole) {
+  given(out, "the descriptor");
+  if (size == sizeof(C)) {
+    *out = whole;  // Much quicker than a copy whose length varies.
+  } else {
+    check_size(size, sizeof(C), alignof(C), "the descriptor");
+    std::memcpy(out, &whole, size);
+  }
+  out->struct_size = static_cast<std::uint32_t>(size);
 }
 
 template <class Own, class C>

@@ -35,10 +35,11 @@ knell::Result<knell::Samples> compose_tune() {
 
 Audio::Audio(btDiscreteDynamicsWorld& world)
     : physics_(engine_, world),  // From here on, whatever collides in the world is heard.
-      blip_(knell::Sound::zzfx("zzfx(...[1.5,,1800,.01,.15,.1,1])")),
+      blip_(knell::Sound::zzfx("zzfx(...[,,1800,.01,.15,.1,1])")),
       fanfare_(knell::Sound::zzfx("zzfx(...[,0,523,.02,.6,.5,1,,,,131,.1,.2])")) {
   engine_.set_listener({.position = {0, 1.5F, 3}});
   engine_.acoustics().set_room(knell::RoomPreset::stone_room);
+  engine_.set_volume(knell::Category::impacts, 2.5F);  // The crates are the point, and some metres off.
   engine_.physics().preload(knell::Material::wood);
   engine_.physics().preload(knell::Material::stone);
 

@@ -301,7 +301,7 @@ KNELL_API knell_result knell_live_push(knell_live* live, const float* interleave
 /** Any thread. What is pushed and not yet played. */
 KNELL_API knell_result knell_live_get_buffered(knell_live* live, double* seconds);
 
-/** All the sounds in and under a folder. Needs the files adapter. A faulty file is logged, and plays as silence. */
+/** All the sounds in and under a folder. Needs the files adapter. A faulty file is logged; the rest load. */
 KNELL_API knell_result knell_library_create(knell_engine* engine, const char* folder, knell_library** out);
 KNELL_API void knell_library_destroy(knell_library* library);
 /** `ui/click.sound.json` is called "ui/click". The sound follows edits to its file. Destroy it like any other. */

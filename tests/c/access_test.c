@@ -29,6 +29,9 @@ void test_a_sound_has_a_cue_and_a_caption(void) {
   const char* text;
   OK(knell_access_describe(access, &text));
   CHECK(strstr(text, "right") != NULL);
+  OK(knell_access_set_wording(access, "place.outdoors", "Dehors"));
+  OK(knell_access_describe(access, &text));
+  CHECK(strstr(text, "Dehors") != NULL);
   knell_access_destroy(access);
 }
 

@@ -16,7 +16,7 @@ void test_an_older_result_is_not_overrun(void) {
   knell_status status;
   status.clock = 77;
   OK(knell_get_status(engine, &status, offsetof(knell_status, clock)));
-  CHECK(status.rate == rate && status.clock == 77);
+  CHECK(status.rate == RATE && status.clock == 77);
 }
 
 void test_sizes_that_no_version_had_are_refused(void) {
@@ -51,7 +51,7 @@ void test_numbers_out_of_range_are_refused(void) {
   REFUSED(knell_preload_material(engine, 14), "material");
   knell_sound* sound;
   REFUSED(knell_sound_from_samples(mix, 16, 1, 0, NULL, &sound), "rate");
-  REFUSED(knell_sound_from_samples(mix, ((size_t)1 << 28) + 1, 1, rate, NULL, &sound), "samples");
+  REFUSED(knell_sound_from_samples(mix, ((size_t)1 << 28) + 1, 1, RATE, NULL, &sound), "samples");
 
   DESCRIBE(knell_engine_settings, settings);
   settings.voices = -1;

@@ -4,7 +4,7 @@
 
 knell_engine* engine;
 char logged[4096];
-float mix[2 * 4 * rate];
+float mix[2 * 4 * RATE];
 
 static const double full_turn = 6.283185307179586;
 static size_t mix_frames;
@@ -23,8 +23,8 @@ void check_result(knell_result result, knell_result expected, const char* cause,
 }
 
 const float* sine(double hz, size_t frames) {
-  static float samples[rate];
-  for (size_t i = 0; i < frames; ++i) samples[i] = (float)(0.25 * sin(full_turn * hz * (double)i / rate));
+  static float samples[RATE];
+  for (size_t i = 0; i < frames; ++i) samples[i] = (float)(0.25 * sin(full_turn * hz * (double)i / RATE));
   return samples;
 }
 
@@ -32,7 +32,7 @@ knell_sound* tone(double hz) {
   DESCRIBE(knell_sound_settings, settings);
   settings.loop = 1;
   knell_sound* sound;
-  OK(knell_sound_from_samples(sine(hz, rate), rate, 1, rate, &settings, &sound));
+  OK(knell_sound_from_samples(sine(hz, RATE), RATE, 1, RATE, &settings, &sound));
   return sound;
 }
 
@@ -51,22 +51,22 @@ knell_voice play_tone_at(double hz, knell_vec3 position) {
 }
 
 void run(double seconds) {
-  mix_frames = (size_t)lround(seconds * rate);
+  mix_frames = (size_t)lround(seconds * RATE);
   OK(knell_render_offline(engine, mix, mix_frames, 2));
 }
 
 double amplitude(int channel, double hz) {
-  const size_t window = rate / 10;
+  const size_t window = RATE / 10;
   double real = 0, imaginary = 0;
   for (size_t i = mix_frames - window; i < mix_frames; ++i) {
-    real += mix[2 * i + channel] * cos(full_turn * hz * (double)i / rate);
-    imaginary += mix[2 * i + channel] * sin(full_turn * hz * (double)i / rate);
+    real += mix[2 * i + channel] * cos(full_turn * hz * (double)i / RATE);
+    imaginary += mix[2 * i + channel] * sin(full_turn * hz * (double)i / RATE);
   }
   return 2 * hypot(real, imaginary) / (double)window;
 }
 
 double rms(double from, double to) {
-  const size_t first = 2 * (size_t)(from * rate), end = 2 * (size_t)(to * rate);
+  const size_t first = 2 * (size_t)(from * RATE), end = 2 * (size_t)(to * RATE);
   double sum = 0;
   for (size_t i = first; i < end; ++i) sum += mix[i] * mix[i];
   return sqrt(sum / (double)(end - first));

@@ -25,13 +25,14 @@ void check_near(double value, double expected, double margin, const char* what, 
 void check_result(knell_result result, knell_result expected, const char* cause, const char* what, const char* file,
                   int line);
 
-enum { rate = 48000, left = 0, right = 1 };
+#define RATE 48000
+enum { left = 0, right = 1 };
 
 /** Each test has a fresh engine, whose log gathers in `logged`. */
 extern knell_engine* engine;
 extern char logged[4096];
 /** Stereo: what the last `run()` rendered. */
-extern float mix[2 * 4 * rate];
+extern float mix[2 * 4 * RATE];
 
 /** A mono sine of amplitude 0.25. */
 const float* sine(double hz, size_t frames);

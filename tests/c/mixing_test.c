@@ -78,7 +78,7 @@ void test_mono_is_the_same_in_both_ears(void) {
   OK(knell_set_mode(engine, KNELL_MODE_5_1));
   knell_status status;
   OK(knell_get_status(engine, &status, sizeof status));
-  CHECK(status.mode == KNELL_MODE_5_1 && status.channels == 6 && status.playing == 1 && status.clock == rate);
+  CHECK(status.mode == KNELL_MODE_5_1 && status.channels == 6 && status.playing == 1 && status.clock == RATE);
 }
 
 static void play_tone_in(double hz, const char* category) {
@@ -134,4 +134,30 @@ void test_an_effect_runs_until_it_is_released(void) {
   OK(knell_category_set_effect(engine, "effects", NULL, NULL, NULL));
   NEAR(settled(left, 1000), 0.25, 1e-4);
   CHECK(releases == 1);
+}
+
+void test_a_category_pauses_and_changes_pitch(void) {
+  play_once(tone(1000), NULL);
+  OK(knell_category_pause(engine, "master"));
+  NEAR(settled(left, 1000), 0, 0);
+  OK(knell_category_resume(engine, "master"));
+  OK(knell_category_set_pitch(engine, "effects", 0.5F, 0));
+  NEAR(settled(left, 500), 0.25, 1e-3);
+}
+
+void test_air_and_muffling_can_be_set(void) {
+  const knell_voice voice = play_tone_at(200, (knell_vec3){0, 0, -60});
+  play_tone_at(12000, (knell_vec3){0, 0, -60});
+  const double low = settled(left, 200);
+  NEAR(amplitude(left, 12000) / low, 1, 0.05);
+  OK(knell_set_air(engine, 1));
+  OK(knell_voice_set_muffling(engine, voice, 0.5F));
+  CHECK(settled(left, 12000) / low < 0.7);
+  NEAR(amplitude(left, 200) / low, 0.5, 0.03);
+}
+
+void test_a_narrow_range_raises_a_quiet_sound(void) {
+  OK(knell_voice_set_volume(engine, play_once(tone(1000), NULL), 0.04F, 0));
+  OK(knell_set_narrow_range(engine, 1));
+  CHECK(settled(left, 1000) > 0.014);
 }

@@ -48,9 +48,9 @@ void test_live_audio_plays_and_ends_when_destroyed(void) {
   OK(knell_live_create(&settings, NULL, &live, &sound));
   size_t taken;
   double buffered;
-  OK(knell_live_push(live, sine(600, rate), rate, &taken));
+  OK(knell_live_push(live, sine(600, RATE), RATE, &taken));
   OK(knell_live_get_buffered(live, &buffered));
-  CHECK(taken == rate / 2);
+  CHECK(taken == RATE / 2);
   NEAR(buffered, 0.5, 1e-3);
 
   const knell_voice voice = play_once(sound, NULL);
@@ -87,7 +87,7 @@ void test_a_recording_plays_back_from_its_file_and_its_bytes(void) {
   OK(knell_sound_from_bytes(bytes, count, KNELL_STORAGE_MEMORY, NULL, &from_bytes));
   knell_format format;
   OK(knell_sound_get_format(streamed, &format, sizeof format));
-  CHECK(format.channels == 2 && format.rate == rate && format.frames == 2 * rate);
+  CHECK(format.channels == 2 && format.rate == RATE && format.frames == 2 * RATE);
   play_once(streamed, NULL);
   play_once(from_bytes, NULL);
   NEAR(settled(left, 800), 0.5, 1e-3);

@@ -79,8 +79,10 @@ void test_mesh_pieces_muffle_until_moved_or_removed(void) {
   NEAR(settled(left, 200) / open, 0.5, 0.02);
   OK(knell_mesh_remove(mesh, piece));
 
-  write_text("wall.obj", "v -9 -9 -2\nv 9 -9 -2\nv 0 9 -2\nusemtl GreyFelt\nf 1 2 3\n");
-  OK(knell_mesh_add_file(mesh, "wall.obj", NULL, engine, 0, NULL));
+  write_text("wall.obj", "v -900 -900 -200\nv 900 -900 -200\nv 0 900 -200\nusemtl GreyFelt\nf 1 2 3\n");
+  DESCRIBE(knell_mesh_options, centimetres);
+  centimetres.scale = 0.01F;
+  OK(knell_mesh_add_file(mesh, "wall.obj", &centimetres, engine, 0, NULL));
   knell_mesh_destroy(mesh);
   NEAR(settled(left, 200) / open, 0.5, 0.02);
 }
@@ -92,7 +94,7 @@ void test_a_room_set_by_hand_decays_as_told(void) {
   OK(knell_set_room(engine, &room));
   run(2);
   knell_sound* click;
-  OK(knell_sound_from_samples((float[]){0, 0.9F, 0}, 3, 1, rate, NULL, &click));
+  OK(knell_sound_from_samples((float[]){0, 0.9F, 0}, 3, 1, RATE, NULL, &click));
   DESCRIBE(knell_play_options, options);
   options.position = (knell_vec3){0, 0, -1};
   play_once(click, &options);
@@ -172,4 +174,19 @@ void test_a_walking_character_steps_twice_a_stride(void) {
   knell_status status;
   OK(knell_get_status(engine, &status, sizeof status));
   NEAR((double)status.started, 10, 1);
+}
+
+void test_physics_settings_limit_impacts(void) {
+  knell_physics_settings settings;
+  OK(knell_get_physics_settings(engine, &settings, sizeof settings));
+  CHECK(settings.impacts_per_update > 0);
+  settings.impacts_per_update = 0;
+  OK(knell_set_physics_settings(engine, &settings));
+  NEAR(impact_level(6), 0, 0);
+}
+
+void test_a_metallic_body_is_guessed_to_be_metal(void) {
+  knell_material material;
+  OK(knell_guess_material(7800, 0, 1, 0.3F, &material));
+  CHECK(material == KNELL_MATERIAL_METAL);
 }

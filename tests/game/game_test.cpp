@@ -63,14 +63,14 @@ TEST(Game, AClickBlipsDucksTheMusicAndDropsACrateWithCaptions) {
     const auto enough = recorded(wav).size() + static_cast<std::size_t>(seconds * 48000);
     return eventually([&] { return recorded(wav).size() > enough; });
   };
-  const auto caption_pixels = [] { return count_pixels("960x115+0+485", "\xff\xff\xff"); };
+  // Only a caption as long as "Wood impact (left)" reaches this far from the middle.
+  const auto shows_long_caption = [] { return count_pixels("380x115+0+485", "\xff\xff\xff") > 50; };
   ASSERT_TRUE(eventually([&] { return peak(recorded(wav)) > 0.05; }));
-  ASSERT_TRUE(eventually([&] { return caption_pixels() > 100; }));
-  const int music_caption = caption_pixels();
+  EXPECT_FALSE(shows_long_caption());
   ASSERT_TRUE(wait_for_sound(0.5));
 
   ASSERT_TRUE(Xvfb::xdotool({"mousemove", "150", "50", "click", "1"}));
-  EXPECT_TRUE(eventually([&] { return caption_pixels() > music_caption * 3 / 2; }));
+  EXPECT_TRUE(eventually(shows_long_caption));
   EXPECT_TRUE(eventually([] { return count_pixels("100x30+100+450", "\xb0\x7c\x44") > 800; })) << "no crate landed";
   ASSERT_TRUE(wait_for_sound(2));
   ASSERT_TRUE(Xvfb::xdotool({"key", "Escape"}));

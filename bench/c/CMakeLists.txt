@@ -1,0 +1,1 @@
+knell_add_bench(c knell::c knell::core)
