@@ -9,16 +9,13 @@
 #include "vectors.hpp"
 
 namespace knell::bullet {
-namespace {
 
-Motion present_motion(const btCollisionObject& body) {
+Motion RigidContacts::present_motion(const btCollisionObject& body) {
   const btRigidBody* rigid = btRigidBody::upcast(&body);
   if (rigid == nullptr) return {};
   return {from_bullet(rigid->getCenterOfMassPosition()), from_bullet(rigid->getLinearVelocity()),
-          from_bullet(rigid->getAngularVelocity())};
+          from_bullet(rigid->getAngularVelocity()), body.isStaticOrKinematicObject()};
 }
-
-}  // namespace
 
 void RigidContacts::note_velocities(btDiscreteDynamicsWorld& world) {
   noted_.resize(static_cast<std::size_t>(world.getNumCollisionObjects()));
@@ -27,15 +24,8 @@ void RigidContacts::note_velocities(btDiscreteDynamicsWorld& world) {
     const btRigidBody& body = *bodies[index];
     const int place = body.getWorldArrayIndex();
     if (place < 0 || place >= std::ssize(noted_)) continue;
-    noted_[place] = {.body = &body, .motion = present_motion(body)};
+    noted_[place] = {.body = body.isKinematicObject() ? nullptr : &body, .motion = present_motion(body)};
   }
-}
-
-Motion RigidContacts::motion_of(const btCollisionObject& body) const {
-  const int place = body.getWorldArrayIndex();
-  const bool noted = place >= 0 && place < std::ssize(noted_) && noted_[place].body == &body;
-  // The solver does not change what it cannot move, and a new body has no past.
-  return noted && !body.isStaticOrKinematicObject() ? noted_[place].motion : present_motion(body);
 }
 
 void RigidContacts::read(btDispatcher& dispatcher, float seconds, ContactSink& sink) const {
@@ -79,21 +69,24 @@ std::span<RigidContacts::Push> RigidContacts::gather(std::span<btPersistentManif
     push.on_a = from_bullet(push.point->getPositionWorldOnA());
     push.on_b = from_bullet(push.point->getPositionWorldOnB());
     push.normal = from_bullet(push.point->m_normalWorldOnB);
+    push.place_a = push.manifold->getBody0()->getWorldArrayIndex();
+    push.place_b = push.manifold->getBody1()->getWorldArrayIndex();
   }
   return pushes.first(pushing);
 }
 
 void RigidContacts::read(const Push& push, float seconds, ContactSink& sink) const {
   const btCollisionObject &a = *push.manifold->getBody0(), &b = *push.manifold->getBody1();
-  if (!a.hasContactResponse() || !b.hasContactResponse() || !(a.isActive() || b.isActive())) return;
-  const Motion motion_a = motion_of(a), motion_b = motion_of(b);
+  const Motion motion_a = motion_of(a, push.place_a), motion_b = motion_of(b, push.place_b);
   const Vec3 surface_a = motion_a.at(push.on_a), surface_b = motion_b.at(push.on_b);
-  const bool a_is_fixed = a.isStaticOrKinematicObject(), b_is_fixed = b.isStaticOrKinematicObject();
-  Contact contact{.point = a_is_fixed ? push.on_a : push.on_b,
-                  .normal = push.normal,
-                  .velocity = surface_a - surface_b,
-                  .travel = (a_is_fixed ? surface_a : motion_a.linear) - (b_is_fixed ? surface_b : motion_b.linear)};
+
+  Contact contact{
+      .point = motion_a.is_fixed ? push.on_a : push.on_b,
+      .normal = push.normal,
+      .velocity = surface_a - surface_b,
+      .travel = (motion_a.is_fixed ? surface_a : motion_a.linear) - (motion_b.is_fixed ? surface_b : motion_b.linear)};
   if (is_still(contact, table_.metres_per_unit()) || !sink.wants(contact)) return;
+  if (!a.hasContactResponse() || !b.hasContactResponse() || !(a.isActive() || b.isActive())) return;
   contact.load = push.impulse * table_.metres_per_unit() / seconds;
   contact.a = side_of(a, push.point->m_partId0, push.point->m_index0);
   contact.b = side_of(b, push.point->m_partId1, push.point->m_index1);

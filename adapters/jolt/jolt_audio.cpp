@@ -82,6 +82,7 @@ struct JoltAudio::Parts {
         geometry(std::make_shared<jolt::SystemGeometry>(owner, world, std::move(settings.ray_layers))),
         listener(owner.physics(), geometry->table, world.GetContactListener()) {
     system.SetContactListener(&listener);
+    system.AddStepListener(&listener);
     if (settings.geometry) engine.set_geometry(geometry);
   }
 
@@ -95,6 +96,7 @@ JoltAudio::JoltAudio(Engine& engine, JPH::PhysicsSystem& system, JoltSettings se
     : parts_(std::make_unique<Parts>(engine, system, std::move(settings))) {}
 
 JoltAudio::~JoltAudio() {
+  parts_->system.RemoveStepListener(&parts_->listener);
   if (parts_->system.GetContactListener() == &parts_->listener)
     parts_->system.SetContactListener(parts_->listener.next());
   if (parts_->engine.geometry() == parts_->geometry.get()) parts_->engine.set_geometry(nullptr);

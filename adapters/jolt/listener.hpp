@@ -3,19 +3,21 @@
 #include "body_table.hpp"
 
 #include <Jolt/Physics/Collision/ContactListener.h>
+#include <Jolt/Physics/PhysicsStepListener.h>
 
 #include "knell/physics.hpp"
 
 namespace knell::jolt {
 
-/// Reports contacts from Jolt's job threads, after the game's own listener has had its say. It keeps no state.
-class SoundListener final : public JPH::ContactListener {
+/// Reports contacts from Jolt's job threads, after the game's own listener has had its say.
+class SoundListener final : public JPH::ContactListener, public JPH::PhysicsStepListener {
  public:
   SoundListener(Physics& physics, const BodyTable& table, JPH::ContactListener* next)
       : physics_(physics), table_(table), next_(next) {}
 
   JPH::ContactListener* next() const { return next_; }
 
+  void OnStep(const JPH::PhysicsStepListenerContext& step) override;
   JPH::ValidateResult OnContactValidate(const JPH::Body& first, const JPH::Body& second, JPH::RVec3Arg offset,
                                         const JPH::CollideShapeResult& result) override;
   void OnContactAdded(const JPH::Body& first, const JPH::Body& second, const JPH::ContactManifold& manifold,
@@ -31,6 +33,7 @@ class SoundListener final : public JPH::ContactListener {
   Physics& physics_;
   const BodyTable& table_;
   JPH::ContactListener* next_;
+  JPH::Vec3 gravity_in_step_ = JPH::Vec3::sZero();  ///< Written before the step's contact jobs start.
 };
 
 }  // namespace knell::jolt

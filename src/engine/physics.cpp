@@ -37,7 +37,11 @@ ContactBody with_endless_as_ground(ContactBody body) {
 
 struct Physics::Parts {
   Parts(Engine& owner, Random seeds)
-      : engine(owner), chooser(seeds.next()), tracker(seeds.next()), voices(owner, seeds.next()) {}
+      : engine(owner),
+        space(owner.space()),
+        chooser(seeds.next()),
+        tracker(seeds.next()),
+        voices(owner, seeds.next()) {}
 
   /// Any thread. Notes a report that must be ignored.
   bool accept(bool usable) {
@@ -46,6 +50,7 @@ struct Physics::Parts {
   }
 
   Engine& engine;
+  Space space;
   PhysicsSettings settings;
   // More than can be heard, since some of the strongest will have sounded too recently.
   physics::Inbox hit_inbox{physics::StrikeChooser::most_impacts + 32};
@@ -64,9 +69,9 @@ Physics::Physics(Engine& engine, std::uint64_t seed) : parts_(std::make_unique<P
 Physics::~Physics() = default;
 
 bool Physics::wants(const Contact& contact) const {
-  const Space& space = parts_->engine.space();
+  const Space& space = parts_->space;
   const physics::GainLimit limit = physics::gain_limit(contact, space.metres_per_unit);
-  return !(limit.hits ? parts_->hit_inbox : parts_->rub_inbox).is_too_weak(limit.gain, space.to_engine(contact.point));
+  return !(limit.hits ? parts_->hit_inbox : parts_->rub_inbox).is_too_weak(limit, space.to_engine(contact.point));
 }
 
 void Physics::report(const Contact& contact) {
@@ -79,7 +84,7 @@ void Physics::report(const Contact& contact) {
                                          magnitude_sum(own.travel.value_or(Vec3{})), own.load.value_or(0)))) {
     return;
   }
-  const Space& space = parts_->engine.space();
+  const Space& space = parts_->space;
   if (const auto hit = physics::hit_in(own, space)) {
     parts_->hit_inbox.add(*hit);
   } else if (const auto rub = physics::rub_in(own, space)) {
@@ -91,13 +96,13 @@ void Physics::report(const Break& broken) {
   Break own = broken;
   own.body = with_endless_as_ground(broken.body);
   if (!parts_->accept(are_usable_numbers(magnitude_sum(own.body), magnitude_sum(own.position), own.speed))) return;
-  parts_->break_inbox.add(physics::hit_in(own, parts_->engine.space()));
+  parts_->break_inbox.add(physics::hit_in(own, parts_->space));
 }
 
 void Physics::impact(const Impact& impact) {
   if (!parts_->accept(are_usable_numbers(magnitude_sum(impact.position), impact.speed, impact.mass, impact.size)))
     return;
-  if (const auto hit = physics::hit_in(impact, parts_->engine.space())) parts_->hit_inbox.add(*hit);
+  if (const auto hit = physics::hit_in(impact, parts_->space)) parts_->hit_inbox.add(*hit);
 }
 
 BodyId Physics::listener_body() const { return parts_->listener_body.load(std::memory_order_relaxed); }
@@ -128,7 +133,7 @@ void Physics::update(double seconds) {
   seconds = seconds > 0 ? std::min(seconds, 60.0) : 0;
   const Listener listener = parts.engine.listener();
   parts.listener_body = listener.body;
-  const Vec3 ears = parts.engine.space().to_engine(listener.distance_from.value_or(listener.position));
+  const Vec3 ears = parts.space.to_engine(listener.distance_from.value_or(listener.position));
   parts.hit_inbox.take(ears, parts.hits);
   parts.break_inbox.take(ears, parts.breaks);
   parts.rub_inbox.take(ears, parts.rubs);

@@ -7,26 +7,13 @@ namespace {
 
 constexpr std::size_t inbox_slack = 2;  // Room for this many times what is kept, so that pruning is rare.
 
-constexpr float alike_within_metres = 4;  // So that nearby the strongest hit wins, not the nearest.
-
 float heard_at(Vec3 listener, const Touch& touch) {
-  return touch.gain / std::max(distance(listener, touch.position), alike_within_metres);
+  return touch.gain / std::max(distance(listener, touch.position), Inbox::alike_within_metres);
 }
 
 }  // namespace
 
 Inbox::Inbox(std::size_t kept) : kept_(kept) { touches_.reserve(kept * inbox_slack); }
-
-Vec3 Inbox::listener() const {
-  constexpr auto relaxed = std::memory_order_relaxed;
-  return {listener_x_.load(relaxed), listener_y_.load(relaxed), listener_z_.load(relaxed)};
-}
-
-bool Inbox::is_too_weak(float gain, Vec3 position) const {
-  const Vec3 away = position - listener();
-  const float weakest = 0.98F * weakest_kept_.load(std::memory_order_relaxed);
-  return gain * gain < weakest * weakest * std::max(dot(away, away), alike_within_metres * alike_within_metres);
-}
 
 void Inbox::add(Touch touch) {
   touch.heard = heard_at(listener(), touch);

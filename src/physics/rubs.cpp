@@ -82,7 +82,7 @@ void RubTracker::sound(std::size_t slot, float speed, float seconds) {
   Rub& rub = rubs_[slot];
   rub.gain = rubbing_gain(speed, rub.touch.weight) * (1 + 0.3F * track.loudness.next(random_, seconds));
   // The roughness goes by faster, but the modes that it excites stay put, so the pitch follows speed only a little.
-  rub.pitch = std::pow(std::min(speed, 12.0F) / 2, 0.2F) * (1 + 0.04F * track.pitch.next(random_, seconds));
+  rub.pitch = std::pow(std::min(speed, 12.0F) / 2, 0.13F) * (1 + 0.04F * track.pitch.next(random_, seconds));
 }
 
 }  // namespace knell::physics

@@ -9,10 +9,9 @@
 namespace knell::physics {
 namespace {
 
-constexpr float loudest_hit_speed = 10;  // Metres a second: a fall of five metres.
 constexpr float usual_mass = 10;
 constexpr float usual_size = 0.5F;
-constexpr float greatest_heft = 1.35F;
+
 constexpr float earth_gravity = 9.81F;
 
 /// Mass spans many decades in a game, and all of it must be audible, so it counts for only 3.75 dB a decade.
@@ -104,17 +103,8 @@ Touch hit_in(const Break& broken, const Space& space) {
           .key = {broken.body.id, 0}};
 }
 
-GainLimit gain_limit(const Contact& contact, float metres_per_unit) {
-  constexpr float heft = 1.001F * greatest_heft;  // A little over, so that rounding never turns away what would count.
-  const float closing = -dot(contact.velocity, contact.normal) * metres_per_unit;
-  if (closing >= min_impact_speed) return {true, closing * (heft / loudest_hit_speed)};
-  const Vec3 travel = contact.travel.value_or(Vec3{});
-  const float speed = std::sqrt(std::max(dot(contact.velocity, contact.velocity), dot(travel, travel)));
-  return {false, rubbing_gain(speed * metres_per_unit, heft)};
-}
-
 float rubbing_gain(float speed, float weight) {
-  const float share = std::min(speed / 6, 1.0F), root = std::sqrt(share);
+  const float share = std::min(speed / loudest_rub_speed, 1.0F), root = std::sqrt(share);
   return std::min(weight * root * std::sqrt(root), 1.0F);
 }
 

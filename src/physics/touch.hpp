@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -33,12 +34,29 @@ std::optional<Touch> rub_in(const Contact& contact, const Space& space);
 std::optional<Touch> hit_in(const Impact& impact, const Space& space);
 Touch hit_in(const Break& broken, const Space& space);
 
+inline constexpr float loudest_hit_speed = 10;  ///< Metres a second: a fall of five metres.
+inline constexpr float loudest_rub_speed = 6;
+inline constexpr float greatest_heft = 1.35F;  ///< The most that mass multiplies a gain by.
+
+constexpr float fourth_power(float value) { return (value * value) * (value * value); }
+
 /// The most that a contact's gain could be as a hit, or else as a rub, whatever its bodies are.
 struct GainLimit {
   bool hits = false;
-  float gain = 0;
+  float eighth_power = 0;  ///< This is asked of every contact in a world, and so takes no roots.
 };
-GainLimit gain_limit(const Contact& contact, float metres_per_unit);
+
+inline GainLimit gain_limit(const Contact& contact, float metres_per_unit) {
+  const float closing = -dot(contact.velocity, contact.normal) * metres_per_unit;
+  constexpr float heft = fourth_power(greatest_heft * greatest_heft);
+  if (closing >= min_impact_speed) {
+    return {true, heft * fourth_power(closing * closing * (1 / (loudest_hit_speed * loudest_hit_speed)))};
+  }
+  const Vec3 travel = contact.travel.value_or(Vec3{});
+  const float scale = metres_per_unit * (1 / loudest_rub_speed);
+  const float square = std::max(dot(contact.velocity, contact.velocity), dot(travel, travel)) * scale * scale;
+  return {false, heft * square * square * square};
+}
 
 /// The gain of rolling or sliding at this speed.
 float rubbing_gain(float speed, float weight);

@@ -97,6 +97,15 @@ TYPED_TEST_P(PhysicsAdapter, AStackAtRestIsSilent) {
   EXPECT_TRUE(heard.events.empty());
 }
 
+TYPED_TEST_P(PhysicsAdapter, StrongGravityIsNoImpact) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add(stone_floor);
+  heard.world.add({.centre = {0, 0.25F, 0}});
+  heard.world.set_gravity({0, -50, 0});
+  heard.simulate(1);
+  EXPECT_TRUE(heard.events.empty());
+}
+
 TYPED_TEST_P(PhysicsAdapter, ABodyWithNoMaterialGetsAGuess) {
   HeardWorld<TypeParam> heard;
   heard.world.add({.centre = stone_floor.centre, .size = stone_floor.size, .density = 0, .material = {}});
@@ -172,8 +181,9 @@ TYPED_TEST_P(PhysicsAdapter, DetachingLeavesTheWorldSilentAndTheEngineWithoutIt)
 }
 
 REGISTER_TYPED_TEST_SUITE_P(PhysicsAdapter, ACrateIsHeardOnTimeAndSofterFromLowerDown, ABallRollsAudiblyAndStops,
-                            APushedCrateSlides, APaneShatters, AStackAtRestIsSilent, ABodyWithNoMaterialGetsAGuess,
-                            AMeshHasAMaterialForEachTriangle, RaysSkipSensorsLayersAndOwnBodies, ASensorMakesNoSound,
-                            AWallMufflesAnImpact, DetachingLeavesTheWorldSilentAndTheEngineWithoutIt);
+                            APushedCrateSlides, APaneShatters, AStackAtRestIsSilent, StrongGravityIsNoImpact,
+                            ABodyWithNoMaterialGetsAGuess, AMeshHasAMaterialForEachTriangle,
+                            RaysSkipSensorsLayersAndOwnBodies, ASensorMakesNoSound, AWallMufflesAnImpact,
+                            DetachingLeavesTheWorldSilentAndTheEngineWithoutIt);
 
 }  // namespace knell::test

@@ -13,7 +13,7 @@ namespace knell {
 namespace struck {
 namespace {
 
-constexpr float texture_rms = 0.12F;
+constexpr float texture_rms = 0.07F;
 constexpr float longest_rubbed_ring = 0.12F;  // Seconds. A lasting contact damps what it excites.
 
 /// Filters a loop. The filter first hears the loop's end, so the result's end runs into its start as well.
