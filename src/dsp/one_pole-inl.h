@@ -42,21 +42,23 @@ class HeldPole {
       carry_weights_ = hn::IfThenElse(bit_set, hn::Mul(carry_weights_, power), carry_weights_);
       power = hn::Mul(power, power);
     }
+    weights_[scan_stages] = power;
   }
 
   HWY_INLINE Floats next(Floats values) {
     KNELL_UNROLL
     for (int stage = 0; stage < scan_stages; ++stage)
       values = hn::MulAdd(earlier_lanes(values, stage), weights_[stage], values);
-    values = hn::MulAdd(carry_weights_, state_, values);
-    state_ = last_lane(values);
-    return values;
+    // The state is not taken from the output, so that each vector waits on the last for one operation only.
+    const Floats out = hn::MulAdd(carry_weights_, state_, values);
+    state_ = hn::MulAdd(weights_[scan_stages], state_, last_lane(values));
+    return out;
   }
 
   HWY_INLINE float state() const { return hn::GetLane(state_); }
 
  private:
-  Floats weights_[scan_stages + 1];
+  Floats weights_[scan_stages + 1];  // pole^(2^stage)
   Floats carry_weights_;  // pole^(lane + 1)
   Floats state_;
 };

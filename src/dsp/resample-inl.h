@@ -27,10 +27,11 @@ HWY_INLINE Floats interpolate_lanes(const float* source, LaneIndices picks, Floa
       terms[term] = pair == 0 ? hn::Mul(folded[term % 2], weight) : hn::MulAdd(folded[term % 2], weight, terms[term]);
     }
   }
-  Floats sum = terms[Taps::terms - 1];
+  // Even and odd powers apart, which halves the chain of operations that wait on each other.
+  const Floats squared = hn::Mul(u, u);
   KNELL_UNROLL
-  for (int term = Taps::terms - 2; term >= 0; --term) sum = hn::MulAdd(sum, u, terms[term]);
-  return sum;
+  for (int term = Taps::terms - 3; term >= 0; --term) terms[term] = hn::MulAdd(terms[term + 2], squared, terms[term]);
+  return hn::MulAdd(terms[1], u, terms[0]);
 }
 
 /// out[i] is `source` at `position + i * step`, both in 32.32 fixed point, for a step of up to 4. It reads

@@ -25,7 +25,10 @@ Status SoundDefinition::load() const {
 }
 
 Error SoundDefinition::named(const Error& error) const {
-  return error.message.find(settings.name) == std::string::npos ? Error{settings.name + ": " + error.message} : error;
+  // A file's error starts with its path, which already says which sound it is.
+  const std::size_t colon = error.message.find(": ");
+  const bool says_name = colon != std::string::npos && error.message.find(settings.name) < colon;
+  return settings.name.empty() || says_name ? error : Error{settings.name + ": " + error.message};
 }
 
 LoopRange SoundDefinition::loop_in(const AudioFormat& format) const {

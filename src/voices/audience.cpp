@@ -28,9 +28,11 @@ Audience::Audience(std::size_t emitters, std::size_t budget) : budget_(budget) {
   traced_.reserve(traced_count(budget));
 }
 
-bool Audience::consider(VoiceState& voice, float gain, bool due, const Viewpoint& viewpoint) {
+bool Audience::consider(VoiceState& voice, float gain, float category_gain, bool due, const Viewpoint& viewpoint) {
+  const bool muted = category_gain == 0;
+  gain *= std::max(category_gain, 1e-6F);
   if (!voice.spatial) {
-    heard_.push_back({&voice, gain, gain, due});
+    heard_.push_back({&voice, gain, gain, due, muted});
     return true;
   }
   Arrival arrival = viewpoint.direct(voice.emitter);
@@ -41,14 +43,14 @@ bool Audience::consider(VoiceState& voice, float gain, bool due, const Viewpoint
     arrival.cutoff_hz = wall_cutoff_hz(*transmission);
     arrival.muffled = *transmission < 1;
   }
-  heard_.push_back({&voice, gain, gain * distance_gain * arrival.gain, due, true, arrival});
+  heard_.push_back({&voice, gain, gain * distance_gain * arrival.gain, due, muted, true, arrival});
   return true;
 }
 
 void Audience::resolve(AcousticModel& acoustics, const Viewpoint& viewpoint, float seconds) {
   keep_best(traced_count(budget_));
   trace(acoustics, viewpoint, seconds);
-  for (Heard& heard : heard_) heard.wins = heard.wins && heard.loudness > 0;
+  for (Heard& heard : heard_) heard.wins = heard.wins && heard.is_audible();
   keep_best(budget_);
 }
 
@@ -74,10 +76,12 @@ void Audience::keep_best(std::size_t count) {
 void Audience::trace(AcousticModel& acoustics, const Viewpoint& viewpoint, float seconds) {
   sources_.clear();
   traced_.clear();
+  const bool open_field = acoustics.is_open_field();
   for (Heard& heard : heard_) {
     VoiceState& voice = *heard.voice;
     heard.traced = heard.wins;
     if (!heard.wins || !voice.spatial || !viewpoint.is_in_level(voice.emitter)) continue;
+    if (open_field && !voice.emitter.transmission && !voice.known_to_acoustics) continue;
     sources_.push_back(acoustic_source_of(voice, heard.loudness));
     traced_.push_back(&heard);
     voice.known_to_acoustics = true;

@@ -16,9 +16,12 @@ struct Heard {
   float gain;      ///< Its volume at the highest still to come, with its category's, and its samples' level.
   float loudness;  ///< That, at the listener.
   bool due;        ///< It starts soon enough to compete for a voice.
+  bool muted;      ///< By its category. It is still ranked, as very faint, since it still gives a cue.
   bool wins = true;
   Arrival arrival{};
   bool traced = true;  ///< False if so many are louder that its walls were not looked for.
+
+  bool is_audible() const { return loudness > 0 && !muted; }
 };
 
 /// Who is heard: the voices within earshot, how each arrives, and which of them the budget lets the mixer play.
@@ -28,7 +31,7 @@ class Audience {
 
   void clear() { heard_.clear(); }
   /// Adds the voice, unless it is out of range.
-  bool consider(VoiceState& voice, float gain, bool due, const Viewpoint& viewpoint);
+  bool consider(VoiceState& voice, float gain, float category_gain, bool due, const Viewpoint& viewpoint);
   /// Finds walls and ways, then picks the winners.
   void resolve(AcousticModel& acoustics, const Viewpoint& viewpoint, float seconds);
 

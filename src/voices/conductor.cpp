@@ -134,11 +134,10 @@ void Conductor::offer(VoiceState& voice, const UpdateTime& time, const Viewpoint
   voice.step = voice.rate_ratio * pitch_of(voice, time);
 
   // Silent samples count as faint rather than as nothing, since a track must not be lost to a rest in the sound.
-  const float gain = voice.own_gain * voice.volume.highest_from(time.now) * categories_.influence(voice.bus).gain *
-                     std::max(level_to_come(voice), 1e-9F);
+  const float gain = voice.own_gain * voice.volume.highest_from(time.now) * std::max(level_to_come(voice), 1e-9F);
   // Two updates ahead, so that one late update does not make a start late.
   const bool due = voice.start_frame < time.next + std::max(time.next - time.now, time.frames(0.03));
-  if (audience_.consider(voice, gain, due, viewpoint)) return;
+  if (audience_.consider(voice, gain, categories_.influence(voice.bus).gain, due, viewpoint)) return;
   tracks_.close(voice);
   if (has_just_begun(voice)) begun_out_of_range_.push_back(&voice);
 }
@@ -159,7 +158,7 @@ void Conductor::lose(const Heard& heard) {
   VoiceState& voice = *heard.voice;
   const bool had_track = voice.track != VoiceState::no_track;
   tracks_.close(voice);
-  const bool crowded_out = heard.due && heard.loudness > 0;
+  const bool crowded_out = heard.due && heard.is_audible();
   if (!crowded_out) return;
   if (!voice.judged)
     ++stats_.dropped;
