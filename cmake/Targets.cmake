@@ -36,7 +36,9 @@ function(knell_configure target)
     # ZzFX must round each operation on its own, and replays must not depend on what a compiler chooses to fuse.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
-      $<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor -Woverloaded-virtual>)
+      $<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor -Woverloaded-virtual>
+      # In a unity build g++ takes each source for a header, and warns wrongly of types that are local to it.
+      $<$<AND:$<BOOL:${CMAKE_UNITY_BUILD}>,$<COMPILE_LANG_AND_ID:CXX,GNU>>:-Wno-subobject-linkage>)
   endif()
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${KNELL_WERROR})
   # A Highway kernel includes itself once for each instruction set, so it must be compiled alone.

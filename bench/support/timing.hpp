@@ -6,17 +6,18 @@
 
 namespace knell::bench {
 
-/// Seconds of this thread's processor time that `work` takes, so that other programs on the machine count for little.
+/// The processor time that this thread has used, in which other programs on the machine count for little.
+inline double thread_cpu_seconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
 template <class Work>
 double cpu_seconds(Work&& work) {
-  const auto now = [] {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
-  };
-  const double start = now();
+  const double start = thread_cpu_seconds();
   work();
-  return now() - start;
+  return thread_cpu_seconds() - start;
 }
 
 /// The value that `share` of them are at or below.

@@ -1,0 +1,96 @@
+#include <chrono>
+#include <cstdio>
+#include <filesystem>
+#include <thread>
+
+#include "endurance/runs.hpp"
+#include "knell/device.hpp"
+#include "knell/files.hpp"
+#include "knell/simulation.hpp"
+#include "support/house.hpp"
+#include "support/timing.hpp"
+
+namespace knell::bench {
+namespace {
+
+/// Notes the audio thread's processor time from one block to the next: `render()`, and SDL's work around it.
+class BlockTimer final : public OutputTap {
+ public:
+  explicit BlockTimer(int seconds) { costs.reserve(static_cast<std::size_t>(seconds) * 1000); }
+
+  void write(std::span<const float> /*interleaved*/, int /*channels*/, bool /*may_wait*/) override {
+    const double now = thread_cpu_seconds();
+    if (last_ > 0 && costs.size() < costs.capacity()) costs.push_back(now - last_);
+    last_ = now;
+  }
+
+  std::vector<double> costs;
+
+ private:
+  double last_ = 0;
+};
+
+void print_spread(const char* what, const std::vector<double>& seconds) {
+  std::printf("%-14s median %6.0f us, 99.9th percentile %6.0f us, worst %6.0f us, of %zu\n", what,
+              median(seconds) * 1e6, percentile(seconds, 0.999) * 1e6, percentile(seconds, 1) * 1e6, seconds.size());
+}
+
+/// 256 loops in the house, 16 of them streamed from a file.
+void play_loops(Engine& engine, const House& house, const std::filesystem::path& file, Random& random) {
+  Samples noise{1, 44100, std::vector<float>(44100 * 30)};
+  for (float& sample : noise.interleaved) sample = random.uniform(-0.01F, 0.01F);
+  static_cast<void>(write_wav(file, noise));
+  const Sound streamed = load_audio(file, Storage::stream), held = load_audio(file, Storage::memory);
+  for (int i = 0; i < 256; ++i)
+    engine.play(i < 16 ? streamed : held, {.position = house.random_point(random),
+                                           .pitch = random.uniform(0.8F, 1.25F),
+                                           .loop = true,
+                                           .offset = random.uniform(0, 30)});
+}
+
+}  // namespace
+
+bool run_live(int seconds) {
+  constexpr std::array modes{OutputMode::stereo, OutputMode::hrtf, OutputMode::binaural, OutputMode::stereo};
+  constexpr int bodies = 24;
+  Random random{1};
+  const House house{4};
+  const auto file = std::filesystem::temp_directory_path() / "knell-endurance.wav";
+  Engine engine;
+  engine.set_geometry(house.geometry());
+  play_loops(engine, house, file, random);
+  Simulation physics{engine};
+  physics.add_box({-50, -1, -50}, {50, 0.05F, 50}, Material::stone);
+  for (int i = 0; i < bodies; ++i)
+    static_cast<void>(
+        physics.add_body({.material = static_cast<Material>(i % 8), .position = house.point_in(i % 9, random, 2)}));
+
+  const auto timer = std::make_shared<BlockTimer>(seconds);
+  engine.add_tap(timer);
+  const auto walk = house.walk(static_cast<std::size_t>(seconds) * 60, 1.4F / 60, random);
+  std::vector<double> updates;
+  bool audible = false;
+  {
+    const Device device{engine};
+    auto next_frame = std::chrono::steady_clock::now();
+    for (std::size_t frame = 0; frame < walk.size(); ++frame) {
+      // A body drops four times a second; the listener teleports every 20 s, the mode changes every 30 s and the
+      // level is loaded anew every minute.
+      if (frame % 15 == 0) physics.reset_body(frame / 15 % bodies);
+      if (frame % 1800 == 0) engine.set_mode(modes[frame / 1800 % modes.size()]);
+      if (frame % 3600 == 3599) engine.set_geometry(house.geometry());
+      engine.set_listener({.position = walk[(frame + frame / 1200 * 500) % walk.size()]});
+      physics.step(1.0 / 60);
+      updates.push_back(cpu_seconds([&] { engine.update(1.0 / 60); }));
+      std::this_thread::sleep_until(next_frame += std::chrono::nanoseconds{1'000'000'000 / 60});
+    }
+    audible = device.is_audible();
+  }
+  std::filesystem::remove(file);
+  print_spread("update()", updates);
+  print_spread("audio thread", timer->costs);
+  if (!audible) std::puts("there was no sound card");
+  return audible;
+}
+
+}  // namespace knell::bench
