@@ -72,7 +72,7 @@ class CommandLine {
   }
 
   void add_input(CLI::App& app, const std::string& name, const std::string& help) {
-    app.add_option(name, arguments_.input, help)->required()->type_name("");
+    add_path(app, name, arguments_.input, help)->required()->type_name("");
   }
 
   static CLI::Option* add_path(CLI::App& app, const std::string& name, std::string& path, const std::string& help) {

@@ -3,6 +3,7 @@
 #include "inputs.hpp"
 #include "knell/json.hpp"
 #include "knell/scene_runner.hpp"
+#include "knell/sound_file.hpp"
 #include "map.hpp"
 #include "terminal.hpp"
 
@@ -118,6 +119,8 @@ void run_until(SceneRunner& runner, double time) {
 
 Outcome probe(const Arguments& arguments) {
   if (Outcome differ = check_outputs_differ(arguments); differ.code != Outcome::done) return differ;
+  if (is_audio_file_name(path_from_utf8(arguments.input)))
+    return Error{arguments.input + ": this is a sound, and a scene is needed"};
   Result<Scene> scene = open_scene(arguments);
   if (!scene) return scene.error();
   const double time = arguments.time.value_or(first_sound_time(*scene));

@@ -52,6 +52,7 @@ TEST_F(Cli, BadInputIsStatusOneAndSparesTheOldFile) {
   expect_refusal({"render", "zzfx(1,0,440,0,99)", "-o", "a.wav"}, 1, "10");
   expect_refusal({"info", "two\nlines.wav"}, 1, "lines.wav");
   expect_refusal({"zzfx", "noise.ogg"}, 1, "not a ZzFX sound");
+  expect_refusal({"probe", "noise.ogg"}, 1, "a scene is needed");
   expect_refusal({"steps", "noise.ogg"}, 1, "noise.ogg");
 }
 
