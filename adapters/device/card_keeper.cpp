@@ -62,11 +62,11 @@ Status CardKeeper::open() {
   opened_for_ = choice();
   CardRequest request{opened_for_.name, engine_.rate(), opened_for_.channels, playout_.buffer_frames(),
                       [this](std::span<float> interleaved, int channels) { playout_.fill(interleaved, channels); }};
-  auto card = SoundCard::open(request);
+  auto card = open_sound_card(request);
   standing_in_ = !card && !request.name.empty();
   if (standing_in_) {
     const std::string why = "cannot open \"" + std::exchange(request.name, {}) + "\" (" + card.error().message + ")";
-    card = SoundCard::open(request);
+    card = open_sound_card(request);
     if (card) engine_.log(LogLevel::warning, why + "; using the default output");
   }
   if (!card) return card.error();

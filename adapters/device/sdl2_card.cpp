@@ -4,7 +4,6 @@
 #include <string_view>
 #include <utility>
 
-#include "knell/device.hpp"
 #include "sdl.hpp"
 #include "sdl_subsystem.hpp"
 #include "sound_card.hpp"
@@ -12,20 +11,12 @@
 namespace knell {
 namespace {
 
-std::vector<std::string> sdl2_output_names() {
-  std::vector<std::string> names;
-  for (int i = 0, count = SDL_GetNumAudioDevices(0); i < count; ++i) {
-    if (const char* name = SDL_GetAudioDeviceName(i, 0)) names.emplace_back(name);
-  }
-  return names;
-}
-
 int sdl2_channels_of(const std::string& name) {
   SDL_AudioSpec spec{};
   if (name.empty()) {
     SDL_GetDefaultAudioInfo(nullptr, &spec, 0);
   } else {
-    const std::vector<std::string> names = sdl2_output_names();
+    const std::vector<std::string> names = sound_card_names();
     SDL_GetAudioDeviceSpec(static_cast<int>(std::ranges::find(names, name) - names.begin()), 0, &spec);
   }
   // SDL 2 tells PulseAudio that the last two of eight channels are in front, not at the sides.
@@ -41,7 +32,7 @@ class Sdl2Card final : public SoundCard {
     if (id_ != 0 && audio_.is_running()) SDL_CloseAudioDevice(id_);
   }
 
-  Status connect() {
+  Status connect() override {
     const SdlTurn turn;
     if (!audio_.is_running()) return Error{audio_.error()};
     if (request_.channels > 2)
@@ -83,17 +74,16 @@ class Sdl2Card final : public SoundCard {
 
 }  // namespace
 
-Result<std::unique_ptr<SoundCard>> SoundCard::open(CardRequest request) {
-  auto card = std::make_unique<Sdl2Card>(std::move(request));
-  if (const Status connected = card->connect(); !connected) return connected.error();
-  return std::unique_ptr<SoundCard>{std::move(card)};
+std::unique_ptr<SoundCard> make_sound_card(CardRequest request) {
+  return std::make_unique<Sdl2Card>(std::move(request));
 }
 
-Result<std::vector<std::string>> output_devices() {
-  const SdlTurn turn;
-  const SdlSubsystem audio{SdlSubsystem::Part::audio};
-  if (!audio.is_running()) return Error{audio.error()};
-  return sdl2_output_names();
+std::vector<std::string> sound_card_names() {
+  std::vector<std::string> names;
+  for (int i = 0, count = SDL_GetNumAudioDevices(0); i < count; ++i) {
+    if (const char* name = SDL_GetAudioDeviceName(i, 0)) names.emplace_back(name);
+  }
+  return names;
 }
 
 }  // namespace knell

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "knell/device.hpp"
 #include "sdl.hpp"
 #include "sdl_subsystem.hpp"
 #include "sound_card.hpp"
@@ -34,7 +33,7 @@ class Sdl3Card final : public SoundCard {
     if (audio_.is_running()) SDL_DestroyAudioStream(stream_);
   }
 
-  Status connect() {
+  Status connect() override {
     const SdlTurn turn;
     if (!audio_.is_running()) return Error{audio_.error()};
     const std::vector<Sdl3Output> outputs = sdl3_outputs();
@@ -91,16 +90,11 @@ class Sdl3Card final : public SoundCard {
 
 }  // namespace
 
-Result<std::unique_ptr<SoundCard>> SoundCard::open(CardRequest request) {
-  auto card = std::make_unique<Sdl3Card>(std::move(request));
-  if (const Status connected = card->connect(); !connected) return connected.error();
-  return std::unique_ptr<SoundCard>{std::move(card)};
+std::unique_ptr<SoundCard> make_sound_card(CardRequest request) {
+  return std::make_unique<Sdl3Card>(std::move(request));
 }
 
-Result<std::vector<std::string>> output_devices() {
-  const SdlTurn turn;
-  const SdlSubsystem audio{SdlSubsystem::Part::audio};
-  if (!audio.is_running()) return Error{audio.error()};
+std::vector<std::string> sound_card_names() {
   std::vector<std::string> names;
   for (Sdl3Output& output : sdl3_outputs()) names.push_back(std::move(output.name));
   return names;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "knell/result.hpp"
 
@@ -18,16 +19,25 @@ struct CardRequest {
   std::function<void(std::span<float> interleaved, int channels)> fill{};
 };
 
-/// An open output, in SDL 2 or SDL 3. Once it is destroyed, `fill` is not called again.
+/// An output, in SDL 2 or SDL 3. Once it is destroyed, `fill` is not called again.
 class SoundCard {
  public:
-  static Result<std::unique_ptr<SoundCard>> open(CardRequest request);
   virtual ~SoundCard() = default;
 
+  virtual Status connect() = 0;
   virtual int channels() const = 0;
   virtual void start() = 0;
   virtual bool is_connected() const = 0;
 };
+
+/// A connected card, not yet started.
+Result<std::unique_ptr<SoundCard>> open_sound_card(CardRequest request);
+
+// Each version of SDL has its own of these.
+
+std::unique_ptr<SoundCard> make_sound_card(CardRequest request);
+/// SDL's audio must be running.
+std::vector<std::string> sound_card_names();
 
 /// The largest of stereo, 5.1 and 7.1 within both counts; systems disagree about the layouts in between. A card that
 /// does not tell has 0.

@@ -160,6 +160,14 @@ TEST(Decoding, Id3TagsMayComeFirstAndHoldALoop) {
   EXPECT_EQ(load_bytes(tag + encode(sweep(0.5), flac16)).format()->frames, 24000);
 }
 
+TEST(Decoding, AnMp3WithNoLengthHeaderIsMeasuredAndKnownToBeCutShort) {
+  std::string bytes = encode(sweep(1), mp3);
+  bytes.replace(bytes.find("Xing"), 4, 4, '\0');
+  EXPECT_NEAR(load_bytes(bytes).format()->seconds(), 1.05, 0.05);
+  EXPECT_TRUE(load_bytes(bytes).warnings().empty());
+  EXPECT_EQ(load_bytes(bytes.substr(0, bytes.size() - 9)).warnings().size(), 1U);
+}
+
 TEST(Decoding, JoinedFilesPlayAsFarAsTheyAgree) {
   for (const int format : {vorbis, mp3}) {
     const std::string first = encode(sweep(0.5), format);
