@@ -1,0 +1,21 @@
+#include "audio/recipe.hpp"
+
+#include "document/paths.hpp"
+
+namespace knell::studio {
+
+SoundRecipe SoundRecipe::of_file(const QString& file) {
+  Result<SoundDesc> desc = load_sound_desc(file.toStdString());
+  if (desc) desc->settings.name = name_of_file(file).toStdString();
+  return {std::move(desc)};
+}
+
+Sound SoundRecipe::make(const std::function<void(const std::filesystem::path&)>& on_file) const {
+  if (!desc) return Sound::failed(desc.error());
+  SoundDesc streaming = *desc;
+  auto* file = std::get_if<FileSource>(&streaming.source);
+  if (file && file->storage == Storage::memory) file->storage = Storage::automatic;
+  return make_sound(streaming, {.materials = materials.get(), .on_file = on_file});
+}
+
+}  // namespace knell::studio

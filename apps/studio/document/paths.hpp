@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QString>
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+namespace knell::studio {
+
+enum class FileKind : std::uint8_t { folder, sound, scene, audio, other };
+
+inline constexpr QLatin1String sound_suffix{".sound.json"}, scene_suffix{".scene.json"};
+
+QString to_qt(std::string_view text);
+QString path_to_qt(const std::filesystem::path& path);
+std::filesystem::path to_path(const QString& path);
+
+/// From the name alone, so never `folder`.
+FileKind kind_of(const QString& file);
+/// Such as ".sound.json" or ".wav", as the name spells it.
+QString suffix_of(const QString& file);
+/// The name without its folder and suffix.
+QString stem_of(const QString& file);
+QString name_of_file(const QString& file);
+QString folder_of(const QString& file);
+/// `folder/stem.suffix`, or with a number after the stem if that is taken.
+QString unused_path(const QString& folder, const QString& stem, const QString& suffix);
+/// True if `path` is `outer` or lies in it. Both are clean and absolute.
+bool is_within(const QString& path, const QString& outer);
+
+/// Differs after a file has been written, made or removed.
+struct FileStamp {
+  std::filesystem::file_time_type time{};
+  std::uintmax_t size = 0;
+
+  static FileStamp of(const std::filesystem::path& file);
+  friend bool operator==(const FileStamp&, const FileStamp&) = default;
+};
+
+}  // namespace knell::studio

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <QString>
+
+class QWidget;
+
+/// Each gives an empty text if the user cancels.
+namespace knell::studio {
+
+/// A file's path, relative to `folder`.
+QString ask_for_file(QWidget* parent, const QString& title, const QString& folder, const QString& filter);
+/// Keeps the suffix of `offered`, and asks before it gives the path of a file that is there.
+QString ask_where_to_save(QWidget* parent, const QString& title, const QString& offered);
+QString ask_for_name(QWidget* parent, const QString& title, const QString& offered);
+
+/// `name` with a hyphen for whatever some system forbids in a file's name.
+QString file_stem_for(QString name);
+
+}  // namespace knell::studio

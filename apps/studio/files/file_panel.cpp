@@ -1,0 +1,214 @@
+#include "files/file_panel.hpp"
+
+#include <QBoxLayout>
+#include <QButtonGroup>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListView>
+#include <QMenu>
+#include <QScrollBar>
+#include <QToolButton>
+#include <QTreeView>
+
+#include "files/file_operations.hpp"
+#include "widgets/controls.hpp"
+
+namespace knell::studio {
+
+FilePanel::FilePanel(Workspace& workspace)
+    : workspace_(workspace),
+      model_(workspace.folder()),
+      thumbnails_([this] { view().viewport()->update(); }),
+      delegate_(model_, thumbnails_, workspace.preview()),
+      search_(new QLineEdit),
+      rows_(new QTreeView),
+      grid_(new QListView),
+      count_(plain_label()),
+      index_(workspace.folder(), [this](std::vector<FolderEntry> entries) {
+        if (entries != model_.entries() || entries.empty()) show_entries(std::move(entries));
+      }) {
+  search_->setAccessibleName(tr("Search"));
+  search_->setPlaceholderText(tr("Search (Ctrl+F)"));
+  search_->setClearButtonEnabled(true);
+  search_->installEventFilter(this);
+  connect(search_, &QLineEdit::textChanged, this, [this] { show_entries(model_.entries()); });
+  rows_->setHeaderHidden(true);
+  rows_->setUniformRowHeights(true);
+  rows_->setIndentation(14);
+  QPalette branches;  // The delegate marks the selection, so the style's own bar must not show beside it.
+  branches.setColor(QPalette::Highlight, Qt::transparent);
+  rows_->setPalette(branches);
+  connect(rows_, &QTreeView::expanded, this,
+          [this](const QModelIndex& index) { expanded_ << model_.entry(index).path; });
+  connect(rows_, &QTreeView::collapsed, this,
+          [this](const QModelIndex& index) { expanded_.remove(model_.entry(index).path); });
+  grid_->setViewMode(QListView::IconMode);
+  grid_->setMovement(QListView::Static);
+  grid_->setResizeMode(QListView::Adjust);
+  grid_->setUniformItemSizes(true);
+  grid_->setSpacing(3);
+  count_->setForegroundRole(QPalette::PlaceholderText);
+
+  auto* column = new QVBoxLayout{this};
+  column->setContentsMargins(6, 2, 2, 2);
+  column->setSpacing(4);
+  column->addLayout(top_row());
+  column->addWidget(search_);
+  adopt(*rows_);
+  adopt(*grid_);
+  column->addWidget(count_);
+  connect(&workspace, &Workspace::files_changed, this, [this] { index_.rescan(); });
+  connect(&workspace.preview(), &Preview::changed, this, [this] { view().viewport()->update(); });
+  set_view(kind_of_view_);
+}
+
+// The views go before the model and the delegate that they use.
+FilePanel::~FilePanel() {
+  delete rows_;
+  delete grid_;
+}
+
+QLayout* FilePanel::top_row() {
+  QHBoxLayout* row = row_of({text_button(icon(Glyph::add), tr("New sound"), tr("Make a ZzFX sound (Ctrl+N)"),
+                                         [this] { create_sound(workspace_, current_folder()); }),
+                             text_button({}, tr("New scene"), tr("Make a scene (Ctrl+Shift+N)"),
+                                         [this] { create_scene(workspace_, current_folder()); }),
+                             nullptr},
+                            2);
+  kind_of_view_ = static_cast<FileView>(std::clamp(workspace_.settings().value("file_view").toInt(), 0, 2));
+  auto* group = new QButtonGroup{this};
+  for (const auto& [view, glyph, name] : {std::tuple{FileView::tree, Glyph::tree, tr("Tree")},
+                                          {FileView::list, Glyph::list, tr("List")},
+                                          {FileView::grid, Glyph::grid, tr("Grid")}}) {
+    QToolButton* button = icon_button(glyph, name, name, [this, chosen = view] { set_view(chosen); });
+    button->setCheckable(true);
+    button->setChecked(view == kind_of_view_);
+    group->addButton(button);
+    row->addWidget(button);
+  }
+  return row;
+}
+
+void FilePanel::adopt(QAbstractItemView& view) {
+  view.setAccessibleName(tr("Files"));
+  view.setFrameShape(QFrame::NoFrame);
+  view.setItemDelegate(&delegate_);
+  view.setEditTriggers(QAbstractItemView::NoEditTriggers);
+  view.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  view.setContextMenuPolicy(Qt::CustomContextMenu);
+  view.installEventFilter(this);
+  view.viewport()->installEventFilter(this);
+  connect(&view, &QAbstractItemView::doubleClicked, this, [this] { activate(); });
+  connect(&view, &QWidget::customContextMenuRequested, this, &FilePanel::show_menu);
+  layout()->addWidget(&view);
+}
+
+QAbstractItemView& FilePanel::view() const {
+  return kind_of_view_ == FileView::grid ? static_cast<QAbstractItemView&>(*grid_) : *rows_;
+}
+
+void FilePanel::set_view(FileView kind) {
+  if (const auto entry = current()) awaited_ = entry->path;
+  kind_of_view_ = kind;
+  workspace_.settings().setValue("file_view", static_cast<int>(kind));
+  delegate_.set_view(kind);
+  for (QAbstractItemView* each : std::initializer_list<QAbstractItemView*>{rows_, grid_}) {
+    each->setModel(each == &view() ? &model_ : nullptr);
+    each->setVisible(each == &view());
+  }
+  show_entries(model_.entries());
+}
+
+void FilePanel::show_entries(std::vector<FolderEntry> entries) {
+  const std::optional<FolderEntry> before = current();
+  const int scrolled = view().verticalScrollBar()->value();
+  model_.show(std::move(entries), kind_of_view_ != FileView::tree, search_->text());
+  rows_->setRootIsDecorated(!model_.is_flat());
+  for (const QString& folder : QSet<QString>{model_.is_flat() ? QSet<QString>{} : expanded_})
+    rows_->expand(model_.index_of(folder));
+  if (before)
+    view().selectionModel()->setCurrentIndex(model_.index_of(before->path), QItemSelectionModel::ClearAndSelect);
+  view().doItemsLayout();
+  view().verticalScrollBar()->setValue(scrolled);
+  if (!awaited_.isEmpty()) select(awaited_);
+
+  const auto files =
+      std::ranges::count_if(model_.entries(), [](const auto& entry) { return entry.kind != FileKind::folder; });
+  QString count = files == 1 ? tr("1 file") : tr("%L1 files").arg(files);
+  if (model_.entries().size() == max_folder_entries) count = tr("the first %1").arg(count);
+  count_->setText(search_->text().trimmed().isEmpty() ? count : tr("%L1 of %2").arg(model_.rowCount()).arg(count));
+}
+
+std::optional<FolderEntry> FilePanel::current() const {
+  const QModelIndex index = view().currentIndex();
+  return index.isValid() ? std::optional{model_.entry(index)} : std::nullopt;
+}
+
+QString FilePanel::current_folder() const {
+  const std::optional<FolderEntry> entry = current();
+  if (!entry || !view().selectionModel()->hasSelection()) return workspace_.folder();
+  return entry->kind == FileKind::folder ? entry->path : folder_of(entry->path);
+}
+
+void FilePanel::select(const QString& path) {
+  const QModelIndex index = model_.index_of(path);
+  awaited_ = index.isValid() ? QString{} : path;
+  if (!index.isValid()) return;
+  view().selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect);
+  view().scrollTo(index);
+}
+
+void FilePanel::toggle_play() {
+  const std::optional<FolderEntry> entry = current();
+  if (entry && (entry->kind == FileKind::sound || entry->kind == FileKind::audio)) {
+    workspace_.preview().toggle(entry->path, SoundRecipe::of_file(entry->path));
+  } else {
+    workspace_.preview().stop();
+  }
+}
+
+void FilePanel::activate() {
+  const std::optional<FolderEntry> entry = current();
+  if (!entry || entry->kind == FileKind::folder) return;
+  if (entry->kind == FileKind::audio) {
+    toggle_play();
+  } else {
+    emit workspace_.open_requested(entry->path);
+  }
+}
+
+void FilePanel::begin_search() {
+  search_->setFocus();
+  search_->selectAll();
+}
+
+void FilePanel::show_menu(const QPoint& where) {
+  QMenu menu{this};
+  fill_menu(menu);
+  menu.exec(view().viewport()->mapToGlobal(where));
+}
+
+bool FilePanel::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() == QEvent::MouseButtonPress && watched == view().viewport()) {
+    const QPoint at = static_cast<QMouseEvent*>(event)->position().toPoint();
+    const QModelIndex index = view().indexAt(at);
+    if (!index.isValid()) view().setCurrentIndex({});
+    const bool on_stop_badge = index.isValid() && workspace_.preview().is_playing(model_.entry(index).path) &&
+                               delegate_.badge_in(view().visualRect(index)).contains(at);
+    if (on_stop_badge) workspace_.preview().stop();
+    return on_stop_badge;
+  }
+  if (event->type() != QEvent::KeyPress) return false;
+  const int key = static_cast<QKeyEvent*>(event)->key();
+  const bool enter = key == Qt::Key_Return || key == Qt::Key_Enter;
+  if (watched == search_ && (enter || key == Qt::Key_Down)) {
+    view().setFocus();
+    view().setCurrentIndex(model_.index(0, 0));
+    return true;
+  }
+  if (watched == &view() && enter) activate();
+  return watched == &view() && enter;
+}
+
+}  // namespace knell::studio

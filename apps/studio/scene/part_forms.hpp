@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QString>
+
+#include "document/place.hpp"
+#include "window/workspace.hpp"
+
+class QWidget;
+
+namespace knell::studio {
+
+/// The inspector's rows for one part of a scene.
+QWidget* part_form(Workspace& workspace, const Place& part);
+/// Differs whenever that form has to be built anew.
+QString part_form_shape(const Place& part);
+
+}  // namespace knell::studio

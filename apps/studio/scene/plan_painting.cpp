@@ -1,0 +1,93 @@
+#include <QPainter>
+
+#include "scene/plan_view.hpp"
+#include "scene/scene_parts.hpp"
+#include "widgets/controls.hpp"
+
+namespace knell::studio {
+
+void PlanView::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter{this};
+  painter.fillRect(rect(), palette().base());
+  qt::PlanPainter plan{painter, transform(), palette()};
+  plan.grid();
+  const std::vector<Place> parts = parts_of(document_);
+  for (const Place& part : parts) {
+    if (part_kind(part) == PartKind::box || part_kind(part) == PartKind::body) paint_solid(painter, part);
+  }
+  if (survey_) {
+    plan.walls(survey_->walls);
+    plan.lines(survey_->ways());
+  }
+  const QRectF in_view = QRectF{rect()}.adjusted(-100, -10, 10, 10);
+  const bool named = Place{document_}["emitters"].children().size() <= 100;
+  for (const Place& part : parts) {
+    const std::optional<Vec3> position = part_kind(part) == PartKind::emitter ? position_of(part) : std::nullopt;
+    if (!position || !in_view.contains(transform().to_screen(*position))) continue;
+    plan.source(*position, accent_colour(palette()), named || part == selected_ ? ' ' + part_title(part) : QString{});
+  }
+  const Place listener = Place{document_}["listener"];
+  plan.listener(listener["position"].point(), listener["forward"].point({0, 0, -1}));
+  paint_selection(painter);
+  paint_scale(painter);
+  painter.setPen(accent_colour(palette()));
+  painter.setBrush(Qt::NoBrush);
+  if (hasFocus()) painter.drawRect(QRectF{rect()}.adjusted(0.5, 0.5, -0.5, -0.5));
+}
+
+void PlanView::paint_solid(QPainter& painter, const Place& part) const {
+  const QRectF outline = outline_of(part);
+  if (!outline.adjusted(-1, -1, 1, 1).intersects(rect())) return;
+  const std::optional<Material> material =
+      survey_ ? survey_->scene->materials.find(part["material"].text().toStdString()) : std::nullopt;
+  QColor colour = qt::colour_of(material.value_or(Material::standard));
+  const QColor edge = blend(colour, palette().color(QPalette::Text), 0.3F);
+  const bool solid = stands_in_the_way(part);
+  colour.setAlpha(solid ? 220 : 14);
+  painter.setPen(QPen{edge, solid ? 1 : 0.5, solid ? Qt::SolidLine : Qt::DotLine});
+  painter.setBrush(colour);
+  if (part["sphere"]) {
+    painter.drawEllipse(outline);
+  } else {
+    painter.drawRect(outline.intersected(rect().adjusted(-2, -2, 2, 2)));
+  }
+}
+
+void PlanView::paint_selection(QPainter& painter) const {
+  const std::optional<Vec3> position = position_of(selected_);
+  if (!position) return;
+  const QColor accent = accent_colour(palette());
+  const QPointF at = transform().to_screen(*position);
+  const PartKind kind = part_kind(selected_);
+  painter.setBrush(Qt::NoBrush);
+  painter.setPen(QPen{accent, 2});
+  if (kind == PartKind::box || kind == PartKind::body) {
+    painter.drawRect(outline_of(selected_));
+  } else {
+    painter.drawEllipse(at, 9.0, 9.0);
+  }
+  if (kind == PartKind::emitter) {
+    const DistanceCurve range = range_of(selected_);
+    painter.setPen(QPen{accent, 1});
+    for (const double metres : {range.min_distance, range.max_distance}) {
+      const double radius = metres * pixels_per_metre_;
+      if (radius < 10 * (width() + height())) painter.drawEllipse(at, radius, radius);
+    }
+    const QPointF far_handle = handles().back().at;
+    painter.drawText(QRectF{far_handle + QPointF{-116, 6}, QSizeF{120, 20}}, Qt::AlignRight,
+                     tr("far %1 m").arg(range.max_distance));
+  }
+  painter.setPen(QPen{accent, 1.5});
+  painter.setBrush(palette().base());
+  for (const Handle& handle : handles()) painter.drawRect(QRectF{handle.at - QPointF{3.5, 3.5}, QSizeF{7, 7}});
+}
+
+void PlanView::paint_scale(QPainter& painter) const {
+  const double metres = round_step(50 / pixels_per_metre_);
+  const QPointF from{12, height() - 12.0}, to = from + QPointF{metres * pixels_per_metre_, 0};
+  painter.setPen(palette().color(QPalette::PlaceholderText));
+  painter.drawPolyline(QPolygonF{} << from - QPointF{0, 4} << from << to << to - QPointF{0, 4});
+  painter.drawText(to + QPointF{6, 1}, QString::number(metres) + " m");
+}
+
+}  // namespace knell::studio

@@ -1,0 +1,128 @@
+#include "widgets/controls.hpp"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QTextDocument>
+#include <QToolButton>
+#include <cmath>
+
+namespace knell::studio {
+
+QString plain_tip(const QString& text) {
+  return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
+}
+
+QString plain_title(QString text) { return text.replace('&', "&&"); }
+
+QLabel* plain_label(const QString& text) {
+  auto* label = new QLabel;
+  label->setTextFormat(Qt::PlainText);
+  label->setText(text);
+  return label;
+}
+
+QLabel* heading_label(const QString& text) {
+  QLabel* label = plain_label(text);
+  QFont font = label->font();
+  font.setBold(true);
+  label->setFont(font);
+  return label;
+}
+
+QToolButton* icon_button(Glyph glyph, const QString& name, const QString& tip, std::function<void()> clicked) {
+  QToolButton* button = text_button(icon(glyph), name, tip, std::move(clicked));
+  button->setToolButtonStyle(Qt::ToolButtonIconOnly);
+  button->setAutoRaise(true);
+  button->setFixedSize(22, 22);
+  return button;
+}
+
+QToolButton* text_button(const QIcon& picture, const QString& text, const QString& tip, std::function<void()> clicked) {
+  auto* button = new QToolButton;
+  button->setIcon(picture);
+  button->setText(plain_title(text));
+  button->setAccessibleName(text);
+  button->setToolTip(plain_tip(tip));
+  button->setToolButtonStyle(picture.isNull() ? Qt::ToolButtonTextOnly : Qt::ToolButtonTextBesideIcon);
+  button->setFocusPolicy(Qt::TabFocus);
+  button->setMinimumHeight(button->fontMetrics().height() + 12);
+  if (clicked) QObject::connect(button, &QToolButton::clicked, button, std::move(clicked));
+  return button;
+}
+
+void show_play_state(QToolButton& button, Preview& preview, std::function<QString()> id) {
+  const auto show = [&button, &preview, id = std::move(id), name = button.accessibleName()] {
+    const bool playing = preview.is_playing(id());
+    const QString text = playing ? QString{name}.replace(0, 4, "Stop") : name;
+    button.setIcon(icon(playing ? Glyph::stop : Glyph::play));
+    button.setText(plain_title(text));
+    button.setAccessibleName(text);
+  };
+  show();
+  QObject::connect(&preview, &Preview::changed, &button, show);
+}
+
+QHBoxLayout* row_of(std::initializer_list<QWidget*> parts, int spacing) {
+  auto* row = new QHBoxLayout;
+  row->setContentsMargins({});
+  row->setSpacing(spacing);
+  for (QWidget* part : parts) {
+    if (part) {
+      row->addWidget(part);
+    } else {
+      row->addStretch();
+    }
+  }
+  return row;
+}
+
+QWidget* widget_of(QHBoxLayout* row) {
+  auto* widget = new QWidget;
+  widget->setLayout(row);
+  return widget;
+}
+
+QScrollArea* scrolling(QWidget* content) {
+  auto* area = new QScrollArea;
+  area->setFrameShape(QFrame::NoFrame);
+  area->setWidgetResizable(true);
+  area->setFocusPolicy(Qt::ClickFocus);
+  area->setWidget(content);
+  return area;
+}
+
+qsizetype ask(QWidget* parent, const QString& question, const QString& detail, const QStringList& answers) {
+  QMessageBox box{QMessageBox::NoIcon, QObject::tr("knell Studio"), {}, QMessageBox::NoButton, parent};
+  box.setTextFormat(Qt::PlainText);
+  box.setText(question + "\n\n" + detail);
+  QList<QAbstractButton*> buttons;
+  for (const QString& answer : answers) {
+    QPushButton* button = box.addButton(answer, QMessageBox::ActionRole);
+    if (buttons.empty()) box.setDefaultButton(button);
+    buttons << button;
+  }
+  box.setEscapeButton(buttons.back());
+  box.exec();
+  const qsizetype index = buttons.indexOf(box.clickedButton());
+  return index < 0 ? answers.size() - 1 : index;
+}
+
+double round_step(double least) {
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  for (const double factor : {1, 2, 5}) {
+    if (factor * power >= least) return factor * power;
+  }
+  return 10 * power;
+}
+
+QColor blend(const QColor& from, const QColor& to, float share) {
+  return QColor::fromRgbF(std::lerp(from.redF(), to.redF(), share), std::lerp(from.greenF(), to.greenF(), share),
+                          std::lerp(from.blueF(), to.blueF(), share));
+}
+
+QColor accent_colour(const QPalette& palette) { return palette.color(QPalette::Active, QPalette::Highlight); }
+
+}  // namespace knell::studio

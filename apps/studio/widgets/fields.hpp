@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QLineEdit>
+#include <QStringList>
+#include <functional>
+#include <optional>
+
+#include "knell/zzfx.hpp"
+
+namespace knell::studio {
+
+/// A line of text that reports once, on Enter or on losing the keyboard, and only if it was typed in.
+class TextField : public QLineEdit {
+ public:
+  TextField(const QString& name, std::function<void(const QString&)> entered);
+  void show_text(const QString& text);
+
+ protected:
+  bool event(QEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  QString shown_;
+};
+
+struct NumberSpec {
+  QString label{};
+  QString unit{};
+  QString help{};
+  double low = 0, high = 1;  ///< Bounds sliders and typing, not what a file holds.
+  double standard = 0;
+  SliderScale scale = SliderScale::linear;  ///< `choice` takes whole numbers.
+  QStringList names{};                      ///< For 0, 1, 2 and so on.
+
+  static NumberSpec of(const ZzfxParameter& parameter);
+  /// A slider's travel runs from 0 to 1.
+  double position_of(double value) const;
+  double value_at(double position) const;
+  QString text_of(double value) const;
+};
+
+/// Typing clamps to the range. A value that is shown is left as it is, and marked if it lies outside.
+class NumberField : public TextField {
+ public:
+  /// An emptied field enters none.
+  NumberField(const NumberSpec& spec, const std::function<void(std::optional<double>)>& entered);
+  void show_number(std::optional<double> value);
+  QSize sizeHint() const override;
+
+ protected:
+  bool event(QEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  std::optional<double> parse(const QString& typed) const;
+  void describe();
+
+  NumberSpec spec_;
+  bool outside_ = false;
+};
+
+}  // namespace knell::studio

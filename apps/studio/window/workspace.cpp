@@ -1,0 +1,24 @@
+#include "window/workspace.hpp"
+
+#include <QDir>
+#include <QRandomGenerator>
+
+namespace knell::studio {
+
+Workspace::Workspace(QString folder) : folder_(std::move(folder)), seeds_(QRandomGenerator::global()->generate64()) {
+  connect(&preview_, &Preview::logged, this, &Workspace::logged);
+}
+
+QString Workspace::shown_path(const QString& path) const {
+  return QDir::toNativeSeparators(QDir{folder_}.relativeFilePath(path));
+}
+
+bool Workspace::auto_play() const { return settings_.value("auto_play", true).toBool(); }
+
+void Workspace::set_auto_play(bool on) {
+  if (on == auto_play()) return;
+  settings_.setValue("auto_play", on);
+  emit auto_play_changed(on);
+}
+
+}  // namespace knell::studio

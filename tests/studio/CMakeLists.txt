@@ -1,0 +1,7 @@
+find_package(Qt6 QUIET COMPONENTS Test)
+knell_add_test(studio knell_studio Qt6::Test)
+add_dependencies(test_studio knell-studio)
+target_compile_definitions(test_studio PRIVATE KNELL_PROGRAMS="$<TARGET_FILE_DIR:knell-studio>")
+if(TARGET knell-player)
+  add_dependencies(test_studio knell-player)
+endif()

@@ -1,0 +1,76 @@
+#include <QDir>
+#include <QProgressDialog>
+
+#include "knell/files.hpp"
+#include "studio/driver.hpp"
+
+namespace knell::studio {
+
+class Export : public StudioTest {
+ protected:
+  bool finished() {
+    return eventually([this] { return output().contains("Exported") && !window->findChild<QProgressDialog*>(); });
+  }
+};
+
+TEST_F(Export, OffersTheSoundsNameAndWritesItsOwnSamples) {
+  open("ui/pick.sound.json", coin_text);
+  answer_with_file();
+  click("Export .wav");
+  ASSERT_TRUE(finished());
+  ASSERT_TRUE(write_wav(home / "expected.wav", *synthesize_zzfx(params())));
+  EXPECT_EQ(read("ui/Coin.wav"), test::file_contents(home / "expected.wav"));
+}
+
+TEST_F(Export, MakesAnyRecordingMonoAt44100Hertz) {
+  write_tone("wide.wav", 1000, 1, 48000, 2);
+  open("tone.sound.json", R"({"format": 1, "file": "wide.wav", "loop": true})");
+  answer_with_file();
+  press("Ctrl+E");
+  ASSERT_TRUE(finished());
+  const Samples samples = *load_audio(to_path(path("tone.wav"))).samples();
+  EXPECT_EQ(std::tuple(samples.channels, samples.rate, samples.frames()), std::tuple(1, 44100, 44100));
+  const test::ToneFit fit = test::fit_tone(test::between(samples.interleaved, 0.01, 0.99, 44100), 1000, 44100);
+  EXPECT_NEAR(fit.amplitude, 0.25, 0.005);
+  EXPECT_GT(fit.sinad_db, 60);
+}
+
+TEST_F(Export, AsksBeforeItOverwrites) {
+  write("Coin.wav", "precious");
+  open("coin.sound.json", coin_text);
+  answer_with_file("Coin");
+  answer("Cancel");
+  click("Export .wav");
+  EXPECT_EQ(read("Coin.wav"), "precious");
+  answer_with_file();
+  answer("Replace");
+  click("Export .wav");
+  ASSERT_TRUE(finished());
+  EXPECT_TRUE(read("Coin.wav").starts_with("RIFF"));
+}
+
+TEST_F(Export, DoesAFolderAndLeavesNothingOfWhatFails) {
+  write("fx/good.sound.json", coin_text);
+  write("fx/deep/also.sound.json", coin_text);
+  write("fx/long.sound.json", R"({"format": 1, "zzfx": {"sustain": 30}})");
+  write("fx/blocked.sound.json", coin_text);
+  write("fx/blocked.wav/inside.txt", "");
+  write("fx/theme.sound.json", R"({"format": 1, "file": "theme.wav"})");
+  write_tone("fx/theme.wav", 440, 0.1, 48000, 2);
+  write("elsewhere.sound.json", coin_text);
+  const std::string recording = read("fx/theme.wav");
+  start();
+  answer("Replace");
+  choose_from_file_menu("fx", "Export this folder");
+  ASSERT_TRUE(finished());
+  EXPECT_EQ(QDir{path("fx")}.entryList(QDir::Files | QDir::Hidden).join(' '),
+            "blocked.sound.json good.sound.json good.wav long.sound.json theme.sound.json theme.wav");
+  EXPECT_TRUE(exists("fx/deep/also.wav"));
+  EXPECT_FALSE(exists("elsewhere.wav"));
+  EXPECT_EQ(read("fx/theme.wav"), recording);
+  for (const char* said : {"Exported 2 of 5", "long.sound.json", "blocked.wav", "made from this recording"}) {
+    EXPECT_TRUE(output().contains(said)) << said << " in " << output().toStdString();
+  }
+}
+
+}  // namespace knell::studio
