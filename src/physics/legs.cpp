@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/name_words.hpp"
@@ -108,7 +109,7 @@ std::optional<AnklePair> lowest_limb_ends(Skeleton bones, Vec3 up) {
   std::erase_if(ends, [&](int bone) {
     return bone == no_bone || !is_finite(bones[bone].position) || bone_lineage(bones, bone).size() < 4;
   });
-  std::ranges::stable_sort(ends, {}, [&](int bone) { return dot(bones[bone].position, up); });
+  std::ranges::sort(ends, {}, [&](int bone) { return std::pair(dot(bones[bone].position, up), bone); });
   for (const int second : ends) {
     const auto limbs = separate_limbs(bones, {ends.front(), second});
     if (limbs[0].size() >= 3 && limbs[1].size() >= 3) return AnklePair{ends.front(), second};
