@@ -20,6 +20,14 @@ float held_down_wet(float late_energy, float size, float enclosure) {
   return 0.5F * enclosure * squared(enclosure) * std::sqrt(ringing / (ringing + 6) / (1 + squared(size / 30)));
 }
 
+/// Outdoors the curve is drawn out by rays that skim far over the ground and never come back. So the decay is held to
+/// twice what Eyring's formula gives with the sky as the only absorber.
+float longest_decay_under_sky(const DecayTally& tally) {
+  const float again = tally.hits - tally.first_hits;
+  const float bounces = std::log(1e6F) / std::log1p(tally.escapes / again + 1e-9F);
+  return 2 * bounces * tally.metres / tally.hits / speed_of_sound;
+}
+
 }  // namespace
 
 bool DecayMeter::step(RayCaster& rays, const Surfaces& surfaces, Random& random, Vec3 origin) {
@@ -61,8 +69,8 @@ float DecayMeter::blend_share(Vec3 origin) {
 
 void DecayMeter::blend(float share) {
   const DecayTally& probe = probe_.tally();
-  for (float DecayTally::* part :
-       {&DecayTally::first_hits, &DecayTally::hits, &DecayTally::metres, &DecayTally::late_energy}) {
+  for (float DecayTally::* part : {&DecayTally::first_hits, &DecayTally::hits, &DecayTally::metres,
+                                   &DecayTally::escapes, &DecayTally::late_energy}) {
     glide(mean_.*part, probe.*part, share);
   }
   weight_ = 1 / share;
@@ -100,6 +108,7 @@ void DecayMeter::work_out_figures(float share) {
   tail = {.rt60 = decay_times(mean_.curve, metres_per_mark_),
           .wet = held_down_wet(mean_.late_energy, figures_.size, figures_.enclosure),
           .pre_delay = std::min(figures_.size / speed_of_sound, 0.1F)};
+  for (float& seconds : tail.rt60) seconds = std::min(seconds, longest_decay_under_sky(mean_));
   // Where a few long-lived rays set the decay, even their mean is restless, so the result is smoothed once more.
   for (std::size_t band = 0; band < band_count && before.wet > 0; ++band) {
     tail.rt60[band] = std::lerp(before.rt60[band], tail.rt60[band], std::min(3 * share, 1.0F));

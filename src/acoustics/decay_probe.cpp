@@ -73,6 +73,7 @@ void DecayProbe::count_hit(Walker& walker, const RayHit& hit, const Surface& sur
 void DecayProbe::advance(Walker& walker, RayCaster& rays, const Surfaces& surfaces, Random& random) {
   const RayHit hit = rays.cast(walker.position, walker.direction, longest_flight);
   if (!hit) {
+    if (walker.bounces > 0 && stage_end_ == marks_per_stage) tally_.escapes += 1.0F / walker_count;
     walker.mark = decay_marks + 1;
     return;
   }

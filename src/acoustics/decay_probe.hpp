@@ -20,6 +20,7 @@ struct DecayTally {
   DecayCurve curve{};
   float first_hits = 0;
   float hits = 0, metres = 0;  ///< Over the first few bounces, for the mean free path.
+  float escapes = 0;           ///< After one of those bounces.
   float late_energy = 0;       ///< Summed at 1 kHz over the second and later bounces.
 };
 

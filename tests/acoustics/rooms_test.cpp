@@ -42,6 +42,14 @@ TEST(Rooms, AHallRingsAPaddedRoomIsDryAnAlleyAnswersAndAFieldHasNoTail) {
   EXPECT_GT(hall.pre_delay, 3 * cell.pre_delay);
 }
 
+TEST(Rooms, AFewHutsInAFieldDoNotMakeItRing) {
+  Boxes village{ground()};
+  for (const float x : {-4.0F, -1.0F, 2.0F}) village.push_back({{x, 0, -7}, {x + 2, 2.5F, -5}, Material::stone});
+  const Room room = room_at(village);
+  EXPECT_LT(room.rt60[3], 0.5);
+  EXPECT_LT(room.wet, 0.02);
+}
+
 TEST(Rooms, EachWallAndTheCeilingAnswersFromItsOwnSide) {
   const Room room = room_at(shell({-3, 0, -12}, {7, 11.2F, 5}));
   const std::array<std::pair<float, Vec3>, 5> walls{
