@@ -163,6 +163,17 @@ TEST_F(PlayerDesk, ThePanelChangesTheSoundByKeyboardAloneAndRemembers) {
   EXPECT_EQ(session->access().settings().of(Category::effects).volume, 0);
 }
 
+TEST_F(PlayerDesk, ASofaFileThatCannotBeReadIsNamedAndTheSoundGoesOn) {
+  ASSERT_NO_FATAL_FAILURE(open_yard());
+  press("F1 Right");
+  tab_to("SOFA file");
+  ASSERT_TRUE(Xvfb::xdotool({"type", "no-such-ears.sofa"}));
+  press("Return");
+  EXPECT_TRUE(soon([&] { return label("notice").contains("no-such-ears.sofa"); }));
+  EXPECT_EQ(session->engine().mode(), OutputMode::hrtf);
+  EXPECT_GT(right_over_left_db(), 6);
+}
+
 TEST_F(PlayerDesk, ADamagedSettingsFileIsReportedAndKept) {
   const auto file = folder.write("accessibility.json", "{\"opacity\": ");
   ASSERT_NO_FATAL_FAILURE(open_yard());

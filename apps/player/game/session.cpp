@@ -106,12 +106,12 @@ void Session::step(float seconds, const Intent& intent) {
   if (recorder_ && !recorder_->status()) set_recording(false, {});
 }
 
-// Late in the visit, when the room has been measured and the station's sounds have played.
+// As the visit ends, when the room has been measured and the station's sounds have played.
 void Session::log_station() {
   const std::optional<std::size_t> index = runner_->station();
   if (!options_.tour_log || !index || index == logged_station_) return;
   const SceneStation& station = runner_->scene().stations[*index];
-  if (runner_->time() < station.start + 0.75 * station.duration) return;
+  if (runner_->time() < station.start + station.duration - 0.1) return;
   logged_station_ = index;
   std::ostream& log = *options_.tour_log;
   log << *index + 1 << ". " << station.name << '\n';
