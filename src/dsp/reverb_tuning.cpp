@@ -47,6 +47,14 @@ std::array<float, Size> solve_normal_equations(std::array<std::array<double, Siz
   return solution;
 }
 
+/// The loss in decibels a second at a band's centre that gives the whole octave its decay time. Where decay times
+/// slope, the octave's slower edge outlasts the rest, by a share that grows with the square of the slope.
+double loss_at_centre(const Bands& rt60, std::size_t band) {
+  const std::size_t below = band == 0 ? 0 : band - 1, above = std::min(band + 1, band_count - 1);
+  const double slope = std::log2(rt60[below] / rt60[above]) / static_cast<double>(above - below);
+  return 60 / rt60[band] * (1 + std::min(0.2 * slope * slope, 0.2));
+}
+
 float gain_after_loss(float loss_db) { return std::exp(loss_db * (-std::numbers::ln10_v<float> / 20)); }
 
 }  // namespace
@@ -73,7 +81,7 @@ ReverbTuner::Losses ReverbTuner::fit(const Bands& rt60) const {
   constexpr std::size_t unknowns = reverb_shelves + 1;
   constexpr std::array<double, points> importance{0.1, 0.5, 0.7, 1, 1, 1, 1, 0.7, 0.1};
   std::array<double, points> wanted{};
-  for (std::size_t band = 0; band < band_count; ++band) wanted[band + 1] = 60 / rt60[band];
+  for (std::size_t band = 0; band < band_count; ++band) wanted[band + 1] = loss_at_centre(rt60, band);
   wanted.front() = wanted[1];
   // Above the bands, air takes ever more.
   wanted.back() = wanted[band_count] + std::max(0.0, wanted[band_count] - wanted[band_count - 1]) * 1.5;
