@@ -4,10 +4,18 @@ if(NOT KNELL_INSTALL)
   return()
 endif()
 
-foreach(test IN ITEMS FindPackage PkgConfig CoreAlone Subdirectory)
+set(tests FindPackage PkgConfig CoreAlone Subdirectory)
+if(KNELL_C_SHARED)
+  list(APPEND tests FindPackageFromC PkgConfigFromC)
+endif()
+if(TARGET crates)
+  list(APPEND tests Game)
+endif()
+
+foreach(test IN LISTS tests)
   add_test(NAME Package.${test} COMMAND "${CMAKE_COMMAND}" -Dtest=${test} "-Dsource=${PROJECT_SOURCE_DIR}"
-    "-Dbuild=${PROJECT_BINARY_DIR}" "-Dcompiler=${CMAKE_CXX_COMPILER}" "-Dlibdir=${CMAKE_INSTALL_LIBDIR}"
-    -P "${CMAKE_CURRENT_SOURCE_DIR}/outside.cmake")
+    "-Dbuild=${PROJECT_BINARY_DIR}" "-Dcompiler=${CMAKE_CXX_COMPILER}" "-Dc_compiler=${CMAKE_C_COMPILER}"
+    "-Dlibdir=${CMAKE_INSTALL_LIBDIR}" "-Dshared=${BUILD_SHARED_LIBS}" -P "${CMAKE_CURRENT_SOURCE_DIR}/outside.cmake")
   # Each install rewrites the build folder's manifests.
   set_tests_properties(Package.${test} PROPERTIES LABELS package RESOURCE_LOCK install)
 endforeach()

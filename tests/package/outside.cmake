@@ -38,14 +38,46 @@ function(FindPackage)
   expect_to_sound("${work}/game/hello_cpp")
 endfunction()
 
+# The other arguments are the compiler's command.
+function(expect_to_sound_with_pkg_config module)
+  set(ENV{PKG_CONFIG_PATH} "${prefix}/${libdir}/pkgconfig")
+  execute_process(COMMAND pkg-config --cflags --libs ${module} OUTPUT_VARIABLE flags COMMAND_ERROR_IS_FATAL ANY)
+  separate_arguments(flags UNIX_COMMAND "${flags}")
+  run(${ARGN} ${flags} "-Wl,-rpath,${prefix}/${libdir}" -o "${work}/hello")
+  expect_to_sound("${work}/hello")
+endfunction()
+
 function(PkgConfig)
   install_components(core files sofa steam device)
-  set(ENV{PKG_CONFIG_PATH} "${prefix}/${libdir}/pkgconfig")
-  execute_process(COMMAND pkg-config --cflags --libs knell-device OUTPUT_VARIABLE flags COMMAND_ERROR_IS_FATAL ANY)
-  separate_arguments(flags UNIX_COMMAND "${flags}")
-  run("${compiler}" -std=c++20 "${source}/examples/hello_cpp/main.cpp" ${flags} "-Wl,-rpath,${prefix}/${libdir}"
-    -o "${work}/hello_cpp")
-  expect_to_sound("${work}/hello_cpp")
+  expect_to_sound_with_pkg_config(knell-device "${compiler}" -std=c++20 "${source}/examples/hello_cpp/main.cpp")
+endfunction()
+
+# The C library holds the other parts, unless they are shared libraries too.
+function(install_c)
+  if(shared)
+    install_components(core files sofa steam device mesh c)
+  else()
+    install_components(c)
+  endif()
+endfunction()
+
+function(FindPackageFromC)
+  install_c()
+  configure_game("${source}/examples/hello_c" "-DCMAKE_C_COMPILER=${c_compiler}" --no-warn-unused-cli)
+  run("${CMAKE_COMMAND}" --build "${work}/game")
+  expect_to_sound("${work}/game/hello_c")
+endfunction()
+
+function(PkgConfigFromC)
+  install_c()
+  expect_to_sound_with_pkg_config(knell-c "${c_compiler}" -std=c99 -pedantic-errors "${source}/examples/hello_c/main.c")
+endfunction()
+
+# test_game plays it.
+function(Game)
+  install_components(core files sofa steam device bullet)
+  configure_game("${source}/examples/game")
+  run("${CMAKE_COMMAND}" --build "${work}/game")
 endfunction()
 
 # With the adapters' libraries hidden.
