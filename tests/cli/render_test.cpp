@@ -57,6 +57,16 @@ TEST_F(Cli, WithNoDurationItEndsSoonAfterTheLastSound) {
   EXPECT_GE(db(peak(SignalView{ringing}.last(4800 + 4800))), -93);
 }
 
+TEST_F(Cli, ABodyThatNeverRestsDoesNotFillTheDisk) {
+  write_scene(R"("output": {"rate": 8000, "mode": "mono"}, "materials": {"ice": {"friction": 0}},
+                 "geometry": [{"box": {"min": [-9, -1, -9], "max": [9, 0, 9]}, "material": "ice"}],
+                 "bodies": [{"sphere": 0.1, "material": "ice", "position": [0, 0.1, -2], "spin": [0, 5, 0]}])");
+  const Ran ran = run({"render", "a.scene.json", "-o", "a.wav"});
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_EQ(std::ranges::count(ran.err, '\n'), 1) << ran.err;
+  EXPECT_NEAR(Printed::parse(ok({"info", "a.wav", "--json"}))["frames"].number() / 8000, 300, 2);
+}
+
 TEST_F(Cli, AnEmittersKeysOverrideItsSounds) {
   const Signal tone = sine(440, 0.1);
   write_audio("tone.wav", tone);

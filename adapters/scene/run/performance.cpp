@@ -125,10 +125,20 @@ void Performance::log_materials() {
 }
 
 void Performance::watch_for_silence(std::int64_t frame) {
-  constexpr double quiet_seconds = 0.1;
-  const bool is_busy = director_.has_more_to_play() || engine.stats().playing > 0 || !pings_.empty() ||
-                       walkers.any_walking() || !stage.at_rest();
+  constexpr double quiet_seconds = 0.1, longest_tumble = 300;
+  const bool has_more = director_.has_more_to_play() || !pings_.empty() || walkers.any_walking();
+  if (has_more) last_action_ = time_;
+  const bool is_busy = has_more || engine.stats().playing > 0 || !stage.at_rest();
   if (is_busy) last_busy_ = time_;
+  // A ball with no friction never stops.
+  if (time_ > last_action_ + longest_tumble && !stage.at_rest()) {
+    last_action_ = time_;
+    engine.log(
+        LogLevel::warning,
+        scene.source + R"(: bodies still move after five minutes, and are removed; give the scene a "duration")");
+    for (std::size_t body = 0; body < scene.bodies.size(); ++body)
+      perform({time_, SceneAction::Verb::stop, {SceneTarget::Kind::body, body}});
+  }
   if (time_ >= max_scene_seconds) end_frame_ = frame;
   if (is_busy || meter_->quiet_frames() < frame_at(quiet_seconds)) return;
   // A far wall's echo can still be on its way after the silence.

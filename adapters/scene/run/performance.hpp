@@ -70,7 +70,7 @@ class Performance {
   StationLog station_log_;
   std::optional<std::int64_t> end_frame_;
   std::shared_ptr<QuietMeter> meter_;
-  double last_busy_ = 0;
+  double last_action_ = 0, last_busy_ = 0;
 };
 
 }  // namespace knell::scene_run
