@@ -54,6 +54,8 @@ function(knell_add_library name)
   set_target_properties(knell_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
   target_include_directories(knell_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  # Position-independent code would otherwise inline nothing, in case another library replaced the function.
+  target_compile_options(knell_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   target_link_libraries(knell_${name} ${ARGN})
   set_property(GLOBAL APPEND PROPERTY KNELL_LIBRARIES ${name})
 endfunction()

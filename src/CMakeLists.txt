@@ -6,7 +6,3 @@ target_include_directories(knell_core PRIVATE .)
 # Further x86 targets would add compile time and size for no gain, and the kernels need vectors of a known size.
 target_compile_definitions(knell_core PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # Position-independent code would otherwise inline nothing, in case another library replaced the function.
-  target_compile_options(knell_core PRIVATE -fno-semantic-interposition)
-endif()
