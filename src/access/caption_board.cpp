@@ -13,11 +13,10 @@ namespace {
 
 constexpr float shortest_reading_seconds = 1.5F;
 constexpr float characters_read_per_second = 15;
-constexpr float glance_seconds = 0.75F;    // Even a more important caption waits this long for a line.
-constexpr float steady_sound_seconds = 8;  // A sound that goes on gives up its line after this.
-constexpr float after_sound_seconds = 1;   // A caption outlasts its sound by this.
-constexpr float ordinary_patience_seconds = 3;
-constexpr float important_patience_seconds = 15;
+constexpr float glance_seconds = 0.75F;       // Even a more important caption waits this long for a line.
+constexpr float steady_sound_seconds = 8;     // A sound that goes on gives up its line after this.
+constexpr float after_sound_seconds = 1;      // A caption outlasts its sound by this.
+constexpr float briefest_rub_seconds = 0.3F;  // A crate that settles scrapes and rolls for less.
 constexpr std::size_t most_waiting_captions = 8;
 constexpr int most_offers_per_update = 3;
 
@@ -34,10 +33,17 @@ std::string_view side_of(const RecentSound& sound, const Head& head) {
   return bearing < 0 ? "side.left" : "side.right";
 }
 
+// A knock is stale news at once, and a line of speech is not.
+float patience_of(const RecentSound& sound) {
+  if (sound.priority > 0) return 15;
+  return is_contact(sound.kind) || sound.kind == CueKind::footstep ? 0.4F : 3;
+}
+
 RecentSound* most_important_uncaptioned(std::span<RecentSound> sounds) {
   RecentSound* best = nullptr;
   for (RecentSound& sound : sounds) {
     if (sound.captioned || sound.since_shown > after_sound_seconds) continue;
+    if ((sound.kind == CueKind::roll || sound.kind == CueKind::slide) && sound.sounded < briefest_rub_seconds) continue;
     if (!best || importance(sound.priority, sound.loudness) > importance(best->priority, best->loudness)) best = &sound;
   }
   return best;
@@ -80,10 +86,11 @@ void CaptionBoard::age(float seconds, std::span<RecentSound> sounds, const Head&
       sound->captioned = false;
     }
   }
-  for (Caption& caption : waiting_) caption.age += seconds;
-  std::erase_if(waiting_, [](const Caption& caption) {
-    return caption.age > (caption.priority > 0 ? important_patience_seconds : ordinary_patience_seconds);
-  });
+  for (Caption& caption : waiting_) {
+    const auto sound = std::ranges::find(sounds, caption.voice, &RecentSound::voice);
+    if (sound == sounds.end() || !sound->shown || caption.priority < 0) caption.idle += seconds;
+  }
+  std::erase_if(waiting_, [](const Caption& caption) { return caption.idle > caption.patience; });
 }
 
 void CaptionBoard::offer(Caption caption) {
@@ -157,6 +164,7 @@ void CaptionBoard::update(float seconds, std::span<RecentSound> sounds, const He
            .side = side_of(*sound, head),
            .muffled = sound->muffled,
            .priority = sound->priority,
+           .patience = patience_of(*sound),
            .loudness = sound->loudness});
   }
   const auto is_over = [](const Caption& caption) { return caption.is_read() && caption.idle > after_sound_seconds; };

@@ -27,9 +27,10 @@ class CaptionBoard {
     std::string_view side{};  ///< A key of the wording; empty for ahead.
     bool muffled = false;
     int priority = 0;
+    float patience = 0;  ///< Seconds after its sound has ended for which it may still come up.
     float loudness = 0;
     std::vector<std::string> lines{};  ///< Those still to be read. The first two are the page on show.
-    float age = 0;                     ///< Seconds spent waiting, and then seconds since this page came up.
+    float age = 0;                     ///< Seconds since this page came up.
     float idle = 0;                    ///< Seconds since its sound was last going on.
     float since_repeat = 0;
     float reading_time = 0;

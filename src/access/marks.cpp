@@ -48,7 +48,7 @@ void add_or_merge(std::vector<Mark>& marks, const Mark& mark) {
     ++neighbours;
   }
   const bool has_room = neighbours < (mark.directional ? most_marks_one_way : most_marks_inside);
-  if (has_room && marks.size() < max_marks) marks.push_back(mark);
+  if (has_room) marks.push_back(mark);
 }
 
 }  // namespace
@@ -63,7 +63,10 @@ std::vector<Mark> marks_of(std::span<const RecentSound> sounds, const Head& head
   std::ranges::sort(ranked, std::greater{});
   std::vector<Mark> marks;
   marks.reserve(max_marks);
-  for (const auto& [rank, sound] : ranked) add_or_merge(marks, mark_of(*sound, head, settings));
+  for (const auto& [rank, sound] : ranked) {
+    add_or_merge(marks, mark_of(*sound, head, settings));
+    if (marks.size() == max_marks) break;
+  }
   return marks;
 }
 

@@ -82,7 +82,9 @@ class RingPainter {
         settings_(settings),
         centre_{screen.x / 2, screen.y / 2},
         radius_(std::min(screen.x, screen.y) * settings.ring_size / 2),
-        unit_(std::max(std::min(screen.x, screen.y) / reference_screen_height, smallest_unit) * settings.mark_size) {}
+        unit_(std::max(std::min(screen.x, screen.y) / reference_screen_height, smallest_unit) * settings.mark_size) {
+    claims_.reserve(2 * max_marks);
+  }
 
   void ring(float fade) {
     const Colour ink = with_opacity(overlay_ink, 0.5F * fade * settings_.opacity);
@@ -101,10 +103,10 @@ class RingPainter {
     const float out = claim(bearing, first, 4 * unit_, {size * 1.1F, size * 1.1F});
     if (mark.directional) arc(mark, out - gap, colour, shadow);
     const ScreenPoint at = out_from(centre_, bearing, out);
-    const auto pieces = pieces_of(shape_of(mark.category), at, size);
+    auto pieces = pieces_of(shape_of(mark.category), at, size);
     const float line = mark.muffled ? 3 * unit_ : 0;
     for (const auto& piece : pieces) add({piece, shadow, line + 4 * unit_});
-    for (const auto& piece : pieces) add({piece, colour, line});
+    for (auto& piece : pieces) add({std::move(piece), colour, line});
     if (std::abs(mark.elevation) > 35 && (mark.directional || mark.elevation > 0)) {
       const float pointing = mark.elevation > 0 ? 0 : 180;
       add({points_on_arc(out_from(at, pointing, size), 9 * unit_, pointing - 80, 80, 3), colour, 3 * unit_, false});

@@ -27,6 +27,11 @@ std::size_t slot_in_category(const Cue& cue) {
 
 bool is_underfoot(Vec3 way) { return way.y <= 0 && way.y > -2.5F && std::hypot(way.x, way.z) < 0.6F; }
 
+// A contact sounds the thing that moved and then, at the same point, what it met. A player cares more for the first.
+bool is_what_was_hit(const Cue& cue, const Cue& before) {
+  return is_contact(cue.kind) && is_contact(before.kind) && cue.position == before.position && cue.priority == 0;
+}
+
 float rank_in_memory(const RecentSound& sound) {
   const float rank = importance(sound.priority, sound.loudness / (1 + 10 * sound.since_heard));
   return std::isfinite(sound.since_shown) ? rank : rank - hidden_rank_penalty;
@@ -42,7 +47,7 @@ void RecentSounds::age(float seconds, const AccessSettings& settings) {
   const float fall = gain_from_db(-peak_fall_db_per_second * seconds);
   for (RecentSound& sound : sounds_) {
     sound.loudness *= fall;
-    if (!sound.sounding) sound.since_heard += seconds;
+    (sound.sounding ? sound.sounded : sound.since_heard) += seconds;
     if (!sound.shown) sound.since_shown += seconds;
   }
   const float longest = std::max(remembered_seconds, settings.linger);
@@ -69,7 +74,8 @@ void RecentSounds::pick(std::span<const Cue> cues, const AccessSettings& setting
       if (crowded) picks_.resize(categories_.size() * slots_per_category);
     }
     const bool shown = categories_[row].visible && cue.loudness >= quietest;
-    const Pick candidate{&cue, importance(cue.priority, cue.loudness) - (shown ? 0 : hidden_rank_penalty), shown};
+    const int priority = &cue != cues.data() && is_what_was_hit(cue, *(&cue - 1)) ? -1 : cue.priority;
+    const Pick candidate{&cue, priority, importance(priority, cue.loudness) - (shown ? 0 : hidden_rank_penalty), shown};
     Pick& slot = crowded ? picks_[row * slots_per_category + slot_in_category(cue)] : picks_.emplace_back();
     if (!slot.cue || candidate.rank > slot.rank) slot = candidate;
   }
@@ -92,7 +98,7 @@ RecentSound* RecentSounds::place_for(const Pick& pick) {
   *place = {.voice = cue.voice,
             .kind = cue.kind,
             .category = cue.category,
-            .priority = cue.priority,
+            .priority = pick.priority,
             .material = cue.material,
             .caption = std::string(cue.caption),
             .name = std::string(cue.name),

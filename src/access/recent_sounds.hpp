@@ -28,6 +28,7 @@ struct RecentSound {
   bool own_step = false;  ///< A footstep that began under the listener.
   bool sounding = true;
   bool shown = false;  ///< It is sounding, and the settings let it be seen.
+  float sounded = 0;   ///< Seconds in all.
   float since_heard = 0;
   float since_shown = std::numeric_limits<float>::infinity();
   bool captioned = false;  ///< The captions know of it as it is now.
@@ -35,6 +36,11 @@ struct RecentSound {
   /// As much of its cue as `caption_of()` reads.
   Cue cue() const;
 };
+
+/// Whether it is made by bodies that touch.
+inline bool is_contact(CueKind kind) {
+  return kind == CueKind::impact || kind == CueKind::breakage || kind == CueKind::roll || kind == CueKind::slide;
+}
 
 /// Priority comes before any loudness.
 inline float importance(int priority, float loudness) {
@@ -60,6 +66,7 @@ class RecentSounds {
  private:
   struct Pick {
     const Cue* cue = nullptr;
+    int priority = 0;
     float rank = 0;
     bool shown = false;
   };

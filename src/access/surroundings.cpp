@@ -28,7 +28,7 @@ Surroundings surroundings_of(const Room& room, const Head& head, const Space& sp
     const Vec3 way = head.towards(space.to_engine(opening.position));
     facts.openings.push_back({bearing_of(way), length(way), opening.width <= widest_door_metres});
   }
-  std::ranges::stable_sort(facts.openings, {}, &DescribedOpening::distance);
+  std::ranges::sort(facts.openings, {}, &DescribedOpening::distance);
   return facts;
 }
 
@@ -38,8 +38,8 @@ std::vector<DescribedSound> main_sounds(std::span<const RecentSound> sounds, con
   for (const RecentSound& sound : sounds) {
     if (sound.kind != CueKind::ping && !sound.own_step) ranked.push_back(&sound);
   }
-  std::ranges::stable_sort(ranked, std::greater{},
-                           [](const RecentSound* sound) { return importance(sound->priority, sound->loudness); });
+  std::ranges::sort(ranked, std::greater{},
+                    [](const RecentSound* sound) { return importance(sound->priority, sound->loudness); });
   ranked.resize(std::min(ranked.size(), most_main_sounds));
   std::vector<DescribedSound> described;
   for (const RecentSound* sound : ranked) {

@@ -100,6 +100,20 @@ TEST(Captions, WaitTheirTurnAndLetImportantOnesGoFirst) {
   EXPECT_EQ(stage.lines(), (Lines{"Alarm", "Three"}));
 }
 
+TEST(Captions, PutWhatMovedBeforeWhatItHitAndDropStaleKnocks) {
+  Stage stage;
+  stage.engine.impact({.position = on_bearing(0, 2), .a = Material::rubber, .b = Material::metal});
+  stage.run(0.8);
+  EXPECT_EQ(stage.lines(), (Lines{"Rubber impact", "Metal impact"}));
+  stage.engine.impact({.position = on_bearing(0, 3), .a = Material::plastic, .b = Material::stone});
+  stage.run(0.1);
+  EXPECT_EQ(stage.lines(), (Lines{"Rubber impact", "Plastic impact"}));
+  for (int tick = 0; tick < 20; ++tick) {
+    stage.run(0.1);
+    EXPECT_FALSE(stage.shows("Stone impact"));
+  }
+}
+
 TEST(Captions, ShowEveryWordOfALongOneInPagesOfTwoLinesOfForty) {
   Random random{3};
   for (int trial = 0; trial < 8; ++trial) {

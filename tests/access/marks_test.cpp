@@ -192,7 +192,7 @@ void expect_readable(const Stage& stage, float width, float height) {
 }
 
 TEST(Marks, StayReadableAmongAThousandSoundsAtNoVolumeAndKeepTheImportantOne) {
-  Stage stage;
+  Stage stage({.voices = 64});
   stage.build({.boxes = {{{-90, -90, 2}, {90, 90, 2.05F}, Material::wood}}});
   stage.change([](AccessSettings& settings) { settings.edit(Category::master).volume = 0; });
   Random random{7};

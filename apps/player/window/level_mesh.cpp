@@ -70,6 +70,7 @@ LevelMesh level_mesh(std::span<const MeshTriangle> triangles, bool patterned) {
   constexpr float far_from_any_crease = 100;
   const std::vector<bool> flat = flat_edges(triangles);
   LevelMesh mesh;
+  std::vector<LevelVertex> clear;
   mesh.vertices.reserve(flat.size());
   for (std::size_t i = 0; i < flat.size(); ++i) {
     const MeshTriangle& triangle = triangles[i / 3];
@@ -85,11 +86,10 @@ LevelMesh level_mesh(std::span<const MeshTriangle> triangles, bool patterned) {
     for (std::size_t edge = 0; edge < 3; ++edge) {
       if (flat[i - corner + edge]) vertex.creases[edge] = far_from_any_crease;
     }
-    mesh.vertices.push_back(vertex);
+    (vertex.colour[3] < 1 ? clear : mesh.vertices).push_back(vertex);
   }
-  const auto clear =
-      std::ranges::stable_partition(mesh.vertices, [](const LevelVertex& one) { return one.colour[3] == 1; });
-  mesh.opaque = static_cast<int>(mesh.vertices.size() - clear.size());
+  mesh.opaque = static_cast<int>(mesh.vertices.size());
+  mesh.vertices.insert(mesh.vertices.end(), clear.begin(), clear.end());
   return mesh;
 }
 

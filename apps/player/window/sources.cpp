@@ -34,14 +34,14 @@ std::vector<Source> nearby_sources(Session& session) {
   for (std::size_t i = 0; i < scene.walkers.size(); ++i) {
     add(runner.walker(i), scene.walkers[i].name, Category::footsteps, true);
   }
-  std::ranges::stable_sort(sources, {}, [&](const Source& source) { return distance(source.position, ears); });
+  std::ranges::sort(sources, {}, [&](const Source& source) { return distance(source.position, ears); });
   sources.resize(std::min(sources.size(), most_sources));
   return sources;
 }
 
 std::vector<DebugLine> main_lines(Session& session) {
   std::vector<DebugLine> lines = session.engine().acoustics().debug_lines();
-  std::ranges::stable_sort(lines, std::greater{}, &DebugLine::strength);
+  std::ranges::sort(lines, std::greater{}, &DebugLine::strength);
   lines.resize(std::min(lines.size(), most_lines));
   return lines;
 }
