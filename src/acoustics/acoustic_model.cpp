@@ -8,7 +8,7 @@
 namespace knell {
 namespace {
 
-constexpr float arrival_time_constant = 0.06F, room_time_constant = 0.2F;  // Seconds.
+constexpr float arrival_time_constant = 0.06F, room_time_constant = 0.25F;  // Seconds.
 
 }  // namespace
 

@@ -7,6 +7,9 @@
 namespace knell {
 namespace {
 
+/// Squares of distances stay finite below this. NaN fails the comparison too.
+constexpr float furthest_question = 1e15F;
+
 float finite_within(float value, float low, float high) {
   return std::isnan(value) ? low : std::clamp(value, low, high);
 }
@@ -84,7 +87,7 @@ std::optional<Path> AcousticModel::path_of(std::uint32_t index) const {
 }
 
 Propagation Acoustics::propagation(Vec3 position, BodyId body) {
-  if (!is_finite(position)) return {};
+  if (!(length(position) < furthest_question)) return {};
   return model_.propagation({.is_new = true, .position = model_.parts_->space.to_engine(position), .body = body});
 }
 
@@ -132,8 +135,11 @@ Room Acoustics::room() const {
   return room;
 }
 
-Hearing Acoustics::hear(Vec3 position, const DistanceCurve& curve, BodyId body) {
-  if (!is_finite(position)) return {.gain = 0, .cutoff_hz = clear_cutoff_hz};
+Hearing Acoustics::hear(Vec3 position, const DistanceCurve& given_curve, BodyId body) {
+  const float near = finite_within(given_curve.min_distance, 0.001F, furthest_question);
+  const DistanceCurve curve{near, finite_within(given_curve.max_distance, near, furthest_question),
+                            given_curve.falloff};
+  if (!(length(position) < furthest_question)) return {.gain = 0, .cutoff_hz = clear_cutoff_hz};
   AcousticModel::Parts& parts = *model_.parts_;
   const std::scoped_lock lock{parts.mutex};
   parts.tracer.context().settings = parts.settings;

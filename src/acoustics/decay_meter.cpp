@@ -30,10 +30,11 @@ float longest_decay_under_sky(const DecayTally& tally) {
 
 }  // namespace
 
-bool DecayMeter::step(RayCaster& rays, const Surfaces& surfaces, Random& random, Vec3 origin) {
-  if (!probe_.is_running()) probe_.start(origin, metres_per_mark_, random);
+bool DecayMeter::step(RayCaster& rays, const Surfaces& surfaces, Random& random, Vec3 origin,
+                      const Doorways& doorways) {
+  if (!probe_.is_running()) probe_.start(origin, doorways, metres_per_mark_, random);
   if (probe_.step(rays, surfaces, random)) return false;
-  const float share = blend_share(probe_.origin());
+  const float share = blend_share(probe_.origin(), doorways);
   blend(share);
   count_votes(share);
   work_out_figures(share);
@@ -45,15 +46,17 @@ bool DecayMeter::step(RayCaster& rays, const Surfaces& surfaces, Random& random,
   return true;
 }
 
-void DecayMeter::settle(RayCaster& rays, const Surfaces& surfaces, Random& random, Vec3 origin, int probes) {
+void DecayMeter::settle(RayCaster& rays, const Surfaces& surfaces, Random& random, Vec3 origin,
+                        const Doorways& doorways, int probes) {
   *this = {};
-  for (int done = 0; done < probes;) done += step(rays, surfaces, random, origin) ? 1 : 0;
+  for (int done = 0; done < probes;) done += step(rays, surfaces, random, origin, doorways) ? 1 : 0;
   work_out_figures(1);
 }
 
 /// The past counts for much while nothing changes. It is let go as the origin moves, and when probes keep differing
 /// from it by more than chance, as when a door opens.
-float DecayMeter::blend_share(Vec3 origin) {
+float DecayMeter::blend_share(Vec3 origin, const Doorways& doorways) {
+  const bool went_through_door = leaves_room(doorways, last_origin_, origin);
   const float moved = distance(std::exchange(last_origin_, origin), origin);
   if (!has_figures()) return 1;
   const float surprise = probe_.tally().late_energy - mean_.late_energy;
@@ -63,7 +66,10 @@ float DecayMeter::blend_share(Vec3 origin) {
   glide(drift_, knows_the_usual ? deviations : 0, 0.3F);
   glide(variance_, squared(knows_the_usual ? deviations * usual : surprise),
         std::max(1 / weight_, 0.05F) * (knows_the_usual ? 0.5F : 1));
-  const float change = 0.4F * moved + std::clamp(std::abs(drift_) - 1.2F, 0.0F, 0.5F);
+  const float upheaval = went_through_door ? 0.5F : std::clamp(std::abs(drift_) - 1.2F, 0.0F, 0.5F);
+  // The least trace of a longer decay would outlast a shorter one, so a new room's curve starts afresh.
+  if (upheaval > 0.3F) curve_weight_ = 0;
+  const float change = 0.4F * moved + upheaval;
   return std::min(1 / std::min(weight_ + 1, most_probes_remembered) + change, 1.0F);
 }
 

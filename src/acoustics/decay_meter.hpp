@@ -23,9 +23,10 @@ Bands decay_times(const DecayCurve& curve, float metres_per_mark);
 class DecayMeter {
  public:
   /// Casts one ray. True if that ends a probe.
-  bool step(RayCaster& rays, const Surfaces& surfaces, Random& random, Vec3 origin);
+  bool step(RayCaster& rays, const Surfaces& surfaces, Random& random, Vec3 origin, const Doorways& doorways);
   /// Forgets the past, and takes so many probes with no pause.
-  void settle(RayCaster& rays, const Surfaces& surfaces, Random& random, Vec3 origin, int probes);
+  void settle(RayCaster& rays, const Surfaces& surfaces, Random& random, Vec3 origin, const Doorways& doorways,
+              int probes);
 
   bool has_figures() const { return weight_ > 0; }
   const RoomFigures& figures() const { return figures_; }
@@ -36,7 +37,7 @@ class DecayMeter {
     float share = 0;
   };
 
-  float blend_share(Vec3 origin);
+  float blend_share(Vec3 origin, const Doorways& doorways);
   void blend(float share);
   void count_votes(float share);
   void work_out_figures(float share);

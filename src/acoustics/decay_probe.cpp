@@ -17,8 +17,9 @@ constexpr float spent_energy = 1e-8F;
 
 }  // namespace
 
-void DecayProbe::start(Vec3 origin, float metres_per_mark, Random& random) {
+void DecayProbe::start(Vec3 origin, const Doorways& doorways, float metres_per_mark, Random& random) {
   origin_ = origin;
+  doorways_ = doorways;
   metres_per_mark_ = metres_per_mark;
   tally_ = {};
   tally_.curve[0] = all_bands(1);
@@ -48,6 +49,11 @@ bool DecayProbe::step(RayCaster& rays, const Surfaces& surfaces, Random& random)
   return is_running();
 }
 
+void DecayProbe::count_first_hit(const RayHit& hit) {
+  first_materials_.push_back(hit.material);
+  tally_.first_hits = static_cast<float>(first_materials_.size()) / walker_count;
+}
+
 void DecayProbe::count_hit(Walker& walker, const RayHit& hit, const Surface& surface) {
   walker.travelled += hit.distance;
   for (; walker.mark <= decay_marks && static_cast<float>(walker.mark) * metres_per_mark_ <= walker.travelled;
@@ -65,8 +71,7 @@ void DecayProbe::count_hit(Walker& walker, const RayHit& hit, const Surface& sur
   if (++walker.bounces > 1) {
     tally_.late_energy += walker.energy[band_1khz];
   } else {
-    first_materials_.push_back(hit.material);
-    tally_.first_hits = static_cast<float>(first_materials_.size()) / walker_count;
+    count_first_hit(hit);
   }
 }
 
@@ -74,6 +79,11 @@ void DecayProbe::advance(Walker& walker, RayCaster& rays, const Surfaces& surfac
   const RayHit hit = rays.cast(walker.position, walker.direction, longest_flight);
   if (!hit) {
     if (walker.bounces > 0 && stage_end_ == marks_per_stage) tally_.escapes += 1.0F / walker_count;
+    walker.mark = decay_marks + 1;
+    return;
+  }
+  if (leaves_room(doorways_, walker.position, walker.position + walker.direction * hit.distance)) {
+    if (walker.bounces == 0) count_first_hit(hit);
     walker.mark = decay_marks + 1;
     return;
   }

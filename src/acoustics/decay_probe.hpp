@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <span>
 
+#include "acoustics/doorway.hpp"
 #include "acoustics/fixed_list.hpp"
 #include "acoustics/ray_caster.hpp"
 #include "acoustics/surfaces.hpp"
@@ -29,7 +30,8 @@ struct DecayTally {
 /// ones give their place to copies of strong ones, and the energy is shared out so that its expected value holds.
 class DecayProbe {
  public:
-  void start(Vec3 origin, float metres_per_mark, Random& random);
+  /// A ray that leaves by a door is lost, as through Sabine's open window: the next room has a reverb of its own.
+  void start(Vec3 origin, const Doorways& doorways, float metres_per_mark, Random& random);
   /// Casts one ray. False if that ends the probe.
   bool step(RayCaster& rays, const Surfaces& surfaces, Random& random);
 
@@ -51,6 +53,7 @@ class DecayProbe {
   };
 
   void advance(Walker& walker, RayCaster& rays, const Surfaces& surfaces, Random& random);
+  void count_first_hit(const RayHit& hit);
   void count_hit(Walker& walker, const RayHit& hit, const Surface& surface);
   std::array<float, walker_count> importances() const;
   void resample(Random& random);
@@ -59,6 +62,7 @@ class DecayProbe {
   std::size_t current_ = 0, stage_end_ = 0;
   int stage_bounces_ = 0;
   Vec3 origin_{};
+  Doorways doorways_;
   float metres_per_mark_ = 0;
   DecayTally tally_;
   FixedList<Material, walker_count> first_materials_;

@@ -64,6 +64,13 @@ float fitted_fall(const BackwardIntegral& integral) {
   return moment / spread;
 }
 
+/// One room's late decay is at most a few times as long as its early one. A far longer one belongs to a livelier place
+/// that some rays have strayed into, by an opening that is not known as a door.
+float without_other_rooms(float marks, float energy_at_fourth_mark) {
+  const float early = 4 * 60 * nepers_per_db / -std::log(std::clamp(energy_at_fourth_mark, 1e-4F, 0.999F));
+  return std::lerp(marks, 1.3F * early, smoothstep((marks / early - 6) / 5));
+}
+
 }  // namespace
 
 Bands decay_times(const DecayCurve& curve, float metres_per_mark) {
@@ -71,7 +78,8 @@ Bands decay_times(const DecayCurve& curve, float metres_per_mark) {
   for (std::size_t band = 0; band < band_count; ++band) {
     const float air_loss = air_loss_db_per_km[band] / 1000 * nepers_per_db * metres_per_mark;
     const float marks = 60 * nepers_per_db / fitted_fall(BackwardIntegral{curve, band, air_loss});
-    times[band] = std::min(marks * metres_per_mark / speed_of_sound, longest_decay);
+    times[band] =
+        std::min(without_other_rooms(marks, curve[4][band]) * metres_per_mark / speed_of_sound, longest_decay);
   }
   return times;
 }

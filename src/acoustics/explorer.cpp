@@ -61,8 +61,12 @@ Explorer::Origin Explorer::pick_origin() {
     const bool in_range = distance_squared(graph_.position(node), listener_) < squared(range_);
     return in_range ? graph_[node].rays : ~0U;
   };
-  const auto a = static_cast<NodeId>(random_.below(count)), b = static_cast<NodeId>(random_.below(count));
-  const NodeId node = wear(a) <= wear(b) ? a : b;
+  // The least worn of a few is usually at the graph's frontier, which in a corridor is only a node or two.
+  auto node = static_cast<NodeId>(random_.below(count));
+  for (int rivals = random_.chance(0.3F) ? 16 : 1; rivals > 0; --rivals) {
+    const auto rival = static_cast<NodeId>(random_.below(count));
+    node = wear(rival) < wear(node) ? rival : node;
+  }
   return {graph_.position(node), node, graph_.cost(node), graph_[node].openness};
 }
 

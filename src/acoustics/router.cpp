@@ -16,8 +16,8 @@ Way Router::route(Vec3 listener, Vec3 source, RouteMemory& memory, const Way& cu
   // Each failed try cuts the links that had gone stale, so the next finds another route.
   for (int tries = 0; tries < 4 && !rays_.refused(); ++tries) {
     graph_.search();
-    // A sound that is still beside a node with no way has none either, and one ray shows it.
-    if (!current && memory.node < graph_.size() && graph_.cost(memory.node) == endless &&
+    // A sound that is still beside a node with no way seldom has one, so one ray will mostly do.
+    if (!current && memory.tries++ % 3 != 0 && memory.node < graph_.size() && graph_.cost(memory.node) == endless &&
         reaches(memory.node, source, memory)) {
       return {};
     }

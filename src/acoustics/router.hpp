@@ -9,7 +9,8 @@ namespace knell::acoustics {
 /// What a sound remembers from one routing to the next.
 struct RouteMemory {
   NodeId node = AirGraph::no_node;  ///< The last one that it saw. Only a hint: nodes are renumbered.
-  Vec3 lift{};                      ///< Out of a surface that it is just inside.
+  std::uint8_t tries = 0;
+  Vec3 lift{};  ///< Out of a surface that it is just inside.
 };
 
 /// Reads loose ways off the air graph.

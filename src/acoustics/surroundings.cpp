@@ -20,14 +20,25 @@ float echo_gain(const Surface& surface, float distance) {
   return 0.5F * std::sqrt(surface.reflection[band_1khz] * (1 - surface.scattering / 2) / (2 * distance));
 }
 
-}  // namespace
-
-bool Doorway::is_crossed_by(Vec3 from, Vec3 to) const {
-  const float before = dot(from - middle, normal), after = dot(to - middle, normal);
-  if (before * after >= 0) return false;
-  const Vec3 offset = lerp(from, to, before / (before - after)) - middle;
-  return length(flattened(offset)) < width / 2 + 0.4F && std::abs(offset.y) < 2;
+/// There is wall, or a corner before it, so far beyond both edges. A curved or slanting surface may be ruled out.
+bool is_walled(RayCaster& rays, const Doorway& doorway, float beyond, bool must_be_square) {
+  const Vec3 side = sideways(doorway.normal) * (doorway.width / 2 + beyond);
+  return std::ranges::all_of(std::array{side, -side}, [&](Vec3 offset) {
+    const Vec3 in_front = doorway.middle + doorway.normal * 0.3F;
+    RayHit hit = rays.between(in_front, in_front + offset);
+    if (!hit) hit = rays.cast(in_front + offset, -doorway.normal, 0.7F);
+    const float squareness = std::abs(dot(hit.normal, doorway.normal));
+    return hit && (!must_be_square || squareness > 0.98F || squareness < 0.15F);
+  });
 }
+
+bool widens_behind(RayCaster& rays, const Doorway& doorway) {
+  const Vec3 behind = doorway.middle - doorway.normal * 0.9F,
+             side = sideways(doorway.normal) * (doorway.width / 2 + 0.5F);
+  return !rays.between(behind, behind + side) || !rays.between(behind, behind - side);
+}
+
+}  // namespace
 
 float Surroundings::WallPlane::depth(const Spoke& spoke) const {
   const float approach = -dot(spoke.direction, normal);
@@ -68,6 +79,11 @@ bool Surroundings::step(RayCaster& rays, const Surfaces& surfaces, Vec3 listener
   return false;
 }
 
+void Surroundings::settle(RayCaster& rays, const Surfaces& surfaces, Vec3 listener, int rounds) {
+  *this = {};
+  for (int done = 0; done < rounds;) done += step(rays, surfaces, listener) ? 1 : 0;
+}
+
 void Surroundings::begin_round(RayCaster& rays, const Surfaces& surfaces, Vec3 listener) {
   origin_ = listener;
   turn_ = std::fmod(turn_ + golden_share, 1.0F);
@@ -97,7 +113,7 @@ void Surroundings::recheck_doorway(RayCaster& rays, const Doorway& doorway) {
   const Vec3 in_front = doorway.middle + towards_listener * 0.3F;
   if (distance(origin_, doorway.middle) > furthest_echo || std::abs(origin_.y - doorway.middle.y) > 1.5F) return;
   if (rays.between(origin_, in_front) || rays.between(in_front, doorway.middle - towards_listener * 0.5F)) return;
-  next_.doorways.push_back({doorway.middle, doorway.normal, doorway.width});
+  next_.doorways.push_back({doorway.middle, doorway.normal, doorway.width, doorway.parts_rooms});
 }
 
 Vec3 Surroundings::doorway_edge(RayCaster& rays, const WallPlane& wall, Vec3 open, Vec3 shut) const {
@@ -127,9 +143,11 @@ void Surroundings::look_for_doorway(RayCaster& rays, std::size_t spoke, std::siz
 
   const Vec3 left = doorway_edge(rays, wall, at(1).direction, at(0).direction);
   const Vec3 right = doorway_edge(rays, wall, at(end - 1).direction, at(end).direction);
-  const Doorway found{lerp(left, right, 0.5F), normal, distance(left, right), true};
+  Doorway found{lerp(left, right, 0.5F), normal, distance(left, right), false, true};
   const bool is_framed = is_on_wall(at(end)) && std::abs(dot(at(end).hit.normal, normal)) > 0.9F;
   if (found.width < 0.4F || found.width > (is_framed && is_on_wall(at(ring_size - 1)) ? 8.0F : 2.0F)) return;
+  if (!is_walled(rays, found, 0.3F, !is_framed) || !is_walled(rays, found, 1.1F, false)) return;
+  found.parts_rooms = found.width < 2.5F && is_walled(rays, found, 2, false) && widens_behind(rays, found);
   if (known == next_.doorways.end()) {
     next_.doorways.push_back(found);
   } else if (is_framed || std::abs(dot(known->normal, normal)) > 0.9F) {

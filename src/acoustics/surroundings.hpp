@@ -5,35 +5,29 @@
 #include <optional>
 
 #include "acoustics/arrival.hpp"
+#include "acoustics/doorway.hpp"
 #include "acoustics/fixed_list.hpp"
 #include "acoustics/ray_caster.hpp"
 #include "acoustics/surfaces.hpp"
 
 namespace knell::acoustics {
 
-struct Doorway {
-  Vec3 middle{};
-  Vec3 normal{};  ///< Of the wall that it is in.
-  float width = 0;
-  bool measured_this_round = false;
-
-  bool is_crossed_by(Vec3 from, Vec3 to) const;
-};
-
 /// What stands round the listener.
 struct Layout {
   std::optional<float> ceiling{};
   FixedList<EchoTap, max_echoes> echoes{};  ///< Earliest first.
-  FixedList<Doorway, 12> doorways{};
+  Doorways doorways{};
 };
 
 /// Finds the ceiling, the walls that answer and the openings, from a level ring of rays that turns each round.
 class Surroundings {
  public:
-  static constexpr int most_rays_a_step = 24;
+  static constexpr int most_rays_a_step = 52;
 
   /// Does the next small piece of a round. True if that ends it, and the layout is new.
   bool step(RayCaster& rays, const Surfaces& surfaces, Vec3 listener);
+  /// Forgets the past, and does so many rounds with no pause.
+  void settle(RayCaster& rays, const Surfaces& surfaces, Vec3 listener, int rounds);
   const Layout& layout() const { return layout_; }
 
  private:

@@ -10,7 +10,7 @@ namespace {
 constexpr float visit_period = 0.1F;  // Seconds.
 constexpr float jump_distance = 2;    // Metres.
 constexpr std::size_t foreground_count = 32;
-constexpr int probes_to_settle_room = 20, probes_to_settle_zone = 2;
+constexpr int probes_to_settle_room = 20, probes_to_settle_zone = 3, rounds_to_settle = 6;
 
 void sort_by_audibility(std::span<Track*> tracks) {
   std::ranges::sort(tracks, std::greater{}, [](const Track* track) { return track->audibility; });
@@ -91,9 +91,8 @@ bool Tracer::begin_update(float seconds, const AcousticListener& listener, std::
 void Tracer::settle() {
   RayCaster& rays = context_.rays;
   if (rays.geometry() == nullptr) return;
-  room_.settle(rays, context_.surfaces, context_.random, context_.listener, probes_to_settle_room);
-  surroundings_ = {};
-  for (int rounds = 0; rounds < 6;) rounds += surroundings_.step(rays, context_.surfaces, context_.listener) ? 1 : 0;
+  surroundings_.settle(rays, context_.surfaces, context_.listener, rounds_to_settle);
+  room_.settle(rays, context_.surfaces, context_.random, context_.listener, layout().doorways, probes_to_settle_room);
   find_ways(std::span{newcomers_}.first(std::min<std::size_t>(newcomers_.size(), 512)));
 }
 
@@ -146,18 +145,18 @@ void Tracer::probe_rooms(float seconds, int rays_to_leave) {
   RayCaster& rays = context_.rays;
   const auto may_take = [&](int count) { return [&, count] { return rays.left() > std::max(rays_to_leave, count); }; };
   // Passing the listener's own body can take more rays than one.
-  const auto may_bounce = may_take(4);
+  const auto may_bounce = may_take(4), may_look = may_take(Surroundings::most_rays_a_step);
   surroundings_pace_.run(
-      seconds, 560, [&] { return surroundings_.step(rays, context_.surfaces, context_.listener); },
-      may_take(Surroundings::most_rays_a_step));
+      seconds, 560, [&] { return surroundings_.step(rays, context_.surfaces, context_.listener); }, may_look);
   const int share = std::max(rays.left() - rays_to_leave, 0) / 3;
-  for (int i = std::min(static_cast<int>(std::ceil(seconds * 3600)), share); i > 0 && may_bounce(); --i) {
+  for (int i = std::min(static_cast<int>(std::ceil(seconds * 3600)), share); i > 0 && may_look(); --i) {
     if (!zones_.step(context_.now)) break;
   }
   // With the reverb off, the room is still wanted for descriptions.
   room_pace_.run(
       seconds, context_.settings.reverb ? 4200 : 1000,
-      [&] { return room_.step(rays, context_.surfaces, context_.random, context_.listener); }, may_bounce);
+      [&] { return room_.step(rays, context_.surfaces, context_.random, context_.listener, layout().doorways); },
+      may_bounce);
 }
 
 void Tracer::list_due_tracks() {
@@ -234,7 +233,9 @@ RoomFigures Tracer::measure_room_at(Vec3 position, BodyId body) {
   // Its own generator keeps the answer the same whatever was asked before.
   Random random;
   context_.rays.swap_source_body(body);
-  meter.settle(context_.rays, context_.surfaces, random, position, probes_to_settle_room);
+  Surroundings around;
+  around.settle(context_.rays, context_.surfaces, position, rounds_to_settle);
+  meter.settle(context_.rays, context_.surfaces, random, position, around.layout().doorways, probes_to_settle_room);
   context_.rays.swap_source_body(0);
   return meter.figures();
 }

@@ -14,7 +14,7 @@ struct Way {
     Vec3 at{};
     bool loose = false;  ///< A bend that may not be resting on its corner.
   };
-  static constexpr std::size_t max_points = 26;
+  static constexpr std::size_t max_points = 42;
 
   FixedList<Point, max_points> points{};  ///< The listener, the bends, the sound. Empty if there is no way.
   float drift = 0;  ///< Metres that its ends have moved since its bends last slid; endless if never.

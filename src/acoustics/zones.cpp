@@ -58,7 +58,8 @@ ZoneTicket Zones::open(Vec3 position, float loudness) {
 bool Zones::measure_now(ZoneTicket ticket, int probes) {
   Zone& zone = zones_[ticket.zone];
   if (!holds(ticket) || zone.meter.has_figures()) return false;
-  zone.meter.settle(rays_, surfaces_, random_, zone.anchor, probes);
+  zone.around.settle(rays_, surfaces_, zone.anchor, 2);
+  zone.meter.settle(rays_, surfaces_, random_, zone.anchor, zone.around.layout().doorways, probes);
   return true;
 }
 
@@ -74,10 +75,15 @@ bool Zones::step(double now) {
     measuring_ = ticket_for(neediest);
   }
   Zone& zone = zones_[measuring_.zone];
-  const bool is_first = !zone.meter.has_figures();
-  if (zone.meter.step(rays_, surfaces_, random_, zone.anchor)) {
-    // The first probe knew nothing of the room's size, so a second follows at once.
-    zone.measured_at = is_first ? now - zone_probe_period : now;
+  if (zone.rounds_owed > 0) {
+    zone.rounds_owed -= zone.around.step(rays_, surfaces_, zone.anchor) ? 1 : 0;
+    return true;
+  }
+
+  if (zone.meter.step(rays_, surfaces_, random_, zone.anchor, zone.around.layout().doorways)) {
+    zone.rounds_owed = 1;
+    // One probe is a rough guess, so the first few follow each other closely.
+    zone.measured_at = ++zone.probes < 6 ? now - zone_probe_period : now;
     measuring_ = {};
   }
   return true;

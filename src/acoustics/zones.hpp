@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "acoustics/decay_meter.hpp"
+#include "acoustics/surroundings.hpp"
 
 namespace knell::acoustics {
 
@@ -27,7 +28,7 @@ class Zones {
   ZoneTicket join(ZoneTicket current, Vec3 position, float loudness);
   /// Measures the zone with no pause, unless it has been measured. True if that took rays.
   bool measure_now(ZoneTicket ticket, int probes);
-  /// Casts one ray for the zone that needs it most. False if none needs any.
+  /// Does one small step for the zone that needs it most. False if none needs one.
   bool step(double now);
 
   /// Each sound adds its loudness, then `share_out_slots()` ends the update.
@@ -48,6 +49,9 @@ class Zones {
     float loudness = 0;  ///< Falls slowly, so that a short sound's tail keeps its slot.
     float loudness_now = 0;
     double measured_at = 0;
+    int probes = 0;
+    int rounds_owed = 2;  ///< Of looking for its doors, before the next probe.
+    Surroundings around{};
     DecayMeter meter{};
   };
 

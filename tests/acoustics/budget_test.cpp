@@ -162,6 +162,7 @@ TEST(Questions, AGameMayAskHowAPointWouldBeHeard) {
   EXPECT_FALSE(rig.face().propagation({-9, 1.5F, -2}).path);
   EXPECT_NEAR(rig.face().propagation({3.2F, 1.5F, -2}).path.value().length, 9.5, 0.2);
   EXPECT_EQ(rig.face().hear({NAN, 0, 0}).gain, 0);
+  EXPECT_LE(rig.face().hear({3, 1, -2}, {NAN, INFINITY}).gain, 1);
 }
 
 TEST(Questions, AllGoesInAndComesOutInTheGamesOwnSpace) {

@@ -163,6 +163,47 @@ TEST(Rooms, ASoundInAnotherRoomRingsThereAndIsHeardThroughTheSameDoor) {
   EXPECT_LT(other.spread, 0.3);
 }
 
+TEST(Rooms, ARoomKeepsItsOwnDecayBesideALivelierOne) {
+  for (const Material lining : {Material::padding, Material::carpet, Material::wood}) {
+    Boxes boxes = booth_and_hall();
+    for (MeshBox& box : boxes) box.material = box.material == Material::padding ? lining : box.material;
+    const Vec3 inside{-3, 1.7F, 1};
+    const Room shut = room_at(boxes + Boxes{{{-0.2F, 0, 1.5F}, {0, 2.2F, 2.5F}, lining}}, inside);
+    // The open door absorbs as much as all the carpet does at 125 Hz.
+    const auto expect_as_shut = [&](const Bands& rt60) {
+      for (std::size_t band = 0; band < band_count; ++band) EXPECT_NEAR(rt60[band] / shut.rt60[band], 0.8, 0.4) << band;
+    };
+    AcousticRig rig{solid_level(boxes), {4, 1.7F, 2}};
+    rig.add(inside);
+    rig.run(2);
+    expect_as_shut(rig.propagation(0).room.rt60);
+    expect_as_shut(rig.model.room_mix().others.at(static_cast<std::uint8_t>(rig.arrivals[0].other_room)).tail.rt60);
+    for (; rig.listener.position.x > -3; rig.listener.position.x -= 0.023F) rig.update();
+    for (int i = 0; i < 5; ++i) {
+      rig.run(1);
+      expect_as_shut(rig.face().room().rt60);
+    }
+  }
+}
+
+TEST(Rooms, APaddedRoomStaysDryUnderAHatchThatIsNotSeenAsADoor) {
+  const Room room =
+      room_at(booth_and_hall() + Boxes{{{-0.2F, 0.7F, 1.5F}, {0.2F, 2.2F, 2.5F}, Material::padding}}, {-3, 1.7F, 1});
+  EXPECT_TRUE(room.openings.empty());
+  EXPECT_LT(room.rt60[3], 0.3);
+}
+
+TEST(Rooms, GapsBetweenPillarsAreNotDoors) {
+  Boxes nave = shell({-10, 0, -15}, {10, 10, 15});
+  const float empty = room_at(nave).rt60[3];
+  for (float z = -14; z < 14; z += 2.8F) {
+    for (const float x : {-4.0F, 3.0F}) nave.push_back({{x, 0, z}, {x + 0.8F, 10, z + 0.8F}, Material::stone});
+  }
+  const Room room = room_at(nave);
+  EXPECT_TRUE(room.openings.empty());
+  EXPECT_GT(room.rt60[3], 0.7 * empty);
+}
+
 TEST(Rooms, FourOtherRoomsRingAtOnceEachWithItsOwnDecay) {
   const std::array materials{Material::stone, Material::wood, Material::carpet, Material::dirt};
   const std::array places{Vec3{8, 0, 0}, Vec3{-8, 0, 0}, Vec3{0, 0, 8}, Vec3{0, 0, -8}};
