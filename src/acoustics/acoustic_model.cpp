@@ -8,7 +8,7 @@
 namespace knell {
 namespace {
 
-constexpr float arrival_time_constant = 0.06F, room_time_constant = 0.25F;  // Seconds.
+constexpr float arrival_time_constant = 0.06F, room_time_constant = 0.3F;  // Seconds.
 
 }  // namespace
 
@@ -92,7 +92,7 @@ void AcousticModel::Parts::glide_rooms(float seconds, std::span<const AcousticSo
     }
   }
   if (!settings.echoes) echoes.clear();
-  room_glide.glide_here(scaled(here), slow);
+  room_glide.glide_here(scaled(here), settings.reverb ? slow : quick);
   room_glide.glide_echoes(echoes, quick);
   std::array<RoomTail, max_other_rooms> tails{};
   std::ranges::transform(other_tails, tails.begin(), [this](const RoomTail& tail) { return scaled(tail); });

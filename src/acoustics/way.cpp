@@ -58,15 +58,17 @@ class WayPuller {
   };
 
   /// Swings the leg that arrives at a bend along the leg that leaves it, until it catches on something.
-  Sweep sweep(Vec3 pivot, Vec3 bend, Vec3 next) {
+  Sweep sweep(Vec3 pivot, Vec3 bend, Vec3 next, float reach) {
     const float swing = length(cross(next - bend, normalized(bend - pivot)));
-    Sweep seen{0, distance(pivot, bend)};
+    Sweep seen{0, reach};
     float hidden = 1;
     for (int step = 0; step < 10; ++step) {
       const Vec3 edge = lerp(bend, next, seen.share) - pivot;
       const float slack = slack_at(pivot + normalized(edge) * seen.reach);
       const float fine = slack * length(edge) / (swing * seen.reach + 1e-6F);
-      if (step > 0 && hidden - seen.share <= fine * 1.01F) break;
+      // Where the way is nearly straight, the angle alone leaves the bend far short of its corner.
+      const bool is_at_corner = seen.reach < length(edge) + 2 * slack;
+      if (step > 0 && hidden - seen.share <= fine * 1.01F && is_at_corner) break;
       // Most bends are tight already, and one small step shows it.
       const float share = step == 0 ? std::min(fine, 0.5F) : (seen.share + hidden) / 2;
       const Vec3 target = lerp(bend, next, share);
@@ -85,8 +87,9 @@ class WayPuller {
   /// Drops the bend, or moves it to the corner that holds it. A second corner gets a bend of its own.
   void tighten(std::size_t index) {
     const Vec3 pivot = points_[index - 1].at, bend = points_[index].at, next = points_[index + 1].at;
-    if (sees_point(pivot, index + 1)) return drop(index, 1);
-    const Sweep seen = sweep(pivot, bend, next);
+    const RayHit block = rays_.between(pivot, next, way_.margin_at(index + 1));
+    if (!block && rays_.sees_back_if_needed(pivot, next, way_.margin_at(index + 1))) return drop(index, 1);
+    const Sweep seen = sweep(pivot, bend, next, block ? block.distance : distance(pivot, bend));
     if (rays_.refused()) return;
     const Vec3 last_seen = lerp(bend, next, seen.share);
     const Vec3 direction = normalized(last_seen - pivot);
@@ -102,7 +105,9 @@ class WayPuller {
         return;
       }
     }
-    if (distance(points_[index].at, bend) > 3 * slack) loosen(index + 1);
+    if (distance(points_[index].at, bend) < 3 * slack) return;
+    loosen(index - 1);
+    loosen(index + 1);
   }
 
   /// Takes the moved bends from `first` to `last`, if all their legs are clear.

@@ -64,6 +64,16 @@ TEST(Doors, AHiddenSoundComesFromTheDoorAsFarAwayAsTheWholeWay) {
   }
 }
 
+TEST(Doors, BendsLieOnTheJambWhateverTheSeed) {
+  for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+    AcousticRig rig{solid_level(two_rooms()), west_ears, {}, seed};
+    rig.add(east_sound);
+    rig.update();
+    const Path path = rig.model.path_of(0).value();
+    for (const Vec3 bend : path.points) EXPECT_LT(distance(bend, {0.1F, 1.5F, 1.55F}), 0.4) << seed;
+  }
+}
+
 TEST(Doors, AWayIsDullerTheMoreItBends) {
   const auto clarity = [](Vec3 ears, Vec3 sound) {
     AcousticRig rig{solid_level(shell({-30, 0, -30}, {30, 3, 30}) + Boxes{{{0, 0, -30}, {1, 3, 0}, Material::stone}}),
