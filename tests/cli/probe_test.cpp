@@ -52,6 +52,13 @@ TEST_F(Cli, ProbeAtALaterTimeSeesTheDoorShut) {
       Printed::parse(ok({"probe", "a.scene.json", "--json", "--time", "1.5"}))["emitters"][0]["path"].is_null());
 }
 
+TEST_F(Cli, APaddedRoomWithAnOpenDoorStaysDry) {
+  for (const char* time : {"19.5", "21", "22.75"}) {
+    const std::string found = ok({"probe", KNELL_SOURCE_DIR "/examples/stations.scene.json", "--json", "--time", time});
+    EXPECT_LT(Printed::parse(found)["room"]["rt60"][3].number(), 0.2) << time;
+  }
+}
+
 TEST_F(Cli, ProbePrintsForAPersonAndDrawsAMapWithNamesAsText) {
   write_scene(two_rooms);
   EXPECT_NE(ok({"probe", "a.scene.json", "--map", "map.svg"}).find("stone, 0.30 m"), std::string::npos);
