@@ -11,7 +11,7 @@ struct SlabSpan {
   float enter, leave;
 };
 
-SlabSpan slab_span(float low, float high, float origin, float direction) {
+inline SlabSpan slab_span(float low, float high, float origin, float direction) {
   constexpr float endless = std::numeric_limits<float>::infinity();
   if (direction == 0)
     return origin >= low && origin <= high ? SlabSpan{-endless, endless} : SlabSpan{endless, -endless};

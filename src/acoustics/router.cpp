@@ -16,11 +16,7 @@ Way Router::route(Vec3 listener, Vec3 source, RouteMemory& memory, const Way& cu
   // Each failed try cuts the links that had gone stale, so the next finds another route.
   for (int tries = 0; tries < 4 && !rays_.refused(); ++tries) {
     graph_.search();
-    // A sound that is still beside a node with no way seldom has one, so one ray will mostly do.
-    if (!current && memory.tries++ % 3 != 0 && memory.node < graph_.size() && graph_.cost(memory.node) == endless &&
-        reaches(memory.node, source, memory)) {
-      return {};
-    }
+    if (tries == 0 && memory.tries++ % 3 != 0 && is_unchanged(listener, source, memory, current)) return {};
     const NodeId last = last_node(source, memory, longest);
     if (last == AirGraph::no_node) break;
     if (current && follows(last, listener, source, current)) return {};
@@ -28,6 +24,13 @@ Way Router::route(Vec3 listener, Vec3 source, RouteMemory& memory, const Way& cu
   }
   if (!current && !rays_.refused()) stay_in_touch(source, memory);
   return {};
+}
+
+/// The node that a sound saw last time mostly tells whether it is worth looking at the others.
+bool Router::is_unchanged(Vec3 listener, Vec3 source, RouteMemory& memory, const Way& current) {
+  if (memory.node >= graph_.size()) return false;
+  if (graph_.cost(memory.node) == endless) return !current && reaches(memory.node, source, memory);
+  return current && follows(memory.node, listener, source, current);
 }
 
 bool Router::reaches(NodeId node, Vec3 source, RouteMemory& memory) {

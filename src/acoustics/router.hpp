@@ -24,6 +24,7 @@ class Router {
   Way route(Vec3 listener, Vec3 source, RouteMemory& memory, const Way& current, float longest, double now);
 
  private:
+  bool is_unchanged(Vec3 listener, Vec3 source, RouteMemory& memory, const Way& current);
   bool reaches(NodeId node, Vec3 source, RouteMemory& memory);
   NodeId last_node(Vec3 source, RouteMemory& memory, float longest);
   void stay_in_touch(Vec3 source, RouteMemory& memory);

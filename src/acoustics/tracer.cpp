@@ -91,6 +91,7 @@ bool Tracer::begin_update(float seconds, const AcousticListener& listener, std::
 void Tracer::settle() {
   RayCaster& rays = context_.rays;
   if (rays.geometry() == nullptr) return;
+  settled_at_ = context_.now;
   surroundings_.settle(rays, context_.surfaces, context_.listener, rounds_to_settle);
   room_.settle(rays, context_.surfaces, context_.random, context_.listener, layout().doorways, probes_to_settle_room);
   find_ways(std::span{newcomers_}.first(std::min<std::size_t>(newcomers_.size(), 512)));
@@ -100,19 +101,24 @@ void Tracer::settle() {
 void Tracer::find_ways(std::span<Track* const> tracks) {
   if (!context_.settings.paths || context_.rays.geometry() == nullptr) return;
   const auto is_stuck = [](const Track* track) { return track->is_stuck(); };
-  for (int round = 0; round < 12; ++round) {
+  const auto seek_afresh = [this](Track* track) {
+    track->route.tries = 0;
+    track->next_long_route = 0;
+    source_tracer_.seek_way(*track);
+  };
+  for (int round = 0; round < 12 || (round < 32 && explorer_.yield() > 0.02F); ++round) {
     aim_explorer(tracks);
     explorer_.link_listener(true);
     for (int i = 0; i < 300; ++i) explorer_.explore();
-    const bool is_early = round < 4 && explorer_.yield() > 0.04F;
+    const bool is_early = round < 5 && explorer_.yield() > 0.03F;
     if (is_early) continue;
     for (Track* track : tracks) {
-      if (track->is_stuck()) source_tracer_.seek_way(*track);
+      if (track->is_stuck()) seek_afresh(track);
     }
     if (std::ranges::none_of(tracks, is_stuck)) break;
   }
   explorer_.link_listener(true);
-  for (Track* track : tracks) source_tracer_.seek_way(*track);
+  std::ranges::for_each(tracks, seek_afresh);
 }
 
 /// A burst of new sounds, such as a wall collapsing, must not stall the game: the quieter ones wait for the budget.
@@ -132,10 +138,11 @@ void Tracer::check_newcomers() {
 
 void Tracer::aim_explorer(std::span<Track* const> tracks) {
   float range = 40;
-  any_hidden_ = false;
+  // Exploring never stops, because that is also how a door that has opened is noticed.
+  tries_a_second_ = 300;
   for (const Track* track : tracks) {
     if (!track->is_hidden()) continue;
-    any_hidden_ = true;
+    tries_a_second_ = std::max(tries_a_second_, track->way && context_.now > settled_at_ + 2 ? 750.0F : 2500.0F);
     range = std::max(range, distance(track->position, context_.listener) + (track->way ? 25.0F : 60.0F));
   }
   explorer_.set_scene(context_.listener, range, context_.now);
@@ -179,8 +186,8 @@ void Tracer::list_due_tracks() {
 }
 
 void Tracer::explore(float seconds) {
-  // It never stops, because that is also how a door that has opened is noticed.
-  const float tries_a_second = (any_hidden_ ? 1500.0F : 300.0F) * (1 + std::min(40 * explorer_.yield(), 3.0F));
+  // A graph that is still growing gets more.
+  const float tries_a_second = tries_a_second_ * std::clamp(50 * explorer_.yield(), 1.0F, 6.0F);
   for (float owed = seconds * tries_a_second; owed > 0 && context_.rays.left() > 8; owed -= 1) explorer_.explore();
 }
 
@@ -220,10 +227,7 @@ Track Tracer::trace(Vec3 position, BodyId body, bool thorough) {
   source_tracer_.check_walls(track);
   if (!track.is_hidden()) return track;
   const std::array<Track*, 1> only{&track};
-  for (int pass = 0; thorough && pass < 3 && (pass == 0 || track.way); ++pass) {
-    track.next_long_route = 0;
-    find_ways(only);
-  }
+  for (int pass = 0; thorough && pass < 3 && (pass == 0 || track.way); ++pass) find_ways(only);
   source_tracer_.seek_way(track);
   return track;
 }

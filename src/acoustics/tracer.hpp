@@ -87,10 +87,10 @@ class Tracer {
   std::vector<Due> due_;
   std::vector<float> audibilities_;
   std::uint64_t update_ = 1;
-  double worked_at_ = 0;
+  double worked_at_ = 0, settled_at_ = 0;
   Vec3 last_step_{};
   bool must_settle_ = true;
-  bool any_hidden_ = false;
+  float tries_a_second_ = 0;
 };
 
 }  // namespace knell::acoustics

@@ -186,7 +186,9 @@ bool move_end(Way& way, RayCaster& rays, bool is_listener, Vec3 place) {
   const Vec3 old_place = std::exchange((is_listener ? points[0] : points.back()).at, place);
   const float moved = distance(old_place, place);
   way.drift += moved;
-  if (moved > 0 && way.bends()) points[is_listener ? 1 : points.size() - 2].loose = true;
+  // The first bend sets the direction and must be exact; the last can wait until the ends have drifted.
+  const bool needs_pulling = moved > 0 && (is_listener || way.drift >= drift_before_sliding);
+  if (needs_pulling && way.bends()) points[is_listener ? 1 : points.size() - 2].loose = true;
   if (is_clear(0)) return true;
   return moved > 0 && points.insert(is_listener ? 1 : points.size() - 1, {old_place, true}) && is_clear(0) &&
          is_clear(1);

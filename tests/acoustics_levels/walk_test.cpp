@@ -52,7 +52,10 @@ TEST_P(RenderedWalk, HasNoJumpInLevel) {
   KNELL_SKIP_WITHOUT_CORPUS();
   double worst = 0;
   walk(mono_sound(white_noise(2, 48000, 0.2F)), [&](const Take& take) {
-    const auto level = [&](double time) { return rms_db(between(take.interleaved, 2 * time, 2 * time + 0.04)); };
+    // Whatever is below the last bit of 16 counts as silence.
+    const auto level = [&](double time) {
+      return std::max(rms_db(between(take.interleaved, 2 * time, 2 * time + 0.04)), -100.0);
+    };
     for (double time = 0.3; time < 5.9; time += 0.02)
       worst = std::max(worst, std::abs(level(time + 0.02) - level(time)));
   });
