@@ -17,6 +17,7 @@ constexpr float takeover_ratio = 2;
 
 void Zones::clear() {
   for (Zone& zone : zones_) zone = {};
+  tails_ = {};
 }
 
 bool Zones::contains(const Zone& zone, Vec3 position) {
