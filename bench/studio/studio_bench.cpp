@@ -4,6 +4,7 @@
 #include <QApplication>
 #include <QElapsedTimer>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QMouseEvent>
 #include <QScrollBar>
 #include <QSlider>
@@ -55,7 +56,6 @@ void measure_folder(const QString& folder, int sounds) {
   clock.start();
   MainWindow window{folder};
   window.show();
-  frame();
   Times times;
   while (window.files().model().rowCount() < sounds) times.push_back(frame());
   times.push_back(frame());
@@ -110,7 +110,7 @@ void measure_start(MainWindow& window, const QString& what, const std::function<
     mixed.push_back(tap->heard_at - began);
   }
   preview.engine().remove_tap(tap.get());
-  report(what + ": until the mixer has it", busy);
+  report(what + ": the window is busy", busy);
   report(what + ": until it is mixed, by the clock", mixed);
 }
 
@@ -138,7 +138,7 @@ void measure_latency(const QString& folder) {
     measure_start(
         window, QString{"Release, a %1 s sound"}.arg(seconds),
         [&](int round) {
-          dragging.push_back(frame([&] { send_mouse(slider, QEvent::MouseButtonPress, 0.3 + 0.2 * (round % 3)); }) +
+          dragging.push_back(frame([&] { send_mouse(slider, QEvent::MouseButtonPress, 0.45 + 0.15 * (round % 3)); }) +
                              frame());
         },
         [&] { send_mouse(slider, QEvent::MouseButtonRelease, 0); });
@@ -153,6 +153,28 @@ void measure_latency(const QString& folder) {
       [&] { window.workspace().preview().toggle(recording, SoundRecipe::of_file(recording)); });
 }
 
+void measure_scene(const QString& folder, int emitters) {
+  Json::Array sources, walls;
+  for (int index = 0; index < emitters; ++index) {
+    const std::div_t cell = std::div(index, 32);
+    const Vec3 corner{static_cast<float>(cell.rem) * 4, 0, static_cast<float>(cell.quot) * 4};
+    sources.push_back(Json{}.add("sound", "zzfx(...[,,925])").add("position", corner + Vec3{2, 1, 2}));
+    walls.push_back(Json{}.add("box", Json{}.add("min", corner).add("max", corner + Vec3{3, 3, 0.2F})));
+  }
+  const QString file = folder + "/test.scene.json";
+  std::ofstream{to_path(file)} << write_json(Json{}.add("format", 1).add("emitters", sources).add("geometry", walls));
+  MainWindow window{folder};
+  window.show();
+  window.open(file);
+  named<QListWidget>(window, "Parts of the scene").setCurrentRow(2);
+  Times times;
+  for (int step = 0; step < 40; ++step) {
+    QKeyEvent held{QEvent::KeyPress, Qt::Key_Right, {}};
+    times.push_back(frame([&] { QApplication::sendEvent(&named<QWidget>(window, "Plan"), &held); }));
+  }
+  report(QString{"A step of a drag, %1 emitters and as many walls"}.arg(emitters), times);
+}
+
 }  // namespace
 }  // namespace knell::studio
 
@@ -165,4 +187,5 @@ int main(int argc, char** argv) {
   const QApplication application{argc, argv};
   knell::studio::measure_folder(many.path(), QApplication::arguments().value(1, "10000").toInt());
   knell::studio::measure_latency(few.path());
+  for (const int emitters : {100, 1000}) knell::studio::measure_scene(few.path(), emitters);
 }

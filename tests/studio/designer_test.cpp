@@ -91,6 +91,26 @@ TEST_F(Designer, MakesEachActionOneEntryThatPlaysOnceAndUndoesExactly) {
   }
 }
 
+TEST_F(Designer, UndoesAnyRunOfEditsStepByStep) {
+  open("coin.sound.json", coin_text);
+  click("Auto-play");
+  Random random{7};
+  std::vector<QByteArray> texts{document().text()};
+  for (int step = 0; step < 40; ++step) {
+    drag_slider(to_qt(zzfx_parameters()[random.below(zzfx_parameter_count)].label), random.uniform());
+    if (document().text() != texts.back()) texts.push_back(document().text());
+    const Result<SoundDesc> desc = parse_sound_desc(view_of(texts.back()), "coin");
+    ASSERT_TRUE(desc);
+    ASSERT_EQ(std::get<ZzfxParams>(desc->source), params());
+  }
+  ASSERT_EQ(undo_entries(), std::ssize(texts) - 1);
+  for (; !texts.empty(); texts.pop_back()) {
+    ASSERT_EQ(document().text(), texts.back());
+    press("Ctrl+Z");
+  }
+  EXPECT_FALSE(document().is_modified());
+}
+
 TEST_F(Designer, FollowsADragInPicturesAndPlaysOnlyOnRelease) {
   open("tone.sound.json", R"({"format": 1, "zzfx": {"randomness": 0, "sustain": 0.5}})");
   auto& wave = get<WaveView>();

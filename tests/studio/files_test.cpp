@@ -57,7 +57,7 @@ TEST_F(Files, ShowAWaveformThatFollowsTheFile) {
   const auto wave_pixels = [this] {
     const QImage item = picture_of("a.sound.json");
     int count = 0;
-    for (int x = 2; x < item.width() - 2; ++x) count += item.pixelColor(x, 10).saturation() > 100 ? 1 : 0;
+    for (int x = 2; x < item.width() - 2; ++x) count += item.pixelColor(x, 10).blue() > 150 ? 1 : 0;
     return count;
   };
   ASSERT_TRUE(eventually([&] { return wave_pixels() > 20; }));

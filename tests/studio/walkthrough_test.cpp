@@ -117,6 +117,7 @@ TEST_F(Walkthrough, ByKeyboardAlone) {
   press("Ctrl+F");
   for (const char letter : std::string_view{"sound.s"}) QTest::keyClick(window->windowHandle(), letter);
   press("Down");
+  press("Esc");  // Auto-play may still be playing this very file.
   plays = 0;
   press("Space");
   EXPECT_EQ(plays, 1);

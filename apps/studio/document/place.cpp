@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <utility>
 
 namespace knell::studio {
@@ -41,16 +42,16 @@ void arrange_members(Json& json, const Json& model) {
   auto* members = std::get_if<Json::Object>(&json.value);
   const auto* order = std::get_if<Json::Object>(&model.value);
   if (!members || !order) return;
-  std::vector<std::pair<std::ptrdiff_t, JsonMember>> ranked;
+  std::multimap<std::ptrdiff_t, JsonMember> ranked;  // Equal ranks keep their order.
   std::ptrdiff_t rank = -1;
   for (JsonMember& member : *members) {
     if (const auto twin = find_member(*order, member.key); twin != order->end()) {
       rank = twin - order->begin();
       arrange_members(member.value, twin->value);
     }
-    ranked.emplace_back(rank, std::move(member));
+    ranked.emplace(rank, std::move(member));
   }
-  std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
+
   std::ranges::transform(ranked, members->begin(), [](auto& entry) { return std::move(entry.second); });
 }
 

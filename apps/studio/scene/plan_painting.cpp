@@ -1,4 +1,5 @@
 #include <QPainter>
+#include <algorithm>
 
 #include "scene/plan_view.hpp"
 #include "scene/scene_parts.hpp"
@@ -19,13 +20,7 @@ void PlanView::paintEvent(QPaintEvent* /*event*/) {
     plan.walls(survey_->walls);
     plan.lines(survey_->ways());
   }
-  const QRectF in_view = QRectF{rect()}.adjusted(-100, -10, 10, 10);
-  const bool named = Place{document_}["emitters"].children().size() <= 100;
-  for (const Place& part : parts) {
-    const std::optional<Vec3> position = part_kind(part) == PartKind::emitter ? position_of(part) : std::nullopt;
-    if (!position || !in_view.contains(transform().to_screen(*position))) continue;
-    plan.source(*position, accent_colour(palette()), named || part == selected_ ? ' ' + part_title(part) : QString{});
-  }
+  paint_emitters(plan, parts);
   const Place listener = Place{document_}["listener"];
   plan.listener(listener["position"].point(), listener["forward"].point({0, 0, -1}));
   paint_selection(painter);
@@ -33,6 +28,26 @@ void PlanView::paintEvent(QPaintEvent* /*event*/) {
   painter.setPen(accent_colour(palette()));
   painter.setBrush(Qt::NoBrush);
   if (hasFocus()) painter.drawRect(QRectF{rect()}.adjusted(0.5, 0.5, -0.5, -0.5));
+}
+
+void PlanView::paint_emitters(qt::PlanPainter& plan, const std::vector<Place>& parts) const {
+  constexpr std::size_t most_names = 60;
+  std::vector<QRectF> names;
+  const auto paint = [&](const Place& part) {
+    const std::optional<Vec3> position = part_kind(part) == PartKind::emitter ? position_of(part) : std::nullopt;
+    if (!position || !QRectF{rect()}.adjusted(-100, -10, 10, 10).contains(transform().to_screen(*position))) return;
+    // A name that would run into another is left off until the user zooms in.
+    const QString name = names.size() < most_names ? ' ' + part_title(part) : QString{};
+    const QRectF area{transform().to_screen(*position), fontMetrics().size(0, name) + QSize{12, 0}};
+    const bool has_room =
+        !name.isEmpty() && std::ranges::none_of(names, [&area](const QRectF& other) { return other.intersects(area); });
+    if (has_room) names.push_back(area);
+    plan.source(*position, accent_colour(palette()), has_room ? name : QString{});
+  };
+  paint(selected_);
+  for (const Place& part : parts) {
+    if (part != selected_) paint(part);
+  }
 }
 
 void PlanView::paint_solid(QPainter& painter, const Place& part) const {

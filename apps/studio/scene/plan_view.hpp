@@ -54,6 +54,7 @@ class PlanView : public QWidget {
   std::optional<Place> part_at(QPointF point) const;
   void add_range_handles(std::vector<Handle>& handles) const;
   void add_corner_handles(std::vector<Handle>& handles) const;
+  void paint_emitters(qt::PlanPainter& plan, const std::vector<Place>& parts) const;
   void paint_solid(QPainter& painter, const Place& part) const;
   void paint_selection(QPainter& painter) const;
   void paint_scale(QPainter& painter) const;

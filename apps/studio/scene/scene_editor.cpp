@@ -86,8 +86,7 @@ QWidget* SceneEditor::side() {
   outline_->setAccessibleName(tr("Parts of the scene"));
   outline_->setFrameShape(QFrame::NoFrame);
   outline_->setUniformItemSizes(true);
-  outline_->setIconSize({16, 16});
-  outline_->setSpacing(1);
+  outline_->setIconSize({18, 18});
   outline_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
   connect(outline_, &QListWidget::currentRowChanged, this, [this](int row) {
     if (row >= 0) select(parts_[static_cast<std::size_t>(row)]);

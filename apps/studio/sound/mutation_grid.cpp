@@ -78,20 +78,19 @@ MutationGrid::MutationGrid(Workspace& workspace, SoundPlace sound, const ZzfxLoc
     grid->addWidget(button);
   }
   connect(&sound_.place().document(), &Document::state_changed, this, [this] {
-    if (sound_.params() != parent_) deal();
+    if (sound_.params() != family_.parent) deal();
   });
   deal();
 }
 
 void MutationGrid::deal() {
-  parent_ = sound_.params();
-  for (ZzfxParams& mutation : mutations_) mutation = mutate_zzfx(parent_, workspace_.next_seed(), locks_);
+  family_ = {sound_.params(), locks_, workspace_.next_seed()};
   for (Tile* tile : tiles_) tile->show_chosen(false);
   use_->setEnabled(false);
-  worker_.run([this, mutations = mutations_](const Worker::Cancelled& cancelled) {
+  worker_.run([this, family = family_](const Worker::Cancelled& cancelled) {
     std::vector<Analysis> pictures;
-    for (const ZzfxParams& mutation : mutations) {
-      const Result<Analysis> analysis = analyse(Sound::zzfx(mutation), 512, 0, cancelled);
+    for (std::size_t index = 0; index < tiles_.size() && !cancelled; ++index) {
+      const Result<Analysis> analysis = analyse(Sound::zzfx(family[index]), 512, 0, cancelled);
       pictures.push_back(analysis ? *analysis : Analysis{});
     }
     return [this, pictures] {
@@ -106,12 +105,12 @@ void MutationGrid::audition(std::size_t index) {
   use_->setEnabled(true);
   const Result<SoundDesc> own = sound_.read();
   SoundDesc desc = own ? *own : SoundDesc{};
-  desc.source = mutations_[index];
+  desc.source = family_[index];
   workspace_.preview().play(sound_.id() + "#mutation", make_sound(desc));
 }
 
 void MutationGrid::pick(std::size_t index) {
-  sound_.set_params(mutations_[index]);
+  sound_.set_params(family_[index]);
   sound_.place().document().commit(tr("Mutation %1").arg(index + 1));
 }
 

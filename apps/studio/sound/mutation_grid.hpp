@@ -20,14 +20,22 @@ class MutationGrid : public QWidget {
 
  private:
   class Tile;
+  /// Mutating has to synthesise, so each is worked out only when it is needed.
+  struct Family {
+    ZzfxParams parent;
+    ZzfxLocks locks;
+    std::uint64_t seed = 0;
+
+    ZzfxParams operator[](std::size_t index) const { return mutate_zzfx(parent, seed + index, locks); }
+  };
+
   void audition(std::size_t index);
   void pick(std::size_t index);
 
   Workspace& workspace_;
   SoundPlace sound_;
   const ZzfxLocks& locks_;
-  ZzfxParams parent_;
-  std::array<ZzfxParams, 8> mutations_;
+  Family family_;
   std::array<Tile*, 8> tiles_{};
   std::size_t heard_ = 0;
   QToolButton* use_;

@@ -17,8 +17,9 @@ ZzfxPanel::ZzfxPanel(Workspace& workspace, SoundPlace sound, ZzfxLocks& locks, s
   page->addLayout(preset_row());
   QHBoxLayout* columns = row_of({}, 14);
   page->addLayout(columns, 1);
-  using enum ZzfxGroup;
-  for (const auto& groups : {std::array{ZzfxGroup::sound, envelope}, std::array{pitch, effects}}) {
+
+  for (const auto& groups :
+       {std::array{ZzfxGroup::sound, ZzfxGroup::envelope}, std::array{ZzfxGroup::pitch, ZzfxGroup::effects}}) {
     auto* form = new Form{workspace, sound_.place().document()};
     for (const ZzfxGroup group : groups) add_group(*form, group);
     columns->addWidget(form, 1);
