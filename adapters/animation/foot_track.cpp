@@ -49,19 +49,51 @@ std::vector<float> without_swings(std::vector<float> heights, float leg) {
   return opened;
 }
 
+/// The frames in which the ankle or the toe is all but still.
+std::vector<std::size_t> standing_frames(const FootTrack& track, std::size_t side) {
+  constexpr std::size_t reach = 3;
+  constexpr float standing_speed = 0.35F;  // Leg lengths a second.
+  const float limit = standing_speed * track.leg * static_cast<float>(2 * reach * track.frame_seconds);
+  std::vector<std::size_t> standing;
+  for (std::size_t frame = reach; frame + reach < track.frames.size(); ++frame) {
+    const FootPose &from = track.frames[frame - reach][side], &to = track.frames[frame + reach][side];
+    const float toe_moved = distance(from.toe.value_or(from.ankle), to.toe.value_or(to.ankle));
+    if (std::min(distance(from.ankle, to.ankle), toe_moved) < limit) standing.push_back(frame);
+  }
+  return standing;
+}
+
+/// Lays the ground straight from each place where the foot stands to the next, and on at the mean slope at both ends.
+/// Heights alone will not do: up a ramp, a foot may never sink at all.
+void lay_sloping_ground(FootTrack& track, std::size_t side) {
+  const std::vector<std::size_t> standing = standing_frames(track, side);
+  if (standing.empty()) return;
+  std::vector<float> travelled{0};
+  for (std::size_t frame = 1; frame < track.frames.size(); ++frame) {
+    const Vec3 moved = track.frames[frame][side].ankle - track.frames[frame - 1][side].ankle;
+    travelled.push_back(travelled.back() + length(moved - track.up * dot(moved, track.up)));
+  }
+  const auto height = [&](std::size_t frame) { return lowest_height(track.frames[frame][side], track.up); };
+  for (std::size_t frame = 0; frame < track.frames.size(); ++frame) {
+    const auto next = std::ranges::upper_bound(standing, frame);
+    const bool between = next != standing.begin() && next != standing.end();
+    const std::size_t from = between ? *(next - 1) : standing.front(), to = between ? *next : standing.back();
+    const float slope = (height(to) - height(from)) / std::max(travelled[to] - travelled[from], 0.1F * track.leg);
+    const std::size_t known = next == standing.end() ? to : from;
+    track.frames[frame][side].ground = height(known) + slope * (travelled[frame] - travelled[known]);
+  }
+}
+
 /// A clip has no ground of its own. It is flat unless the lower foot climbs, and then it follows each foot.
 void add_ground(FootTrack& track) {
-  std::array<std::vector<float>, 2> heights;
   std::vector<float> lower;
   for (const FeetPose& feet : track.frames) {
-    for (std::size_t side = 0; side < 2; ++side) heights[side].push_back(lowest_height(feet[side], track.up));
-    lower.push_back(std::min(heights[0].back(), heights[1].back()));
+    lower.push_back(std::min(lowest_height(feet[0], track.up), lowest_height(feet[1], track.up)));
   }
   const auto [floor, top] = std::ranges::minmax(without_swings(lower, track.leg));
   for (std::size_t side = 0; side < 2; ++side) {
-    const std::vector<float> ground =
-        top - floor > 0.1F * track.leg ? without_swings(heights[side], track.leg) : std::vector(lower.size(), floor);
-    for (std::size_t frame = 0; frame < ground.size(); ++frame) track.frames[frame][side].ground = ground[frame];
+    for (FeetPose& feet : track.frames) feet[side].ground = floor;
+    if (top - floor > 0.1F * track.leg) lay_sloping_ground(track, side);
   }
 }
 

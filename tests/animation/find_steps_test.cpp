@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "knell/animation.hpp"
+#include "knell/files.hpp"
 #include "knell/text.hpp"
 #include "physics/walker.hpp"
 #include "support/files.hpp"
@@ -107,6 +108,26 @@ TEST(FindSteps, SaysWhatIsWrong) {
   expect_error(steps_of_text(good, {.clip = "run"}), "it has \"Motion\"");
   expect_error(steps_of_text(good, {.left_foot = "Paw", .right_foot = "RightFoot"}), "no bone called \"Paw\"");
   EXPECT_FALSE(find_steps("no such file.bvh"));
+}
+
+TEST(FindSteps, ARealWalkUpOrDownARampKeepsItsSteps) {
+  KNELL_SKIP_WITHOUT_CORPUS();
+  const std::string level = *read_file(corpus_path("corpus/anim") / "cmu_02_01_walk.bvh", 1U << 20U);
+  const std::size_t hips = level.find("ROOT") + 4, motion = level.find("MOTION");
+  constexpr std::array times{0.658, 1.217, 1.767, 2.317, 2.833};
+  for (const int degrees : {-15, -5, 5, 25}) {
+    SCOPED_TRACE(degrees);
+    std::string tilted = "HIERARCHY\nROOT Ramp\n{\nOFFSET 0 0 0\nCHANNELS 3 Xrotation Yrotation Zrotation\nJOINT" +
+                         level.substr(hips, motion - hips) + "}\n";
+    std::istringstream lines(level.substr(motion));
+    int number = 0;
+    for (std::string line; std::getline(lines, line);)
+      tilted += (++number > 3 ? std::to_string(degrees) + " 0 0 " : "") + line + '\n';
+    const Result<ClipSteps> found = steps_of_text(tilted);
+    ASSERT_TRUE(found) << found.error().message;
+    ASSERT_EQ(found->steps.size(), times.size());
+    for (std::size_t step = 0; step < times.size(); ++step) EXPECT_NEAR(found->steps[step].time, times[step], 0.13);
+  }
 }
 
 struct ReferenceClip {
