@@ -5,13 +5,14 @@
 #include "knell/bullet.hpp"
 #include "knell/engine.hpp"
 #include "knell/physics.hpp"
+#include "nearest_piece.hpp"
 #include "vectors.hpp"
 
 namespace knell {
 namespace bullet {
 
-/// The nearest hit on anything solid, with the triangle or child that it hit.
-struct NearestSolid final : btCollisionWorld::RayResultCallback {
+/// The nearest hit on anything solid.
+struct NearestSolid final : NearestPiece {
   NearestSolid(int ray_layers, BodyId own, BodyId listener) : layers(ray_layers), skipped{own, listener} {}
 
   bool needsCollision(btBroadphaseProxy* proxy) const override {
@@ -21,18 +22,8 @@ struct NearestSolid final : btCollisionWorld::RayResultCallback {
            body.hasContactResponse() && id != skipped[0] && id != skipped[1];
   }
 
-  btScalar addSingleResult(btCollisionWorld::LocalRayResult& hit, bool normal_is_in_world) override {
-    m_collisionObject = hit.m_collisionObject;
-    normal = hit.m_hitNormalLocal;
-    if (!normal_is_in_world) normal = m_collisionObject->getWorldTransform().getBasis() * normal;
-    piece = hit.m_localShapeInfo != nullptr ? *hit.m_localShapeInfo : btCollisionWorld::LocalShapeInfo{-1, -1};
-    return m_closestHitFraction = hit.m_hitFraction;
-  }
-
   int layers;
   std::array<BodyId, 2> skipped;
-  btVector3 normal{0, 0, 0};
-  btCollisionWorld::LocalShapeInfo piece{-1, -1};
 };
 
 /// The world as the engine's geometry. It owns the materials, since the engine may keep it for a moment longer.
@@ -103,6 +94,14 @@ void BulletAudio::set_materials(const btCollisionObject& body, std::vector<Mater
 }
 
 void BulletAudio::forget(const btCollisionObject& body) { parts_->geometry->table.forget(body); }
+
+void BulletAudio::report_break(const btCollisionObject& body, int pieces) {
+  btVector3 low, high;
+  body.getCollisionShape()->getAabb(body.getWorldTransform(), low, high);
+  parts_->physics.report(Break{.body = parts_->geometry->table.describe(body),
+                               .position = bullet::from_bullet((low + high) / 2),
+                               .pieces = pieces});
+}
 
 BodyId BulletAudio::id_of(const btCollisionObject& body) { return bullet::id_of(body); }
 

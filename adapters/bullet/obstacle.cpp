@@ -10,17 +10,18 @@ Obstacle::Obstacle(Vec3 min, Vec3 max, const MaterialDesc& material) {
   btVector3 half = to_bullet(max - min).absolute() / 2;
   half.setMax({1e-3F, 1e-3F, 1e-3F});
   shape_ = std::make_unique<btBoxShape>(half);
+  shape_->setMargin(1e-3F);  // The margin rounds its edges, which leaves a groove between two boxes.
   added_.setOrigin(to_bullet(lerp(min, max, 0.5F)));
   make_body(material);
 }
 
-Obstacle::Obstacle(std::span<const Vec3> vertices, std::span<const std::uint32_t> indices, const MaterialDesc& material)
+Obstacle::Obstacle(std::span<const MeshTriangle> triangles, const MaterialDesc& material)
     : mesh_(std::make_unique<btTriangleMesh>()) {
-  for (std::size_t first = 0; first < indices.size(); first += 3) {
-    mesh_->addTriangle(to_bullet(vertices[indices[first]]), to_bullet(vertices[indices[first + 1]]),
-                       to_bullet(vertices[indices[first + 2]]));
+  for (const MeshTriangle& triangle : triangles) {
+    const auto& [a, b, c] = triangle.corners;
+    mesh_->addTriangle(to_bullet(a), to_bullet(b), to_bullet(c));
   }
-  const bool fits_quantized_tree = indices.size() / 3 < (1U << 21U);
+  const bool fits_quantized_tree = triangles.size() < (1U << 21U);
   shape_ = std::make_unique<btBvhTriangleMeshShape>(mesh_.get(), fits_quantized_tree);
   make_body(material);
 }

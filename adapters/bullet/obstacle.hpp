@@ -2,11 +2,11 @@
 
 #include <btBulletDynamicsCommon.h>
 
-#include <cstdint>
 #include <memory>
 #include <span>
 
 #include "knell/material.hpp"
+#include "knell/mesh.hpp"
 
 namespace knell::bullet {
 
@@ -14,8 +14,8 @@ namespace knell::bullet {
 class Obstacle {
  public:
   Obstacle(Vec3 min, Vec3 max, const MaterialDesc& material);
-  /// The indices are in range and the vertices finite.
-  Obstacle(std::span<const Vec3> vertices, std::span<const std::uint32_t> indices, const MaterialDesc& material);
+  /// The corners are finite.
+  Obstacle(std::span<const MeshTriangle> triangles, const MaterialDesc& material);
 
   btRigidBody& body() { return *body_; }
   float lowest() const;

@@ -150,17 +150,17 @@ std::size_t Simulation::add_box(Vec3 min, Vec3 max, Material material) {
   return parts_->add_last_obstacle(material);
 }
 
-Result<std::size_t> Simulation::add_mesh(std::span<const Vec3> vertices, std::span<const std::uint32_t> indices,
-                                         std::span<const Material> materials) {
-  if (indices.empty() || indices.size() % 3 != 0) return Error{"a mesh needs three indices for each of its triangles"};
-  if (materials.size() != 1 && materials.size() != indices.size() / 3) {
-    return Error{"a mesh needs one material, or one for each triangle"};
+Result<std::size_t> Simulation::add_mesh(std::span<const MeshTriangle> triangles) {
+  if (triangles.empty()) return Error{"a mesh needs a triangle"};
+  std::vector<Material> materials;
+  for (const MeshTriangle& triangle : triangles) {
+    if (!std::ranges::all_of(triangle.corners, is_finite)) return Error{"a mesh's vertex is not finite"};
+    materials.push_back(triangle.material);
   }
-  if (std::ranges::max(indices) >= vertices.size()) return Error{"a mesh's index is past its last vertex"};
-  if (!std::ranges::all_of(vertices, is_finite)) return Error{"a mesh's vertex is not finite"};
-  bullet::Obstacle& mesh = parts_->obstacles.emplace_back(vertices, indices, parts_->engine.materials()[materials[0]]);
-  parts_->table.set_materials(mesh.body(), {materials.begin(), materials.end()}, 0);
-  return parts_->add_last_obstacle(materials[0]);
+  const Material first = materials.front();
+  bullet::Obstacle& mesh = parts_->obstacles.emplace_back(triangles, parts_->engine.materials()[first]);
+  parts_->table.set_materials(mesh.body(), std::move(materials), 0);
+  return parts_->add_last_obstacle(first);
 }
 
 void Simulation::move_obstacle(std::size_t obstacle, Vec3 offset, Quaternion rotation) {

@@ -1,11 +1,13 @@
 #include "soft_contacts.hpp"
 
+#include <BulletCollision/CollisionDispatch/btCollisionObjectWrapper.h>
 #include <BulletSoftBody/btDeformableMultiBodyDynamicsWorld.h>
 
 #include <algorithm>
 #include <functional>
 #include <span>
 
+#include "nearest_piece.hpp"
 #include "vectors.hpp"
 
 namespace knell::bullet {
@@ -43,7 +45,7 @@ void SoftContacts::read(btDiscreteDynamicsWorld& world, const RigidContacts& rig
   }
   for (const Hit& hit : hits_) {
     sink.report({.a = table_.describe(*hit.a),
-                 .b = table_.describe(*hit.b),
+                 .b = surface_under(hit),
                  .point = hit.point,
                  .normal = hit.normal,
                  .velocity = hit.velocity});
@@ -84,6 +86,22 @@ SoftContacts::NodeMotion SoftContacts::motion_of(const btSoftBody::Face& face, c
     sum = {node.body, sum.velocity + node.velocity * static_cast<float>(weights[corner])};
   }
   return sum;
+}
+
+/// Bullet does not say which triangle or child a soft body touched, so a short ray finds it.
+ContactBody SoftContacts::surface_under(const Hit& hit) const {
+  ContactBody surface = table_.describe(*hit.b);
+  const btCollisionShape* shape = hit.b->getCollisionShape();
+  if (shape->isConvex() || shape->isSoftBody()) return surface;
+  const auto along_normal = [&](float way) {
+    return btTransform(btMatrix3x3::getIdentity(), to_bullet(hit.point + hit.normal * way));
+  };
+  const btCollisionObjectWrapper whole(nullptr, shape, hit.b, hit.b->getWorldTransform(), -1, -1);
+  NearestPiece nearest;
+  btCollisionWorld::rayTestSingleInternal(along_normal(0.1F), along_normal(-0.3F), &whole, nearest);
+  const auto piece = table_.material_of_piece(*hit.b, nearest.piece.m_shapePart, nearest.piece.m_triangleIndex);
+  surface.material = piece.value_or(surface.material);
+  return surface;
 }
 
 void SoftContacts::keep_if_fastest(const Hit& hit) {

@@ -34,6 +34,7 @@ class SoftContacts {
   void read(const btSoftBody& body, const RigidContacts& rigid);
   NodeMotion motion_of(const btSoftBody::Node* node) const;
   NodeMotion motion_of(const btSoftBody::Face& face, const btVector3& weights) const;
+  ContactBody surface_under(const Hit& hit) const;
   void keep_if_fastest(const Hit& hit);
 
   const BodyTable& table_;

@@ -16,7 +16,7 @@ btVector3 world_gravity() { return {0, -9.81F, 0}; }
 
 World::World(bool deformable, const BodyTable& table, ContactSink& sink)
     : configuration_(std::make_unique<btSoftBodyRigidBodyCollisionConfiguration>()),
-      dispatcher_(std::make_unique<btCollisionDispatcher>(configuration_.get())),
+      dispatcher_(std::make_unique<SeamlessDispatcher>(configuration_.get())),
       broadphase_(std::make_unique<btDbvtBroadphase>()) {
   if (deformable) {
     make_deformable();
@@ -25,6 +25,7 @@ World::World(bool deformable, const BodyTable& table, ContactSink& sink)
     world_ = std::make_unique<btDiscreteDynamicsWorld>(dispatcher_.get(), broadphase_.get(), solver_.get(),
                                                        configuration_.get());
   }
+  dispatcher_->world = world_.get();
   world_->setGravity(world_gravity());
   world_->setForceUpdateAllAabbs(false);
   world_->getDispatchInfo().m_allowedCcdPenetration = 0;  // The default is thicker than a pane.

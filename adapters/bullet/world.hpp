@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "contact_reader.hpp"
+#include "seams.hpp"
 #include "soft_body.hpp"
 
 namespace knell::bullet {
@@ -31,7 +32,7 @@ class World {
   void make_deformable();
 
   std::unique_ptr<btCollisionConfiguration> configuration_;
-  std::unique_ptr<btDispatcher> dispatcher_;
+  std::unique_ptr<SeamlessDispatcher> dispatcher_;
   std::unique_ptr<btBroadphaseInterface> broadphase_;
   std::unique_ptr<btDeformableBodySolver> soft_solver_;
   std::unique_ptr<btConstraintSolver> solver_;

@@ -37,6 +37,10 @@ class BulletAudio {
   /// Call before deleting a body that was given a material.
   void forget(const btCollisionObject& body);
 
+  /// Plays the body breaking, with its own material, size and place. Bullet breaks nothing itself, so call this when
+  /// the game does, before the body leaves the world.
+  void report_break(const btCollisionObject& body, int pieces = 8);
+
   /// For `Listener::body` and `PlayOptions::body`. It holds while the body stays in the world, and is 0 outside it.
   static BodyId id_of(const btCollisionObject& body);
 

@@ -2,13 +2,13 @@
 
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
 
 #include "knell/material_id.hpp"
 #include "knell/math.hpp"
+#include "knell/mesh.hpp"
 #include "knell/result.hpp"
 
 namespace knell {
@@ -52,9 +52,8 @@ class Simulation {
   // Obstacles, which bodies cannot move. Each is numbered from 0 in the order added.
 
   std::size_t add_box(Vec3 min, Vec3 max, Material material);
-  /// Three indices a triangle, wound either way; one material for all, or one for each triangle. Copies them.
-  Result<std::size_t> add_mesh(std::span<const Vec3> vertices, std::span<const std::uint32_t> indices,
-                               std::span<const Material> materials);
+  /// Copies the triangles, such as those from `load_mesh()`.
+  Result<std::size_t> add_mesh(std::span<const MeshTriangle> triangles);
   /// Over the next `step()`, takes each point to `rotation` of where it was added, plus `offset`, pushing what is in
   /// its way. A move faster than 20 m/s is a jump, and pushes nothing.
   void move_obstacle(std::size_t obstacle, Vec3 offset, Quaternion rotation = {0, 0, 0, 1});

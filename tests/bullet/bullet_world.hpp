@@ -59,6 +59,7 @@ struct BulletWorld {
     audio->set_materials(*bodies.back(), {Material::grass, Material::metal});
   }
 
+  void break_last() { audio->report_break(*bodies.back()); }
   void set_gravity(Vec3 gravity) {
     for (const auto& body : bodies) body->activate();
     world.setGravity(bullet_vector(gravity));

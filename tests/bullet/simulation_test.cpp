@@ -11,8 +11,11 @@ struct HeardSimulation : Listening {
   explicit HeardSimulation(bool mesh_floor = false) {
     engine.set_listener({.position = {0, 1.7F, 4}});
     if (mesh_floor) {
-      const std::array<Vec3, 4> corners{{{-20, 0, -20}, {20, 0, -20}, {20, 0, 20}, {-20, 0, 20}}};
-      EXPECT_TRUE(world.add_mesh(corners, std::array<std::uint32_t, 6>{0, 1, 2, 0, 2, 3}, std::array{Material::stone}));
+      // Grass is far from where most tests drop things.
+      const Vec3 a{-20, 0, -20}, b{20, 0, -20}, c{20, 0, 20}, d{-20, 0, 20};
+      const std::array<MeshTriangle, 3> floor{
+          {{{a, b, c}, Material::stone}, {{a, c, d}, Material::stone}, {{b, c, {40, 0, 0}}, Material::grass}}};
+      EXPECT_TRUE(world.add_mesh(floor));
     } else {
       world.add_box({-20, -1, -20}, {20, 0, 20}, Material::stone);
     }
@@ -104,6 +107,58 @@ TEST(Simulation, SoftBodiesHitEachOtherAndRigidOnes) {
   }
 }
 
+TEST(Simulation, ASoftBodySoundsTheTriangleUnderIt) {
+  HeardSimulation heard(true);
+  heard.add({.material = Material::rubber, .position = {25, 1, 0}, .soft = true});
+  heard.simulate(0.6);
+  EXPECT_TRUE(heard.has(CueKind::impact, Material::grass));
+  EXPECT_FALSE(heard.has(CueKind::impact, Material::stone));
+}
+
+TEST(Simulation, NothingTripsOnTheSeamsOfALevelFloor) {
+  for (const bool mesh : {false, true}) {
+    for (const std::optional<float> sphere : {std::optional<float>{}, std::optional(0.1F)}) {
+      SCOPED_TRACE(testing::Message() << "mesh " << mesh << ", sphere " << sphere.has_value());
+      Listening heard;
+      Simulation world(heard.engine);
+      std::vector<MeshTriangle> triangles;
+      for (int tile = -1; tile < 12; ++tile) {
+        const float x = 0.7F * static_cast<float>(tile), next = 0.7F * static_cast<float>(tile + 1);
+        triangles.push_back({{Vec3{x, 0, -2}, {next, 0, -2}, {next, 0, 2}}});
+        triangles.push_back({{Vec3{x, 0, -2}, {next, 0, 2}, {x, 0, 2}}});
+        if (!mesh) world.add_box({x, -1, -2}, {next, 0, 2}, Material::stone);
+      }
+      ASSERT_TRUE(!mesh || world.add_mesh(triangles));
+      ASSERT_TRUE(
+          world.add_body({.sphere = sphere, .position = {0.1F, sphere.value_or(0.25F), 0}, .velocity = {4, 0, 0}}));
+      heard.run(1.5, [&] { world.step(Listening::frame_seconds); });
+      EXPECT_GT(world.pose(0).position.x, 1);
+      EXPECT_EQ(heard.of(CueKind::impact).size(), 0U);
+      EXPECT_EQ(heard.of(CueKind::slide).size(), 2U);
+    }
+  }
+}
+
+TEST(Simulation, BallsRestBesideASeam) {
+  HeardSimulation heard(true);
+  for (int ball = 0; ball < 30; ++ball) {
+    const auto along = static_cast<float>(ball - 15);
+    heard.add({.sphere = 0.25F, .position = {along, 0.25F, along * 1.002F}});
+  }
+  heard.simulate(1);
+  EXPECT_TRUE(heard.events.empty());
+  for (std::size_t ball = 0; ball < 30; ++ball) EXPECT_NEAR(heard.world.pose(ball).position.y, 0.25, 0.005) << ball;
+}
+
+TEST_P(OnEitherFloor, ALowKerbIsNoSeam) {
+  HeardSimulation heard(GetParam());
+  heard.world.add_box({1, -1, -2}, {5, 0.04F, 2}, Material::metal);
+  const std::size_t crate = heard.add({.box = {1, 0.2F, 1}, .position = {0.3F, 0.1F, 0}, .velocity = {2.5F, 0, 0}});
+  heard.simulate(1);
+  EXPECT_TRUE(heard.has(CueKind::impact, Material::metal));
+  EXPECT_LT(heard.world.pose(crate).position.x, 0.55);
+}
+
 TEST(Simulation, AMovingObstaclePushesAndARemovedOneDrops) {
   HeardSimulation heard;
   const std::size_t door = heard.world.add_box({-2.1F, 0, -1}, {-2, 2, 1}, Material::metal);
@@ -169,8 +224,8 @@ TEST(Simulation, RefusesWhatItCannotRun) {
   EXPECT_FALSE(heard.world.add_body({.position = {std::nanf(""), 0, 0}}));
   EXPECT_FALSE(heard.world.add_body({.mass = -1}));
   EXPECT_FALSE(heard.world.add_body({.breaks = 0}));
-  EXPECT_FALSE(
-      heard.world.add_mesh(std::array<Vec3, 2>{}, std::array<std::uint32_t, 3>{0, 1, 2}, std::array{Material::wood}));
+  EXPECT_FALSE(heard.world.add_mesh({}));
+  EXPECT_FALSE(heard.world.add_mesh(std::array{MeshTriangle{.corners = {Vec3{std::nanf(""), 0, 0}}}}));
   EXPECT_TRUE(heard.world.pose(7).broken);
 }
 

@@ -1,7 +1,6 @@
 #include "stage.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace knell::scene_run {
 namespace {
@@ -16,15 +15,7 @@ Status add_obstacle(Simulation& simulation, const ScenePiece& piece) {
     simulation.add_box(piece.box->min, piece.box->max, piece.box->material);
     return {};
   }
-  std::vector<Vec3> vertices;
-  std::vector<Material> materials;
-  for (const MeshTriangle& triangle : piece.mesh->shape().triangles) {
-    vertices.insert(vertices.end(), triangle.corners.begin(), triangle.corners.end());
-    materials.push_back(triangle.material);
-  }
-  std::vector<std::uint32_t> indices(vertices.size());
-  std::iota(indices.begin(), indices.end(), 0U);
-  const Result<std::size_t> added = simulation.add_mesh(vertices, indices, materials);
+  const Result<std::size_t> added = simulation.add_mesh(piece.mesh->shape().triangles);
   return added ? Status{} : added.error();
 }
 
