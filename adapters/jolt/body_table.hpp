@@ -6,6 +6,7 @@
 #include <Jolt/Physics/Body/Body.h>
 #include <Jolt/Physics/Collision/PhysicsMaterial.h>
 
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -32,7 +33,8 @@ class BodyTable {
   void set_material(const JPH::Shape& shape, Material material) { shapes_[&shape] = {&shape, material}; }
   void set_material(const JPH::BodyID& body, Material material);
 
-  ContactBody describe(const JPH::Body& body, const JPH::SubShapeID& piece) const;
+  /// With no piece, only what was given to the body or its whole shape counts.
+  ContactBody describe(const JPH::Body& body, std::optional<JPH::SubShapeID> piece) const;
   float metres_per_unit() const { return metres_per_unit_; }
 
  private:
@@ -42,7 +44,7 @@ class BodyTable {
     Material material = Material::standard;
   };
 
-  std::optional<Material> given_material(const JPH::Body& body, const JPH::SubShapeID& piece) const;
+  std::optional<Material> given_material(const JPH::Body& body, std::optional<JPH::SubShapeID> piece) const;
 
   float metres_per_unit_;
   std::vector<Given<JPH::BodyID>> bodies_;  ///< By index. A new body at the same index has another id.

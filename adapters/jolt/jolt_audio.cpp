@@ -1,4 +1,5 @@
 #include "listener.hpp"
+#include "soft_listener.hpp"
 
 #include <Jolt/Physics/Body/BodyLock.h>
 #include <Jolt/Physics/Collision/CastResult.h>
@@ -80,7 +81,10 @@ struct JoltAudio::Parts {
       : engine(owner),
         system(world),
         geometry(std::make_shared<jolt::SystemGeometry>(owner, world, std::move(settings.ray_layers))),
-        listener(owner.physics(), geometry->table, world.GetContactListener()) {
+        listener(owner.physics(), geometry->table, world.GetContactListener()),
+        soft_listener(owner.physics(), geometry->table, world.GetBodyLockInterfaceNoLock(),
+                      world.GetSoftBodyContactListener()) {
+    system.SetSoftBodyContactListener(&soft_listener);
     system.SetContactListener(&listener);
     system.AddStepListener(&listener);
     if (settings.geometry) engine.set_geometry(geometry);
@@ -90,6 +94,7 @@ struct JoltAudio::Parts {
   JPH::PhysicsSystem& system;
   std::shared_ptr<jolt::SystemGeometry> geometry;
   jolt::SoundListener listener;
+  jolt::SoftListener soft_listener;
 };
 
 JoltAudio::JoltAudio(Engine& engine, JPH::PhysicsSystem& system, JoltSettings settings)
@@ -99,6 +104,8 @@ JoltAudio::~JoltAudio() {
   parts_->system.RemoveStepListener(&parts_->listener);
   if (parts_->system.GetContactListener() == &parts_->listener)
     parts_->system.SetContactListener(parts_->listener.next());
+  if (parts_->system.GetSoftBodyContactListener() == &parts_->soft_listener)
+    parts_->system.SetSoftBodyContactListener(parts_->soft_listener.next());
   if (parts_->engine.geometry() == parts_->geometry.get()) parts_->engine.set_geometry(nullptr);
 }
 
@@ -112,6 +119,12 @@ void JoltAudio::set_material(const JPH::BodyID& body, Material material) {
 
 void JoltAudio::set_material(const JPH::Shape& shape, Material material) {
   parts_->geometry->table.set_material(shape, material);
+}
+
+void JoltAudio::report_break(const JPH::Body& body, int pieces) {
+  parts_->engine.physics().report(Break{.body = parts_->geometry->table.describe(body, std::nullopt),
+                                        .position = jolt::from_jolt(body.GetWorldSpaceBounds().GetCenter()),
+                                        .pieces = pieces});
 }
 
 BodyId JoltAudio::id_of(const JPH::BodyID& body) { return jolt::id_of(body); }

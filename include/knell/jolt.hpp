@@ -8,6 +8,7 @@
 #include "knell/material_id.hpp"
 
 namespace JPH {
+class Body;
 class BodyID;
 class PhysicsMaterial;
 class PhysicsSystem;
@@ -24,8 +25,8 @@ struct JoltSettings {
   std::function<bool(std::uint32_t layer)> ray_layers{};
 };
 
-/// Makes a Jolt world heard: `knell::JoltAudio audio{engine, system};`. It becomes the system's contact listener and
-/// hands every call on to the one that was there, so set the game's own first. Link `knell::jolt`.
+/// Makes a Jolt world heard: `knell::JoltAudio audio{engine, system};`. It becomes the system's two contact listeners
+/// and hands every call on to those that were there, so set the game's own first. Link `knell::jolt`.
 ///
 /// The engine and the system must outlive it. Set materials between steps, and not while the engine casts rays.
 class JoltAudio {
@@ -43,6 +44,10 @@ class JoltAudio {
   void set_material(const JPH::BodyID& body, Material material);
   /// Every body with this shape, as a whole or as a child of a compound. It is kept alive.
   void set_material(const JPH::Shape& shape, Material material);
+
+  /// Plays the body breaking, with its own material, size and place. Jolt breaks nothing itself, so call this when the
+  /// game does: from its contact listener, or with the body locked.
+  void report_break(const JPH::Body& body, int pieces = 8);
 
   /// For `Listener::body` and `PlayOptions::body`.
   static BodyId id_of(const JPH::BodyID& body);

@@ -1,6 +1,9 @@
 #include "jolt_world.hpp"
 #include "physics/adapter_suite.hpp"
 
+#include <Jolt/Physics/SoftBody/SoftBodyContactListener.h>
+#include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
+
 namespace knell::test {
 
 INSTANTIATE_TYPED_TEST_SUITE_P(Jolt, PhysicsAdapter, JoltWorld);
@@ -36,6 +39,48 @@ TEST(JoltAudio, AShapeGivesItsMaterialToEveryBodyThatHasIt) {
   heard.world.add({.centre = {0, 1, 0}, .material = {}}, bottle);
   heard.simulate(0.6);
   EXPECT_TRUE(heard.has(CueKind::impact, Material::glass));
+}
+
+/// Half a metre across, of 125 vertices.
+void add_soft_cube(JoltWorld& world, Vec3 centre) {
+  const JPH::SoftBodyCreationSettings cube(JPH::SoftBodySharedSettings::sCreateCube(5, 0.125F),
+                                           JPH::RVec3(jolt_vector(centre)), JPH::Quat::sIdentity(), 0);
+  world.system.GetBodyInterface().CreateAndAddSoftBody(cube, JPH::EActivation::Activate);
+}
+
+TEST(JoltAudio, ASoftBodyLandsOnTimeOnTheTriangleUnderIt) {
+  HeardWorld<JoltWorld> heard;
+  heard.world.add_two_triangles();
+  add_soft_cube(heard.world, {-2, 2.25F, 1});
+  heard.simulate(4);
+  const double late = onset(heard.samples, 1e-3) - std::sqrt(2 * 2 / 9.81);
+  RecordProperty("late_ms", std::to_string(1000 * late));
+  RecordProperty("events", std::to_string(heard.events.size()));
+  EXPECT_LT(std::abs(late), 0.04);
+  EXPECT_TRUE(heard.has(CueKind::impact, Material::rubber) && heard.has(CueKind::impact, Material::metal));
+  EXPECT_FALSE(heard.events.at(0).muffled);
+  EXPECT_LT(heard.events.back().time, 2);
+}
+
+TEST(JoltAudio, ACrateHitsASoftBodyAndTheGameStillHearsOfIt) {
+  struct Counter final : JPH::SoftBodyContactListener {
+    void OnSoftBodyContactAdded(const JPH::Body&, const JPH::SoftBodyManifold&) override { ++added; }
+    int added = 0;
+  } game;
+  HeardWorld<JoltWorld> heard;
+  heard.world.audio.reset();
+  heard.world.system.SetSoftBodyContactListener(&game);
+  heard.world.attach(heard.engine, true);
+  heard.world.add(stone_floor);
+  add_soft_cube(heard.world, {0, 0.25F, 0});
+  heard.world.add({.centre = {0, 1.5F, 0}, .density = 100});
+  heard.simulate(0.3);
+  EXPECT_TRUE(heard.events.empty());
+  heard.simulate(0.15);
+  EXPECT_TRUE(heard.has(CueKind::impact, Material::wood) && heard.has(CueKind::impact, Material::rubber));
+  EXPECT_GT(game.added, 0);
+  heard.world.audio.reset();
+  EXPECT_EQ(heard.world.system.GetSoftBodyContactListener(), &game);
 }
 
 TEST(JoltAudio, SoundsTheSameOnAnyNumberOfJobThreads) {

@@ -87,6 +87,7 @@ struct JoltWorld {
     audio->set_material(*surfaces[1], Material::metal);
   }
 
+  void break_last() { audio->report_break(*system.GetBodyLockInterfaceNoLock().TryGetBody(bodies.back())); }
   void set_gravity(Vec3 gravity) {
     system.GetBodyInterface().ActivateBodies(bodies.data(), static_cast<int>(bodies.size()));
     system.SetGravity(jolt_vector(gravity));

@@ -79,14 +79,17 @@ TYPED_TEST_P(PhysicsAdapter, APushedCrateSlides) {
 TYPED_TEST_P(PhysicsAdapter, APaneShatters) {
   HeardWorld<TypeParam> heard;
   heard.world.add(stone_floor);
-  const BodyId pane = heard.world.add({.centre = {0, 1.5F, 0}, .size = {1, 0.04F, 1}, .material = Material::glass});
-  heard.simulate(0.6);
+  heard.world.add({.centre = {2, 1.5F, 0}, .size = {1, 0.04F, 1}, .material = Material::glass});
+  heard.simulate(0.8);
   ASSERT_TRUE(heard.has(CueKind::impact, Material::glass));
-  // Neither engine breaks things itself; the game says when one does.
-  heard.engine.physics().report(Break{.body = {pane, Material::glass, 24, 1}, .position = heard.events[0].position});
+  heard.events.clear();
+  heard.world.break_last();
   heard.simulate(1);
-  EXPECT_EQ(heard.of(CueKind::breakage).size(), 9U);
-  EXPECT_FALSE(heard.of(CueKind::breakage).at(0).muffled);
+  ASSERT_EQ(heard.events.size(), 9U);
+  const HeardEvent& crack = heard.events[0];
+  EXPECT_TRUE(crack.kind == CueKind::breakage && crack.material == Material::glass && !crack.muffled);
+  EXPECT_LT(distance(crack.position, {2, 0, 0}), 0.1);
+  EXPECT_GT(heard.level_db(0.8, 1.3), -45);
 }
 
 TYPED_TEST_P(PhysicsAdapter, AStackAtRestIsSilent) {
