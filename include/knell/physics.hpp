@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "knell/contact.hpp"
 #include "knell/voice.hpp"
@@ -14,6 +15,8 @@ struct PhysicsSettings {
   int impacts_per_update = 8;  ///< 0 to 64. The strongest at the listener go first.
   float pair_gap = 0.08F;      ///< Seconds between two impacts of the same two bodies.
   int rubbing_contacts = 6;    ///< 0 to 32: how many may roll or slide at once.
+  /// In place of the sounds' own 1 m and 100 m, for all that starts from now on but footsteps.
+  std::optional<float> min_distance{}, max_distance{};
 };
 
 /// Turns contacts, breaks and footsteps into sound; `Engine::physics()` has one. What is reported sounds at the next

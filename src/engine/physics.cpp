@@ -41,7 +41,7 @@ struct Physics::Parts {
         space(owner.space()),
         chooser(seeds.next()),
         tracker(seeds.next()),
-        voices(owner, seeds.next()) {}
+        voices(owner, settings, seeds.next()) {}
 
   /// Any thread. Notes a report that must be ignored.
   bool accept(bool usable) {
@@ -123,6 +123,10 @@ void Physics::set_settings(const PhysicsSettings& settings) {
   own.impacts_per_update = std::clamp(settings.impacts_per_update, 0, physics::StrikeChooser::most_impacts);
   own.rubbing_contacts = std::clamp(settings.rubbing_contacts, 0, int{physics::RubTracker::most_heard});
   if (parts_->accept(std::isfinite(settings.pair_gap))) own.pair_gap = std::clamp(settings.pair_gap, 0.0F, 10.0F);
+  if (parts_->accept(are_usable_numbers(settings.min_distance.value_or(0), settings.max_distance.value_or(0)))) {
+    own.min_distance = settings.min_distance;
+    own.max_distance = settings.max_distance;
+  }
 }
 
 void Physics::update(double seconds) {

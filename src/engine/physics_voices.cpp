@@ -20,6 +20,8 @@ void PhysicsVoices::play(std::span<const physics::Strike> strikes) {
                               .pitch = strike.pitch,
                               .loop = false,
                               .start_frame = delay > 0 ? now + delay : 0,
+                              .min_distance = settings_.min_distance,
+                              .max_distance = settings_.max_distance,
                               .category = Category::impacts,
                               .body = strike.body,
                               .kind = strike.kind,
@@ -74,6 +76,8 @@ void PhysicsVoices::steer(Loop& loop, const physics::Rub& rub, const ContactBody
                                              .pitch = pitch,
                                              .fade_in = rub_fade_seconds / 2,
                                              .offset = random_.uniform(0, 1.5F),
+                                             .min_distance = settings_.min_distance,
+                                             .max_distance = settings_.max_distance,
                                              .doppler = false,  // The point of contact hops from corner to corner.
                                              .category = Category::impacts,
                                              .body = body.mass > 0 ? body.id : rub.touch.a.id,

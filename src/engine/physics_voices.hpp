@@ -13,7 +13,8 @@ namespace knell {
 /// Plays what the physics layer has chosen, with sounds from the cache.
 class PhysicsVoices {
  public:
-  PhysicsVoices(Engine& engine, std::uint64_t seed) : engine_(engine), random_(seed), bank_(random_.next()) {}
+  PhysicsVoices(Engine& engine, const PhysicsSettings& settings, std::uint64_t seed)
+      : engine_(engine), settings_(settings), random_(seed), bank_(random_.next()) {}
 
   void play(std::span<const physics::Strike> strikes);
   Voice play(const Footstep& step, Material ground);
@@ -34,6 +35,7 @@ class PhysicsVoices {
   void stop(Loop& loop);
 
   Engine& engine_;
+  const PhysicsSettings& settings_;
   Random random_;
   struck::Bank bank_;
   std::array<std::array<Loop, 2>, physics::RubTracker::slots> loops_{};

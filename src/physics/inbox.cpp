@@ -48,7 +48,8 @@ void Inbox::keep_strongest() {
     return first.key == second.key && first.key != BodyPair{};
   });
   touches_.erase(repeats.begin(), repeats.end());
-  if (touches_.size() <= kept_) return;
+  // Also when just full, or the threshold would depend on whether a pair's strongest report came first or last.
+  if (touches_.size() < kept_) return;
   std::ranges::nth_element(touches_, touches_.begin() + static_cast<std::ptrdiff_t>(kept_ - 1), outranks);
   touches_.resize(kept_);
   weakest_kept_ = touches_.back().heard;

@@ -89,6 +89,7 @@ void StrikeChooser::add_break(const Touch& broken, int pieces) {
     // Dense at first and thinning out, as the pieces fly apart and land.
     const float lateness = (static_cast<float>(index) + random_.uniform()) / static_cast<float>(pieces);
     Strike piece = crack;
+    piece.kind = CueKind::impact;  // One thing broke once; its pieces only land.
     piece.delay = 0.015F + 0.5F * lateness * lateness;
     piece.gain *= std::lerp(0.5F, 0.15F, lateness) * random_.uniform(0.6F, 1);
     piece.brightness = 1.5F;  // A shard is as sharp as a hard hit, however quiet.

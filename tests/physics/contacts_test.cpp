@@ -138,6 +138,36 @@ TEST(Impacts, AreTheSameFromAnyThreadsInAnyOrder) {
   EXPECT_EQ(mix(true), alone);
 }
 
+TEST(Impacts, AfterACrowdAreTheSameWhicheverOfAPairsPointsCameFirst) {
+  const auto mix = [](std::array<float, 2> speeds) {
+    Listening heard;
+    for (const float speed : speeds) {
+      for (BodyId id = 10; id < (speed > 5 ? 106 : 202); ++id) {
+        heard.engine.physics().report(
+            falling_contact(speed - 1e-3F * static_cast<float>(id), {id, Material::wood, 10, 0.5F}));
+      }
+    }
+    heard.run(Listening::frame_seconds);
+    heard.engine.physics().report(falling_contact(3));
+    heard.run(0.1);
+    return heard.samples;
+  };
+  EXPECT_EQ(mix({1, 9}), mix({9, 1}));
+}
+
+TEST(Impacts, CarryAsFarAsTheGameSays) {
+  const auto level = [](const PhysicsSettings& settings) {
+    Listening heard;
+    heard.engine.physics().set_settings(settings);
+    heard.engine.impact({.position = {0, 0, -150}, .a = Material::wood, .speed = 10});
+    heard.run(0.8);
+    return db(peak(heard.samples));
+  };
+  EXPECT_LT(level({}), -100);
+  EXPECT_GT(level({.max_distance = 1000}), -70);
+  EXPECT_NEAR(level({.min_distance = 10, .max_distance = 1000}), level({.max_distance = 1000}) + 20, 1);
+}
+
 TEST(Impacts, APileIsNotAMachineGun) {
   Listening heard;
   Random random(2);
@@ -204,9 +234,9 @@ TEST(Breaks, AreOneHardHitAndAScatterOfSmallerHigherOnes) {
   Listening heard;
   heard.engine.physics().report(Break{.body = {1, Material::wood, 10, 0.5F}, .position = {0, 0, -2}});
   heard.run(1);
-  const std::vector<HeardEvent> hits = heard.of(CueKind::breakage);
-  ASSERT_EQ(hits.size(), 9U);
-  EXPECT_GT(hits.back().time, 0.3);
+  EXPECT_EQ(heard.of(CueKind::breakage).size(), 1U);
+  ASSERT_EQ(heard.of(CueKind::impact).size(), 8U);
+  EXPECT_GT(heard.events.back().time, 0.3);
   const SignalView crack = between(heard.samples, 0, 0.04), pieces = between(heard.samples, 0.12, 1);
   EXPECT_GT(peak(crack), 2 * peak(pieces));
   EXPECT_GT(peak(pieces), 0.01);

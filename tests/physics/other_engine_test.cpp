@@ -55,12 +55,14 @@ TEST(OtherEngines, TheExampleHearsContactsFracturesAndLandings) {
   });
   const double one_metre = std::sqrt(2 / 9.81);
   const std::vector<HeardEvent> hits = heard.of(CueKind::impact);
-  ASSERT_EQ(hits.size(), 4U);
-  EXPECT_EQ(hits[1].material, Material::glass);
-  EXPECT_NEAR(hits[1].time, one_metre, 0.04);
-  EXPECT_EQ(hits[3].material, Material::stone);
-  EXPECT_NEAR(hits[3].time, 2 * one_metre, 0.04);
-  EXPECT_EQ(heard.of(CueKind::breakage).size(), 7U);
+  ASSERT_EQ(hits.size(), 4U + 6U);  // Two materials twice, and the pieces.
+  for (const auto& [material, time] : {std::pair(Material::rubber, one_metre), std::pair(Material::glass, one_metre),
+                                       std::pair(Material::stone, 2 * one_metre)}) {
+    const auto first = std::ranges::find(hits, material, &HeardEvent::material);
+    ASSERT_NE(first, hits.end());
+    EXPECT_NEAR(first->time, time, 0.04);
+  }
+  EXPECT_EQ(heard.of(CueKind::breakage).size(), 1U);
 }
 
 }  // namespace
