@@ -48,6 +48,15 @@ TEST(Impact, HarderIsLouderAndBrighter) {
   }
 }
 
+TEST(Impact, OneSeedIsAboutAsLoudAsAnother) {
+  for (const Material material : built_in_ids()) {
+    std::vector<double> levels;
+    for (std::uint64_t seed = 0; seed < 12; ++seed)
+      levels.push_back(energy_db(impact_of(material, {.strength = 0.3F, .seed = seed})));
+    EXPECT_LT(std::ranges::max(levels) - std::ranges::min(levels), 5) << built_in_table[material].name;
+  }
+}
+
 TEST(Impact, MetalAndGlassRingOverFourTimesAsLongAsWood) {
   const double wood = decay_time(impact_of(Material::wood));
   EXPECT_GT(decay_time(impact_of(Material::metal)), 4 * wood);
@@ -164,10 +173,11 @@ TEST(Impact, AnyNumbersGiveFiniteSamplesThatStartAndEndSilent) {
 TEST(ImpactSound, IsTheSynthesisOrTheRecording) {
   MaterialDesc wood = built_in_table[Material::wood];
   EXPECT_EQ(impact_sound(wood, {.seed = 3}).samples()->interleaved, impact_of(Material::wood, {.seed = 3}));
-  wood.impact = Sound::from_samples({.interleaved = sine(440, 0.1)});
+  wood.impact = Sound::from_samples({.interleaved = sine(440, 0.1)}, {.pitch_randomness = 0.1F});
   const Sound recorded = impact_sound(wood, {.strength = 0.25F, .size = 2});
   EXPECT_EQ(recorded.samples()->interleaved, sine(440, 0.1));
   EXPECT_EQ(recorded.settings().pitch, 0.5F);
+  EXPECT_EQ(recorded.settings().pitch_randomness, 0.1F);
   EXPECT_LT(recorded.settings().volume_db, -12);
 }
 

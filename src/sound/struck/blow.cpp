@@ -1,6 +1,7 @@
 #include "sound/struck/blow.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include "sound/struck/modes.hpp"
@@ -32,6 +33,16 @@ std::vector<float> noise_burst(const Timbre& timbre, const Blow& blow, int rate,
   float envelope = 1;
   for (float& sample : burst) sample = filter(noise.next() * (envelope *= kept));
   return burst;
+}
+
+/// Takes out the part of `noise` that runs with or against `tone`. In a thud of a few cycles that part would make one
+/// seed far louder than the next.
+void decorrelate(std::span<float> noise, std::span<const float> tone) {
+  const float tone_energy = energy_of(tone.first(noise.size()));
+  if (tone_energy <= 0) return;
+  const auto share =
+      static_cast<float>(std::inner_product(noise.begin(), noise.end(), tone.begin(), 0.0)) / tone_energy;
+  for (std::size_t frame = 0; frame < noise.size(); ++frame) noise[frame] -= share * tone[frame];
 }
 
 /// Smoothly up from silence over the first `frames` of a run of samples, which may run backwards.
@@ -73,6 +84,7 @@ std::vector<float> blow_samples(const Timbre& timbre, const Blow& blow, int rate
   }
   std::vector<float> noise = noise_burst(timbre, blow, rate, random.next());
   noise.resize(std::min(noise.size(), out.size()));
+  decorrelate(noise, out);
   const float noise_energy = modes.empty() ? 1 : tone_energy * timbre.noise / (1 - timbre.noise);
   add_with_energy(noise, noise_energy, out);
 

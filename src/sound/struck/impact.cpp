@@ -27,6 +27,8 @@ FootstepParams limited_params(FootstepParams params) {
 Sound struck_recording(const Sound& recording, float strength, float size, SoundSettings settings) {
   settings.volume_db += recording.settings().volume_db + db_from_gain(struck::gain_of_strength(strength));
   settings.pitch *= recording.settings().pitch / size;
+  if (settings.pitch_randomness == 0) settings.pitch_randomness = recording.settings().pitch_randomness;
+  if (settings.volume_randomness == 0) settings.volume_randomness = recording.settings().volume_randomness;
   return recording.with(std::move(settings));
 }
 
