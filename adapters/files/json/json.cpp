@@ -2,16 +2,22 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
+#include <locale>
+#include <sstream>
 
 namespace knell {
 namespace {
 
 /// The double that the float's shortest decimal names.
 double widened_by_decimal(float number) {
+  if (!std::isfinite(number)) return number;
   std::array<char, 32> digits{};
-  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
-  double wide = number;
-  std::from_chars(digits.data(), end, wide);
+  std::to_chars(digits.data(), digits.data() + digits.size(), number);
+  std::istringstream stream{digits.data()};  // libc++ has no from_chars for doubles before version 20.
+  stream.imbue(std::locale::classic());
+  double wide = 0;
+  stream >> wide;
   return wide;
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "knell/text.hpp"
@@ -42,13 +41,11 @@ Result<double> read_slot(std::string_view slot) {
   const std::string_view digits = without_blanks(slot.substr(has_sign ? 1 : 0));
   if (digits.starts_with('[') || digits.starts_with('{'))
     return slot_error(slot, "is a list, as in a song or several sounds; give one sound at a time");
-  double size = 0;
-  const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), size);
-  if (fault == std::errc::invalid_argument || end != digits.data() + digits.size() || digits.starts_with('-'))
-    return slot_error(slot, "is not a plain number");
-  if (fault != std::errc{}) return slot_error(slot, "is beyond the range of finite numbers");
-  if (!std::isfinite(size)) return slot_error(slot, "is not a finite number");
-  return slot.starts_with('-') ? -size : size;
+  const std::optional<double> size = read_decimal(digits);
+  if (size ? !std::isfinite(*size) : digits == "NaN" || digits == "Infinity")
+    return slot_error(slot, "is not a finite number");
+  if (!size) return slot_error(slot, "is not a plain number");
+  return slot.starts_with('-') ? -*size : *size;
 }
 
 Result<ZzfxParams> read_slots(std::span<const std::string_view> slots) {

@@ -3,6 +3,9 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
+#include <locale>
+#include <sstream>
 
 namespace knell {
 namespace {
@@ -32,10 +35,22 @@ std::string shortest_literal(double number) {
   return std::string{number < 0 ? "-" : ""}.append(scaled.size() < plain.size() ? scaled : plain);
 }
 
+// A stream, because libc++ (Apple, Android, the web) has no from_chars for doubles before version 20.
+std::optional<double> read_decimal(std::string_view text) {
+  if (text.find_first_of("0123456789.") != 0 || text.find_first_not_of("0123456789.eE+-") != std::string_view::npos)
+    return {};
+  std::istringstream stream{std::string{text}};
+  stream.imbue(std::locale::classic());
+  double size = 0;
+  stream >> size;
+  // Bad syntax fails with 0. Overflow fails too, and so in libc++ does a denormal, but both leave their value.
+  if (!stream.eof() || (stream.fail() && size == 0)) return {};
+  return stream.fail() && size > 1 ? std::numeric_limits<double>::infinity() : size;
+}
+
 double round_to_digits(double number, int digits) {
-  const std::string text = decimal_text(number, std::chars_format::scientific, digits - 1);
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number;
+  const auto size = read_decimal(decimal_text(std::abs(number), std::chars_format::scientific, digits - 1));
+  return size && std::isfinite(*size) ? std::copysign(*size, number) : number;
 }
 
 }  // namespace knell
