@@ -83,7 +83,7 @@ struct JsonComment {
   friend bool operator==(const JsonComment&, const JsonComment&) = default;
 };
 
-/// Accepts comments and a byte-order mark, and refuses a key given twice. `source` names the text in errors.
+/// Accepts comments, trailing commas and a byte-order mark; refuses a key given twice. `source` names it in errors.
 Result<Json> parse_json(std::string_view text, std::string_view source, std::vector<JsonComment>* comments = nullptr);
 Result<Json> load_json(const std::filesystem::path& file, std::vector<JsonComment>* comments = nullptr);
 /// One key a line, indented by two spaces, with a last line end. A list of numbers stays on one line, and a non-finite
@@ -120,7 +120,7 @@ class JsonValue {
   template <class T>
     requires std::is_arithmetic_v<T> && (!std::same_as<T, bool>)
   bool read(T& number, std::type_identity_t<T> low = std::numeric_limits<T>::lowest(),
-            std::type_identity_t<T> high = std::numeric_limits<T>::max()) const {
+            std::type_identity_t<T> high = (std::numeric_limits<T>::max)()) const {
     const std::optional<double> found = number_within(low, high, std::is_integral_v<T>);
     if (found) number = static_cast<T>(*found);
     return found.has_value();
@@ -142,7 +142,7 @@ class JsonValue {
   /// Afterwards, any key that `read_keys` did not ask for is an error that suggests one it did.
   bool read_object(const std::function<void(JsonObject&)>& read_keys) const;
   /// A list's items.
-  std::vector<JsonValue> items(std::size_t most = std::numeric_limits<std::size_t>::max()) const;
+  std::vector<JsonValue> items(std::size_t most = (std::numeric_limits<std::size_t>::max)()) const;
   /// The members of an object whose keys are the user's own names.
   std::vector<std::pair<std::string_view, JsonValue>> entries() const;
 

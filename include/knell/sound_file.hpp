@@ -28,8 +28,7 @@ inline constexpr std::size_t max_sound_nesting = 8;
 inline constexpr std::size_t max_sound_parts = 4096;
 inline constexpr std::array<std::string_view, 3> falloff_names{"inverse", "linear", "none"};
 
-/// An audio file. It may also be another sound file, whose settings then stand where this sound's are at their
-/// defaults.
+/// An audio file. It may also be another sound file, whose settings then stand where this sound gives none.
 struct FileSource {
   std::filesystem::path path{};    ///< As written.
   std::filesystem::path folder{};  ///< What `path` is relative to. Saving elsewhere rewrites the path to suit.
@@ -75,6 +74,8 @@ struct SoundDesc {
   std::string schema{};    ///< The file's `$schema`.
   std::vector<JsonComment> comments{};
   std::vector<std::string> warnings{};  ///< From reading; they pass to the sound, and are not saved.
+  /// The keys of settings that are given at their default, to overrule another sound file or a variation.
+  std::vector<std::string> kept_defaults{};
 
   friend bool operator==(const SoundDesc&, const SoundDesc&) = default;
 };

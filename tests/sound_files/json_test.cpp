@@ -26,7 +26,9 @@ std::string rewritten_json(std::string_view text) {
 
 TEST(JsonParser, SyntaxErrorsGiveThePlaceAndTheCause) {
   const std::vector<std::pair<std::string, std::string_view>> cases{
-      {"{\r\n  \"a\": 1,\r\n}", "a.json:3:1: remove the comma"},
+      {"{\r\n  \"a\": 1,,\r\n}", "a.json:3:1: unexpected '}'"},
+      {"[,]", "unexpected ','"},
+      {"[1 / 2,]", "a.json:1:4"},
       {"{\"é\": 1 \"b\": 2}", "a.json:1:9: unexpected string"},
       {"{\r\"a\": wood}", "a.json:2:6: expected a value or a key"},
       {"{\"a\": “b”}", "straight double quotes"},
@@ -43,6 +45,11 @@ TEST(JsonParser, SyntaxErrorsGiveThePlaceAndTheCause) {
       {std::string(max_json_bytes + 1, ' '), "larger than 32 MiB"},
   };
   for (const auto& [text, cause] : cases) EXPECT_TRUE(fails_with(parse_json(text, "a.json"), cause));
+}
+
+TEST(JsonParser, TakesATrailingComma) {
+  EXPECT_EQ(rewritten_json("{\"a\": [1, 2,], \"b\": \",]\\\",}\", // c,}\r\n}"),
+            "{\n  \"a\": [1, 2],\n  \"b\": \",]\\\",}\" // c,}\n}\n");
 }
 
 TEST(JsonReader, ErrorsGiveThePathAndWhatWasExpected) {

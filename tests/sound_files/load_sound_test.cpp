@@ -83,6 +83,23 @@ TEST_F(LoadSound, ASoundFileMayBuildOnAnother) {
   EXPECT_EQ(sound.settings().pitch, 0.5F);
 }
 
+TEST_F(LoadSound, ASoundFileMaySetAnothersSettingBackToItsDefault) {
+  folder.write("base.sound.json", R"({"format":1,"zzfx":{},"loop":true,"volume_db":-6,"pitch":2})");
+  const SoundSettings expected{.name = "the", .pitch = 2};
+  EXPECT_EQ(load_keys(R"("file":"base.sound.json","loop":false,"volume_db":0,"pitch_randomness":0)").settings(),
+            expected);
+  ASSERT_TRUE(save_sound_desc(*load_sound_desc("the.sound.json", folder.path()), folder / "the.sound.json"));
+  EXPECT_EQ(load("the.sound.json").settings(), expected);
+}
+
+TEST_F(LoadSound, VariationsLendTheSetWhatItDoesNotGive) {
+  const std::string steps = R"("variations":[{"footstep":"snow","pitch":2},{"footstep":"dirt","max_distance":9}])";
+  EXPECT_EQ(load_keys(steps).settings(),
+            (SoundSettings{.name = "the", .max_distance = 9, .category = Category::footsteps}));
+  EXPECT_EQ(load_keys(steps + R"(,"category":"effects","max_distance":5)").settings(),
+            (SoundSettings{.name = "the", .max_distance = 5}));
+}
+
 TEST_F(LoadSound, ErrorsNameTheFile) {
   EXPECT_TRUE(fails_with(load("gone.wav").preload(), "gone.wav"));
   EXPECT_TRUE(fails_with(load_sound_desc("gone.wav"), "gone.wav"));

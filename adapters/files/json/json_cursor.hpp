@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -11,7 +12,7 @@
 namespace knell {
 
 /// Follows a parser through a text, token by token, for what the parser does not tell: lines, columns and comments.
-/// It checks nothing, since the parser has accepted each token first.
+/// It checks nothing, and reaches the end of any text.
 class JsonCursor {
  public:
   explicit JsonCursor(std::string_view text) : text_(text) {}
@@ -19,15 +20,15 @@ class JsonCursor {
   std::uint32_t line() const { return line_; }
   std::uint32_t column() const { return column_; }
   std::string_view rest() const { return text_.substr(at_); }
-  /// True if a comma lay between the last token and this one.
-  bool after_comma() const { return after_comma_; }
+  /// The offset of the last comma between the last token and this one.
+  std::optional<std::size_t> comma() const { return comma_; }
 
   /// Moves from the token it is on to the next. The comments between go to `comments`, unless that is null.
   void next_token(std::vector<JsonComment>* comments) {
     if (started_) advance(token_size());
     const std::uint32_t last_line = started_ ? line_ : 0;
     started_ = true;
-    after_comma_ = false;
+    comma_.reset();
     for (skip_blanks(); rest().starts_with("//") || rest().starts_with("/*"); skip_blanks()) {
       const std::string_view comment = rest().substr(0, comment_size());
       if (comments) comments->push_back({.text = std::string{comment}, .beside = line_ == last_line});
@@ -39,7 +40,7 @@ class JsonCursor {
   std::size_t token_size() const {
     const std::string_view token = rest();
     if (token.empty() || std::string_view{"{}[]"}.find(token[0]) != std::string_view::npos) return 1;
-    if (token[0] != '"') return token.find_first_of(" \t\r\n,:/{}[]\"");
+    if (token[0] != '"') return token.find_first_of(" \t\r\n,:/{}[]\"", 1);
     std::size_t end = 1;
     while (end < token.size() && token[end] != '"') end += token[end] == '\\' ? 2 : 1;
     return end + 1;
@@ -52,7 +53,7 @@ class JsonCursor {
 
   void skip_blanks() {
     const std::string_view blanks = rest().substr(0, rest().find_first_not_of(" \t\r\n,:"));
-    after_comma_ |= blanks.find(',') != std::string_view::npos;
+    if (const std::size_t comma = blanks.rfind(','); comma != std::string_view::npos) comma_ = at_ + comma;
     advance(blanks.size());
   }
 
@@ -71,7 +72,8 @@ class JsonCursor {
   std::string_view text_;
   std::size_t at_ = 0;
   std::uint32_t line_ = 1, column_ = 1;
-  bool started_ = false, after_comma_ = false;
+  std::optional<std::size_t> comma_;
+  bool started_ = false;
 };
 
 }  // namespace knell

@@ -23,6 +23,20 @@ std::string syntax_cause(std::string_view message) {
   return std::string{message};
 }
 
+/// Blanks the comma after a last item, which people leave behind and nlohmann refuses.
+std::string without_trailing_commas(std::string_view text) {
+  std::string plain{text};
+  JsonCursor cursor{text};
+  char last = '[';
+  for (cursor.next_token(nullptr); !cursor.rest().empty(); cursor.next_token(nullptr)) {
+    const char token = cursor.rest().front();
+    const std::optional<std::size_t> comma = cursor.comma();
+    if (comma && (token == ']' || token == '}') && last != '[' && last != '{') plain[*comma] = ' ';
+    last = token;
+  }
+  return plain;
+}
+
 /// Takes nlohmann's SAX events and builds a `Json` whose values know where they stood.
 class JsonBuilder {
  public:
@@ -51,8 +65,6 @@ class JsonBuilder {
   bool parse_error(std::size_t, const std::string&, const nlohmann::json::exception& error) {
     next_token();
     if (cursor_.rest().empty() && !open_.empty()) return fail_here("the text ends before its brackets are closed");
-    if (cursor_.after_comma() && cursor_.rest().find_first_of("]}") == 0)
-      return fail_here("remove the comma before this bracket");
     if (std::ranges::any_of(std::array{"NaN", "Infinity", "-Infinity"},
                             [&](auto word) { return cursor_.rest().starts_with(word); }))
       return fail_here("not a finite number, which JSON cannot hold");
@@ -164,7 +176,8 @@ Result<Json> parse_json(std::string_view text, std::string_view source, std::vec
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return refusal("it is empty");
   JsonBuilder builder{text, source, comments};
-  nlohmann::json::sax_parse(text, &builder, nlohmann::json::input_format_t::json, /*strict=*/true,
+  nlohmann::json::sax_parse(without_trailing_commas(text), &builder, nlohmann::json::input_format_t::json,
+                            /*strict=*/true,
                             /*ignore_comments=*/true);
   return builder.finish();
 }

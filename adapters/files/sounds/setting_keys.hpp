@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -47,6 +49,16 @@ void for_each_key(const SoundSettings&, Visit visit) {
   visit(SoundKey{"caption", "What captions say when it plays."}, &S::caption);
   visit(SoundKey{"max_copies", "One more than this at once stops the oldest. 0 is no limit.", 0, 1e6}, &S::max_copies);
   visit(SoundKey{"min_gap", "Seconds. A play sooner than this after the last is ignored."}, &S::min_gap);
+}
+
+/// True if each play takes this setting from the variation that it picks. The others are one for the whole set.
+inline bool is_per_variation(const SoundKey& key) {
+  return key.name.starts_with("loop") || key.name.starts_with("volume") || key.name.starts_with("pitch") ||
+         key.name == "caption";
+}
+
+inline bool is_among(const SoundKey& key, std::span<const std::string> names) {
+  return std::ranges::find(names, key.name) != names.end();
 }
 
 inline constexpr SoundKey strike_strength_key{"strength", "Harder is louder and brighter.", 0, 1};

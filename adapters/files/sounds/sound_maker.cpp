@@ -10,15 +10,29 @@
 namespace knell {
 namespace {
 
-/// `inner`, with each setting that `outer` has changed.
-SoundSettings overridden(SoundSettings inner, const SoundSettings& outer) {
+using KeptDefaults = std::span<const std::string>;
+
+/// `inner`, with each setting that `outer` gives.
+SoundSettings overridden(SoundSettings inner, const SoundSettings& outer, KeptDefaults kept) {
   const SoundSettings standard;
-  for_each_key(standard, [&](const SoundKey&, auto member) {
-    if (outer.*member != standard.*member) inner.*member = outer.*member;
+  for_each_key(standard, [&](const SoundKey& key, auto member) {
+    if (outer.*member != standard.*member || is_among(key, kept)) inner.*member = outer.*member;
   });
   if (!outer.name.empty()) inner.name = outer.name;
   if (outer.material) inner.material = outer.material;
   return inner;
+}
+
+/// Each setting that is one for a whole set, from the first choice that has changed it.
+SoundSettings shared_settings(std::span<const Sound> choices) {
+  const SoundSettings standard;
+  SoundSettings shared;
+  for (const Sound& choice : choices) {
+    for_each_key(standard, [&](const SoundKey& key, auto member) {
+      if (!is_per_variation(key) && shared.*member == standard.*member) shared.*member = choice.settings().*member;
+    });
+  }
+  return shared;
 }
 
 /// Turns one description, and all the files that it leads to, into a sound.
@@ -36,13 +50,14 @@ class SoundMaker {
     if (!desc.material.empty() && !(settings.material = materials().find(desc.material)))
       return unknown_material(desc.material, settings);
     ++depth_;
-    Sound sound = std::visit([&](const auto& source) { return make_from(source, settings); }, desc.source);
+    Sound sound =
+        std::visit([&](const auto& source) { return make_from(source, settings, desc.kept_defaults); }, desc.source);
     --depth_;
     for (const std::string& warning : desc.warnings) sound = sound.with_warning(warning);
     return sound;
   }
 
-  Sound make_from(const FileSource& source, const SoundSettings& settings) {
+  Sound make_from(const FileSource& source, const SoundSettings& settings, KeptDefaults kept) {
     const std::filesystem::path file = source.folder / source.path;
     if (context_.on_file) context_.on_file(file);
     if (!holds_json(file)) return audio(file, source.storage, settings);
@@ -61,15 +76,15 @@ class SoundMaker {
     open_files_.push_back(file);
     const Sound sound = make(*desc);
     open_files_.pop_back();
-    return sound.with(overridden(sound.settings(), settings));
+    return sound.with(overridden(sound.settings(), settings, kept));
   }
 
  private:
-  Sound make_from(const ZzfxParams& params, const SoundSettings& settings) const {
+  Sound make_from(const ZzfxParams& params, const SoundSettings& settings, KeptDefaults) const {
     return zzfx_sound(params, settings, origin());
   }
 
-  Sound make_from(const ImpactSource& impact, SoundSettings settings) {
+  Sound make_from(const ImpactSource& impact, SoundSettings settings, KeptDefaults) {
     const std::optional<Material> id = materials().find(impact.material);
     if (!id) return unknown_material(impact.material, settings);
     settings.material = settings.material.value_or(*id);
@@ -77,17 +92,17 @@ class SoundMaker {
                         settings);
   }
 
-  Sound make_from(const FootstepSource& step, SoundSettings settings) {
+  Sound make_from(const FootstepSource& step, SoundSettings settings, KeptDefaults) {
     const std::optional<Material> id = materials().find(step.material);
     if (!id) return unknown_material(step.material, settings);
     settings.material = settings.material.value_or(*id);
     return footstep_sound(materials()[*id], {.strength = step.strength, .seed = step.seed}, settings);
   }
 
-  Sound make_from(const VariationsSource& variations, const SoundSettings& settings) {
+  Sound make_from(const VariationsSource& variations, const SoundSettings& settings, KeptDefaults kept) {
     std::vector<Sound> choices;
     for (const SoundDesc& choice : variations.choices) choices.push_back(make(choice));
-    return Sound::variations(std::move(choices), settings);
+    return Sound::variations(choices, overridden(shared_settings(choices), settings, kept));
   }
 
   Sound audio(const std::filesystem::path& file, Storage storage, const SoundSettings& settings) const {
@@ -126,7 +141,7 @@ class SoundMaker {
 Sound make_sound(const SoundDesc& desc, const SoundContext& context) { return SoundMaker{context}.make(desc); }
 
 Sound load_sound_file(const std::filesystem::path& file, const SoundContext& context) {
-  return SoundMaker{context}.make_from(FileSource{file, context.folder}, {});
+  return SoundMaker{context}.make_from(FileSource{file, context.folder}, {}, {});
 }
 
 Sound load_sound(std::string_view sound, const SoundContext& context) {

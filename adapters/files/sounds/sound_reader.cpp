@@ -100,6 +100,19 @@ void check_ranges_in_order(JsonObject& keys, const SoundSettings& settings) {
     keys["max_distance"].fail("must not be less than min_distance");
 }
 
+std::vector<std::string> defaults_to_keep(const JsonObject& keys, const SoundDesc& desc) {
+  const auto* file = std::get_if<FileSource>(&desc.source);
+  const bool wraps = file != nullptr && !is_audio_file_name(file->path);
+  const bool is_set = std::holds_alternative<VariationsSource>(desc.source);
+  const SoundSettings standard;
+  std::vector<std::string> kept;
+  for_each_key(standard, [&](const SoundKey& key, auto member) {
+    const bool inherits = wraps || (is_set && !is_per_variation(key));
+    if (inherits && keys.has(key.name) && desc.settings.*member == standard.*member) kept.emplace_back(key.name);
+  });
+  return kept;
+}
+
 SoundDesc read_sound_object(JsonObject& keys, const std::filesystem::path& folder, std::size_t depth, bool is_file) {
   keys.read_format(sound_file_format, is_file);
   SoundDesc desc = read_source(keys, folder, depth);
@@ -109,6 +122,7 @@ SoundDesc read_sound_object(JsonObject& keys, const std::filesystem::path& folde
   read_storage(keys, desc.source);
   read_keys_of(keys, desc.settings);
   check_ranges_in_order(keys, desc.settings);
+  desc.kept_defaults = defaults_to_keep(keys, desc);
   // A setting of 0 lets ZzFX's own randomness stand, so a written 0 has to clear that.
   auto* zzfx = std::get_if<ZzfxParams>(&desc.source);
   if (zzfx && keys.has("pitch_randomness") && desc.settings.pitch_randomness == 0) zzfx->randomness = 0;

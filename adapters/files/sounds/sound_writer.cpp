@@ -7,9 +7,10 @@ namespace knell {
 namespace {
 
 template <class Target>
-Json& add_changed_keys(Json& json, const Target& target, const Target& standard) {
+Json& add_changed_keys(Json& json, const Target& target, const Target& standard,
+                       std::span<const std::string> kept = {}) {
   for_each_key(target, [&](const SoundKey& key, auto member) {
-    if (target.*member != standard.*member) json.add(key.name, setting_json(target.*member));
+    if (target.*member != standard.*member || is_among(key, kept)) json.add(key.name, setting_json(target.*member));
   });
   return json;
 }
@@ -57,7 +58,8 @@ void add_sound_keys(Json& json, const SoundDesc& desc, const std::filesystem::pa
   json.add(sound_source_keys[desc.source.index()], std::visit(SourceWriter{folder}, desc.source));
   if (const auto* file = std::get_if<FileSource>(&desc.source); file && file->storage != Storage::automatic)
     json.add("stream", file->storage == Storage::stream);
-  add_changed_keys(json, desc.settings, default_settings(desc.source)).add_changed("material", desc.material, "");
+  add_changed_keys(json, desc.settings, default_settings(desc.source), desc.kept_defaults)
+      .add_changed("material", desc.material, "");
 }
 
 }  // namespace
