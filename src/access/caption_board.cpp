@@ -36,7 +36,8 @@ std::string_view side_of(const RecentSound& sound, const Head& head) {
 // A knock is stale news at once, and a line of speech is not.
 float patience_of(const RecentSound& sound) {
   if (sound.priority > 0) return 15;
-  return is_contact(sound.kind) || sound.kind == CueKind::footstep ? 0.4F : 3;
+  if (is_contact(sound.kind) || sound.kind == CueKind::footstep) return 0.4F;
+  return sound.category == Category::voice ? 3 : shortest_reading_seconds;
 }
 
 RecentSound* most_important_uncaptioned(std::span<RecentSound> sounds) {
@@ -52,6 +53,10 @@ RecentSound* most_important_uncaptioned(std::span<RecentSound> sounds) {
 }  // namespace
 
 std::size_t CaptionBoard::Caption::rows() const { return std::min(lines.size(), caption_lines); }
+
+bool CaptionBoard::Caption::says_the_same(const Caption& other) const {
+  return other.what == what && other.side == side && other.muffled == muffled;
+}
 
 void CaptionBoard::Caption::start_page() {
   std::size_t characters = 0;
@@ -89,14 +94,16 @@ void CaptionBoard::age(float seconds, std::span<RecentSound> sounds, const Head&
   for (Caption& caption : waiting_) {
     const auto sound = std::ranges::find(sounds, caption.voice, &RecentSound::voice);
     if (sound == sounds.end() || !sound->shown || caption.priority < 0) caption.idle += seconds;
+    if (sound == sounds.end()) continue;
+    // The player may turn while it waits.
+    const std::string_view side = side_of(*sound, head);
+    if (std::exchange(caption.side, side) != side) caption.lines.clear();
   }
   std::erase_if(waiting_, [](const Caption& caption) { return caption.idle > caption.patience; });
 }
 
 void CaptionBoard::offer(Caption caption) {
-  const auto says_the_same = [&](const Caption& other) {
-    return other.what == caption.what && other.side == caption.side && other.muffled == caption.muffled;
-  };
+  const auto says_the_same = std::bind_front(&Caption::says_the_same, std::cref(caption));
   for (Caption& old : shown_) {
     if (old.voice != caption.voice || says_the_same(old)) continue;
     // What it says of this sound is out of date, so it goes as soon as it has been read.
@@ -144,11 +151,14 @@ void CaptionBoard::promote(const Wording& wording) {
   while (!waiting_.empty()) {
     Caption& next = waiting_.front();
     if (next.lines.empty()) next.write(wording);
-    if (!make_room_for(next)) return;
-    next.start_page();
-    if (!next.lines.empty()) shown_.push_back(std::move(next));
+    const bool is_repeat = std::ranges::any_of(shown_, std::bind_front(&Caption::says_the_same, std::cref(next)));
+    if (!is_repeat && !next.lines.empty()) {
+      if (!make_room_for(next)) return;
+      next.start_page();
+      shown_.push_back(std::move(next));
+      changed_ = true;
+    }
     waiting_.erase(waiting_.begin());
-    changed_ = true;
   }
 }
 

@@ -37,6 +37,7 @@ class CaptionBoard {
 
     std::size_t rows() const;
     bool is_read() const { return age >= reading_time && lines.size() <= caption_lines; }
+    bool says_the_same(const Caption& other) const;
     void start_page();
     void write(const Wording& wording);
   };

@@ -27,23 +27,34 @@ std::string caption_with_material(const std::string& key, const MaterialDesc& ma
   return word.empty() ? "" : access::capitalised(wording.fill(key + "_of", {{"material", word}}));
 }
 
-// "door_creak" tells a player something, but a path or a ZzFX line does not.
-std::string caption_from_name(std::string_view name) {
-  if (name.find_first_of("./\\[(,") != std::string_view::npos) return "";
+// "sounds/door_creak_02.wav" is "door_creak", so that its takes merge. A ZzFX line tells a player nothing, and nor does
+// the file of a piece of music or a spoken line.
+std::string_view telling_name(const Cue& cue) {
+  std::string_view name = cue.name.substr(cue.name.find_last_of("/\\") + 1);
+  if (name.find_first_of("[,") != std::string_view::npos) return {};
+  const std::size_t dot = name.rfind('.');
+  if (dot == std::string_view::npos || name.find(' ', dot) != std::string_view::npos) return name;
+  if (cue.category == Category::music || cue.category == Category::voice) return {};
+  name = name.substr(0, dot);
+  return name.substr(0, name.find_last_not_of("0123456789 _-.()") + 1);
+}
+
+std::string caption_from_name(std::string_view name, const Wording& wording) {
   std::string words(name);
   std::ranges::replace(words, '_', ' ');
-  return access::capitalised(std::move(words));
+  return std::string(wording.text("sound." + std::string(name), access::capitalised(std::move(words))));
 }
 
 }  // namespace
 
 std::string caption_of(const Cue& cue, const MaterialTable& materials, const Wording& wording) {
   if (!cue.caption.empty()) return std::string(cue.caption);
-  const std::string key(caption_keys[static_cast<std::size_t>(cue.kind)]);
+  const bool struck = cue.kind == CueKind::sound && cue.category == Category::impacts && cue.material;
+  const std::string key(caption_keys[static_cast<std::size_t>(struck ? CueKind::impact : cue.kind)]);
   std::string caption = cue.material ? caption_with_material(key, materials[*cue.material], wording) : "";
   if (!caption.empty()) return caption;
   if (cue.kind != CueKind::sound) return std::string(wording.text(key));
-  caption = wording.text("sound." + std::string(cue.name), caption_from_name(cue.name));
+  caption = caption_from_name(telling_name(cue), wording);
   if (!caption.empty()) return caption;
   if (cue.category == Category::effects) return std::string(wording.text(key));
   return access::capitalised(wording.word("category", cue.category.name()));

@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <cstdio>
+#include <utility>
 
 #include "knell/captions.hpp"
 
@@ -43,15 +44,23 @@ void CaptionTrack::record(double seconds, std::span<const std::string> lines) {
   changes_.push_back({std::llround(seconds * 1000), {lines.begin(), lines.end()}});
 }
 
+// A line keeps its cue while others come and go beside it, so cues overlap and none is too short to read.
 std::string CaptionTrack::webvtt(double seconds) const {
   const long long length = std::llround(seconds * 1000);
   std::string file = "WEBVTT\n";
-  for (std::size_t i = 0; i < changes_.size(); ++i) {
-    const Change& change = changes_[i];
-    const long long end = i + 1 < changes_.size() ? std::min(changes_[i + 1].millisecond, length) : length;
-    if (change.lines.empty() || end <= change.millisecond) continue;
-    file += "\n" + webvtt_time(change.millisecond) + " --> " + webvtt_time(end) + "\n";
-    for (const std::string& line : change.lines) file += webvtt_line(line);
+  for (auto change = changes_.begin(); change != changes_.end(); ++change) {
+    long long cue_end = -1;
+    for (const std::string& line : change->lines) {
+      const auto shows_it = [&](const Change& other) { return std::ranges::count(other.lines, line) > 0; };
+      if (change != changes_.begin() && shows_it(change[-1])) continue;
+      const auto gone = std::find_if_not(change, changes_.end(), shows_it);
+      const long long end = gone == changes_.end() ? length : std::min(gone->millisecond, length);
+      if (end <= change->millisecond) continue;
+      if (std::exchange(cue_end, end) != end) {
+        file += "\n" + webvtt_time(change->millisecond) + " --> " + webvtt_time(end) + "\n";
+      }
+      file += webvtt_line(line);
+    }
   }
   return file;
 }

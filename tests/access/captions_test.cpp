@@ -18,8 +18,13 @@ TEST(CaptionText, ComesFromTheCaptionOrKindAndMaterialOrName) {
   EXPECT_EQ(text({.kind = CueKind::breakage, .material = Material::glass}), "Glass breaks");
   EXPECT_EQ(text({.kind = CueKind::footstep, .material = Material::gravel}), "Footsteps on gravel");
   EXPECT_EQ(text({.kind = CueKind::ping, .material = Material::stone}), "Ping");
+  EXPECT_EQ(text({.category = Category::impacts, .material = Material::metal}), "Metal impact");
   EXPECT_EQ(text({.name = "door_creak"}), "Door creak");
-  EXPECT_EQ(text({.name = "sounds/a.wav"}), "Sound");
+  EXPECT_EQ(text({.name = "sounds/door_creak_02.wav"}), "Door creak");
+  EXPECT_EQ(text({.name = "C:\\Game, v1.2\\dog bark (3).OGG"}), "Dog bark");
+  EXPECT_EQ(text({.name = "Mr. Smith"}), "Mr. Smith");
+  EXPECT_EQ(text({.name = "sounds/0042.wav"}), "Sound");
+  EXPECT_EQ(text({.category = Category::voice, .name = "vo_intro_3.opus"}), "Voice");
   EXPECT_EQ(text({.category = Category::music, .name = "zzfx(...[,,925])"}), "Music");
 }
 
@@ -100,6 +105,19 @@ TEST(Captions, WaitTheirTurnAndLetImportantOnesGoFirst) {
   EXPECT_EQ(stage.lines(), (Lines{"Alarm", "Three"}));
 }
 
+TEST(Captions, ThatWaitedSayWhereTheSoundIsNowOrAreDroppedAsStale) {
+  Stage stage;
+  for (const char* caption : {"One", "Two", "Stale", "Bark"}) {
+    stage.engine.play(hiss(caption[0] == 'B' ? 1 : 0.05), {.position = on_bearing(90, 3), .caption = caption});
+    stage.run(0.05);
+  }
+  stage.engine.play(hiss(0.05), {.priority = 1, .caption = "Alarm"});
+  stage.engine.play(hiss(0.05), {.priority = 1, .caption = "Siren"});
+  stage.engine.set_listener({.forward = on_bearing(180)});
+  stage.run(2.45);
+  EXPECT_EQ(stage.lines(), Lines{"Bark (left)"});
+}
+
 TEST(Captions, PutWhatMovedBeforeWhatItHitAndDropStaleKnocks) {
   Stage stage;
   stage.engine.impact({.position = on_bearing(0, 2), .a = Material::rubber, .b = Material::metal});
@@ -161,7 +179,18 @@ TEST(Captions, ScaleToFortySixPixelsAndBeyondOnABacking) {
   EXPECT_TRUE(nothing.texts.empty() && nothing.shapes.empty());
 }
 
-TEST(WebVtt, HasOneCueForEachChangeAndKeepsTextAsText) {
+TEST(WebVtt, ALineKeepsOneCueWhileOthersComeAndGo) {
+  CaptionTrack track;
+  track.record(1, Lines{"Knock"});
+  track.record(1.02, Lines{"Knock", "Bell"});
+  track.record(2.5, Lines{"Bell"});
+  track.record(2.52, Lines{"Knock"});
+  EXPECT_EQ(track.webvtt(5),
+            "WEBVTT\n\n00:00:01.000 --> 00:00:02.500\nKnock\n\n00:00:01.020 --> 00:00:02.520\nBell\n"
+            "\n00:00:02.520 --> 00:00:05.000\nKnock\n");
+}
+
+TEST(WebVtt, JoinsLinesThatShowTogetherAndKeepsTextAsText) {
   CaptionTrack track;
   track.record(0, {});
   track.record(0.5, Lines{"<b>A & B</b> --> C"});
