@@ -1,10 +1,15 @@
 #include "game/keys.hpp"
 
+#include <QDir>
+#include <QFile>
 #include <QMetaEnum>
-#include <QSettings>
+#include <QRegularExpression>
+#include <QTextStream>
 #include <algorithm>
 #include <iostream>
 #include <utility>
+
+#include "knell/files.hpp"
 
 namespace knell::player {
 namespace {
@@ -16,7 +21,13 @@ QString key_name(int key) {
   return name ? QString(name).mid(4) : QString::fromUcs4(&letter, 1);
 }
 
-std::optional<int> key_named(const QString& name) {
+// To a player, the two Enter keys are one.
+int same_key(int key) { return key == Qt::Key_Enter ? Qt::Key_Return : key; }
+
+std::optional<int> key_named(const QString& typed) {
+  const QString uncommented = typed.trimmed().section(QRegularExpression("\\s[#;]"), 0, 0);
+  const QString name = uncommented.simplified().remove(' ').remove('"').normalized(QString::NormalizationForm_KC);
+  if (name.compare("Ctrl", Qt::CaseInsensitive) == 0) return Qt::Key_Control;
   const QMetaEnum all = QMetaEnum::fromType<Qt::Key>();
   for (int i = 0; i < all.keyCount(); ++i) {
     if (name.compare(QLatin1String(all.key(i) + 4), Qt::CaseInsensitive) == 0) return all.value(i);
@@ -26,23 +37,41 @@ std::optional<int> key_named(const QString& name) {
 
 }  // namespace
 
+// Not QSettings, which drops comments and takes a byte-order mark for damage.
 Keys::Keys(QString file) : file_(std::move(file)) {
   std::ranges::transform(all_actions, keys_.begin(), &ActionInfo::standard);
-  const QSettings saved(file_, QSettings::IniFormat);
-  for (const QString& name : saved.allKeys()) {
-    const auto action = std::ranges::find_if(
-        all_actions, [&](const ActionInfo& info) { return name.compare(info.name, Qt::CaseInsensitive) == 0; });
-    const std::optional<int> key = key_named(saved.value(name).toString());
-    if (key && action != all_actions.end()) {
-      assign(static_cast<std::size_t>(action - all_actions.begin()), *key);
-    } else {
-      std::cerr << qPrintable(file_ + ": " + name + ": no such action or key, so it is ignored") << '\n';
+  QFile saved(file_);
+  if (!saved.open(QFile::ReadOnly)) return;
+  QSet<int> taken;
+  int number = 0;
+  for (const QString& line : QTextStream(&saved).readAll().split(QRegularExpression("\\R"))) {
+    ++number;
+    if (line.trimmed().isEmpty()) continue;
+    if (const char* fault = read_line(line.trimmed(), taken)) {
+      std::cerr << qPrintable(file_) << ':' << number << ": " << qPrintable(line) << ": " << fault << "; ignored\n";
     }
   }
 }
 
+const char* Keys::read_line(const QString& line, QSet<int>& taken) {
+  const QString name = line.section('=', 0, 0).trimmed();
+  const auto action = std::ranges::find_if(
+      all_actions, [&](const ActionInfo& info) { return name.compare(info.name, Qt::CaseInsensitive) == 0; });
+  if (action == all_actions.end()) {
+    other_lines_ += line + "\n";
+    if (QString("#;[").contains(line[0])) return nullptr;
+    return line.contains('=') ? "there is no such action" : "it is not ACTION=KEY";
+  }
+  const std::optional<int> key = key_named(line.section('=', 1));
+  if (!key) return "there is no such key (names are like W, Space, Comma and F1)";
+  if (taken.contains(same_key(*key))) return "another action has that key";
+  taken << same_key(*key);
+  assign(static_cast<std::size_t>(action - all_actions.begin()), *key);
+  return nullptr;
+}
+
 std::optional<Action> Keys::action_of(int key) const {
-  const auto bound = std::ranges::find(keys_, key);
+  const auto bound = std::ranges::find(keys_, same_key(key));
   if (bound != keys_.end()) return static_cast<Action>(bound - keys_.begin());
   if (key == Qt::Key_Up) return Action::forward;
   if (key == Qt::Key_Down) return Action::back;
@@ -53,8 +82,8 @@ QString Keys::name_of(Action action) const { return key_name(keys_[static_cast<s
 
 void Keys::assign(std::size_t action, int key) {
   const int old = keys_[action];
-  std::ranges::replace(keys_, key, old);
-  keys_[action] = key;
+  std::ranges::replace(keys_, same_key(key), old);
+  keys_[action] = same_key(key);
 }
 
 Status Keys::bind(Action action, int key) {
@@ -68,11 +97,10 @@ Status Keys::reset() {
 }
 
 Status Keys::save() const {
-  QSettings saved(file_, QSettings::IniFormat);
-  for (std::size_t i = 0; i < all_actions.size(); ++i) saved.setValue(all_actions[i].name, key_name(keys_[i]));
-  saved.sync();
-  if (saved.status() != QSettings::NoError) return Error{file_.toStdString() + ": the keys could not be saved"};
-  return {};
+  QString text = other_lines_;
+  for (std::size_t i = 0; i < keys_.size(); ++i) text += QString(all_actions[i].name) + "=" + key_name(keys_[i]) + "\n";
+  QDir().mkpath(QFileInfo(file_).path());
+  return write_file(file_.toStdU16String(), text.toStdString());
 }
 
 }  // namespace knell::player

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QSet>
 #include <QString>
 #include <array>
 #include <cstddef>
@@ -68,10 +69,13 @@ class Keys {
   Status reset();
 
  private:
+  /// What is wrong with the line, or null.
+  const char* read_line(const QString& line, QSet<int>& taken);
   void assign(std::size_t action, int key);
   Status save() const;
 
   QString file_;
+  QString other_lines_;  ///< Those that name no action, such as comments. A save keeps them.
   std::array<int, all_actions.size()> keys_{};
 };
 
