@@ -49,7 +49,9 @@ void AudioPanel::draw_output(AccessSettings& settings) {
   const OutputMode current = access_->engine().mode();
   if (ImGui::BeginCombo(label("setting", "mode").c_str(), access_->wording().word("mode", name_of(current)).c_str())) {
     for (const OutputMode mode : player_modes) {
-      if (ImGui::Selectable(label("mode", name_of(mode)).c_str(), mode == current)) settings.mode = mode;
+      if (!ImGui::Selectable(label("mode", name_of(mode)).c_str(), mode == current)) continue;
+      if (settings.mode == mode) access_->engine().set_mode(mode);  // The game or the environment has overridden it.
+      settings.mode = mode;
     }
     ImGui::EndCombo();
   }

@@ -104,7 +104,7 @@ TEST_F(ImGuiFrames, TheOverlayDrawsAMarkOnTheSoundsSideAndItsCaption) {
     if (vertex.col == IM_COL32_WHITE && vertex.pos.y > 620) ++letters;
     if ((vertex.col & ~IM_COL32_A_MASK) != IM_COL32(colour.red, colour.green, colour.blue, 0)) continue;
     ++mark;
-    EXPECT_NEAR(vertex.pos.x, 640 - 180 - 10, 30);
+    EXPECT_NEAR(vertex.pos.x, 640 - 180 - 17, 26) << "on the ring, or just outside it";
     EXPECT_NEAR(vertex.pos.y, 360, 30);
   }
   EXPECT_GT(mark, 8);

@@ -5,10 +5,12 @@
 namespace knell::player {
 namespace {
 
+// It has no walls, since a room's figures depend on how many updates a busy machine has time for.
 constexpr const char* two_stations = R"json({"format": 1,
-  "geometry": [{"box": {"min": [-40, -1, -40], "max": [40, 0, 40]}}],
+  "emitters": [{"name": "beep", "sound": "zzfx(...[,0,440])", "position": [20, 1.7, -3], "start": null}],
   "stations": [{"name": "Here", "position": [0, 1.7, 0], "duration": 0.5},
-               {"name": "There", "position": [20, 1.7, 0], "duration": 0.5}]})json";
+               {"name": "There", "position": [20, 1.7, 0], "duration": 0.5,
+                "timeline": [{"time": 0, "play": "beep"}]}]})json";
 
 class PlayerProgram : public Desk {
  protected:
@@ -29,6 +31,7 @@ TEST_F(PlayerProgram, ToursLogsAndExitsWithAWindowOrWithout) {
   folder.write("two.scene.json", two_stations);
   EXPECT_EQ(run_player({"two.scene.json", "--tour", "--exit"}), 0) << errors.toStdString();
   EXPECT_TRUE(output.startsWith("1. Here\n   ") && output.contains("\n2. There\n   ")) << output.toStdString();
+  EXPECT_TRUE(output.contains("beep: in the clear, 3.0 m")) << output.toStdString();
   const QString with_window = output;
   qunsetenv("DISPLAY");
   qunsetenv("WAYLAND_DISPLAY");

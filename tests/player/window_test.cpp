@@ -161,6 +161,10 @@ TEST_F(PlayerDesk, ThePanelChangesTheSoundByKeyboardAloneAndRemembers) {
   ASSERT_NO_FATAL_FAILURE(open_yard());
   EXPECT_EQ(session->engine().mode(), OutputMode::binaural);
   EXPECT_EQ(session->access().settings().of(Category::effects).volume, 0);
+
+  session->engine().set_mode(OutputMode::mono);
+  press("F1 Right Tab Down");
+  EXPECT_EQ(session->engine().mode(), OutputMode::binaural) << "choosing the saved mode again brings it back";
 }
 
 TEST_F(PlayerDesk, ASofaFileThatCannotBeReadIsNamedAndTheSoundGoesOn) {
@@ -172,6 +176,25 @@ TEST_F(PlayerDesk, ASofaFileThatCannotBeReadIsNamedAndTheSoundGoesOn) {
   EXPECT_TRUE(soon([&] { return label("notice").contains("no-such-ears.sofa"); }));
   EXPECT_EQ(session->engine().mode(), OutputMode::hrtf);
   EXPECT_GT(right_over_left_db(), 6);
+}
+
+TEST_F(PlayerDesk, ASofaFileTypedIntoThePanelChangesTheEars) {
+  KNELL_SKIP_WITHOUT_CORPUS();
+  ASSERT_NO_FATAL_FAILURE(open_yard());
+  session->engine().set_mode(OutputMode::hrtf);
+  const double built_in = right_over_left_db();
+  press("F1 Right");
+  tab_to("SOFA file");
+  const std::string file = to_utf8(test::corpus_path("corpus/sofa") / "LISTEN_1002_IRC_1002_C_HRIR.sofa");
+  ASSERT_TRUE(Xvfb::xdotool({"type", QString::fromStdString(file)}));
+  press("Return");
+  ASSERT_TRUE(soon([&] { return session->access().settings().sofa == file; }));
+  pass(0.3);
+  const double own = right_over_left_db();
+  EXPECT_GT(own, 6);
+  EXPECT_GT(std::abs(own - built_in), 1);
+  ASSERT_NO_FATAL_FAILURE(open_yard());
+  EXPECT_NEAR(right_over_left_db(), own, 0.2);
 }
 
 TEST_F(PlayerDesk, ADamagedSettingsFileIsReportedAndKept) {

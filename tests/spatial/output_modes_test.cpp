@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iostream>
+#include <numeric>
 #include <string>
 
 #include "knell/engine.hpp"
@@ -44,6 +45,21 @@ TEST(OutputModes, MonoAndHeadphonesAreAsLoudAsStereo) {
       const double loudness = test::loudness_db(engine);
       std::cout << name_of(mode) << " against stereo at " << rate << " Hz: " << loudness - expected << " dB\n";
       EXPECT_NEAR(loudness, expected, 0.5);
+    }
+  }
+}
+
+TEST(OutputModes, SurroundKeepsThePowerInEveryDirection) {
+  for (const OutputMode mode : {OutputMode::surround_5_1, OutputMode::surround_7_1}) {
+    const int channels = channels_of(mode);
+    Engine engine{{.mode = mode, .air = false}};
+    test::Signal mix(static_cast<std::size_t>(channels) * 2400);
+    engine.render(mix, channels);
+    for (const Vec3 direction : test::directions_all_round(50)) {
+      engine.play(Sound::from_samples({1, 48000, {0.5F, 0, 0, 0}}), {.position = direction});
+      engine.update(0.05);
+      engine.render(mix, channels);
+      EXPECT_NEAR(std::inner_product(mix.begin(), mix.end(), mix.begin(), 0.0), 0.25, 0.005) << name_of(mode);
     }
   }
 }

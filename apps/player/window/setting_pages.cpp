@@ -110,6 +110,7 @@ class ModeList : public QComboBox {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     connect(this, &QComboBox::activated, [this](int index) {
       session_.change_settings([&](AccessSettings& settings) { settings.mode = player_modes[index]; });
+      session_.engine().set_mode(player_modes[index]);  // It may be the saved one, which the environment overrode.
     });
   }
 
