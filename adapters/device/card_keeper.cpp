@@ -27,9 +27,9 @@ CardKeeper::~CardKeeper() {
   playout_.take_from_card();
 }
 
-void CardKeeper::start() {
+void CardKeeper::start(bool fade_in) {
   if (!card_) return;
-  playout_.give_to_card(false);
+  playout_.give_to_card(fade_in);
   card_->start();
 }
 
@@ -80,8 +80,7 @@ Status CardKeeper::open() {
 void CardKeeper::reopen() {
   card_.reset();
   if (!open()) return publish({}, 0);
-  playout_.give_to_card(true);
-  card_->start();
+  start(true);
 }
 
 bool CardKeeper::is_lost() {

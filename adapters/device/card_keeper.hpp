@@ -22,7 +22,7 @@ class CardKeeper {
   CardKeeper(const CardKeeper&) = delete;
   CardKeeper& operator=(const CardKeeper&) = delete;
 
-  void start();
+  void start(bool fade_in);
   /// One thread calls this each `check_period`. It can block for as long as the system takes to open a card.
   void check();
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "card_keeper.hpp"
+#include "engine_turn.hpp"
 #include "environment.hpp"
 #include "playout.hpp"
 #include "repeater.hpp"
@@ -27,9 +28,9 @@ class Device::Driver {
     if (!settings.silent && !environment.audio_off) cards_.emplace(engine, playout_, std::move(settings.name));
     if (!environment.record.empty())
       recorder_.emplace(engine, environment.record, RecorderSettings{.channels = channels()});
-    engine.set_serviced(true);
+    const bool takes_over = turn_.emplace(engine, playout_).took_over();
     if (cards_) {
-      cards_->start();
+      cards_->start(takes_over);
       checker_.emplace(CardKeeper::check_period, [this] { cards_->check(); });
     }
     playout_.restart_clock();
@@ -44,7 +45,7 @@ class Device::Driver {
     server_.reset();
     playout_.keep_time();
     cards_.reset();
-    engine_.set_serviced(false);
+    turn_.reset();
   }
 
   Driver(const Driver&) = delete;
@@ -64,6 +65,7 @@ class Device::Driver {
   Playout playout_;
   std::optional<Recorder> recorder_;
   std::optional<CardKeeper> cards_;
+  std::optional<EngineTurn> turn_;
   /// Two threads, because opening a card can block for longer than a stream can wait.
   std::optional<Repeater> checker_, server_;
 };

@@ -28,8 +28,8 @@ bool Playout::try_render(std::span<float> interleaved, int channels) {
 }
 
 void Playout::fill(std::span<float> interleaved, int channels) {
-  const float from = gain_, to = target_gain_;
-  if (!card_plays_ || !try_render(interleaved, channels)) {
+  const float from = gain_, to = standing_by_ ? 0 : target_gain_.load();
+  if (!card_plays_ || (standing_by_ && from == 0) || !try_render(interleaved, channels)) {
     std::ranges::fill(interleaved, 0.0F);
   } else if (from < 1 || to < 1) {
     const float step = (to - from) / static_cast<float>(interleaved.size());
@@ -43,7 +43,7 @@ void Playout::keep_time() {
   const auto now = Clock::now();
   // After the machine has slept, the sounds go on from where they were.
   constexpr std::chrono::seconds most_to_make_up{2};
-  if (card_plays_ || now - rendered_until_ > most_to_make_up) rendered_until_ = now;
+  if (card_plays_ || standing_by_ || now - rendered_until_ > most_to_make_up) rendered_until_ = now;
   while (rendered_until_ < now && !card_plays_) {
     const int channels = engine_.channels();
     if (!try_render(std::span{unheard_}.first(static_cast<std::size_t>(buffer_frames_) * channels), channels)) return;

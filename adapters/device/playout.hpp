@@ -22,6 +22,9 @@ class Playout {
   /// Before the first `keep_time()`: the time until now is not made up.
   void restart_clock() { rendered_until_ = Clock::now(); }
 
+  /// Any thread. While it stands by, it fades out and leaves the engine to another.
+  void stand_by(bool on) { standing_by_ = on; }
+
   // Whoever opens and closes cards calls these.
 
   void give_to_card(bool fade_in);
@@ -45,7 +48,7 @@ class Playout {
   std::vector<float> unheard_;
   Clock::time_point rendered_until_;
   std::atomic<bool> rendering_ = false;
-  std::atomic<bool> card_plays_ = false;
+  std::atomic<bool> card_plays_ = false, standing_by_ = false;
   std::atomic<float> gain_ = 1, target_gain_ = 1;
   std::atomic<float> load_ = 0;
   std::atomic<std::uint64_t> fills_ = 0;

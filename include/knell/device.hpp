@@ -21,8 +21,8 @@ struct DeviceSettings {
 };
 
 /// Plays an engine, and decodes its streams, for as long as it lives. It never fails: with no sound card it keeps time
-/// silently, and takes the card up when there is one. Make and destroy it on the game's thread. An engine has one
-/// device at a time, and must outlive it.
+/// silently, and takes the card up when there is one. Make and destroy it on the game's thread. The engine must
+/// outlive it. Of several devices on one engine, only the newest plays.
 class Device {
  public:
   explicit Device(Engine& engine, DeviceSettings settings = {});

@@ -36,6 +36,24 @@ TEST_F(SilentDevice, KeepsTimeSoThatSoundsEnd) {
   EXPECT_TRUE(log.empty());
 }
 
+TEST_F(SilentDevice, OnlyTheNewestOfSeveralPlaysTheEngine) {
+  const auto start = std::chrono::steady_clock::now();
+  const auto plays_on = [&] {
+    const std::uint64_t from = engine.clock();
+    return run_until([&] { return engine.clock() > from + 9600; });
+  };
+  auto device = std::make_unique<Device>(engine, DeviceSettings{.silent = true});
+  {
+    const Device newer{engine, {.silent = true}};
+    EXPECT_TRUE(plays_on());
+  }
+  EXPECT_TRUE(plays_on());
+  device = std::make_unique<Device>(engine, DeviceSettings{.silent = true});
+  EXPECT_TRUE(plays_on());
+  const double rendered = static_cast<double>(engine.clock()) / 48000;
+  EXPECT_LE(rendered, std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count() + 0.05);
+}
+
 TEST_F(SilentDevice, TakesOverWithOneLineWhereAlsaHasNoCard) {
   const ScopedVariable driver{"SDL_AUDIODRIVER", "alsa"};
   const ScopedVariable no_cards{"ALSA_CONFIG_PATH", folder.write("alsa.conf", "").c_str()};

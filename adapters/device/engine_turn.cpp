@@ -1,0 +1,48 @@
+#include "engine_turn.hpp"
+
+#include <mutex>
+#include <vector>
+
+namespace knell {
+namespace {
+
+struct EngineTurns {
+  std::mutex mutex;
+  std::vector<EngineTurn*> oldest_first;
+};
+
+/// Never destroyed, since a device may be in a global that outlives it.
+EngineTurns& engine_turns() {
+  static auto* const turns = new EngineTurns;
+  return *turns;
+}
+
+}  // namespace
+
+EngineTurn::EngineTurn(Engine& engine, Playout& playout) : engine_(engine), playout_(playout) {
+  const std::scoped_lock lock{engine_turns().mutex};
+  if (EngineTurn* const other = newest()) {
+    other->playout_.stand_by(true);
+    took_over_ = true;
+  }
+  engine_turns().oldest_first.push_back(this);
+  engine_.set_serviced(true);
+}
+
+EngineTurn::~EngineTurn() {
+  const std::scoped_lock lock{engine_turns().mutex};
+  std::erase(engine_turns().oldest_first, this);
+  if (EngineTurn* const other = newest())
+    other->playout_.stand_by(false);
+  else
+    engine_.set_serviced(false);
+}
+
+EngineTurn* EngineTurn::newest() const {
+  EngineTurn* found = nullptr;
+  for (EngineTurn* const turn : engine_turns().oldest_first)
+    if (&turn->engine_ == &engine_) found = turn;
+  return found;
+}
+
+}  // namespace knell
