@@ -14,7 +14,8 @@ class Category {
   static const Category master, music, ambience, effects, impacts, footsteps, voice, ui;
 
   constexpr Category() : Category("effects") {}
-  explicit constexpr Category(std::string_view name) : size_(static_cast<char>(std::min(name.size(), longest_name))) {
+  explicit constexpr Category(std::string_view name)
+      : size_(static_cast<char>(std::min<std::size_t>(name.size(), longest_name))) {
     std::copy_n(name.begin(), size_, letters_.begin());
   }
 

@@ -24,13 +24,15 @@ struct LoopRange {
   friend bool operator==(const LoopRange&, const LoopRange&) = default;
 };
 
-/// Channels are in WAV order: L R; L R C; L R Ls Rs; L R C Ls Rs; L R C LFE Ls Rs; L R C LFE Cs Ls Rs;
-/// L R C LFE Lb Rb Ls Rs.
+/// Unless `speakers` says otherwise, channels are in WAV's usual order: L R; L R C; L R Ls Rs; L R C Ls Rs; L R C LFE
+/// Ls Rs; L R C LFE Cs Ls Rs; L R C LFE Lb Rb Ls Rs.
 struct AudioFormat {
   int channels = 1;
   int rate = 48000;
   std::int64_t frames = 0;
   std::optional<LoopRange> loop{};
+  /// A WAV channel mask, with a bit for each channel. It counts only above two channels.
+  std::uint32_t speakers = 0;
 
   double seconds() const { return static_cast<double>(frames) / rate; }
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <cstdint>
 
 namespace knell::dsp {
 
@@ -8,20 +8,9 @@ struct StereoGains {
   float left = 0, right = 0;
 };
 
-/// How one of `channels` in WAV order goes into stereo, after ITU-R BS.775: centre and surrounds at -3 dB, no LFE.
-constexpr StereoGains stereo_fold(int channel, int channels) {
-  constexpr float half_power = 0.70710678F;
-  constexpr StereoGains l{1, 0}, r{0, 1}, c{half_power, half_power}, lfe{}, ls{half_power, 0}, rs{0, half_power};
-  constexpr std::array<std::array<StereoGains, 8>, 8> layouts{{{{{1, 1}}},
-                                                               {l, r},
-                                                               {l, r, c},
-                                                               {l, r, ls, rs},
-                                                               {l, r, c, ls, rs},
-                                                               {l, r, c, lfe, ls, rs},
-                                                               {l, r, c, lfe, {0.5F, 0.5F}, ls, rs},
-                                                               {l, r, c, lfe, ls, rs, ls, rs}}};
-  return layouts[channels - 1][channel];
-}
+/// How one of `channels` goes into stereo, after ITU-R BS.775: centre and surrounds at -3 dB, no LFE. `speakers` is a
+/// WAV channel mask. One that names too few stands for the usual layout.
+StereoGains stereo_fold(int channel, int channels, std::uint32_t speakers = 0);
 
 /// How much of one channel goes into another when the count changes.
 float conversion_gain(int from, int from_channels, int to, int to_channels);

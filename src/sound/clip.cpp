@@ -9,7 +9,8 @@
 
 namespace knell {
 
-void split_for_playing(std::span<const float> interleaved, int channels, float* left, float* right) {
+void split_for_playing(std::span<const float> interleaved, int channels, std::uint32_t speakers, float* left,
+                       float* right) {
   const std::size_t frames = interleaved.size() / channels;
   if (channels == 1) {
     std::ranges::copy(interleaved, left);
@@ -21,7 +22,7 @@ void split_for_playing(std::span<const float> interleaved, int channels, float* 
   std::fill(left + quick, left + frames, 0.0F);
   std::fill(right + quick, right + frames, 0.0F);
   for (int channel = 0; channel < channels; ++channel) {
-    const dsp::StereoGains gains = dsp::stereo_fold(channel, channels);
+    const dsp::StereoGains gains = dsp::stereo_fold(channel, channels, speakers);
     for (std::size_t i = quick; i < frames; ++i) {
       left[i] += gains.left * interleaved[i * channels + channel];
       right[i] += gains.right * interleaved[i * channels + channel];
@@ -29,18 +30,19 @@ void split_for_playing(std::span<const float> interleaved, int channels, float* 
   }
 }
 
-Clip::Clip(Samples samples) : channels_(samples.channels), frames_(samples.frames()) {
+Clip::Clip(Samples samples, std::uint32_t speakers) : channels_(samples.channels), frames_(samples.frames()) {
   dsp::sanitize(samples.interleaved);
   if (channels_ == 1) {
     planes_ = std::move(samples.interleaved);
   } else {
     const int own_planes = channels_ > 2 ? channels_ : 0;
-    planes_.resize((own_planes + 2) * frames_);
+    const auto frames = static_cast<std::size_t>(frames_);
+    planes_.resize((own_planes + 2) * frames);
     for (int channel = 0; channel < own_planes; ++channel)
-      for (std::int64_t i = 0; i < frames_; ++i)
-        planes_[channel * frames_ + i] = samples.interleaved[i * channels_ + channel];
+      for (std::size_t i = 0; i < frames; ++i)
+        planes_[channel * frames + i] = samples.interleaved[i * channels_ + channel];
     float* left = planes_.data() + own_planes * frames_;
-    split_for_playing(samples.interleaved, channels_, left, left + frames_);
+    split_for_playing(samples.interleaved, channels_, speakers, left, left + frames_);
   }
   measure_levels();
 }
@@ -54,7 +56,7 @@ void Clip::read(std::int64_t first, std::span<float> interleaved) const {
 }
 
 void Clip::measure_levels() {
-  stretches_.resize((frames_ + stretch_frames - 1) / stretch_frames);
+  stretches_.resize(static_cast<std::size_t>((frames_ + stretch_frames - 1) / stretch_frames));
   float onward = 0;
   for (std::size_t i = stretches_.size(); i-- > 0;) {
     const std::int64_t first = static_cast<std::int64_t>(i) * stretch_frames;

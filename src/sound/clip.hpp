@@ -12,7 +12,8 @@ namespace knell {
 class Clip {
  public:
   Clip() = default;
-  explicit Clip(Samples samples);
+  /// `speakers` is as in `AudioFormat`.
+  Clip(Samples samples, std::uint32_t speakers);
 
   std::int64_t frames() const { return frames_; }
   /// What is played: one plane, or two for a source of two or more channels.
@@ -33,7 +34,9 @@ class Clip {
   static constexpr std::int64_t stretch_frames = 2048;
 
   const float* plane(int index) const { return planes_.data() + index * frames_; }
-  Stretch level(std::int64_t frame) const { return frame < frames_ ? stretches_[frame / stretch_frames] : Stretch{}; }
+  Stretch level(std::int64_t frame) const {
+    return frame < frames_ ? stretches_[static_cast<std::size_t>(frame / stretch_frames)] : Stretch{};
+  }
   void measure_levels();
 
   int channels_ = 1;
@@ -44,6 +47,7 @@ class Clip {
 
 /// Interleaved frames into the planes that are played: as they are for one or two channels, otherwise folded to stereo.
 /// `right` is unused for one channel.
-void split_for_playing(std::span<const float> interleaved, int channels, float* left, float* right);
+void split_for_playing(std::span<const float> interleaved, int channels, std::uint32_t speakers, float* left,
+                       float* right);
 
 }  // namespace knell

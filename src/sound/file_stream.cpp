@@ -15,8 +15,7 @@ FileStream::FileStream(std::shared_ptr<const SoundDefinition> sound, Timeline ti
     : sound_(std::move(sound)),
       content_(*sound_->content->get()),
       timeline_(timeline),
-      ring_(content_.format.channels,
-            std::max(static_cast<std::size_t>(ring_seconds * content_.format.rate), 2 * piece_frames),
+      ring_(content_.format, std::max(static_cast<std::size_t>(ring_seconds * content_.format.rate), 2 * piece_frames),
             std::max<std::int64_t>(0, first - stream_lead_in)),
       piece_(piece_frames * content_.format.channels) {
   while (copy_from_head()) {

@@ -9,9 +9,10 @@
 
 namespace knell {
 
-FrameRing::FrameRing(int source_channels, std::size_t frames, std::int64_t first)
-    : source_channels_(source_channels),
-      capacity_(std::bit_ceil(frames + history)),
+FrameRing::FrameRing(const AudioFormat& source, std::size_t frames, std::int64_t first)
+    : source_channels_(source.channels),
+      speakers_(source.speakers),
+      capacity_(std::bit_ceil(frames + std::size_t{history})),
       first_(first),
       planes_(capacity_ * channels()),
       written_(first),
@@ -27,7 +28,7 @@ void FrameRing::write(std::span<const float> interleaved) {
     const std::size_t count = std::min(interleaved.size() / source_channels_, capacity_ - offset);
     float* left = &planes_[offset];
     float* right = left + (channels() - 1) * capacity_;
-    split_for_playing(interleaved.first(count * source_channels_), source_channels_, left, right);
+    split_for_playing(interleaved.first(count * source_channels_), source_channels_, speakers_, left, right);
     dsp::sanitize({left, count});
     if (right != left) dsp::sanitize({right, count});
     const float energy = std::max(dsp::measure({left, count}).energy, dsp::measure({right, count}).energy);
@@ -42,7 +43,7 @@ void FrameRing::read(int channel, std::int64_t first, std::span<float> out) cons
   const std::int64_t last = std::min(first + static_cast<std::int64_t>(out.size()), written());
   for (std::int64_t frame = std::max(first, oldest()); frame < last;) {
     const std::size_t count = std::min(static_cast<std::size_t>(last - frame), capacity_ - offset_of(frame));
-    std::copy_n(&planes_[channel * capacity_ + offset_of(frame)], count, &out[frame - first]);
+    std::copy_n(&planes_[channel * capacity_ + offset_of(frame)], count, out.data() + (frame - first));
     frame += static_cast<std::int64_t>(count);
   }
 }

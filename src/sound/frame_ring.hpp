@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "knell/samples.hpp"
+
 namespace knell {
 
 /// Frames on their way from one writer to one reader, without locks. They are numbered from the start of the sound,
@@ -18,7 +20,7 @@ class FrameRing {
   static constexpr std::int64_t history = 2048;
 
   /// Holds at least `frames`, the first of which is number `first`. More than two source channels are folded.
-  FrameRing(int source_channels, std::size_t frames, std::int64_t first);
+  FrameRing(const AudioFormat& source, std::size_t frames, std::int64_t first);
 
   int channels() const { return source_channels_ == 1 ? 1 : 2; }
   /// The number after the last frame written.
@@ -52,6 +54,7 @@ class FrameRing {
   std::int64_t oldest() const;
 
   int source_channels_;
+  std::uint32_t speakers_;
   std::size_t capacity_;
   std::int64_t first_;
   std::vector<float> planes_;

@@ -63,22 +63,22 @@ class SanitizingDecoder final : public Decoder {
 Result<Samples> read_samples(Decoder& decoder, std::int64_t frames) {
   const AudioFormat format = decoder.format();
   if (frames > max_samples_in_memory / format.channels) return too_long_for_memory();
-  Samples samples{format.channels, format.rate, std::vector<float>(frames * format.channels)};
+  Samples samples{format.channels, format.rate, std::vector<float>(static_cast<std::size_t>(frames) * format.channels)};
   const auto count = decoder.read(samples.interleaved);
   if (!count) return count.error();
   samples.interleaved.resize(*count * format.channels);
   return samples;
 }
 
-Result<SoundContent> content_from_samples(Result<Samples> samples) {
+Result<SoundContent> content_from_samples(Result<Samples> samples, std::uint32_t speakers) {
   if (!samples) return samples.error();
   if (const Status valid = check_sound_format(samples->rate, samples->channels); !valid) return valid.error();
   if (samples->interleaved.size() % samples->channels != 0)
     return Error{std::to_string(samples->interleaved.size()) + " samples are not whole frames of " +
                  std::to_string(samples->channels) + " channels"};
   if (static_cast<std::int64_t>(samples->interleaved.size()) > max_samples_in_memory) return too_long_for_memory();
-  const AudioFormat format{samples->channels, samples->rate, samples->frames()};
-  return SoundContent{format, Clip{*std::move(samples)}};
+  const AudioFormat format{samples->channels, samples->rate, samples->frames(), {}, speakers};
+  return SoundContent{format, Clip{*std::move(samples), speakers}};
 }
 
 Result<SoundContent> content_from_decoder(DecoderFactory open, Storage storage) {
@@ -91,7 +91,7 @@ Result<SoundContent> content_from_decoder(DecoderFactory open, Storage storage) 
   const bool streamed =
       storage == Storage::stream || (storage == Storage::automatic && format.seconds() > stream_above_seconds);
   const auto head_frames = std::min(format.frames, static_cast<std::int64_t>(stream_head_seconds * format.rate));
-  auto content = content_from_samples(read_samples(**decoder, streamed ? head_frames : format.frames));
+  auto content = content_from_samples(read_samples(**decoder, streamed ? head_frames : format.frames), format.speakers);
   if (!content) return content;
   content->format.loop = format.loop;
   if (streamed) {

@@ -17,7 +17,8 @@ namespace knell {
 
 /// What a `LiveSound` pushes into.
 struct LiveFeed {
-  LiveFeed(const LiveSettings& live, std::size_t frames) : settings(live), ring(live.channels, frames, 0) {}
+  LiveFeed(const LiveSettings& live, std::size_t frames)
+      : settings(live), ring({.channels = live.channels}, frames, 0) {}
 
   LiveSettings settings;
   FrameRing ring;
@@ -69,7 +70,8 @@ struct SoundDefinition {
   std::shared_ptr<LazyContent> content{};  ///< Null for variations.
   std::vector<std::shared_ptr<const SoundDefinition>> choices{};
   std::vector<std::string> warnings{};
-  std::shared_ptr<std::atomic<bool>> warnings_reported{};  ///< Set if there are any.
+  std::size_t choices_warnings = 0;  ///< This many come first and are its choices', which log them themselves.
+  std::shared_ptr<std::atomic<bool>> warnings_reported{};  ///< Set if it has any of its own.
 
   /// Loads it. The error names the sound.
   Status load() const;

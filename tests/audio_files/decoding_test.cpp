@@ -7,6 +7,7 @@
 #include "fixtures.hpp"
 #include "support/files.hpp"
 #include "support/measure.hpp"
+#include "support/rig.hpp"
 
 namespace knell::test {
 namespace {
@@ -129,6 +130,39 @@ TEST(Decoding, OggChannelsComeInWavOrder) {
       }
     }
   }
+}
+
+TEST(Decoding, AChannelMaskDecidesHowAFileFoldsDown) {
+  struct Case {
+    std::vector<float> frame;
+    std::uint16_t mask;
+    double left, right;
+  };
+  const double half_power = std::sqrt(0.5);
+  for (const auto& [frame, mask, left, right] :
+       {Case{{0.1F, 0.2F, 0.4F}, 0xB, 0.1, 0.2},                                             // 2.1
+        Case{{0.1F, 0, 0.2F, 0.4F}, 0x107, 0.3 + 0.2 * half_power, 0.2 + 0.2 * half_power},  // L R C S
+        Case{{0.1F, 0, 0.2F, 0.4F}, 0x3, 0.1 + 0.2 * half_power, 0.4 * half_power}}) {       // Too few, so quad.
+    Samples samples{static_cast<int>(frame.size()), 48000};
+    for (int i = 0; i < 24000; ++i) samples.interleaved.insert(samples.interleaved.end(), frame.begin(), frame.end());
+    std::string bytes = encode(samples, SF_FORMAT_WAVEX | SF_FORMAT_FLOAT);
+    const std::size_t mask_at = bytes.find("fmt ") + 28;
+    bytes.replace(mask_at, 2, {static_cast<char>(mask), static_cast<char>(mask >> 8)});
+    for (const Storage storage : {Storage::memory, Storage::stream}) {
+      Rig rig;
+      rig.engine.play(load_bytes(bytes, storage));
+      const Take take = rig.run(0.45);
+      EXPECT_NEAR(take.left().back(), left, 1e-6) << mask;
+      EXPECT_NEAR(take.right().back(), right, 1e-6) << mask;
+    }
+  }
+}
+
+TEST(Decoding, AFlacsChannelMaskIsATag) {
+  const std::string tag = "WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x010B", stand_in = "LOOPSTART=";
+  std::string bytes = encode(sweep(0.1, 4), flac16, {std::string(tag.size() - stand_in.size(), '0'), ""});
+  bytes.replace(bytes.find(stand_in), tag.size(), tag);
+  EXPECT_EQ(load_bytes(bytes).format()->speakers, 0x10BU);
 }
 
 TEST(Decoding, ReadsLoopTags) {

@@ -1,13 +1,22 @@
 #include <FLAC/stream_decoder.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <cstdio>
 
 #include "codec.hpp"
+#include "knell/text.hpp"
 
 namespace knell {
 namespace {
+
+/// RFC 9639, section 8.6.2.
+void take_speakers(std::string_view tag, AudioFormat& format) {
+  constexpr std::string_view start = "WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x";
+  if (equal_ignoring_case(tag.substr(0, start.size()), start))
+    std::from_chars(tag.data() + start.size(), tag.data() + tag.size(), format.speakers, 16);
+}
 
 /// libFLAC, which unlike libsndfile reads every bit depth and gives the loop tags.
 class FlacCodec final : public Codec {
@@ -80,7 +89,7 @@ class FlacCodec final : public Codec {
     if (metadata.type == FLAC__METADATA_TYPE_VORBIS_COMMENT) {
       const auto& tags = metadata.data.vorbis_comment;
       for (const auto& tag : std::span{tags.comments, tags.num_comments}) {
-        header_.tags.emplace_back(tag.entry, tag.entry + tag.length);
+        take_speakers(header_.tags.emplace_back(tag.entry, tag.entry + tag.length), header_.format);
       }
     } else if (bits_ == 0) {
       const auto& info = metadata.data.stream_info;

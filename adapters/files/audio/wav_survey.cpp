@@ -8,11 +8,12 @@ struct WavChunks {
   bool holds_mp3 = false;
   bool cut_short = false;
   std::int64_t data_start = 0;
+  std::uint32_t speakers = 0;
   SndfileQuirks quirks{};
 };
 
 WavChunks walk_wav_chunks(ByteReader& bytes) {
-  constexpr std::uint64_t mp3_tag = 0x55;
+  constexpr std::uint64_t mp3_tag = 0x55, extensible_tag = 0xFFFE;
   // What programs that write to a pipe put for a length that they cannot know.
   constexpr std::uint64_t least_placeholder = 0x7FFF'0000;
   const ByteOrder order = bytes.peek(0, 4) == "RIFX" ? ByteOrder::big : ByteOrder::little;
@@ -24,7 +25,9 @@ WavChunks walk_wav_chunks(ByteReader& bytes) {
     const std::string id = bytes.peek(body - 8, 4);
     const std::uint64_t size = number(body - 4, 4);
     if (id.empty() || id[0] == '\0') break;
-    if (id == "fmt ") chunks.holds_mp3 = number(body, 2) == mp3_tag;
+    const std::uint64_t tag = id == "fmt " ? number(body, 2) : 0;
+    if (tag == mp3_tag) chunks.holds_mp3 = true;
+    if (tag == extensible_tag) chunks.speakers = static_cast<std::uint32_t>(number(body + 20, 4));
     if (id == "ds64") rf64_data_size = number(body + 8, 8);
     if (id == "data") {
       const auto held = static_cast<std::uint64_t>(bytes.size() - body);
@@ -48,7 +51,9 @@ Result<AudioSurvey> survey_wav(ByteReader& bytes) {
   const WavChunks chunks = walk_wav_chunks(bytes);
   if (chunks.holds_mp3) return survey_mp3(bytes, chunks.data_start);
   auto survey = SndfileCodec{bytes, chunks.quirks}.survey("WAV");
-  if (survey && chunks.cut_short) survey->fault = cut_short_fault;
+  if (!survey) return survey;
+  survey->format.speakers = chunks.speakers;
+  if (chunks.cut_short) survey->fault = cut_short_fault;
   return survey;
 }
 
