@@ -30,8 +30,7 @@ float low_pass(const float* in, float from, float to, float state, float* out) {
   // Holding the pole is cheaper, and while it moves this little the error stays 60 dB down.
   if (std::abs(to - from) < 2e-3F * (1 - to)) {
     HeldPole filter{to, state};
-    const Floats gain = splat(1 - to);
-    for (size_t i = 0; i < quantum; i += lanes) store(filter.next(hn::Mul(load(in + i), gain)), out + i);
+    filter.run(in, 1 - to, 0, out);
     return filter.state();
   }
   Ramp pole{from, to, quantum};

@@ -6,6 +6,7 @@
 #define KNELL_DSP_ONE_POLE_INL_H_
 #endif
 
+#include "dsp/block.hpp"
 #include "dsp/lanes-inl.h"
 
 // y[n] = x[n] + pole · y[n-1], a vector of n at a time: each stage of a scan doubles how far back a lane has summed.
@@ -45,21 +46,35 @@ class HeldPole {
     weights_[scan_stages] = power;
   }
 
-  HWY_INLINE Floats next(Floats values) {
-    KNELL_UNROLL
-    for (int stage = 0; stage < scan_stages; ++stage)
-      values = hn::MulAdd(earlier_lanes(values, stage), weights_[stage], values);
-    // The state is not taken from the output, so that each vector waits on the last for one operation only.
-    const Floats out = hn::MulAdd(carry_weights_, state_, values);
-    state_ = hn::MulAdd(weights_[scan_stages], state_, last_lane(values));
-    return out;
+  /// One quantum of `gain` · `in` through the recursion, plus `direct` · `in`. `in` may be `out`.
+  HWY_INLINE void run(const float* in, float gain, float direct, float* out) {
+    // Each stage of a scan waits on the one before, so as many scans as the registers hold go side by side.
+    constexpr size_t together = lanes == 16 ? 8 : 4;
+    for (size_t i = 0; i < quantum; i += together * lanes) {
+      Floats sums[together];
+      KNELL_UNROLL
+      for (size_t k = 0; k < together; ++k) sums[k] = hn::Mul(load(in + i + k * lanes), splat(gain));
+      KNELL_UNROLL
+      for (int stage = 0; stage < scan_stages; ++stage) {
+        KNELL_UNROLL
+        for (Floats& sum : sums) sum = hn::MulAdd(earlier_lanes(sum, stage), weights_[stage], sum);
+      }
+      KNELL_UNROLL
+      for (size_t k = 0; k < together; ++k) {
+        // The state is not taken from the output, so that each vector waits on the last for one operation only.
+        const Floats filtered = hn::MulAdd(carry_weights_, state_, sums[k]);
+        state_ = hn::MulAdd(weights_[scan_stages], state_, last_lane(sums[k]));
+        const size_t at = i + k * lanes;
+        store(direct == 0 ? filtered : hn::MulAdd(load(in + at), splat(direct), filtered), out + at);
+      }
+    }
   }
 
   HWY_INLINE float state() const { return hn::GetLane(state_); }
 
  private:
   Floats weights_[scan_stages + 1];  // pole^(2^stage)
-  Floats carry_weights_;  // pole^(lane + 1)
+  Floats carry_weights_;             // pole^(lane + 1)
   Floats state_;
 };
 

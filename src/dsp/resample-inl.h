@@ -18,8 +18,7 @@ HWY_INLINE Floats interpolate_lanes(const float* source, LaneIndices picks, Floa
   Floats terms[Taps::terms];
   KNELL_UNROLL
   for (int pair = 0; pair < Taps::pairs; ++pair) {
-    const Floats after = hn::TableLookupLanes(load(source + 1 + pair), picks);
-    const Floats before = hn::TableLookupLanes(load(source - pair), picks);
+    const Floats after = load(source + 1 + pair), before = load(source - pair);
     const Floats folded[2] = {hn::Add(after, before), hn::Sub(after, before)};
     KNELL_UNROLL
     for (int term = 0; term < Taps::terms; ++term) {
@@ -27,6 +26,9 @@ HWY_INLINE Floats interpolate_lanes(const float* source, LaneIndices picks, Floa
       terms[term] = pair == 0 ? hn::Mul(folded[term % 2], weight) : hn::MulAdd(folded[term % 2], weight, terms[term]);
     }
   }
+  // The polynomials are made for each source frame and then picked, since there are fewer terms than taps.
+  KNELL_UNROLL
+  for (Floats& term : terms) term = hn::TableLookupLanes(term, picks);
   // Even and odd powers apart, which halves the chain of operations that wait on each other.
   const Floats squared = hn::Mul(u, u);
   KNELL_UNROLL

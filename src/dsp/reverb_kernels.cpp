@@ -26,11 +26,7 @@ void absorb(const float* in, float from, float to, const ReverbTuning::Shelf* sh
   for (size_t i = 0; i < quantum; i += lanes) store(hn::Mul(load(in + i), gain.next()), out + i);
   for (size_t stage = 0; stage < reverb_shelves; ++stage) {
     HeldPole pole{shelves[stage].pole, states[stage]};
-    const Floats direct = splat(shelves[stage].direct), recursive = splat(shelves[stage].recursive);
-    for (size_t i = 0; i < quantum; i += lanes) {
-      const Floats values = load(out + i);
-      store(hn::MulAdd(values, direct, pole.next(hn::Mul(values, recursive))), out + i);
-    }
+    pole.run(out, shelves[stage].recursive, shelves[stage].direct, out);
     states[stage] = pole.state();
   }
 }
