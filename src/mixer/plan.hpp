@@ -35,12 +35,46 @@ struct TrackStart {
   const LiveSettings* live = nullptr;  ///< Set if the ring is a live sound's.
   bool long_taps = false;
   bool spatial = false;  ///< Then two channels are folded to one.
+  /// It carries on a voice that was at `cursor` on `start_frame`, so it skips whatever it is late by.
+  bool keeps_time = false;
 };
 
 /// The mixer's answer about a track.
-struct TrackStatus {
-  std::atomic<double> position{0};  ///< Frames of the source, with loops unrolled.
-  std::atomic<bool> finished{false};
+class TrackStatus {
+ public:
+  struct Place {
+    double position = 0;      ///< Frames of the source, with loops unrolled.
+    std::uint64_t frame = 0;  ///< When it was there. 0 until the mixer has met the track.
+  };
+
+  /// Before the track enters a plan.
+  void reset() {
+    frame_.store(0, std::memory_order_relaxed);
+    finished_.store(false, std::memory_order_relaxed);
+  }
+  /// The mixer, after each quantum.
+  void report(Place place, bool finished) {
+    positions_[turn_of(place.frame)].store(place.position, std::memory_order_release);
+    frame_.store(place.frame, std::memory_order_release);
+    finished_.store(finished, std::memory_order_release);
+  }
+
+  /// Tries again only if the mixer has moved on meanwhile, so it never waits for it.
+  Place place() const {
+    for (;;) {
+      const std::uint64_t frame = frame_.load(std::memory_order_acquire);
+      const double position = positions_[turn_of(frame)].load(std::memory_order_acquire);
+      if (frame == frame_.load(std::memory_order_relaxed)) return {position, frame};
+    }
+  }
+  bool is_finished() const { return finished_.load(std::memory_order_acquire); }
+
+ private:
+  static std::size_t turn_of(std::uint64_t frame) { return frame / dsp::quantum % 2; }
+
+  std::array<std::atomic<double>, 2> positions_{};  // Written in turn, so that the one for `frame_` stays put.
+  std::atomic<std::uint64_t> frame_{0};
+  std::atomic<bool> finished_{false};
 };
 
 struct TrackPlan {

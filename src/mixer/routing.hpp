@@ -34,6 +34,12 @@ struct Routing {
   float spread = 0;
   outlet::Mask mask = 0;  ///< The gains that have been set.
 
+  /// Quicker than assigning a new one. The direction and spread count only once a spatializer is sent to.
+  void clear() {
+    gains.fill(0);
+    pole = 0;
+    mask = 0;
+  }
   void send(std::size_t to, float gain) {
     gains[to] = gain;
     mask |= gain != 0 ? 1U << to : 0;

@@ -1,7 +1,5 @@
 #include "mixer/track.hpp"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 
 #include "mixer/source_reader.hpp"
@@ -22,12 +20,6 @@ void Track::begin(const TrackStart& start, std::uint32_t serial) {
   cursor_ = start.cursor;
   stage_ = Stage::waiting;
   stereo_ = (start.clip != nullptr ? start.clip->played_channels() : start.ring->channels()) == 2;
-}
-
-void Track::prefetch() const {
-  if (last_read_ == nullptr) return;
-  constexpr std::size_t floats_per_line = 16;
-  for (std::size_t i = 0; i <= dsp::quantum + floats_per_line; i += floats_per_line) hwy::Prefetch(last_read_ + i);
 }
 
 void Track::mix(const TrackPlan& plan, Quantum& quantum) {
@@ -52,7 +44,16 @@ void Track::start(const TrackPlan& plan, const Quantum& quantum) {
   router_.jump(plan.routing, plan.slot);
   lead_in_ = static_cast<std::uint32_t>(std::max(source_.start_frame, quantum.now) - quantum.now);
   cursor_.advance(fixed_step(step_), -std::int64_t{lead_in_});
+  // Past half a second the disk is in trouble, and losing more of the sound would be worse than being late.
+  may_skip_ = source_.keeps_time ? quantum.rate / 2 : 0;
+  skip(static_cast<std::int64_t>(quantum.now + lead_in_ - source_.start_frame));
   method_ = dsp::Resampler::method_for(cursor_, fixed_step(step_));
+}
+
+void Track::skip(std::int64_t frames) {
+  frames = std::min(frames, may_skip_);
+  may_skip_ -= frames;
+  cursor_.advance(fixed_step(step_), frames);
 }
 
 void Track::play(const TrackPlan& plan, Quantum& quantum) {
@@ -66,6 +67,7 @@ void Track::play(const TrackPlan& plan, Quantum& quantum) {
       starve(plan, quantum);
       return;
     }
+    may_skip_ = 0;
     level = level * flow;
     step *= flow_.speed();
   }
@@ -80,6 +82,7 @@ void Track::play(const TrackPlan& plan, Quantum& quantum) {
 void Track::starve(const TrackPlan& plan, Quantum& quantum) {
   router_.send(dsp::silence.data(), {}, plan.routing, quantum);
   lead_in_ = 0;
+  skip(dsp::quantum);
   // What a game pushes after a gap need not join on, so the last milliseconds before the gap are not kept for then.
   const std::int64_t resume_at = source_.live != nullptr ? flow_.gap_at() : 0;
   if (cursor_.frame < resume_at) cursor_ = {resume_at};
@@ -118,7 +121,7 @@ const float* Track::resample(const dsp::Resampler::Job& job, int channel, Quantu
   const auto run = [&](const dsp::Resampler::Job& how, dsp::Block& out) {
     const auto span = quantum.resampler.span_of(how);
     const float* source = read_source(source_, channel, span, quantum);
-    last_read_ = source + span.count;
+    last_read_ = source + span.count - std::min<std::size_t>(span.count, 8);  // Spans overlap by the taps.
     return quantum.resampler.run(how, source, out);
   };
   const float* block = run(job, quantum.resampled);

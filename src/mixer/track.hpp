@@ -20,8 +20,8 @@ class Track {
   double position() const { return cursor_.frames(); }
 
   void mix(const TrackPlan& plan, Quantum& quantum);
-  /// Starts bringing the samples for its next quantum into the cache.
-  void prefetch() const;
+  /// About where its next quantum's samples begin, or null.
+  const float* next_read() const { return last_read_; }
 
  private:
   enum class Stage : std::uint8_t { waiting, playing, lingering, finished };
@@ -32,6 +32,7 @@ class Track {
   void linger(const TrackPlan& plan, Quantum& quantum);
   void send(const dsp::Resampler::Job& job, dsp::Slope level, const Routing& routing, Quantum& quantum);
   const float* resample(const dsp::Resampler::Job& job, int channel, Quantum& quantum);
+  void skip(std::int64_t frames);
   bool is_over(bool open) const;
 
   TrackStart source_;
@@ -40,6 +41,7 @@ class Track {
   std::uint32_t serial_ = 0;
   std::uint32_t lead_in_ = 0;  // Frames of its first quantum that come before its start.
   int lingered_ = 0;
+  std::int64_t may_skip_ = 0;  // Output frames that it may still skip to keep time, until it first sounds.
   dsp::Cursor cursor_;
   double step_ = 1;
   dsp::Resampler::Method method_ = 0;

@@ -52,7 +52,11 @@ Sound Sound::variations(std::vector<Sound> choices, SoundSettings settings) {
   std::erase(choices, Sound{});
   if (choices.empty()) return failed(Error{"there are no variations to choose from"}, std::move(settings));
   SoundDefinition definition{std::move(settings)};
-  for (const Sound& choice : choices) definition.choices.push_back(choice.slot_->definition);
+  for (const Sound& choice : choices) {
+    const SoundDefinition& own = *definition.choices.emplace_back(choice.slot_->definition);
+    for (const std::string& warning : own.warnings) definition.warnings.push_back(own.named({warning}).message);
+  }
+  definition.choices_warnings = definition.warnings.size();
   return SoundAccess::make(std::move(definition));
 }
 

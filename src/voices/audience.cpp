@@ -31,19 +31,21 @@ Audience::Audience(std::size_t emitters, std::size_t budget) : budget_(budget) {
 bool Audience::consider(VoiceState& voice, float gain, float category_gain, bool due, const Viewpoint& viewpoint) {
   const bool muted = category_gain == 0;
   gain *= std::max(category_gain, 1e-6F);
-  if (!voice.spatial) {
-    heard_.push_back({&voice, gain, gain, due, muted});
-    return true;
-  }
-  Arrival arrival = viewpoint.direct(voice.emitter);
-  const float distance_gain = viewpoint.distance_gain(voice.emitter, arrival);
+  const float distance = voice.spatial ? viewpoint.distance_to(voice.emitter) : 0;
+  const float distance_gain = voice.spatial ? viewpoint.distance_gain(voice.emitter, distance) : 1;
   if (distance_gain == 0) return false;
+
+  // Filled in where it lies, since copying what has only just been written stalls the processor.
+  Heard& heard = heard_.emplace_back(voice, gain, gain * distance_gain, due, muted);
+  if (!voice.spatial) return true;
+  heard.arrival.position = viewpoint.world_position(voice.emitter);
+  heard.arrival.distance = distance;
   if (const auto transmission = voice.emitter.transmission; transmission && !viewpoint.is_in_level(voice.emitter)) {
-    arrival.gain = *transmission;
-    arrival.cutoff_hz = wall_cutoff_hz(*transmission);
-    arrival.muffled = *transmission < 1;
+    heard.arrival.gain = *transmission;
+    heard.arrival.cutoff_hz = wall_cutoff_hz(*transmission);
+    heard.arrival.muffled = *transmission < 1;
+    heard.loudness *= *transmission;
   }
-  heard_.push_back({&voice, gain, gain * distance_gain * arrival.gain, due, muted, true, arrival});
   return true;
 }
 

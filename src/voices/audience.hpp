@@ -12,6 +12,9 @@ namespace knell {
 
 /// A voice within earshot, for one update.
 struct Heard {
+  Heard(VoiceState& whose, float own_gain, float at_listener, bool is_due, bool is_muted)
+      : voice(&whose), gain(own_gain), loudness(at_listener), due(is_due), muted(is_muted) {}
+
   VoiceState* voice;
   float gain;      ///< Its volume at the highest still to come, with its category's, and its samples' level.
   float loudness;  ///< That, at the listener.

@@ -12,8 +12,9 @@ constexpr double long_sound_seconds = 3;
 constexpr float unknown_level = 0.15F;
 
 void report_warnings(const SoundDefinition& sound, Logger& logger) {
-  if (sound.warnings.empty() || sound.warnings_reported->exchange(true)) return;
-  for (const std::string& warning : sound.warnings) logger.log(LogLevel::warning, sound.named({warning}).message);
+  if (!sound.warnings_reported || sound.warnings_reported->exchange(true)) return;
+  for (const std::string& warning : std::span{sound.warnings}.subspan(sound.choices_warnings))
+    logger.log(LogLevel::warning, sound.named({warning}).message);
 }
 
 /// The highest level that the voice's samples have yet to reach.
@@ -89,13 +90,17 @@ bool Conductor::load(VoiceState& voice, const UpdateTime& time) {
 
 bool Conductor::advance(VoiceState& voice, const UpdateTime& time) {
   LiveFeed* live = voice.content->live.get();
+  const std::uint64_t now = std::max(time.now, voice.start_frame);
   if (voice.track != VoiceState::no_track) {
-    voice.position = tracks_.status_of(voice).position.load(std::memory_order_relaxed);
+    // The mixer may have gone on since this update began.
+    const auto [position, frame] = tracks_.status_of(voice).place();
+    if (frame != 0)
+      voice.position = std::max(0.0, position - static_cast<double>(frame - std::min(frame, now)) * voice.step);
   } else if (!voice.held && time.now > voice.position_at) {
     voice.position += static_cast<double>(time.now - voice.position_at) * voice.step;
     if (live != nullptr) voice.position = static_cast<double>(live->skip_to(static_cast<std::int64_t>(voice.position)));
   }
-  voice.position_at = std::max(time.now, voice.start_frame);
+  voice.position_at = now;
 
   if (voice.seek_to && live == nullptr) {
     tracks_.close(voice);
@@ -116,7 +121,7 @@ bool Conductor::has_run_out(const VoiceState& voice) {
   const std::int64_t end = voice.content->live ? voice.content->live->ring.end() : voice.timeline.end();
   if (voice.position >= static_cast<double>(end)) return true;
   // Only a stream that has failed finishes its track early.
-  return voice.track != VoiceState::no_track && tracks_.status_of(voice).finished.load(std::memory_order_relaxed);
+  return voice.track != VoiceState::no_track && tracks_.status_of(voice).is_finished();
 }
 
 float Conductor::pitch_of(const VoiceState& voice, const UpdateTime& time) const {
@@ -177,7 +182,8 @@ void Conductor::win(const Heard& heard, const UpdateTime& time, const Viewpoint&
     emitter.motion.update(emitter.position, emitter.velocity, time.seconds);
     voice.step *= viewpoint.doppler(emitter);
   }
-  if (voice.track == VoiceState::no_track && !tracks_.open(voice, time.seconds)) {
+  if (voice.track == VoiceState::no_track &&
+      !tracks_.open(voice, time.seconds, voice.begun() && !has_just_begun(voice))) {
     voice.held = true;
     return;
   }

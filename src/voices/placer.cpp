@@ -54,7 +54,7 @@ void Placer::aim(Vec3 direction, float spread, float gain, Routing& routing) con
 void Placer::place_spatial(const Emitter& emitter, const Arrival& arrival, const Bearing& bearing, float gain,
                            Routing& routing) const {
   constexpr float behind_cutoff_hz = 7000;
-  routing = {};
+  routing.clear();
   gain *= arrival.gain;
   float dullness = dullness_of_cutoff(arrival.cutoff_hz);
   if (bearing.screen_side) {
@@ -79,7 +79,7 @@ void Placer::place_spatial(const Emitter& emitter, const Arrival& arrival, const
 }
 
 void Placer::place_flat(float gain, float pan, std::optional<float> transmission, Routing& routing) const {
-  routing = {};
+  routing.clear();
   if (transmission) {
     gain *= *transmission;
     routing.pole = pole_of(dullness_of_cutoff(wall_cutoff_hz(*transmission)));

@@ -16,19 +16,21 @@ TrackPool::~TrackPool() {
   for (const std::uint16_t slot : in_use_) free(slot);
 }
 
-bool TrackPool::open(VoiceState& voice, double update_seconds) {
+bool TrackPool::open(VoiceState& voice, double update_seconds, bool carries_on) {
   const SoundContent& content = *voice.content;
   if (free_.empty() || (content.live && content.live->has_reader.exchange(true))) return false;
   if (content.live) voice.position = static_cast<double>(content.live->ring.reading_at());
 
   const std::uint16_t slot = free_.back();
   Holdings& holdings = holdings_[slot] = {voice.chosen, nullptr, content.live.get()};
+  const bool keeps_time = carries_on && voice.position > 0 && !content.live;
   // Below 40 kHz, too much of what can be heard lies past the short interpolator's band.
   TrackStart start{.timeline = voice.timeline,
                    .cursor = dsp::Cursor::at(voice.position),
-                   .start_frame = voice.start_frame,
+                   .start_frame = voice.position_at,
                    .long_taps = content.format.rate < 40000,
-                   .spatial = voice.spatial};
+                   .spatial = voice.spatial,
+                   .keeps_time = keeps_time};
   const auto source_rate = static_cast<float>(content.format.rate);
   if (content.live) {
     start.ring = &content.live->ring;
@@ -49,8 +51,7 @@ bool TrackPool::open(VoiceState& voice, double update_seconds) {
   free_.pop_back();
   in_use_.push_back(slot);
   mixer_.start_of(slot) = start;
-  mixer_.status_of(slot).position.store(voice.position, std::memory_order_relaxed);
-  mixer_.status_of(slot).finished.store(false, std::memory_order_relaxed);
+  mixer_.status_of(slot).reset();
   plans_[slot] = {.serial = plans_[slot].serial + 1, .slot = slot, .bus = voice.bus};
   voice.track = slot;
   return true;
@@ -75,7 +76,7 @@ void TrackPool::free(std::uint16_t slot) {
 
 void TrackPool::collect() {
   const std::size_t freed = std::erase_if(let_go_, [&](std::uint16_t slot) {
-    const bool finished = mixer_.status_of(slot).finished.load(std::memory_order_acquire);
+    const bool finished = mixer_.status_of(slot).is_finished();
     if (finished) free(slot);
     return finished;
   });

@@ -16,8 +16,8 @@ class TrackPool {
   TrackPool(Mixer& mixer, StreamPump& streams, int rate);
 
   /// Starts a track at the voice's position, if one is free. A stream's ring is made to last `update_seconds` twice
-  /// over.
-  bool open(VoiceState& voice, double update_seconds);
+  /// over. `carries_on` is for a voice that began in an earlier update.
+  bool open(VoiceState& voice, double update_seconds, bool carries_on);
   /// Fades out the voice's track, if it has one.
   void close(VoiceState& voice);
   /// Leaves the voice's track, if it has one, to play out its last samples.

@@ -18,12 +18,6 @@ float gain_of_cone(const ConeShape& cone, Vec3 towards_listener) {
 
 }  // namespace
 
-Vec3 point_in_engine(const Space& space, Vec3 point) {
-  const auto held = [](float value) { return std::clamp(value, -1e9F, 1e9F); };
-  const Vec3 own = space.to_engine(point);
-  return {held(own.x), held(own.y), held(own.z)};
-}
-
 ConeShape shape_of(const Cone& cone, const Space& space) {
   const auto half_angle = [](float degrees) {
     return std::clamp(degrees, 0.0F, 360.0F) * (std::numbers::pi_v<float> / 360);
@@ -58,9 +52,9 @@ Vec3 Viewpoint::world_position(const Emitter& emitter) const {
   return emitter.rides ? camera_ + right_ * at.x + up_ * at.y + back_ * at.z : at;
 }
 
-Arrival Viewpoint::direct(const Emitter& emitter) const {
-  if (emitter.rides) return {world_position(emitter), length(emitter.position)};
-  return {emitter.position, view_ ? 0 : distance(emitter.position, centre_)};
+float Viewpoint::distance_to(const Emitter& emitter) const {
+  if (emitter.rides) return length(emitter.position);
+  return view_ ? 0 : distance(emitter.position, centre_);
 }
 
 Bearing Viewpoint::bearing(const Emitter& emitter, const Arrival& arrival) const {

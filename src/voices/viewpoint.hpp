@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "acoustics/arrival.hpp"
@@ -39,9 +40,10 @@ class Viewpoint {
   bool is_in_level(const Emitter& emitter) const { return !emitter.rides && !view_; }
 
   /// The arrival of a sound with nothing in its way.
-  Arrival direct(const Emitter& emitter) const;
-  float distance_gain(const Emitter& emitter, const Arrival& arrival) const {
-    return view_ && !emitter.rides ? screen_gain(emitter) : emitter.curve.gain(arrival.distance);
+  Arrival direct(const Emitter& emitter) const { return {world_position(emitter), distance_to(emitter)}; }
+  float distance_to(const Emitter& emitter) const;
+  float distance_gain(const Emitter& emitter, float metres) const {
+    return view_ && !emitter.rides ? screen_gain(emitter) : emitter.curve.gain(metres);
   }
   Bearing bearing(const Emitter& emitter, const Arrival& arrival) const;
   /// The factor on its pitch.
@@ -60,7 +62,12 @@ class Viewpoint {
 };
 
 /// From the game's space, held near enough that no squared distance overflows.
-Vec3 point_in_engine(const Space& space, Vec3 point);
+inline Vec3 point_in_engine(const Space& space, Vec3 point) {
+  const auto held = [](float value) { return std::clamp(value, -1e9F, 1e9F); };
+  const Vec3 own = space.to_engine(point);
+  return {held(own.x), held(own.y), held(own.z)};
+}
+
 ConeShape shape_of(const Cone& cone, const Space& space);
 
 }  // namespace knell

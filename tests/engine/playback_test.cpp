@@ -176,6 +176,16 @@ TEST(Playback, VariationsNeverRepeatAndAllAreUsed) {
   EXPECT_EQ(seen, (std::set{0.1F, 0.2F, 0.3F}));
 }
 
+TEST(Playback, VariationsGiveTheirChoicesWarningsAndEachIsLoggedOnce) {
+  const Sound cut = mono_sound(Signal(100), 48000, {.name = "b.wav"}).with_warning("cut short");
+  const Sound steps = Sound::variations({mono_sound(Signal(100)), cut}, {.name = "steps"}).with_warning("odd key");
+  EXPECT_TRUE(std::ranges::equal(steps.warnings(), std::vector<std::string>{"b.wav: cut short", "odd key"}));
+  Rig rig;
+  for (int i = 0; i < 4; ++i) rig.engine.play(steps);
+  rig.run(0.1);
+  EXPECT_EQ(rig.log, (std::vector<std::string>{"steps: odd key", "b.wav: cut short"}));
+}
+
 TEST(Playback, ASoundKeepsToItsCopiesAndItsGap) {
   Rig rig;
   const Sound two = looping_level(0.1F).with({.loop = true, .max_copies = 2});

@@ -75,6 +75,52 @@ TEST(Streams, AStarvedStreamFadesAndRecovers) {
   EXPECT_LT(largest_kink(left), 0.003);
 }
 
+TEST(Streams, ALayerComesBackInStepThoughItsDecoderIsLate) {
+  const Sound theme = stereo_noise(3);
+  const auto render = [](const Sound& sound, bool interrupt) {
+    Rig rig;
+    rig.engine.set_serviced(true);
+    const Voice voice = rig.engine.play(sound);
+    rig.engine.set_volume(voice, interrupt ? 0 : 1);
+    rig.run(1, [&](double) { rig.engine.service(); });
+    rig.engine.set_volume(voice, 1);
+    return rig
+        .run(0.5,
+             [&](double time) {
+               if (time > 0.05) rig.engine.service();
+             })
+        .left();
+  };
+  EXPECT_LT(largest_difference(between(render(streamed_copy(theme), true), 0.1, 0.5),
+                               between(render(theme, false), 0.1, 0.5)),
+            1e-4);
+}
+
+TEST(Streams, LayersStayInStepWhenTheMixerRunsDuringAnUpdate) {
+  // Two layers that cancel while they are in step.
+  Signal noise = white_noise(3);
+  const Sound layer = mono_sound(noise);
+  for (float& sample : noise) sample = -sample;
+  Rig rig;
+  // Its samples are made inside an update, so it stands for a device's callback at that moment.
+  const auto interruption = [&] {
+    return Sound::generated([&]() -> Result<Samples> {
+      Signal block(2 * 480);
+      rig.engine.render(block);
+      return Samples{};
+    });
+  };
+  rig.engine.play(layer);
+  const Voice second = rig.engine.play(streamed_copy(mono_sound(noise)));
+  ASSERT_EQ(peak(rig.run(0.2).left()), 0);
+
+  rig.engine.set_volume(second, 0);
+  ASSERT_GT(rms(rig.run(0.2).left()), 0.2);
+  rig.engine.set_volume(second, 1);
+  rig.engine.play(interruption());
+  EXPECT_EQ(peak(between(rig.run(0.2).left(), 0.05, 0.2)), 0);
+}
+
 TEST(Streams, AStreamWhoseSourceVanishesFadesOutAndEndsWithOneError) {
   const Sound source = mono_sound(sine(101, 5));
   bool vanished = false;
