@@ -91,6 +91,7 @@ int within(std::int64_t value, int low, int high, const char* name);
 /// `count` groups of `group` items. With none, the pointer may be null.
 template <class T>
 std::span<T> items(T* first, std::size_t count, const char* name, std::size_t group = 1) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the items may well be pointers.
   if (count > PTRDIFF_MAX / sizeof(T) / group) refuse(std::string{name} + " cannot be that long");
   return {count > 0 ? given(first, name) : first, count * group};
 }

@@ -50,6 +50,8 @@ void pair_fields(knell_physics_settings& c, PhysicsSettings& own, const auto& bo
   both(c.impacts_per_update, own.impacts_per_update);
   both(c.pair_gap, own.pair_gap);
   both(c.rubbing_contacts, own.rubbing_contacts);
+  both(c.min_distance, own.min_distance);
+  both(c.max_distance, own.max_distance);
 }
 
 void pair_fields(knell_bone& c, Bone& own, const auto& both) {

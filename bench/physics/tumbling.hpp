@@ -28,7 +28,7 @@ void time_tumbling(const char* name, int bodies) {
     world.set_gravity(test::tumbling_gravity(frame++));
     return cpu_seconds([&] { world.step(); });
   };
-  while (frame < settling_steps) timed_step(false);
+  for (int step = 0; step < settling_steps; ++step) timed_step(false);
 
   std::vector<double> steps, reading, updating;
   std::vector<float> mix(1600);

@@ -632,6 +632,8 @@ typedef struct knell_physics_settings {
   int32_t impacts_per_update;
   float pair_gap;           /**< Between two impacts of the same two bodies. */
   int32_t rubbing_contacts; /**< How many may roll or slide at once. */
+  float min_distance;       /**< If set, within which its sounds are at full level. */
+  float max_distance;       /**< If set, beyond which they are silent. */
 } knell_physics_settings;
 
 typedef struct knell_bone {

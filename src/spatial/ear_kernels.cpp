@@ -147,7 +147,7 @@ void convolve_ear(const FilterLines& lines, const float* filters, float* out) {
   for (size_t start = 0; start < quantum; start += sums * lanes) {
     Floats sum[sums];
     KNELL_UNROLL
-    for (size_t i = 0; i < sums; ++i) sum[i] = splat(0);
+    for (Floats& part : sum) part = splat(0);
     for (size_t filter = 0; filter < lines.count; ++filter) {
       const float* in = lines.first + filter * lines.stride() + lines.taps + start;
       convolve_line(in, filters + filter * lines.taps, lines.taps, sum);

@@ -59,6 +59,7 @@ class MeasuredHead final : public EarModel {
   Result<std::vector<std::vector<float>>> filters(int rate) const override {
     if (!mesh_) return mesh_.error();
     std::vector<std::vector<float>> converted;
+    converted.reserve(table_.filters.size());
     for (const EarTable::Filter& filter : table_.filters) converted.push_back(ear_filter_at_rate(filter, rate));
     return converted;
   }

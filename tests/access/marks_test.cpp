@@ -180,6 +180,7 @@ void expect_readable(const Stage& stage, float width, float height) {
   EXPECT_LE(stage.lines().size(), caption_lines);
   const DrawList list = stage.access.draw(width, height);
   std::vector<ScreenBox> boxes;
+  boxes.reserve(list.texts.size() + list.shapes.size());
   for (const DrawText& text : list.texts) boxes.push_back(box_round(text));
   for (const DrawShape& shape : std::span(list.shapes).subspan(1)) {
     const bool is_shadow = shape.colour.red + shape.colour.green + shape.colour.blue == 0;

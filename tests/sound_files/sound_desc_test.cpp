@@ -72,10 +72,25 @@ constexpr std::string_view full_sound_file = R"(// Every key.
 TEST(SoundDesc, EveryKeyIsReadAndWrittenBackUnchanged) {
   const SoundDesc desc = parsed_desc(full_sound_file);
   EXPECT_EQ(write_sound_desc(desc), full_sound_file);
-  EXPECT_EQ(desc.settings, (SoundSettings{.name = "Pièce \"d'or\"", .loop = true, .loop_start = 0, .loop_end = 4.5,
-      .volume_db = -6.1F, .pitch = 0.01F, .pitch_randomness = 0.04F, .volume_randomness = 0.1F, .min_distance = 2,
-      .max_distance = 30, .falloff = Falloff::linear, .radius = 3, .doppler = false, .reverb_send = 0.5F,
-      .category = Category{"Weapons"}, .priority = 0, .caption = "Footsteps", .max_copies = 4, .min_gap = 0.03F}));
+  EXPECT_EQ(desc.settings, (SoundSettings{.name = "Pièce \"d'or\"",
+                                          .loop = true,
+                                          .loop_start = 0,
+                                          .loop_end = 4.5,
+                                          .volume_db = -6.1F,
+                                          .pitch = 0.01F,
+                                          .pitch_randomness = 0.04F,
+                                          .volume_randomness = 0.1F,
+                                          .min_distance = 2,
+                                          .max_distance = 30,
+                                          .falloff = Falloff::linear,
+                                          .radius = 3,
+                                          .doppler = false,
+                                          .reverb_send = 0.5F,
+                                          .category = Category{"Weapons"},
+                                          .priority = 0,
+                                          .caption = "Footsteps",
+                                          .max_copies = 4,
+                                          .min_gap = 0.03F}));
   EXPECT_EQ(std::get<VariationsSource>(desc.source).choices.at(4).settings.category, Category::footsteps);
 }
 
@@ -95,29 +110,33 @@ TEST(SoundDesc, ZzfxParametersSurviveExactly) {
 
 TEST(SoundDesc, ReadsTheSameHoweverItWasSaved) {
   const SoundDesc clean = parsed_desc(R"({"format":1,"variations":["fx/é.wav"],"volume_db":-3,"category":"ui"})");
-  SoundDesc windows = parsed_desc("\xEF\xBB\xBF// note\r\n{\r\n\t\"Format\": 1.0,\r\n\t\"VARIATIONS\": [\"fx\\\\\\u00e9.wav\"],"
-                                  "/* b */\r\n\t\"volumeDb\": -3e0, \"category\": \"UI\"\r\n}\r\n");
+  SoundDesc windows = parsed_desc(
+      "\xEF\xBB\xBF// note\r\n{\r\n\t\"Format\": 1.0,\r\n\t\"VARIATIONS\": [\"fx\\\\\\u00e9.wav\"],"
+      "/* b */\r\n\t\"volumeDb\": -3e0, \"category\": \"UI\"\r\n}\r\n");
   EXPECT_EQ(std::exchange(windows.comments, {}).size(), 2U);
   EXPECT_EQ(windows, clean);
 }
 
 TEST(SoundDesc, ZzfxMayBeALineOrAList) {
   const SoundSource expected = ZzfxParams{.frequency = 500, .shape_curve = 2};
-  for (const char* zzfx : {R"x("zzfx(...[,,500,,,,,2])")x", "[null,null,500,null,null,null,null,2]", R"({"frequency":500,"shapeCurve":2})"})
+  for (const char* zzfx : {R"x("zzfx(...[,,500,,,,,2])")x", "[null,null,500,null,null,null,null,2]",
+                           R"({"frequency":500,"shapeCurve":2})"})
     EXPECT_EQ(parsed_desc(R"({"format":1,"zzfx":)" + std::string{zzfx} + "}").source, expected) << zzfx;
 }
 
 TEST(SoundDesc, NonFiniteParametersBecomeDefaultsWithOneWarning) {
-  const SoundDesc desc = parsed_desc(R"({"format":1,"zzfx":{"volume":null,"frequency":"NaN","shape":"-Infinity","slide":2}})");
+  const SoundDesc desc =
+      parsed_desc(R"({"format":1,"zzfx":{"volume":null,"frequency":"NaN","shape":"-Infinity","slide":2}})");
   EXPECT_EQ(desc.source, SoundSource{ZzfxParams{.slide = 2}});
   ASSERT_EQ(desc.warnings.size(), 1U);
-  EXPECT_TRUE(desc.warnings[0].starts_with("a.sound.json:1:13: zzfx: ") && desc.warnings[0].ends_with("volume, frequency, shape"));
+  EXPECT_TRUE(desc.warnings[0].starts_with("a.sound.json:1:13: zzfx: ") &&
+              desc.warnings[0].ends_with("volume, frequency, shape"));
   EXPECT_EQ(make_sound(desc).warnings().size(), 1U);
 }
 
 TEST(SoundDesc, FaultsAreNamed) {
   std::string nested = R"("a.wav")";
-  for (int depth = 0; depth < 12; ++depth) nested = R"({"variations":[)" + nested + "]}";
+  for (int depth = 0; depth < 12; ++depth) nested.insert(0, R"({"variations":[)").append("]}");
   for (const auto& [keys, cause] : std::vector<std::pair<std::string, std::string_view>>{
            {R"("name":"x")", "a sound needs one of"},
            {R"("fiel":"a.wav","stream":true)", R"(did you mean "file"?)"},
@@ -145,15 +164,18 @@ TEST(Mres, ReadsAZzfxStream) {
   const SoundDesc desc = parsed_desc(R"({"format": 2, "uid": "r_1", "type": "ZzfxStream", "props": {
       "ResourceName": "Coin", "Frequency": 925, "Shape": "Triangle", "PitchRandomness": 0, "PitchJumpTime": 0.09,
       "BitCrush": "NaN", "Loop": true, "LoopStart": 0.02, "LoopEnd": 0}})");
-  EXPECT_EQ(desc.source, (SoundSource{ZzfxParams{.randomness = 0, .frequency = 925, .shape = 1, .pitch_jump_time = 0.09}}));
+  EXPECT_EQ(desc.source,
+            (SoundSource{ZzfxParams{.randomness = 0, .frequency = 925, .shape = 1, .pitch_jump_time = 0.09}}));
   EXPECT_EQ(desc.settings, (SoundSettings{.name = "Coin", .loop = true, .loop_start = 0.02}));
   EXPECT_EQ(desc.warnings.size(), 1U);
 }
 
 TEST(Mres, FaultsAreNamed) {
-  EXPECT_TRUE(fails_with(parse_sound_desc(R"({"format":2,"uid":"","type":"Material","props":{"Albedo":1}})", "a.mres"), "\"Material\""));
+  EXPECT_TRUE(fails_with(parse_sound_desc(R"({"format":2,"uid":"","type":"Material","props":{"Albedo":1}})", "a.mres"),
+                         "\"Material\""));
   EXPECT_TRUE(fails_with(parse_sound_desc(R"({"format":3,"type":"ZzfxStream"})", "a.mres"), "format 3 is newer"));
-  EXPECT_TRUE(fails_with(parse_sound_desc(R"({"format":2,"type":"ZzfxStream","props":{"Tremelo":1}})", "a.mres"), "\"Tremolo\"?"));
+  EXPECT_TRUE(fails_with(parse_sound_desc(R"({"format":2,"type":"ZzfxStream","props":{"Tremelo":1}})", "a.mres"),
+                         "\"Tremolo\"?"));
 }
 
 TEST(SoundSaving, PathsStillLeadToTheirFilesFromAnotherFolder) {
@@ -161,7 +183,8 @@ TEST(SoundSaving, PathsStillLeadToTheirFilesFromAnotherFolder) {
   const auto first = folder.write("a/step.sound.json", R"({"format":1,"variations":["wav/1.wav", "../2.wav"]})");
   const auto second = folder.write("b/c/copy.sound.json", "");
   ASSERT_TRUE(save_sound_desc(*load_sound_desc(to_utf8(first)), second));
-  EXPECT_EQ(file_contents(second), "{\n  \"format\": 1,\n  \"variations\": [\n    \"../../a/wav/1.wav\",\n    \"../../2.wav\"\n  ]\n}\n");
+  EXPECT_EQ(file_contents(second),
+            "{\n  \"format\": 1,\n  \"variations\": [\n    \"../../a/wav/1.wav\",\n    \"../../2.wav\"\n  ]\n}\n");
 }
 
 TEST(SoundSaving, WhatCouldNotBeReadBackLeavesTheFileAlone) {

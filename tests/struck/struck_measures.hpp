@@ -11,6 +11,7 @@ inline const MaterialTable built_in_table;
 
 inline std::vector<Material> built_in_ids() {
   std::vector<Material> ids;
+  ids.reserve(MaterialTable::built_in_count);
   for (std::size_t id = 0; id < MaterialTable::built_in_count; ++id) ids.push_back(static_cast<Material>(id));
   return ids;
 }

@@ -69,7 +69,8 @@ struct ModelOscillator {
     pitch += slide;
     const double move = pitch * std::cos(p.modulation * (model_tau / model_rate) * i);
     phase += move + move * p.noise * (p.noise == 0 ? 0 : std::fmod(i * i * model_tau, 2) - 1);
-    if (timer != 0 && ++timer > p.pitch_jump_time * model_rate) {
+    if (timer != 0) ++timer;
+    if (timer != 0 && timer > p.pitch_jump_time * model_rate) {
       pitch += p.pitch_jump * (model_tau / model_rate);
       base_pitch += p.pitch_jump * (model_tau / model_rate);
       timer = 0;
@@ -93,7 +94,9 @@ std::vector<float> plain_zzfx(const ZzfxParams& params) {
   double level = 0;
   for (int i = 0; i < envelope.length; ++i) {
     if (hold == 0 || (i + 1) % hold == 0) {
-      const double gain = oscillator.period == 0 ? 1 : 1 - params.tremolo + params.tremolo * std::sin(model_tau * i / oscillator.period);
+      const double gain = oscillator.period == 0
+                              ? 1
+                              : 1 - params.tremolo + params.tremolo * std::sin(model_tau * i / oscillator.period);
       level = gain * model_wave(params, oscillator.phase) * envelope.at(i);
       if (params.delay != 0) level = level / 2 + envelope.echo(samples, i);
       if (params.filter != 0) level = filter.step(level);
