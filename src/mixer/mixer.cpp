@@ -1,7 +1,5 @@
 #include "mixer/mixer.hpp"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -17,13 +15,6 @@ MixPlan plan_with_room_for(std::size_t track_slots) {
   plan.buses.reserve(max_categories);
   plan.duckings.reserve(max_duckings);
   return plan;
-}
-
-/// Always inlined, since g++ takes a function that only prefetches for one that does nothing, and drops the call.
-HWY_INLINE void prefetch_quantum(const float* samples) {
-  if (samples == nullptr) return;
-  constexpr std::size_t floats_per_line = 16;
-  for (std::size_t i = 0; i <= dsp::quantum + floats_per_line; i += floats_per_line) hwy::Prefetch(samples + i);
 }
 
 }  // namespace
@@ -116,12 +107,17 @@ void Mixer::mix_category(const MixPlan& plan, std::size_t bus) {
 
 void Mixer::mix_tracks(const MixPlan& plan, std::size_t bus) {
   quantum_.bus = static_cast<std::uint32_t>(bus);
-  // Samples are asked for three tracks ahead, which is about as long as memory takes to bring them.
-  const auto after = [&](std::uint16_t i) { return i == end_of_list ? i : next_track_[i]; };
-  std::uint16_t ahead = after(after(first_track_[bus]));
+  // Tracks are prepared a few ahead, so that the vector loops wait neither for that arithmetic nor for memory.
+  std::uint16_t ahead = first_track_[bus];
+  const auto prepare_next = [&] {
+    if (ahead == end_of_list) return;
+    const TrackPlan& wanted = plan.tracks[ahead];
+    tracks_[wanted.slot].prepare(wanted, quantum_);
+    ahead = next_track_[ahead];
+  };
+  for (int i = 0; i < 3; ++i) prepare_next();
   for (std::uint16_t i = first_track_[bus]; i != end_of_list; i = next_track_[i]) {
-    ahead = after(ahead);
-    if (ahead != end_of_list) prefetch_quantum(tracks_[plan.tracks[ahead].slot].next_read());
+    prepare_next();
     const TrackPlan& wanted = plan.tracks[i];
     Track& track = tracks_[wanted.slot];
     if (track.is_finished()) continue;

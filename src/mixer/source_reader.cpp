@@ -24,7 +24,7 @@ void gather_clip(const float* samples, const Timeline& timeline, std::int64_t fr
 
 }  // namespace
 
-const float* gather_source(const TrackStart& source, int channel, dsp::Resampler::Span span, Quantum& quantum) {
+const float* read_source(const TrackStart& source, int channel, dsp::Resampler::Span span, Quantum& quantum) {
   if (channel == both_channels) {
     const float* left = read_source(source, 0, span, quantum);
     const float* right = read_source(source, 1, span, quantum);
@@ -33,6 +33,7 @@ const float* gather_source(const TrackStart& source, int channel, dsp::Resampler
     dsp::symmetric_filter(0, left, half, left, right, mean, span.count);
     return mean;
   }
+  if (const float* in_clip = find_in_clip(source, channel, span)) return in_clip;
   const std::span out{quantum.gathered[channel].data(), span.count};
   if (source.clip != nullptr)
     gather_clip(source.clip->played(channel), source.timeline, span.first, out);

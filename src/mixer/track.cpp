@@ -1,5 +1,7 @@
 #include "mixer/track.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 
 #include "mixer/source_reader.hpp"
@@ -18,21 +20,42 @@ void Track::begin(const TrackStart& start, std::uint32_t serial) {
   source_ = start;
   serial_ = serial;
   cursor_ = start.cursor;
+  job_.long_taps = start.long_taps;
   stage_ = Stage::waiting;
   stereo_ = (start.clip != nullptr ? start.clip->played_channels() : start.ring->channels()) == 2;
 }
 
-void Track::mix(const TrackPlan& plan, Quantum& quantum) {
-  if (stage_ == Stage::waiting) {
-    if (!plan.open)
-      stage_ = Stage::finished;
-    else if (source_.start_frame < quantum.now + dsp::quantum)
-      start(plan, quantum);
+void Track::prepare(const TrackPlan& plan, const Quantum& quantum) {
+  if (stage_ == Stage::waiting && plan.open && source_.start_frame < quantum.now + dsp::quantum) start(plan, quantum);
+  if (stage_ != Stage::playing) return;
+
+  step_ = quantum.share == 1 ? plan.step : step_ + (plan.step - step_) * quantum.share;
+  level_ = volume_.next(plan.volume, quantum.now, quantum.glide_quanta) * gate_.next(plan.open, quantum.glide_quanta);
+  double step = step_;
+  if (source_.ring != nullptr) {
+    const dsp::Slope flow = flow_.next(source_, cursor_.frame, step, quantum.rate);
+    starved_ = flow.from == 0 && flow.to == 0;
+    level_ = level_ * flow;
+    step *= flow_.speed();
   }
+  job_.cursor = cursor_;
+  job_.step = fixed_step(step);
+  job_.method = dsp::Resampler::method_for(cursor_, job_.step);
+
+  in_clip_ = find_in_clip(source_, 0, quantum.resampler.span_of(job_));
+  // Not a function of its own, since g++ takes one that only prefetches to do nothing, and drops the call.
+  constexpr std::size_t floats_per_line = 16;
+  if (in_clip_ != nullptr)
+    for (std::size_t i = 0; i <= dsp::quantum + floats_per_line; i += floats_per_line) hwy::Prefetch(in_clip_ + i);
+}
+
+void Track::mix(const TrackPlan& plan, Quantum& quantum) {
   if (stage_ == Stage::playing)
-    play(plan, quantum);
+    starved_ ? starve(plan, quantum) : play(plan, quantum);
   else if (stage_ == Stage::lingering)
     linger(plan, quantum);
+  else if (!plan.open)
+    stage_ = Stage::finished;
 }
 
 void Track::start(const TrackPlan& plan, const Quantum& quantum) {
@@ -57,24 +80,16 @@ void Track::skip(std::int64_t frames) {
 }
 
 void Track::play(const TrackPlan& plan, Quantum& quantum) {
-  step_ = quantum.share == 1 ? plan.step : step_ + (plan.step - step_) * quantum.share;
-  dsp::Slope level =
-      volume_.next(plan.volume, quantum.now, quantum.glide_quanta) * gate_.next(plan.open, quantum.glide_quanta);
-  double step = step_;
-  if (source_.ring != nullptr) {
-    const dsp::Slope flow = flow_.next(source_, cursor_.frame, step, quantum.rate);
-    if (flow.from == 0 && flow.to == 0) {
-      starve(plan, quantum);
-      return;
-    }
-    may_skip_ = 0;
-    level = level * flow;
-    step *= flow_.speed();
+  if (stereo_ && !source_.spatial) {
+    for (const int channel : {0, 1})
+      router_.send_side(channel, resample(channel, quantum), level_, plan.routing, quantum);
+  } else {
+    router_.send(resample(stereo_ ? both_channels : 0, quantum), level_, plan.routing, quantum);
   }
-
-  const dsp::Step fixed = fixed_step(step);
-  send({cursor_, fixed, dsp::Resampler::method_for(cursor_, fixed), source_.long_taps}, level, plan.routing, quantum);
-  cursor_.advance(fixed, dsp::quantum);
+  method_ = job_.method;
+  lead_in_ = 0;
+  may_skip_ = 0;
+  cursor_.advance(job_.step, dsp::quantum);
   if (source_.ring != nullptr) source_.ring->move_to(cursor_.frame);
   if (is_over(plan.open)) stage_ = Stage::lingering;
 }
@@ -98,7 +113,6 @@ bool Track::is_over(bool open) const {
 }
 
 void Track::linger(const TrackPlan& plan, Quantum& quantum) {
-  last_read_ = nullptr;
   // The low-pass may still be ringing, unless the track was faded out.
   const float level = gate_.is_shut() || (stereo_ && !source_.spatial) ? 0 : volume_.value();
   const dsp::Slope fade{lingered_ == 0 ? level : 0, 0};
@@ -106,34 +120,21 @@ void Track::linger(const TrackPlan& plan, Quantum& quantum) {
   if (++lingered_ > quantum.linger_quanta) stage_ = Stage::finished;
 }
 
-void Track::send(const dsp::Resampler::Job& job, dsp::Slope level, const Routing& routing, Quantum& quantum) {
-  if (stereo_ && !source_.spatial) {
-    for (const int channel : {0, 1})
-      router_.send_side(channel, resample(job, channel, quantum), level, routing, quantum);
-  } else {
-    router_.send(resample(job, stereo_ ? both_channels : 0, quantum), level, routing, quantum);
-  }
-  method_ = job.method;
-  lead_in_ = 0;
-}
-
-const float* Track::resample(const dsp::Resampler::Job& job, int channel, Quantum& quantum) {
-  const auto run = [&](const dsp::Resampler::Job& how, dsp::Block& out) {
-    const auto span = quantum.resampler.span_of(how);
-    const float* source = read_source(source_, channel, span, quantum);
-    last_read_ = source + span.count - std::min<std::size_t>(span.count, 8);  // Spans overlap by the taps.
-    return quantum.resampler.run(how, source, out);
+const float* Track::resample(int channel, Quantum& quantum) {
+  const auto run = [&](const dsp::Resampler::Job& job, dsp::Block& out) {
+    return quantum.resampler.run(job, read_source(source_, channel, quantum.resampler.span_of(job), quantum), out);
   };
-  const float* block = run(job, quantum.resampled);
-  if (job.method == method_ && lead_in_ == 0) return block;
+  const float* block = channel == 0 && in_clip_ != nullptr ? quantum.resampler.run(job_, in_clip_, quantum.resampled)
+                                                           : run(job_, quantum.resampled);
+  if (job_.method == method_ && lead_in_ == 0) return block;
 
   float* out = quantum.resampled.data();
-  if (job.method == method_) {
+  if (job_.method == method_) {
     std::copy_n(block, dsp::quantum, quantum.crossfaded.data());
     out = quantum.crossfaded.data();
   } else {
     dsp::scale(block, {0, 1}, out);
-    dsp::mix(run(dsp::Resampler::nearest_job(job, method_), quantum.crossfaded), dsp::Route{out, {1, 0}});
+    dsp::mix(run(dsp::Resampler::nearest_job(job_, method_), quantum.crossfaded), dsp::Route{out, {1, 0}});
   }
   std::fill_n(out, lead_in_, 0.0F);
   return out;

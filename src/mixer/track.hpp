@@ -19,9 +19,9 @@ class Track {
   bool is_finished() const { return stage_ == Stage::finished; }
   double position() const { return cursor_.frames(); }
 
+  /// Works out what the quantum needs, and starts bringing its samples into the cache. Call it before each `mix()`.
+  void prepare(const TrackPlan& plan, const Quantum& quantum);
   void mix(const TrackPlan& plan, Quantum& quantum);
-  /// About where its next quantum's samples begin, or null.
-  const float* next_read() const { return last_read_; }
 
  private:
   enum class Stage : std::uint8_t { waiting, playing, lingering, finished };
@@ -30,8 +30,7 @@ class Track {
   void play(const TrackPlan& plan, Quantum& quantum);
   void starve(const TrackPlan& plan, Quantum& quantum);
   void linger(const TrackPlan& plan, Quantum& quantum);
-  void send(const dsp::Resampler::Job& job, dsp::Slope level, const Routing& routing, Quantum& quantum);
-  const float* resample(const dsp::Resampler::Job& job, int channel, Quantum& quantum);
+  const float* resample(int channel, Quantum& quantum);
   void skip(std::int64_t frames);
   bool is_over(bool open) const;
 
@@ -45,11 +44,16 @@ class Track {
   dsp::Cursor cursor_;
   double step_ = 1;
   dsp::Resampler::Method method_ = 0;
-  const float* last_read_ = nullptr;
   FadeFollower volume_;
   Gate gate_;
   Router router_;
   RingFlow flow_;
+
+  // The quantum that has been prepared.
+  dsp::Resampler::Job job_{};
+  dsp::Slope level_{};
+  const float* in_clip_ = nullptr;  // The first channel's span, if it lies in one piece.
+  bool starved_ = false;
 };
 
 }  // namespace knell
