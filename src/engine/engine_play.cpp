@@ -15,8 +15,8 @@ int usual_priority(Category category) {
 void limit_copies(const SoundDefinition& sound, std::span<VoiceState* const> voices) {
   int allowed = sound.settings.max_copies - 1;
   if (allowed < 0) return;
-  for (auto newest = voices.rbegin(); newest != voices.rend(); ++newest) {
-    VoiceState& voice = **newest;
+  for (std::size_t i = voices.size(); i-- > 0;) {
+    VoiceState& voice = *voices[i];
     const bool is_copy = !voice.ended && voice.stop_frame == VoiceState::never && voice.sound.get() == &sound;
     if (is_copy && allowed-- <= 0) voice.stop_frame = 0;
   }

@@ -33,7 +33,7 @@ const float* read_source(const TrackStart& source, int channel, dsp::Resampler::
     dsp::symmetric_filter(0, left, half, left, right, mean, span.count);
     return mean;
   }
-  if (const float* in_clip = find_in_clip(source, channel, span)) return in_clip;
+  if (const float* in_place = find_in_source(source, channel, span)) return in_place;
   const std::span out{quantum.gathered[channel].data(), span.count};
   if (source.clip != nullptr)
     gather_clip(source.clip->played(channel), source.timeline, span.first, out);

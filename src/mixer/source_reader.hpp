@@ -9,9 +9,10 @@ namespace knell {
 /// In place of a channel's number: the mean of the two.
 inline constexpr int both_channels = 2;
 
-/// A span of one channel where it lies in the track's clip, as it nearly always does. Null if it is not in one piece.
-inline const float* find_in_clip(const TrackStart& source, int channel, dsp::Resampler::Span span) {
-  if (source.clip == nullptr || span.first < 0) return nullptr;
+/// A span of one channel where it lies in the track's source. Null in the rare case that it is not in one piece.
+inline const float* find_in_source(const TrackStart& source, int channel, dsp::Resampler::Span span) {
+  if (source.clip == nullptr) return source.ring->find(channel, span.first, span.count + dsp::overrun);
+  if (span.first < 0) return nullptr;
   const std::int64_t first = source.timeline.in_sound(span.first);
   const std::int64_t end = first + static_cast<std::int64_t>(span.count);
   const bool whole =

@@ -10,6 +10,7 @@ namespace knell {
 namespace {
 
 dsp::Step fixed_step(double step) {
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and quicker than a call for every voice.
   return static_cast<dsp::Step>(static_cast<std::int64_t>(std::min(step, dsp::largest_step) * 0x1p32 + 0.5));
 }
 
@@ -42,11 +43,11 @@ void Track::prepare(const TrackPlan& plan, const Quantum& quantum) {
   job_.step = fixed_step(step);
   job_.method = dsp::Resampler::method_for(cursor_, job_.step);
 
-  in_clip_ = find_in_clip(source_, 0, quantum.resampler.span_of(job_));
+  in_place_ = find_in_source(source_, 0, quantum.resampler.span_of(job_));
   // Not a function of its own, since g++ takes one that only prefetches to do nothing, and drops the call.
   constexpr std::size_t floats_per_line = 16;
-  if (in_clip_ != nullptr)
-    for (std::size_t i = 0; i <= dsp::quantum + floats_per_line; i += floats_per_line) hwy::Prefetch(in_clip_ + i);
+  if (in_place_ != nullptr)
+    for (std::size_t i = 0; i <= dsp::quantum + floats_per_line; i += floats_per_line) hwy::Prefetch(in_place_ + i);
 }
 
 void Track::mix(const TrackPlan& plan, Quantum& quantum) {
@@ -124,8 +125,8 @@ const float* Track::resample(int channel, Quantum& quantum) {
   const auto run = [&](const dsp::Resampler::Job& job, dsp::Block& out) {
     return quantum.resampler.run(job, read_source(source_, channel, quantum.resampler.span_of(job), quantum), out);
   };
-  const float* block = channel == 0 && in_clip_ != nullptr ? quantum.resampler.run(job_, in_clip_, quantum.resampled)
-                                                           : run(job_, quantum.resampled);
+  const float* block = channel == 0 && in_place_ != nullptr ? quantum.resampler.run(job_, in_place_, quantum.resampled)
+                                                            : run(job_, quantum.resampled);
   if (job_.method == method_ && lead_in_ == 0) return block;
 
   float* out = quantum.resampled.data();

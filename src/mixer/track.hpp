@@ -52,7 +52,7 @@ class Track {
   // The quantum that has been prepared.
   dsp::Resampler::Job job_{};
   dsp::Slope level_{};
-  const float* in_clip_ = nullptr;  // The first channel's span, if it lies in one piece.
+  const float* in_place_ = nullptr;  // The first channel's span, if it lies in one piece.
   bool starved_ = false;
 };
 

@@ -38,6 +38,12 @@ void FrameRing::write(std::span<const float> interleaved) {
   }
 }
 
+const float* FrameRing::find(int channel, std::int64_t first, std::size_t count) const {
+  const bool all_there = first >= oldest() && first + static_cast<std::int64_t>(count) <= written();
+  return all_there && offset_of(first) + count <= capacity_ ? &planes_[channel * capacity_ + offset_of(first)]
+                                                            : nullptr;
+}
+
 void FrameRing::read(int channel, std::int64_t first, std::span<float> out) const {
   std::ranges::fill(out, 0.0F);
   const std::int64_t last = std::min(first + static_cast<std::int64_t>(out.size()), written());

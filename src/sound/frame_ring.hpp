@@ -44,6 +44,8 @@ class FrameRing {
 
   // The reader.
 
+  /// The frames where they lie, until the next `move_to()`. Null unless all are there and in one piece.
+  const float* find(int channel, std::int64_t first, std::size_t count) const;
   /// Frames that are not there, or no longer, read as 0.
   void read(int channel, std::int64_t first, std::span<float> out) const;
   /// Gives the writer back what lies further than `history` before `frame`.

@@ -24,6 +24,7 @@ struct UpdateTime {
   int rate = 48000;
 
   std::uint64_t frames(double duration) const {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and quicker than a call for every voice.
     return static_cast<std::uint64_t>(std::clamp(duration, 0.0, 1e9) * rate + 0.5);
   }
 };

@@ -53,8 +53,9 @@ TEST_F(Cli, ProbeAtALaterTimeSeesTheDoorShut) {
 }
 
 TEST_F(Cli, APaddedRoomWithAnOpenDoorStaysDry) {
+  const char* const stations = KNELL_SOURCE_DIR "/examples/stations.scene.json";
   for (const char* time : {"19.5", "21", "22.75"}) {
-    const std::string found = ok({"probe", KNELL_SOURCE_DIR "/examples/stations.scene.json", "--json", "--time", time});
+    const std::string found = ok({"probe", stations, "--json", "--time", time});
     EXPECT_LT(Printed::parse(found)["room"]["rt60"][3].number(), 0.2) << time;
   }
 }

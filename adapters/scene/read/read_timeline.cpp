@@ -53,6 +53,7 @@ std::vector<SceneTarget> read_targets(const JsonValue& value, const VerbKey& ver
     targets = targets_of_sound(name, verb.verb, reading);
   } else {
     std::vector<std::string_view> known;
+    known.reserve(reading.names.size() + reading.named_sounds.size());
     for (const auto& entry : reading.names) known.emplace_back(entry.first);
     for (const auto& entry : reading.named_sounds) known.emplace_back(entry.first);
     value.fail("nothing is named " + in_quotes(name) + suggestion(name, known));

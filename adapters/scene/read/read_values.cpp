@@ -117,6 +117,7 @@ Sound read_sound(const JsonValue& value, Reading& reading, const std::string& pl
     if (reading.named_sounds.contains(text)) return named_sound(text, reading);
     if (is_misspelt_key(text, reading)) {
       std::vector<std::string_view> known;
+      known.reserve(reading.named_sounds.size());
       for (const auto& [key, sound] : reading.named_sounds) known.emplace_back(key);
       value.fail(in_quotes(text) + R"( is no key of "sounds", file or ZzFX line)" + suggestion(text, known));
     }
