@@ -39,10 +39,6 @@ std::string xml_text(std::string_view text) {
   return escaped;
 }
 
-Vec3 echo_point(const SceneProbe& found, const Echo& echo) {
-  return found.listener + echo.direction * (echo.delay * speed_of_sound / 2);
-}
-
 /// The part of the world that the map shows.
 class MapView {
  public:
@@ -143,18 +139,17 @@ class Labels {
   std::string svg_;
 };
 
-std::string draw_room(const SceneProbe& found, const MapView& view, Labels& labels) {
+std::string draw_room(std::span<const DebugLine> lines, const MapView& view, Labels& labels) {
   std::string svg;
-  for (const Opening& opening : found.room.openings) {
-    const Vec3 half = normalized(cross(opening.direction, {0, 1, 0})) * (opening.width / 2);
-    svg += stroked(view.path(std::array{opening.position - half, opening.position + half}), opening_style);
-  }
-  for (const Echo& echo : found.room.echoes) {
-    if (std::abs(echo.direction.y) > 0.9F) continue;
-    const Vec3 wall = echo_point(found, echo), middle = lerp(found.listener, wall, 0.7F);
-    svg += stroked(view.path(std::array{found.listener, wall}), echo_style);
-    if (distance(found.listener, wall) * view.scale() > 80)
-      labels.add(view.x(middle), view.y(middle), fmt::format("{:.0f} ms", echo.delay * 1000));
+  for (const DebugLine& line : lines) {
+    const std::string path = view.path(std::array{line.from, line.to});
+    if (line.kind == DebugLine::Kind::opening) svg += stroked(path, opening_style);
+    if (line.kind != DebugLine::Kind::echo || normalized(line.to - line.from).y > 0.9F) continue;
+    svg += stroked(path, echo_style);
+    const Vec3 middle = lerp(line.from, line.to, 0.7F);
+    const float metres = distance(line.from, line.to);
+    if (metres * view.scale() > 80)
+      labels.add(view.x(middle), view.y(middle), fmt::format("{:.0f} ms", 2000 * metres / speed_of_sound));
   }
   return svg;
 }
@@ -233,7 +228,7 @@ void keep_drawn_emitters(std::vector<SceneProbe::Emitter>& emitters, const Scene
 
 }  // namespace
 
-std::string map_svg(const SceneRunner& runner, SceneProbe found) {
+std::string map_svg(const SceneRunner& runner, SceneProbe found, std::span<const DebugLine> lines) {
   const SceneStation* station = runner.station() ? &runner.scene().stations[*runner.station()] : nullptr;
   keep_drawn_emitters(found.emitters, station);
   std::vector<MeshTriangle> triangles = runner.fixed_triangles();
@@ -255,7 +250,7 @@ std::string map_svg(const SceneRunner& runner, SceneProbe found) {
   }
   Labels labels;
   for (const SceneProbe::Emitter& emitter : found.emitters) svg += draw_emitter(emitter, found.listener, view, labels);
-  svg += draw_room(found, view, labels);
+  svg += draw_room(lines, view, labels);
   return svg + draw_listener(found, view) + labels.svg() + draw_legend(wall_styles, found, view) + "</svg>\n";
 }
 

@@ -136,8 +136,8 @@ Outcome probe(const Arguments& arguments) {
   const SceneProbe found = runner.probe();
 
   if (!arguments.map.empty()) {
-    if (const Status written = write_file(path_from_utf8(arguments.map), map_svg(runner, found)); !written)
-      return written;
+    const std::string svg = map_svg(runner, found, engine.acoustics().debug_lines());
+    if (const Status written = write_file(path_from_utf8(arguments.map), svg); !written) return written;
   }
   if (arguments.json) {
     print(write_json(probe_json(found, engine.materials())));

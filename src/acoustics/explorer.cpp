@@ -19,9 +19,10 @@ void Explorer::clear() {
   yield_ = 1;
 }
 
-void Explorer::set_scene(Vec3 listener, float range, double now) {
+void Explorer::set_scene(Vec3 listener, float range, bool seeks_gap, double now) {
   listener_ = listener;
   range_ = range;
+  seeks_gap_ = seeks_gap;
   now_ = now;
   if (graph_.size() + 32 > AirGraph::capacity) graph_.thin_out(listener_, now_);
 }
@@ -54,9 +55,23 @@ float Explorer::least_gain(float cost) const {
   return (0.3F + 0.02F * cost) * std::max(1.0F, squared(static_cast<float>(graph_.size()) / 300));
 }
 
-Explorer::Origin Explorer::pick_origin() {
+/// While the graph is in two parts, the gap between them is best looked for from the smaller: a window fills far more
+/// of the view from inside a hut than from the fields round it.
+NodeId Explorer::pick_from_smaller_part() {
+  const auto nodes = graph_.within(listener_, range_);
+  const auto is_reached = [this](const AirGraph::Near& near) { return graph_.cost(near.node) < endless; };
+  const auto reached = static_cast<std::size_t>(std::ranges::count_if(nodes, is_reached));
+  const std::size_t smaller = std::min(reached, nodes.size() - reached);
+  if (smaller == 0) return AirGraph::no_node;
+  std::uint32_t to_pass = random_.below(static_cast<std::uint32_t>(smaller));
+  return std::ranges::find_if(
+             nodes,
+             [&](const AirGraph::Near& near) { return is_reached(near) == (smaller == reached) && to_pass-- == 0; })
+      ->node;
+}
+
+NodeId Explorer::pick_little_worn() {
   const auto count = static_cast<std::uint32_t>(graph_.size());
-  if (count == 0 || random_.chance(0.05F)) return {listener_, AirGraph::no_node, 0, indoor_openness};
   const auto wear = [&](NodeId node) {
     const bool in_range = distance_squared(graph_.position(node), listener_) < squared(range_);
     return in_range ? graph_[node].rays : ~0U;
@@ -67,7 +82,14 @@ Explorer::Origin Explorer::pick_origin() {
     const auto rival = static_cast<NodeId>(random_.below(count));
     node = wear(rival) < wear(node) ? rival : node;
   }
-  return {graph_.position(node), node, graph_.cost(node), graph_[node].openness};
+  return node;
+}
+
+Explorer::Origin Explorer::pick_origin() {
+  if (graph_.size() == 0 || random_.chance(0.05F)) return {listener_, AirGraph::no_node, 0, indoor_openness};
+  const NodeId apart = seeks_gap_ && random_.chance(0.4F) ? pick_from_smaller_part() : AirGraph::no_node;
+  const NodeId node = apart != AirGraph::no_node ? apart : pick_little_worn();
+  return {graph_.position(node), node, graph_.cost(node), graph_[node].openness, node == apart};
 }
 
 void Explorer::explore() {
@@ -90,7 +112,9 @@ bool Explorer::try_point() {
     AirGraph::Node& node = graph_[origin.node];
     node.openness = std::lerp(node.openness, free, 1 / static_cast<float>(std::min(++node.rays, 16U) + 2));
   }
-  if (free < 0.5F || (!hit && random_.chance(0.75F)) || graph_.full()) return false;
+  // Open air needs few nodes, but a ray that meets nothing from indoors may have found the gap.
+  const bool may_be_gap = origin.is_in_smaller_part && origin.openness < 1.5F * indoor_openness;
+  if (free < 0.5F || (!hit && !may_be_gap && random_.chance(0.75F)) || graph_.full()) return false;
 
   const float along = (free - 0.2F) * random_.uniform(0.3F, 1);
   Candidate candidate{origin.position + direction * along, origin.cost + along, std::max(1.5F, 0.6F * origin.openness)};

@@ -14,8 +14,8 @@ class Explorer {
 
   AirGraph& graph() { return graph_; }
   void clear();
-  /// `range` is how far from the listener the graph should reach.
-  void set_scene(Vec3 listener, float range, double now);
+  /// `range` is how far from the listener the graph should reach. `seeks_gap` says that some sound has no way.
+  void set_scene(Vec3 listener, float range, bool seeks_gap, double now);
 
   /// Finds which nodes the listener sees, if it has moved or some time has passed.
   void link_listener(bool at_once);
@@ -38,6 +38,7 @@ class Explorer {
     Vec3 position;
     NodeId node;
     float cost, openness;
+    bool is_in_smaller_part = false;
   };
   struct Candidate {
     Vec3 position;
@@ -46,6 +47,8 @@ class Explorer {
 
   /// Metres that a new node must save to be worth its place. It grows as the graph fills.
   float least_gain(float cost) const;
+  NodeId pick_from_smaller_part();
+  NodeId pick_little_worn();
   Origin pick_origin();
   bool try_point();
   bool is_covered(const Candidate& candidate, std::span<const AirGraph::Near> near);
@@ -60,6 +63,7 @@ class Explorer {
   AirGraph graph_;
   Vec3 listener_{}, linked_from_{};
   float range_ = 0;
+  bool seeks_gap_ = false;
   double now_ = 0, linked_at_ = 0;
   float yield_ = 1;
 };

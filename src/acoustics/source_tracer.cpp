@@ -111,9 +111,19 @@ void SourceTracer::seek_way(Track& track) {
   if (!wants_way(track) || trial_owner_ != nullptr) return;
   const SkippedBody skipped{rays_, track.body};
   const float allowance = context_.now >= track.next_long_route ? 1.25F : 1;
-  trial_ = router_.route(context_.listener, track.position, track.route, track.way,
-                         track.way ? allowance * track.way.length() : endless, context_.now);
-  if (!trial_) return;
+  const bool looks_up = track.route.tries % 8 == 0;
+  start_trial(track, router_.route(context_.listener, track.position, track.route, track.way,
+                                   track.way ? allowance * track.way.length() : endless, context_.now));
+  if (!looks_up || trial_owner_ != nullptr) return;
+  Way level = track.way;
+  if (!level) level.make_straight(context_.listener, place_in_air(track));
+  const bool is_detour = level.length() > 1.05F * distance(context_.listener, track.position);
+  if (is_detour || !level.bends()) start_trial(track, way_over_the_top(level, rays_));
+}
+
+void SourceTracer::start_trial(Track& track, const Way& loose) {
+  if (!loose) return;
+  trial_ = loose;
   trial_owner_ = &track;
   resume_trial();
 }

@@ -72,6 +72,7 @@ class SourceTracer {
  private:
   bool wants_way(const Track& track) const { return track.is_hidden() && context_.settings.paths; }
   void check_way(Track& track);
+  void start_trial(Track& track, const Way& loose);
   void cut_way(Track& track);
   bool pull(Way& way);
   void note_way(Track& track);

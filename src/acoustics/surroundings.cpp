@@ -15,6 +15,8 @@ constexpr float echoes_merge_within = 0.004F;  // Seconds.
 
 bool is_upright(const RayHit& hit) { return hit && std::abs(hit.normal.y) < 0.5F; }
 
+bool is_same_side(Vec3 direction, Vec3 other) { return dot(direction, other) > 0.94F; }
+
 /// Like the reverb's send, an echo falls with the square root of the distance. What is scattered joins the tail.
 float echo_gain(const Surface& surface, float distance) {
   return 0.5F * std::sqrt(surface.reflection[band_1khz] * (1 - surface.scattering / 2) / (2 * distance));
@@ -94,12 +96,24 @@ void Surroundings::begin_round(RayCaster& rays, const Surfaces& surfaces, Vec3 l
   try_reflector(rays, surfaces, upward);
 }
 
-void Surroundings::try_reflector(RayCaster& rays, const Surfaces& surfaces, Vec3 direction) {
-  const auto is_alike = [&](Vec3 other) { return dot(other, direction) > 0.94F; };
-  if (std::ranges::any_of(tried_, is_alike) || !tried_.push_back(direction)) return;
-  const RayHit hit = cast_spoke(rays, direction).hit;
-  const float squareness = direction == upward ? 0.5F : 0.9F;
-  if (!hit || hit.distance < nearest_echo || std::abs(dot(hit.normal, direction)) < squareness) return;
+/// A wall answers along its own normal, and the spoke may have been aimed along a pillar's. Where an opening takes the
+/// place that would answer, nothing does.
+Surroundings::Spoke Surroundings::squared_up(RayCaster& rays, const Spoke& spoke) const {
+  if (spoke.squareness() < 0.9F || spoke.squareness() > 0.9995F) return spoke;
+  const Spoke square = cast_spoke(rays, -facing(spoke.hit.normal, spoke.direction));
+  if (square.hit.distance > spoke.hit.distance + 1) return {};
+  return square.squareness() > spoke.squareness() ? square : spoke;
+}
+
+void Surroundings::try_reflector(RayCaster& rays, const Surfaces& surfaces, Vec3 aim) {
+  if (std::ranges::any_of(tried_, [&](Vec3 other) { return is_same_side(other, aim); }) || !tried_.push_back(aim))
+    return;
+  const bool is_ceiling = aim == upward;
+  const Spoke spoke = is_ceiling ? cast_spoke(rays, aim) : squared_up(rays, cast_spoke(rays, aim));
+  const auto& [direction, hit] = spoke;
+  if (hit.distance < nearest_echo || spoke.squareness() < (is_ceiling ? 0.5F : 0.9F)) return;
+  const auto is_same_wall = [&](const EchoTap& echo) { return is_same_side(echo.direction, spoke.direction); };
+  if (std::ranges::any_of(reflectors_, is_same_wall)) return;
   // A post is too narrow to answer: the surface must go on to one side at least.
   const Vec3 foot = origin_ + direction * hit.distance, side = sideways(direction) * 0.5F;
   const auto goes_on = [&](Vec3 point) { return bool{rays.between(origin_, point, 0.6F)}; };

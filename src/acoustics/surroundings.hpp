@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <optional>
 
@@ -37,6 +38,8 @@ class Surroundings {
   struct Spoke {
     Vec3 direction{};
     RayHit hit{};
+
+    float squareness() const { return hit ? std::abs(dot(hit.normal, direction)) : 0; }
   };
   /// An upright plane, seen from the round's origin.
   struct WallPlane {
@@ -49,8 +52,9 @@ class Surroundings {
   };
 
   Spoke cast_spoke(RayCaster& rays, Vec3 direction) const;
+  Spoke squared_up(RayCaster& rays, const Spoke& spoke) const;
   void begin_round(RayCaster& rays, const Surfaces& surfaces, Vec3 listener);
-  void try_reflector(RayCaster& rays, const Surfaces& surfaces, Vec3 direction);
+  void try_reflector(RayCaster& rays, const Surfaces& surfaces, Vec3 aim);
   void recheck_doorway(RayCaster& rays, const Doorway& doorway);
   void look_for_doorway(RayCaster& rays, std::size_t spoke, std::size_t stride);
   Vec3 doorway_edge(RayCaster& rays, const WallPlane& wall, Vec3 open, Vec3 shut) const;

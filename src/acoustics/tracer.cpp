@@ -100,7 +100,6 @@ void Tracer::settle() {
 /// Explores until little is left to find, and for longer while a sound has no way.
 void Tracer::find_ways(std::span<Track* const> tracks) {
   if (!context_.settings.paths || context_.rays.geometry() == nullptr) return;
-  const auto is_stuck = [](const Track* track) { return track->is_stuck(); };
   const auto seek_afresh = [this](Track* track) {
     track->route.tries = 0;
     track->next_long_route = 0;
@@ -115,7 +114,7 @@ void Tracer::find_ways(std::span<Track* const> tracks) {
     for (Track* track : tracks) {
       if (track->is_stuck()) seek_afresh(track);
     }
-    if (std::ranges::none_of(tracks, is_stuck)) break;
+    if (std::ranges::none_of(tracks, &Track::is_stuck)) break;
   }
   explorer_.link_listener(true);
   std::ranges::for_each(tracks, seek_afresh);
@@ -145,7 +144,7 @@ void Tracer::aim_explorer(std::span<Track* const> tracks) {
     tries_a_second_ = std::max(tries_a_second_, track->way && context_.now > settled_at_ + 2 ? 750.0F : 2500.0F);
     range = std::max(range, distance(track->position, context_.listener) + (track->way ? 25.0F : 60.0F));
   }
-  explorer_.set_scene(context_.listener, range, context_.now);
+  explorer_.set_scene(context_.listener, range, std::ranges::any_of(tracks, &Track::is_stuck), context_.now);
 }
 
 void Tracer::probe_rooms(float seconds, int rays_to_leave) {

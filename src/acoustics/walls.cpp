@@ -9,6 +9,11 @@ namespace knell::acoustics {
 namespace {
 
 constexpr std::size_t most_faces_each_way = 2 * max_walls + 2;
+/// A lone sheet has no inside, so only a sound that is all but on it is spared.
+constexpr float deepest_behind_sheet = 0.055F;  // Metres.
+constexpr float lift_clearance = 0.03F;         // Metres.
+/// Metres between two faces that are taken for the sides of one wall, whatever their materials and winding.
+constexpr float plain_wall_thickness = 0.45F;
 
 /// A surface that the line crosses. A host that reports no back faces shows a solid's two sides to opposite rays.
 struct Crossing {
@@ -113,7 +118,7 @@ class WallScanner {
     const bool matches = near.kind == Kind::sheet ? far.kind == Kind::sheet : far.kind == Kind::exit;
     if (near.kind == Kind::exit || !matches || near.body != far.body) return false;
     const bool opposed = slant(near) * slant(far) < 0;
-    return gap(near, far) < (near.material != far.material ? 0.45F : opposed ? 1.55F : 0.55F);
+    return gap(near, far) < (near.material != far.material ? plain_wall_thickness : opposed ? 1.55F : 0.55F);
   }
 
   void take_obstacle(std::size_t first) {
@@ -124,20 +129,41 @@ class WallScanner {
     for (std::size_t i = first; i <= last; ++i) {
       if (i == last || crossings_[i].material == near.material) crossings_[i].kind = Kind::taken;
     }
-    obstacles_.push_back({near.at, crossings_[last].at, {near.material, crossings_[last].at - near.at}});
+    const Crossing& far = crossings_[last];
+    if ((length_ - far.at) * std::abs(slant(far)) < 2 * hair_) scan_.lift = away_from_listener(far) * lift_clearance;
+    obstacles_.push_back({near.at, far.at, {near.material, far.at - near.at}});
+  }
+
+  Vec3 away_from_listener(const Crossing& face) const { return -facing(face.normal, direction_); }
+
+  /// How far past the sound the wall that it is inside ends, looking from `reach` metres beyond. Endless if it does
+  /// not.
+  float rest_of_wall(const Crossing& face, float reach) {
+    const Vec3 away = away_from_listener(face);
+    const RayHit hit = rays_.cast(point_at(length_) + away * reach, -away, reach);
+    const bool is_far_side = hit && hit.distance > 0 && hit.body == face.body && std::abs(dot(hit.normal, away)) > 0.9F;
+    return is_far_side ? reach - hit.distance : endless;
+  }
+
+  /// Lifts a sound that lies behind this face out of the nearer side of its wall. True if that is the listener's side.
+  bool lift_out(const Crossing& face) {
+    const float to_source = length_ - face.at, depth = std::max(to_source * std::abs(slant(face)), 0.0F);
+    const bool is_solid = face.kind == Kind::entry;
+    if (face.kind == Kind::exit || (!is_solid && depth > plain_wall_thickness)) return false;
+    const bool is_on_it = depth < (is_solid ? deepest_embedding : deepest_behind_sheet);
+    const float reach = is_solid ? deepest_embedding : plain_wall_thickness - depth;
+    const float rest = is_on_it ? endless : rest_of_wall(face, reach);
+    if (to_source < 2 && (is_on_it || (depth < deepest_embedding && depth < rest && rest < endless))) {
+      scan_.lift = -away_from_listener(face) * (depth + lift_clearance);
+      return true;
+    }
+    if (rest < deepest_embedding) scan_.lift = away_from_listener(face) * (rest + lift_clearance);
+    return false;
   }
 
   void take_lone_face(const Crossing& face) {
-    // A sheet has no inside, so only a sound that is all but on it is spared.
-    constexpr float deepest_behind_sheet = 0.055F;
+    if (lift_out(face) || (face.kind == Kind::exit && face.at < deepest_behind_sheet)) return;
     const float to_source = length_ - face.at;
-    const float depth = to_source * std::abs(slant(face));
-    const float deepest = face.kind == Kind::entry ? deepest_embedding : deepest_behind_sheet;
-    if (face.kind != Kind::exit && to_source < 2 && depth < deepest) {
-      scan_.lift = facing(face.normal, direction_) * (std::max(depth, 0.0F) + 0.03F);
-      return;
-    }
-    if (face.kind == Kind::exit && face.at < deepest_behind_sheet) return;
     const float most = face.kind == Kind::entry ? to_source : face.kind == Kind::exit ? face.at : endless;
     if (face.kind != Kind::sheet && most > 1 && !rays_.refused()) rays_.expect_one_sided_sheets();
     obstacles_.push_back({face.at, face.at, {face.material, std::min(surfaces_[face.material].sheet_thickness, most)}});

@@ -25,7 +25,9 @@ class WayPuller {
       tighten_loose_bends();
       if (before - way_.length() < 0.03F) break;
     }
-    if (way_.drift >= drift_before_sliding && !rays_.refused()) way_.drift = 0;
+    if (way_.drift < drift_before_sliding || rays_.refused()) return;
+    drop_idle_bends();
+    way_.drift = 0;
   }
 
  private:
@@ -50,6 +52,19 @@ class WayPuller {
     points_.erase(first, count);
     loosen(first - 1);
     loosen(first);
+  }
+
+  /// A way that grazes a wall creeps up on the corner, and leaves a trail of bends that hold nothing.
+  void drop_idle_bends() {
+    for (std::size_t index = 1; is_bend(index) && points_.size() > 3;) {
+      const Vec3 before = points_[index - 1].at, bend = points_[index].at;
+      const bool is_slight = distance_to_segment_squared(bend, before, points_[index + 1].at) < squared(slack_at(bend));
+      if (is_slight && sees_point(before, index + 1)) {
+        points_.erase(index);
+      } else {
+        ++index;
+      }
+    }
   }
 
   struct Sweep {
@@ -233,6 +248,28 @@ bool follow_way(Way& way, RayCaster& rays, Vec3 listener, Vec3 source) {
     if (!is_leg_clear(way, rays, to)) return false;
   }
   return move_end(way, rays, true, listener) && move_end(way, rays, false, source);
+}
+
+Way way_over_the_top(Way way, RayCaster& rays) {
+  auto& points = way.points;
+  const Vec3 rise = upward * std::max(way.length() / 2, 4.0F);
+  const auto is_under_sky = [&](std::size_t i) {
+    return rays.sees(points[i].at + upward * 0.01F, points[i].at + rise);
+  };
+  std::size_t first = 0, last = points.size() - 1;
+  const bool starts_outside = is_under_sky(first), ends_outside = is_under_sky(last);
+  if (!starts_outside && !ends_outside) return {};
+  while (!starts_outside && ++first < last && !is_under_sky(first)) continue;
+  while (!ends_outside && --last > first && !is_under_sky(last)) continue;
+  if (first == last) return {};
+  const Vec3 from = points[first].at, to = points[last].at;
+  const auto is_high = [&](const Way::Point& point) { return point.at.y > std::max(from.y, to.y) + 0.5F; };
+  if (std::ranges::any_of(points, is_high) || !rays.sees(from + rise, to + rise)) return {};
+  points.erase(first + 1, last - first - 1);
+  if (!points.insert(first + 1, {to + rise}) || !points.insert(first + 1, {from + rise})) return {};
+  for (std::size_t i = 1; i + 1 < points.size(); ++i) points[i].loose = true;
+  way.drift = endless;
+  return way;
 }
 
 bool pull_way(Way& way, RayCaster& rays, Random& random) {

@@ -37,6 +37,10 @@ struct Way {
 /// new one. False if the way is blocked.
 bool follow_way(Way& way, RayCaster& rays, Vec3 listener, Vec3 source);
 
+/// A loose way that leaps over all that `way` goes round under open sky, or none. Random rays run mostly level, and
+/// are slow to find that a wall or a hut is shorter to cross than to pass. The rest of `way` is taken to be clear.
+Way way_over_the_top(Way way, RayCaster& rays);
+
 /// Pulls the way tight, like a string. If the rays run out it stays whole, and loose. False if the tight way turns out
 /// to pass through a sheet from behind.
 bool pull_way(Way& way, RayCaster& rays, Random& random);

@@ -149,6 +149,61 @@ TEST(Doors, OutdoorsAWayGoesOverAWallOrInAtAWindow) {
   }
 }
 
+TEST(Doors, AWindowThatFacesAwayIsFoundAtTheStartFromEitherSide) {
+  Boxes hut =
+      shell({0.2F, 0, -3}, {6, 3, 3}) + partition(0.4F, 3.2F, 3) + Boxes{ground(), {{0, 0, -0.1F}, {0.2F, 1.3F, 0.9F}}};
+  hut.erase(hut.begin());
+  const Vec3 inside{4, 1, 1}, outside{19, 1.5F, 0};
+  const double shortest = std::hypot(12.8, 1.7) + 6.2 + 1.1 + 0.2 + std::hypot(3.8, 1.1);  // Over the roof.
+  for (const auto& [ears, sound] : {std::pair{inside, outside}, std::pair{outside, inside}}) {
+    for (std::uint64_t seed = 1; seed <= 30; ++seed) {
+      AcousticRig rig{solid_level(hut), ears, {}, seed};
+      rig.add(sound);
+      rig.update();
+      EXPECT_TRUE(rig.model.path_of(0)) << seed;
+      rig.run(1.5F);
+      EXPECT_NEAR(rig.model.path_of(0).value().length / shortest, 1, 0.1) << seed;
+    }
+  }
+}
+
+TEST(Doors, ASoundOnTheFarFaceOfAWallHasItsWayAndItsRoom) {
+  for (const Host host : all_hosts) {
+    for (const float x : {0.2F, 0.17F}) {
+      AcousticRig garden{level_on(host, {ground(), {{0, 0, -5}, {0.2F, 3, 5}}}), {-5, 1.5F, 0}};
+      garden.add({x, 1, 0});
+      garden.update();
+      EXPECT_NEAR(garden.model.path_of(0).value_or(Path{}).length, std::hypot(5, 1.5) + 0.2 + 2, 0.3);
+
+      AcousticRig sealed{level_on(host, two_rooms() + Boxes{door_leaf}), west_ears};
+      sealed.add({x, 1, -2});
+      sealed.add(east_sound);
+      sealed.update();
+      EXPECT_FALSE(sealed.model.path_of(0));
+      EXPECT_NEAR(sealed.propagation(0).room.rt60[3] / sealed.propagation(1).room.rt60[3], 1, 0.05);
+    }
+  }
+}
+
+TEST(Doors, OverAGardenWallIsFoundAtOnceWhateverTheSeed) {
+  for (std::uint64_t seed = 1; seed <= 30; ++seed) {
+    AcousticRig rig{solid_level({ground(), {{0, 0, -5}, {0.2F, 3, 5}}}), {-5, 1.5F, 0}, {}, seed};
+    rig.add({3, 1, 0});
+    rig.update();
+    EXPECT_NEAR(rig.model.path_of(0).value().length, std::hypot(5, 1.5) + 0.2 + std::hypot(2.8, 2), 0.3) << seed;
+  }
+}
+
+TEST(Doors, AWayThatGrazesAWallLeavesNoTrailOfBends) {
+  for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+    AcousticRig rig{
+        solid_level(shell({-9, 0, -3}, {9, 3, 30}) + Boxes{{{0, 0, -3}, {0.2F, 3, 25}}}), {-1, 1.5F, 0}, {}, seed};
+    rig.add({6, 1.5F, 0});
+    rig.run(0.5F);
+    EXPECT_LE(rig.model.path_of(0).value().points.size(), 3U) << seed;
+  }
+}
+
 TEST(Doors, ClosingCutsEveryWayInHalfASecondAndNothingGetsLouderOrLeaks) {
   for (std::uint64_t seed = 1; seed <= 8; ++seed) {
     const House house{seed};

@@ -73,6 +73,23 @@ TEST(Rooms, NearWallsAndPostsGiveNoEchoAndCloseArrivalsMerge) {
   EXPECT_NEAR(room.echoes[0].delay, 10.0 / 343, 1e-5);
 }
 
+TEST(Rooms, AWallAnswersAlongItsOwnNormalAmongThingsThatFaceOtherWays) {
+  for (const float turn : {0.15F, 0.3F, 0.4F, 0.9F}) {
+    const auto level = solid_level(shell({-6, 0, -12}, {9, 3, 15}));
+    ASSERT_TRUE(
+        level->add(MeshShape{.boxes = {{{-1, 0, -1}, {1, 3, 1}}}}, Placement::turned({0, 1, 0}, turn, {4, 0, 3})));
+    AcousticRig rig{level, {0, 1.2F, 0}};
+    rig.run(1);
+    const std::vector<Echo> echoes = rig.face().room().echoes;
+    for (const Vec3 wall : {Vec3{-6, 0, 0}, Vec3{9, 0, 0}, Vec3{0, 0, -12}, Vec3{0, 0, 15}}) {
+      const auto is_its_echo = [&](const Echo& echo) {
+        return degrees_between(echo.direction, wall) < 2 && std::abs(echo.delay - 2 * length(wall) / 343) < 1e-4F;
+      };
+      EXPECT_EQ(std::ranges::count_if(echoes, is_its_echo), 1) << turn << ' ' << length(wall);
+    }
+  }
+}
+
 TEST(Rooms, AnEchoKeepsItsSlotAsTheListenerWalks) {
   AcousticRig rig{solid_level(shell({-4, 0, -20}, {30, 4, 9})), {0, 1.7F, 0}};
   rig.update();

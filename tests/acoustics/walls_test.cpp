@@ -103,13 +103,17 @@ TEST(Walls, SevenBandsGiveTheirOwnGainAndCutoff) {
 TEST(Walls, DoNotMuffleASoundOnOrJustInsideThem) {
   for (const Host host : all_hosts) {
     const auto level = level_on(host, {ground(), wall_at(8, 0.3F)});
-    for (const Vec3 source :
-         {Vec3{5, 0, 0}, Vec3{-30, 0, 3}, Vec3{5, -0.04F, 0}, Vec3{-20, -0.04F, 0}, Vec3{8, 1, 2}, Vec3{8.04F, 1, 2}}) {
+    for (const Vec3 source : {Vec3{5, 0, 0}, Vec3{-30, 0, 3}, Vec3{5, -0.04F, 0}, Vec3{-20, -0.04F, 0}, Vec3{8, 1, 2},
+                              Vec3{8.04F, 1, 2}, Vec3{8.1F, 1, 2}}) {
       EXPECT_EQ(heard_across(level, source, {0, 1.7F, 0}).transmission, 1) << source.x << ' ' << source.y;
     }
     EXPECT_NEAR(heard_across(level, {8.3F, 1.7F, 0}, {0, 1.7F, 0}).transmission, 0.1, 0.005);
     EXPECT_LT(heard_across(level_on(host, {wall_at(3, 0.02F)}), {3.04F, 0, 0}).transmission, 0.4);
   }
+}
+
+TEST(Walls, ASoundCloseBehindALoneSheetIsMuffled) {
+  EXPECT_EQ(heard_across(level_of(sheets_at({3, 4}, Material::wood)), {3.08F, 0, 0}).walls.size(), 1U);
 }
 
 TEST(Walls, DoNotFlickerBehindLampPosts) {

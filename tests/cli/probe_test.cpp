@@ -68,6 +68,10 @@ TEST_F(Cli, ProbePrintsForAPersonAndDrawsAMapWithNamesAsText) {
   EXPECT_NE(svg.find("&#60;radio&#62; &#38; co, walls -20 dB"), std::string::npos);
   EXPECT_EQ(svg.find("<radio>"), std::string::npos);
   EXPECT_EQ(svg.find("nan"), std::string::npos);
+
+  // The door is drawn along its wall, which runs up the map.
+  const std::size_t door = svg.rfind("d=\"M", svg.find("#e6b800")) + 4;
+  EXPECT_NEAR(std::stod(svg.substr(door)), std::stod(svg.substr(svg.find('L', door) + 1)), 0.2);
 }
 
 }  // namespace
