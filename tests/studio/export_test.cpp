@@ -1,5 +1,8 @@
+#include <QtTest/qtestmouse.h>
 #include <QDir>
+#include <QMessageBox>
 #include <QProgressDialog>
+#include <QPushButton>
 
 #include "knell/files.hpp"
 #include "studio/driver.hpp"
@@ -68,9 +71,45 @@ TEST_F(Export, DoesAFolderAndLeavesNothingOfWhatFails) {
   EXPECT_TRUE(exists("fx/deep/also.wav"));
   EXPECT_FALSE(exists("elsewhere.wav"));
   EXPECT_EQ(read("fx/theme.wav"), recording);
-  for (const char* said : {"Exported 2 of 5", "long.sound.json", "blocked.wav", "made from this recording"}) {
+  for (const char* said : {"Exported 2 of 5", "long.sound.json", "blocked.wav", "made from it"}) {
     EXPECT_TRUE(output().contains(said)) << said << " in " << output().toStdString();
   }
+}
+
+TEST_F(Export, NamesTheFilesThatAFolderWouldReplaceAndSkipsThemByDefault) {
+  for (const char* name : {"old.sound.json", "new.sound.json"}) write(name, coin_text);
+  write("old.wav", "precious");
+  start();
+  on_dialog([](QWidget& dialog) {
+    const auto& question = dynamic_cast<QMessageBox&>(dialog);
+    EXPECT_TRUE(question.text().endsWith("\n\nold.wav"));
+    question.defaultButton()->click();
+  });
+  press("Ctrl+Shift+E");
+  ASSERT_TRUE(finished());
+  EXPECT_EQ(read("old.wav"), "precious");
+  EXPECT_TRUE(exists("new.wav"));
+}
+
+TEST_F(Export, ShowsProgressAndLeavesOnlyWholeFilesWhenCancelled) {
+  constexpr int sounds = 500, seconds = 60;  // Far more than can be done before the dialog shows.
+  write_tone("long.wav", 440, seconds, 8000);
+  for (int index = 0; index < sounds; ++index)
+    write(QString{"fx/%1.sound.json"}.arg(index), R"({"format": 1, "file": "../long.wav"})");
+  start();
+  press("Ctrl+Shift+E");
+  const auto* progress = window->findChild<QProgressDialog*>();
+  ASSERT_TRUE(progress);
+  ASSERT_TRUE(eventually([&] { return progress->isVisible() && progress->value() > 1; }));
+  EXPECT_TRUE(progress->labelText().contains(" of 500: ")) << progress->labelText().toStdString();
+  QTest::mouseClick(progress->findChild<QPushButton*>(), Qt::LeftButton);
+  ASSERT_TRUE(finished());
+
+  const QDir folder{path("fx")};
+  const QStringList made = folder.entryList({"*.wav"});
+  EXPECT_TRUE(output().endsWith(QString{"Cancelled. Exported %1 of 500 sounds"}.arg(made.size())));
+  EXPECT_EQ(folder.entryList(QDir::Files | QDir::Hidden).size(), sounds + made.size());
+  for (const QString& name : made) EXPECT_GT(QFileInfo(folder, name).size(), seconds * 44100 * 2);
 }
 
 }  // namespace knell::studio

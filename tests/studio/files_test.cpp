@@ -1,4 +1,6 @@
 #include <QAbstractItemView>
+#include <QApplication>
+#include <QClipboard>
 #include <QDialog>
 #include <QDir>
 #include <QLineEdit>
@@ -129,6 +131,8 @@ TEST_F(Files, SayWhyOneCannotLoad) {
   EXPECT_TRUE(output().contains("<b>broken.wav"));
   EXPECT_TRUE(find<QWidget>("Output"));
   EXPECT_FALSE(wears_badge("<b>broken.wav"));
+  for (const char* keys : {"Alt+4", "Ctrl+A", "Ctrl+C"}) press(keys);
+  EXPECT_EQ(QApplication::clipboard()->text(), output());
 }
 
 TEST_F(Files, AreDuplicatedAndGoToTheTrash) {
@@ -171,6 +175,36 @@ TEST_F(Files, AreRenamedWithEveryReferenceMended) {
   const Scene scene = *load_scene(to_path(path("hall.scene.json")));
   EXPECT_TRUE(preload_sounds(scene));
   EXPECT_EQ(scene.duration, 3);
+}
+
+TEST_F(Files, KeepTheirNewNamesThroughUndoAndRedo) {
+  write("é.sound.json", coin_text);
+  open("hall.scene.json", R"({"format": 1, "sounds": {"a": "\u00e9.sound.json"}})");
+  type("Duration", "3");
+  type("Duration", "4");
+  press("Ctrl+Z");
+  answer_with_text("bell");
+  choose_from_file_menu("é.sound.json", "Rename");
+  answer_with_text("gong");
+  choose_from_file_menu("bell.sound.json", "Rename");
+  for (const auto& [keys, duration] : {std::pair{"Ctrl+Y", "4"}, {"Ctrl+Z", "3"}, {"Ctrl+Z", ""}}) {
+    press(keys);
+    EXPECT_EQ(field("Duration"), duration);
+    EXPECT_EQ(Place{document()}["sounds"]["a"].text(), "gong.sound.json");
+  }
+  EXPECT_FALSE(document().is_modified());
+}
+
+TEST_F(Files, LeaveUnsavedWorkInAnOpenFileThatARenameCannotReach) {
+  write("coin.sound.json", coin_text);
+  write(".drafts/any.sound.json", R"({"format": 1, "variations": ["../coin.sound.json"]})");
+  start();
+  window->open(path(".drafts/any.sound.json"));
+  answer_with_text("gold");
+  choose_from_file_menu("coin.sound.json", "Rename");
+  EXPECT_TRUE(document().is_modified());
+  press("Ctrl+S");
+  EXPECT_TRUE(load_sound(path(".drafts/any.sound.json").toStdString()).preload());
 }
 
 TEST_F(Files, AreNeverRenamedOverAnother) {

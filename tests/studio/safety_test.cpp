@@ -3,6 +3,7 @@
 #include <QDockWidget>
 #include <QListView>
 #include <QProcess>
+#include <QTabBar>
 
 #include "files/file_panel.hpp"
 #include "knell/sound_library.hpp"
@@ -57,6 +58,16 @@ TEST_F(NothingIsLost, UnsavedWorkIsMarkedAndAskedAbout) {
   EXPECT_EQ(window->tabs().tabText(0), "coin");
 }
 
+TEST_F(NothingIsLost, ATabsButtonClosesOnlyThatTab) {
+  open("a.sound.json", coin_text);
+  click("Laser");
+  open("b.sound.json", coin_text);
+  QWidget& close = *window->tabs().tabBar()->tabButton(1, QTabBar::RightSide);
+  click(close, close.rect().center());
+  ASSERT_TRUE(eventually([&] { return window->tabs().count() < 2; }));
+  EXPECT_EQ(window->tabs().tabText(0), "a *");
+}
+
 TEST_F(NothingIsLost, AFailedSaveKeepsTheWindowAndTheWork) {
   open("fx/coin.sound.json", coin_text);
   click("Laser");
@@ -68,6 +79,10 @@ TEST_F(NothingIsLost, AFailedSaveKeepsTheWindowAndTheWork) {
   EXPECT_TRUE(window->isVisible());
   EXPECT_TRUE(document().is_modified());
   EXPECT_TRUE(output().contains("fx/coin.sound.json"));
+
+  QFile::remove(path("fx"));
+  press("Ctrl+S");
+  EXPECT_EQ(read("fx/coin.sound.json"), document().text().toStdString()) << "A save brings the folder back";
 }
 
 TEST_F(NothingIsLost, AChangeOnDiskIsReloadedOrAskedAbout) {
@@ -98,6 +113,32 @@ TEST_F(NothingIsLost, AChangeOnDiskIsReloadedOrAskedAbout) {
   EXPECT_EQ(std::get<ZzfxParams>(saved_sound("coin.sound.json").source).frequency, 60);
 }
 
+TEST_F(NothingIsLost, ReplaceWritesTheFileEvenWithEveryEditUndone) {
+  open("coin.sound.json", coin_text);
+  click("Laser");
+  write("coin.sound.json", "spoilt");
+  ASSERT_TRUE(eventually([&] { return shows_button("Reload"); }));
+  press("Ctrl+Z");
+  answer("Replace");
+  press("Ctrl+S");
+  EXPECT_EQ(read("coin.sound.json"), coin_text);
+}
+
+TEST_F(NothingIsLost, AnInlineSoundIsNeverSavedOverItsHolderOrItsSource) {
+  const std::string any = R"({"format": 1, "variations": [{"file": "coin.sound.json", "pitch": 2}]})";
+  write("coin.sound.json", coin_text);
+  open("any.sound.json", any);
+  click("Edit variation 1");
+  for (const char* name : {"any.sound.json", "coin.sound.json"}) {
+    answer_with_file(name);
+    answer("Replace");
+    click("Save as file");
+    EXPECT_TRUE(output().contains(name + QString{": not replaced"}));
+  }
+  EXPECT_EQ(read("any.sound.json"), any);
+  EXPECT_EQ(read("coin.sound.json"), coin_text);
+}
+
 TEST_F(NothingIsLost, AWatchingGameHearsASave) {
   open("coin.sound.json", coin_text);
   SoundLibrary library{project.path()};
@@ -124,9 +165,9 @@ TEST_F(NothingIsLost, LayoutAndOpenFilesAreRemembered) {
 }
 
 TEST_F(NothingIsLost, WorkIsRecoveredAfterTheProgramIsKilled) {
-  write("coin.sound.json", coin_text);
+  write("fx/coin.sound.json", coin_text);
   QProcess studio;
-  studio.start("knell-studio", {path("coin.sound.json")});
+  studio.start("knell-studio", {path("fx/coin.sound.json")});  // Its folder is fx, and the next one's is above that.
   ASSERT_TRUE(test::Xvfb::xdotool(
       {"search", "--sync", "--onlyvisible", "--name", "knell Studio", "windowfocus", "--sync", "key", "ctrl+2"}));
   const auto has_copy = [this] {
@@ -146,7 +187,7 @@ TEST_F(NothingIsLost, WorkIsRecoveredAfterTheProgramIsKilled) {
   restart();
   EXPECT_TRUE(document().is_modified());
   EXPECT_LT(params().slide, 0) << "Ctrl+2 is the laser";
-  EXPECT_EQ(read("coin.sound.json"), coin_text);
+  EXPECT_EQ(read("fx/coin.sound.json"), coin_text);
   answer("Discard");
   restart();
   EXPECT_EQ(document().text(), coin_text);

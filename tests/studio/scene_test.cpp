@@ -126,6 +126,16 @@ TEST_F(Scenes, GainAndLoseParts) {
   EXPECT_EQ(plays, 0);
 }
 
+TEST_F(Scenes, GiveAMeshsOwnMaterialNamesTheirMaterials) {
+  write("wall.obj", "usemtl M_017\nv 2 0 -4\nv 2 3 -4\nv 2 3 4\nf 1 2 3\n");
+  open("hall.scene.json", R"({"format": 1, "geometry": [{"mesh": "wall.obj"}]})");
+  select("wall.obj");
+  answer_with_text("M_017");
+  click("Add a name…");
+  choose("M_017", "glass");
+  EXPECT_EQ(save_scene().geometry[0].mesh->shape().triangles[0].material, Material::glass);
+}
+
 TEST_F(Scenes, HaveSlotsThatPlayEditLoadMakeAndClear) {
   write("bell.sound.json", coin_text);
   open_hall();

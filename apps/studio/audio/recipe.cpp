@@ -1,5 +1,7 @@
 #include "audio/recipe.hpp"
 
+#include <QFileInfo>
+
 #include "document/paths.hpp"
 
 namespace knell::studio {
@@ -16,6 +18,17 @@ Sound SoundRecipe::make(const std::function<void(const std::filesystem::path&)>&
   auto* file = std::get_if<FileSource>(&streaming.source);
   if (file && file->storage == Storage::memory) file->storage = Storage::automatic;
   return make_sound(streaming, {.materials = materials.get(), .on_file = on_file});
+}
+
+Status SoundRecipe::may_replace(const QString& file) const {
+  const QFileInfo target{file};
+  if (!target.exists()) return {};
+  Status verdict;
+  make([&](const std::filesystem::path& source) {
+    if (QFileInfo{path_to_qt(source)} != target) return;
+    verdict = Error{file.toStdString() + ": not replaced, because the sound is made from it"};
+  });
+  return verdict;
 }
 
 }  // namespace knell::studio

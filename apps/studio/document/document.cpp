@@ -1,7 +1,9 @@
 #include "document/document.hpp"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QScopedValueRollback>
+#include <span>
 #include <utility>
 
 #include "knell/files.hpp"
@@ -10,14 +12,27 @@ namespace knell::studio {
 
 class Document::Entry : public QUndoCommand {
  public:
-  Entry(QByteArray& text, QByteArray after, const QString& label)
-      : QUndoCommand(label), text_(text), before_(text), after_(std::move(after)) {}
-  void undo() override { text_ = before_; }
-  void redo() override { text_ = after_; }
+  Entry(Document& document, QByteArray after, const QString& label)
+      : QUndoCommand(label),
+        document_(document),
+        before_(document.text_),
+        after_(std::move(after)),
+        renamings_(document.renamings_.size()) {}
+  void undo() override { restore(before_); }
+  void redo() override { restore(after_); }
 
  private:
-  QByteArray& text_;
+  /// Renamings are not undone, so an old text follows those that came after it.
+  void restore(QByteArray text) const {
+    for (const auto& [file, renaming] : std::span{document_.renamings_}.subspan(renamings_)) {
+      text = mend_references(text, file, renaming);
+    }
+    document_.text_ = std::move(text);
+  }
+
+  Document& document_;
   QByteArray before_, after_;
+  std::size_t renamings_;
 };
 
 Document::Document(QString path, QByteArray saved) : path_(std::move(path)), text_(saved), saved_(std::move(saved)) {
@@ -36,9 +51,12 @@ Result<QByteArray> Document::read(const QString& path) {
 
 void Document::follow(const Renaming& renaming) {
   const QString before = std::exchange(path_, renaming.applied_to(path_));
-  saved_ = mend_references(saved_, before, renaming).value_or(saved_);
-  replace_text(mend_references(text_, before, renaming).value_or(text_), tr("Follow a renamed file"));
-  emit changed();
+  renamings_.emplace_back(before, renaming);
+  text_ = mend_references(text_, before, renaming);
+  // If the file itself could not be mended, the mending is unsaved work.
+  const QByteArray mended = mend_references(saved_, before, renaming);
+  if (const Result<QByteArray> now = read(path_); now && *now == mended) saved_ = mended;
+  revert();
   emit state_changed();
 }
 
@@ -79,7 +97,7 @@ void Document::commit(const QString& label) {
     return;
   }
   emit committing();
-  history_.push(new Entry{text_, spelled_like(write_json(root_, comments_), text_), label});
+  history_.push(new Entry{*this, spelled_like(write_json(root_, comments_), text_), label});
 }
 
 void Document::revert() {
@@ -90,7 +108,7 @@ void Document::revert() {
 void Document::replace_text(QByteArray text, const QString& label) {
   if (text == text_) return;
   const QScopedValueRollback outside{from_outside_, true};
-  history_.push(new Entry{text_, std::move(text), label});
+  history_.push(new Entry{*this, std::move(text), label});
 }
 
 void Document::check_disk() {
@@ -115,16 +133,19 @@ void Document::reload() {
   if (disk_ != DiskState::changed) return;
   keep_edits();
   replace_text(saved_, tr("Reload from disk"));
+  history_.setClean();
 }
 
 void Document::keep_edits() {
   if (disk_ != DiskState::changed) return;
   saved_ = std::exchange(outside_, {});
+  history_.resetClean();
   disk_ = DiskState::same;
   emit state_changed();
 }
 
 Status Document::save() {
+  QDir{}.mkpath(folder_of(path_));  // It may have gone with the file. A failure shows in the writing.
   if (Status written = write_file(to_path(path_), view_of(text_)); !written) return written;
   saved_ = text_;
   disk_ = DiskState::same;

@@ -5,6 +5,7 @@
 #include <QUndoStack>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "document/paths.hpp"
@@ -27,7 +28,8 @@ class Document : public QObject {
   static Result<QByteArray> read(const QString& path);
 
   const QString& path() const { return path_; }
-  /// Follows a renaming of itself or of a file that it refers to, which is already done and mended on disk.
+  /// Follows a renaming of itself or of a file that it refers to, which is already done and mended on disk. Its
+  /// whole history follows, and gains no entry.
   void follow(const Renaming& renaming);
   bool is_scene() const { return kind_of(path_) == FileKind::scene; }
 
@@ -55,7 +57,7 @@ class Document : public QObject {
   void replace_text(QByteArray text, const QString& label);
   QUndoStack& history() { return history_; }
 
-  bool is_modified() const { return text_ != saved_ || disk_ == DiskState::missing; }
+  bool is_modified() const { return text_ != saved_ || disk_ != DiskState::same; }
   DiskState disk_state() const { return disk_; }
   /// Takes up a change on disk, unless there are edits here too: then the state becomes `changed`.
   void check_disk();
@@ -81,7 +83,8 @@ class Document : public QObject {
 
   QString path_;
   QByteArray text_, saved_;
-  QByteArray outside_;  ///< The file's text while the state is `changed`.
+  QByteArray outside_;                                   ///< The file's text while the state is `changed`.
+  std::vector<std::pair<QString, Renaming>> renamings_;  ///< Each with this file's path before it.
   Json root_;
   std::vector<JsonComment> comments_;
   std::string written_;  ///< The committed tree as Studio writes it, which the text may lay out differently.

@@ -33,11 +33,13 @@ QString Renaming::applied_to(const QString& path) const {
   return is_within(path, from) ? to + path.mid(from.size()) : path;
 }
 
-std::optional<QByteArray> mend_references(const QByteArray& text, const QString& file, const Renaming& renaming) {
+QByteArray mend_references(const QByteArray& text, const QString& file, const Renaming& renaming) {
+  // Only an escape can hide the name, so most files need no parsing.
+  if (!text.contains(name_of_file(renaming.from).toUtf8()) && !text.contains('\\')) return text;
   Document document{file, text};
   mend_paths_under(Place{document}, renaming);
   document.commit({});
-  return document.is_modified() ? std::optional{document.text()} : std::nullopt;
+  return document.text();
 }
 
 }  // namespace knell::studio

@@ -2,7 +2,6 @@
 
 #include <QByteArray>
 #include <QString>
-#include <optional>
 
 namespace knell::studio {
 
@@ -14,8 +13,8 @@ struct Renaming {
   QString applied_to(const QString& path) const;
 };
 
-/// The text of a sound or scene with its paths brought up to date, or nothing if none needs it. `file` is where it was
-/// before the renaming.
-std::optional<QByteArray> mend_references(const QByteArray& text, const QString& file, const Renaming& renaming);
+/// The text of a sound or scene with its paths brought up to date, and untouched if none needs it. `file` is where it
+/// was before the renaming.
+QByteArray mend_references(const QByteArray& text, const QString& file, const Renaming& renaming);
 
 }  // namespace knell::studio

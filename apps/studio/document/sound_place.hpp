@@ -54,7 +54,7 @@ class SoundPlace {
   double value_of(const ZzfxParameter& which) const;
   ZzfxParams params() const;
   void set_parameter(const ZzfxParameter& which, double value) const;
-  void set_params(const ZzfxParams& params) const;
+  void set_params(const ZzfxParams& wanted) const;
 
  private:
   Place parameter(const ZzfxParameter& parameter) const;

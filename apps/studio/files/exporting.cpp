@@ -1,6 +1,7 @@
 #include "files/exporting.hpp"
 
 #include <QFileInfo>
+#include <QLabel>
 #include <QProgressDialog>
 #include <algorithm>
 #include <optional>
@@ -22,23 +23,36 @@ struct ExportJob {
 };
 
 Status run_export(const ExportJob& job, const ExportProgress& progress) {
-  const QFileInfo target{job.target};
-  bool made_from_target = false;
-  const Sound sound = (job.recipe ? *job.recipe : SoundRecipe::of_file(job.source)).make([&](const auto& file) {
-    made_from_target = made_from_target || (target.exists() && QFileInfo{path_to_qt(file)} == target);
-  });
-  if (made_from_target) {
-    return Error{job.target.toStdString() + ": not replaced, because the sound is made from this recording"};
+  const SoundRecipe recipe = job.recipe ? *job.recipe : SoundRecipe::of_file(job.source);
+  if (Status allowed = recipe.may_replace(job.target); !allowed) return allowed;
+  return export_wav(recipe.make(), job.target, progress);
+}
+
+/// Asks about the files that are there, by name, and leaves only the jobs that are wanted.
+void settle_replacing(Workspace& workspace, QWidget* parent, std::vector<ExportJob>& jobs) {
+  constexpr qsizetype most_names = 10;
+  const auto is_there = [](const ExportJob& job) { return QFileInfo::exists(job.target); };
+  QStringList there;
+  for (const ExportJob& job : jobs) {
+    if (is_there(job)) there << workspace.shown_path(job.target);
   }
-  return export_wav(sound, job.target, progress);
+  if (there.empty()) return;
+  QString names = there.mid(0, most_names).join('\n');
+  if (there.size() > most_names) names += '\n' + QObject::tr("and %L1 more").arg(there.size() - most_names);
+  const qsizetype answer = ask(parent->window(), QObject::tr("Replace the WAV files that are there?"), names,
+                               {QObject::tr("Skip those"), QObject::tr("Replace"), QObject::tr("Cancel")});
+  if (answer == 0) std::erase_if(jobs, is_there);
+  if (answer == 2) jobs.clear();
 }
 
 /// Deletes itself when it is done.
 class ExportRun : public QProgressDialog {
  public:
   ExportRun(Workspace& workspace, QWidget* parent, std::vector<ExportJob> jobs)
-      : QProgressDialog(tr("Exporting…"), tr("Cancel"), 0, steps, parent->window()), workspace_(workspace) {
+      : QProgressDialog({}, tr("Cancel"), 0, steps, parent->window()), workspace_(workspace) {
     setWindowTitle(tr("Export"));
+    setLabel(plain_label());
+    setMinimumWidth(380);
     setMinimumDuration(300);
     setValue(0);
     connect(this, &QProgressDialog::canceled, this, [this] { given_up_ = true; });
@@ -51,6 +65,9 @@ class ExportRun : public QProgressDialog {
   Worker::Finish work(const std::vector<ExportJob>& jobs, const Worker::Cancelled& closing) {
     std::size_t done = 0;
     for (std::size_t index = 0; index < jobs.size() && !given_up_ && !closing; ++index) {
+      worker_.post([this, index, count = jobs.size(), name = name_of_file(jobs[index].target)] {
+        setLabelText(tr("Exporting %L1 of %L2: %3").arg(index + 1).arg(count).arg(name));
+      });
       const Status status = run_export(jobs[index], [&](double share) {
         const auto step =
             static_cast<int>((static_cast<double>(index) + share) / static_cast<double>(jobs.size()) * steps);
@@ -63,8 +80,9 @@ class ExportRun : public QProgressDialog {
       if (!given_up_) worker_.post([this, status] { workspace_.check(status); });
     }
     return [this, done, count = jobs.size(), first = jobs.front().target] {
-      workspace_.inform(done == 1 && count == 1 ? tr("Exported %1").arg(workspace_.shown_path(first))
-                                                : tr("Exported %1 of %2 sounds").arg(done).arg(count));
+      const QString what =
+          done == 1 && count == 1 ? workspace_.shown_path(first) : tr("%L1 of %L2 sounds").arg(done).arg(count);
+      workspace_.inform((given_up_ && done < count ? tr("Cancelled. Exported %1") : tr("Exported %1")).arg(what));
       emit workspace_.files_changed();
       deleteLater();
     };
@@ -97,16 +115,9 @@ void export_folder(Workspace& workspace, QWidget* parent, const QString& folder,
       workspace.complain(QObject::tr("%1: not exported, because another sound has its name").arg(entry.path));
     }
   }
-  const auto is_there = [](const ExportJob& job) { return QFileInfo::exists(job.target); };
-  if (const auto there = std::ranges::count_if(jobs, is_there); there > 0) {
-    const qsizetype answer = ask(parent->window(), QObject::tr("Replace the WAV files that are there?"),
-                                 QObject::tr("%1 of the %2 sounds have one.").arg(there).arg(jobs.size()),
-                                 {QObject::tr("Skip those"), QObject::tr("Replace"), QObject::tr("Cancel")});
-    if (answer == 2) return;
-    if (answer == 0) std::erase_if(jobs, is_there);
-  }
+  settle_replacing(workspace, parent, jobs);
   if (jobs.empty()) {
-    workspace.inform(QObject::tr("There is nothing to export"));
+    workspace.inform(QObject::tr("Nothing was exported"));
   } else {
     new ExportRun{workspace, parent, std::move(jobs)};
   }

@@ -39,8 +39,8 @@ void mend_file(Workspace& workspace, const QString& file, const Renaming& renami
   const Result<QByteArray> text = Document::read(file);
   if (!workspace.check(text)) return;
   const QString before = Renaming{renaming.to, renaming.from}.applied_to(file);
-  if (const std::optional<QByteArray> mended = mend_references(*text, before, renaming)) {
-    if (workspace.check(write_file(to_path(file), view_of(*mended)))) {
+  if (const QByteArray mended = mend_references(*text, before, renaming); mended != *text) {
+    if (workspace.check(write_file(to_path(file), view_of(mended)))) {
       workspace.inform(QObject::tr("Mended %1").arg(workspace.shown_path(file)));
     }
   } else if (text->contains(name_of_file(renaming.from).toUtf8())) {
@@ -101,7 +101,7 @@ QString duplicate_file(Workspace& workspace, const QString& file) {
 std::optional<Renaming> rename_and_mend(Workspace& workspace, const QString& path, const QString& name) {
   const QString suffix =
       QFileInfo{path}.isDir() || name.endsWith(suffix_of(path), Qt::CaseInsensitive) ? "" : suffix_of(path);
-  const Renaming renaming{path, folder_of(path) + '/' + name + suffix};
+  Renaming renaming{path, folder_of(path) + '/' + name + suffix};
   if (renaming.to == path || !check_name(workspace, name)) return {};
   QFile file{path};
   const bool renamed = file.rename(renaming.to);

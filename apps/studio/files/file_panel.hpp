@@ -49,7 +49,7 @@ class FilePanel : public QWidget {
  private:
   QLayout* top_row();
   void adopt(QAbstractItemView& view);
-  void set_view(FileView view);
+  void set_view(FileView kind);
   void show_entries(std::vector<FolderEntry> entries);
   void show_menu(const QPoint& where);
 

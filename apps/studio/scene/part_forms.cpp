@@ -2,6 +2,7 @@
 
 #include <QCheckBox>
 
+#include "files/dialogs.hpp"
 #include "knell/scene.hpp"
 #include "scene/scene_parts.hpp"
 #include "sound/slot_row.hpp"
@@ -61,6 +62,18 @@ void add_emitter_rows(Form& form, const Place& emitter) {
   add_mix_rows(form, emitter, own);
 }
 
+void add_mesh_material_rows(Form& form, const Place& materials) {
+  form.heading("By the file's own material names");
+  for (const Place& mapped : materials.children()) form.material(mapped, to_qt(mapped.key()), "by its name");
+  form.button(Glyph::material, "Add a name…", "Choose a material for the faces that have this name",
+              [&form, materials] {
+                const Place mapped = materials[ask_for_name(&form, "A material's name in the file", {}).toStdString()];
+                if (mapped.key().empty() || mapped) return;
+                mapped.set("stone");
+                mapped.document().commit("Add a material name");
+              });
+}
+
 void add_piece_rows(Form& form, const Place& piece, PartKind kind) {
   form.text(piece["name"], "Name");
   form.material(piece["material"], "Material", "default");
@@ -74,7 +87,7 @@ void add_piece_rows(Form& form, const Place& piece, PartKind kind) {
     form.text(piece["mesh"], "File");
     form.number(piece["scale"], {"Scale", "", "Metres to one of the file's units.", 1e-4, 1e4}, "1");
     form.choice(piece["up"], "Up axis", {{"Y", {}}, {"Z", "z"}});
-    for (const Place& mapped : piece["materials"].children()) form.material(mapped, to_qt(mapped.key()), "by its name");
+    add_mesh_material_rows(form, piece["materials"]);
   }
 }
 
@@ -146,7 +159,9 @@ QWidget* part_form(Workspace& workspace, const Place& part) {
 
 QString part_form_shape(const Place& part) {
   QStringList shape{to_qt(part.name()), QString::number(static_cast<int>(part_kind(part))), part["base"].text()};
-  for (const Place& material : part.root()["materials"].children()) shape << to_qt(material.key());
+  for (const Place& holder : {part.root(), part}) {
+    for (const Place& material : holder["materials"].children()) shape << to_qt(material.key());
+  }
   if (part_kind(part) == PartKind::emitter) {
     const Json* sound = SoundPlace{part["sound"]}.resolved().place().get();
     shape << (sound ? to_qt(write_json(*sound)) : "") << (part["position"] ? "spatial" : "");

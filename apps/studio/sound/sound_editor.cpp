@@ -194,7 +194,12 @@ void SoundEditor::save_as_file() {
   const QDir folder{folder_of(document().path())};
   const QString offered = unused_path(folder.path(), file_stem_for(sound_.name()), sound_suffix);
   const QString path = ask_where_to_save(this, tr("Save as a sound file"), offered);
-  if (path.isEmpty() || !workspace_.check(save_sound_desc(*desc, to_path(path)))) return;
+  if (path.isEmpty() || !workspace_.check(sound_.recipe().may_replace(path))) return;
+  if (QFileInfo{path} == QFileInfo{document().path()}) {
+    workspace_.complain(tr("%1: not replaced, because it holds this sound").arg(path));
+    return;
+  }
+  if (!workspace_.check(save_sound_desc(*desc, to_path(path)))) return;
   sound_.place().set(folder.relativeFilePath(path).toStdString());
   document().commit(tr("Save as file"));
   emit workspace_.files_changed();

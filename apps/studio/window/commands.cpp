@@ -20,7 +20,7 @@
 namespace knell::studio {
 
 QAction* MainWindow::add_command(QMenu& menu, const QString& text, const QList<QKeySequence>& keys,
-                                 std::function<void()> run, Condition possible) {
+                                 std::function<void()> run, const Condition& possible) {
   QAction* action = menu.addAction(text);
   action->setShortcuts(keys);
   connect(action, &QAction::triggered, this, [run = std::move(run), possible] {
@@ -60,8 +60,8 @@ void MainWindow::add_file_menu() {
   add_command(menu, tr("Export &all"), {Qt::CTRL | Qt::SHIFT | Qt::Key_E}, [this] { export_all(workspace_.folder()); });
   menu.addSeparator();
   add_command(
-      menu, tr("Cl&ose"), {Qt::CTRL | Qt::Key_W},
-      [this] { tabs_->close_within(QString{tabs_->current()->document().path()}); }, has_tab);
+      menu, tr("Cl&ose"), {Qt::CTRL | Qt::Key_W}, [this] { tabs_->close_within(tabs_->current()->document().path()); },
+      has_tab);
   add_command(menu, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { close(); });
 }
 

@@ -55,7 +55,7 @@ DocumentTab* DocumentTabs::add(const QString& path, const QByteArray& saved) {
   const int index = addTab(added, icon(added->document().is_scene() ? Glyph::scene : Glyph::sound), {});
   tabBar()->setTabButton(index, QTabBar::RightSide,
                          icon_button(Glyph::clear, tr("Close"), tr("Close (Ctrl+W)"), [this, added] {
-                           QTimer::singleShot(0, added, [this, added] { close_within(added->document().path()); });
+                           QTimer::singleShot(0, this, [this, file = added->document().path()] { close_within(file); });
                          }));
   tabBar()->tabButton(index, QTabBar::RightSide)->setFocusPolicy(Qt::NoFocus);
   show_states();
@@ -131,9 +131,10 @@ bool DocumentTabs::close_within(const QString& path) {
   if (!settle(path)) return false;
   const QString playing = workspace_.preview().playing();
   if (is_within(playing, path) || playing.startsWith(path + '#')) workspace_.preview().stop();
+  std::vector<std::unique_ptr<DocumentTab>> closed;  // They go last, since `path` may be one of their own.
   for (int index = count() - 1; index >= 0; --index) {
     if (!is_within(tab(index)->document().path(), path)) continue;
-    const std::unique_ptr<DocumentTab> closed{tab(index)};
+    closed.emplace_back(tab(index));
     removeTab(index);
   }
   show_states();

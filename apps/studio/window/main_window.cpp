@@ -183,10 +183,12 @@ bool MainWindow::focusNextPrevChild(bool next) {
 }
 
 bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
-  // The space bar plays, except on a control that it works.
-  const bool works_control = event->type() == QEvent::ShortcutOverride &&
-                             static_cast<QKeyEvent*>(event)->key() == Qt::Key_Space &&
-                             (qobject_cast<QAbstractButton*>(watched) || qobject_cast<QComboBox*>(watched));
+  if (event->type() != QEvent::ShortcutOverride) return false;
+  // The space bar plays and Ctrl+C copies a ZzFX line, except on a control that has its own use for them.
+  const auto* key = static_cast<QKeyEvent*>(event);
+  const bool is_pressed_by_space = qobject_cast<QAbstractButton*>(watched) || qobject_cast<QComboBox*>(watched);
+  const bool works_control =
+      (key->key() == Qt::Key_Space && is_pressed_by_space) || (key->matches(QKeySequence::Copy) && watched == output_);
   if (works_control) event->accept();
   return works_control;
 }

@@ -48,7 +48,7 @@ class MainWindow : public QMainWindow {
   // commands.cpp
   using Condition = std::function<bool()>;
   QAction* add_command(QMenu& menu, const QString& text, const QList<QKeySequence>& keys, std::function<void()> run,
-                       Condition possible = {});
+                       const Condition& possible = {});
   void add_file_menu();
   void add_file_panel_commands(QMenu& menu);
   void add_edit_menu();
