@@ -47,8 +47,8 @@ class SoundMaker {
       return failure("sounds are nested more than " + std::to_string(max_sound_nesting) + " deep", settings);
     if (++parts_ > max_sound_parts + 1)
       return failure("a sound is made of more than " + std::to_string(max_sound_parts) + " others", settings);
-    if (!desc.material.empty() && !(settings.material = materials().find(desc.material)))
-      return unknown_material(desc.material, settings);
+    if (!desc.material.empty()) settings.material = materials().find(desc.material);
+    if (!desc.material.empty() && !settings.material) return unknown_material(desc.material, settings);
     ++depth_;
     Sound sound =
         std::visit([&](const auto& source) { return make_from(source, settings, desc.kept_defaults); }, desc.source);
@@ -101,6 +101,7 @@ class SoundMaker {
 
   Sound make_from(const VariationsSource& variations, const SoundSettings& settings, KeptDefaults kept) {
     std::vector<Sound> choices;
+    choices.reserve(variations.choices.size());
     for (const SoundDesc& choice : variations.choices) choices.push_back(make(choice));
     return Sound::variations(choices, overridden(shared_settings(choices), settings, kept));
   }

@@ -46,7 +46,7 @@ Result<Scene> load_scene_or_level(const std::filesystem::path& file) {
   return scene;
 }
 
-Result<std::unique_ptr<Session>> Session::open(Scene scene, SessionOptions options) {
+Result<std::unique_ptr<Session>> Session::open(Scene scene, const SessionOptions& options) {
   auto session = std::make_unique<Session>(scene, options);
   const SceneListener start = scene.listener;
   if (const Status running = session->run(std::move(scene), options.tour); !running) return running.error();

@@ -27,7 +27,7 @@ struct SessionOptions {
 /// One visit to a scene: all of the player that needs no window.
 class Session {
  public:
-  static Result<std::unique_ptr<Session>> open(Scene scene, SessionOptions options);
+  static Result<std::unique_ptr<Session>> open(Scene scene, const SessionOptions& options);
   Session(const Scene& scene, SessionOptions options);
   ~Session();
   Session(const Session&) = delete;
