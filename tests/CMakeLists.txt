@@ -1,7 +1,6 @@
 find_package(GTest QUIET)
-find_package(rapidcheck QUIET)
 find_package(Eigen3 QUIET NO_MODULE)
-knell_needs("the test suite" GTest::gtest_main rapidcheck Eigen3::Eigen)
+knell_needs("the test suite" GTest::gtest_main Eigen3::Eigen)
 include(GoogleTest)
 
 # test_<name>, from the calling folder, linked to the other arguments. It is left out if one of them is.
