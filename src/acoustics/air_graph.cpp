@@ -106,7 +106,7 @@ void AirGraph::search() {
     frontier_.clear();
     std::fill_n(costs_.begin(), size_, endless);
     std::fill_n(parents_.begin(), size_, no_node);
-    for (NodeId node = 0; node < size_; ++node) offer(node, from_listener_[node], no_node);
+    for (std::size_t node = 0; node < size_; ++node) offer(static_cast<NodeId>(node), from_listener_[node], no_node);
   }
   while (!frontier_.empty()) {
     std::ranges::pop_heap(frontier_, std::greater{});

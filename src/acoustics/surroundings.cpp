@@ -173,14 +173,14 @@ void Surroundings::finish_round() {
   FixedList<EchoTap, most_reflectors> merged = reflectors_;
   const auto by_delay = [](const EchoTap& echo) { return echo.delay; };
   merged.sort_by([](const EchoTap& echo) { return -echo.gain; });
-  for (std::size_t i = 0; i < merged.size(); ++i) {
+  for (const EchoTap& arrival : merged) {
     const auto is_close = [&](const EchoTap& echo) {
-      return std::abs(echo.delay - merged[i].delay) < echoes_merge_within;
+      return std::abs(echo.delay - arrival.delay) < echoes_merge_within;
     };
     if (const auto stronger = std::ranges::find_if(next_.echoes, is_close); stronger != next_.echoes.end()) {
-      stronger->gain = std::hypot(stronger->gain, merged[i].gain);
+      stronger->gain = std::hypot(stronger->gain, arrival.gain);
     } else {
-      next_.echoes.push_back(merged[i]);
+      next_.echoes.push_back(arrival);
     }
   }
   next_.echoes.sort_by(by_delay);

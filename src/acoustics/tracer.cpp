@@ -120,13 +120,30 @@ void Tracer::find_ways(std::span<Track* const> tracks) {
   std::ranges::for_each(tracks, seek_afresh);
 }
 
+/// A short sound in a place that the graph has not reached would be over before its way was found. The search is
+/// brief and rare, and is not made again in a place that rays have already tried to leave.
+void Tracer::search_from_new_place(Track& track) {
+  AirGraph& graph = explorer_.graph();
+  const bool is_new_place = track.route.node < graph.size() && graph[track.route.node].rays < 16;
+  if (!track.is_stuck() || !is_new_place || context_.now < next_search_) return;
+  next_search_ = context_.now + 1;
+  aim_explorer(active_);
+  for (int round = 0; round < 8 && track.is_stuck(); ++round) {
+    for (int i = 0; i < 150; ++i) explorer_.explore();
+    source_tracer_.seek_way(track);
+  }
+}
+
 /// A burst of new sounds, such as a wall collapsing, must not stall the game: the quieter ones wait for the budget.
 void Tracer::check_newcomers() {
   const std::size_t most_ways = must_settle_ ? 0 : foreground_count;
   int zones_to_measure = must_settle_ ? 8 : 2;
   for (std::size_t i = 0; i < newcomers_.size(); ++i) {
     Track& track = *newcomers_[i];
-    if (i < most_ways) source_tracer_.seek_way(track);
+    if (i < most_ways) {
+      source_tracer_.seek_way(track);
+      search_from_new_place(track);
+    }
     source_tracer_.find_zone(track);
     if (zones_to_measure > 0 && zones_.measure_now(track.zone, probes_to_settle_zone)) --zones_to_measure;
     // Sounds that start together are spread out, so that their checks do not all fall due in one update.

@@ -68,6 +68,7 @@ class Tracer {
   void take_sources(std::span<const AcousticSource> sources, std::span<const std::uint8_t> is_new);
   void settle();
   void find_ways(std::span<Track* const> tracks);
+  void search_from_new_place(Track& track);
   void check_newcomers();
   void aim_explorer(std::span<Track* const> tracks);
   void probe_rooms(float seconds, int rays_to_leave);
@@ -87,7 +88,7 @@ class Tracer {
   std::vector<Due> due_;
   std::vector<float> audibilities_;
   std::uint64_t update_ = 1;
-  double worked_at_ = 0, settled_at_ = 0;
+  double worked_at_ = 0, settled_at_ = 0, next_search_ = 0;
   Vec3 last_step_{};
   bool must_settle_ = true;
   float tries_a_second_ = 0;

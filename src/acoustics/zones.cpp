@@ -104,7 +104,7 @@ bool Zones::offer_slot(Zone& zone) {
     if ((*weakest)->loudness * takeover_ratio > zone.loudness) return false;
     (*weakest)->slot = -1;
   }
-  zone.slot = static_cast<std::int8_t>(weakest - holders.begin());
+  zone.slot = static_cast<int>(weakest - holders.begin());
   return true;
 }
 

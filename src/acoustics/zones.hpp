@@ -35,7 +35,9 @@ class Zones {
   void add_loudness(ZoneTicket ticket, float loudness);
   void share_out_slots(float seconds);
   /// -1 if the zone has none.
-  std::int8_t slot_of(ZoneTicket ticket) const { return holds(ticket) ? zones_[ticket.zone].slot : std::int8_t{-1}; }
+  std::int8_t slot_of(ZoneTicket ticket) const {
+    return static_cast<std::int8_t>(holds(ticket) ? zones_[ticket.zone].slot : -1);
+  }
   /// As last measured, even if the slot's zone has gone.
   const std::array<RoomTail, max_other_rooms>& tails() const { return tails_; }
 
@@ -44,7 +46,7 @@ class Zones {
 
   struct Zone {
     std::uint32_t serial = 0;
-    std::int8_t slot = -1;
+    int slot = -1;
     Vec3 anchor{};
     float loudness = 0;  ///< Falls slowly, so that a short sound's tail keeps its slot.
     float loudness_now = 0;

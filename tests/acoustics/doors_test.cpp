@@ -194,6 +194,18 @@ TEST(Doors, OverAGardenWallIsFoundAtOnceWhateverTheSeed) {
   }
 }
 
+TEST(Doors, ANewSoundInAHutNotYetExploredHasItsWayAtOnce) {
+  Boxes hut = shell({0.2F, 0, -3}, {6, 3, 3}) + partition(2, 3.2F, 3) + Boxes{ground()};
+  hut.erase(hut.begin());
+  for (std::uint64_t seed = 1; seed <= 30; ++seed) {
+    AcousticRig rig{solid_level(hut), {-5, 1.5F, -3}, {}, seed};
+    rig.run(0.2F);
+    rig.add({3, 1.5F, -2});
+    rig.update();
+    EXPECT_TRUE(rig.model.path_of(0)) << seed;
+  }
+}
+
 TEST(Doors, AWayThatGrazesAWallLeavesNoTrailOfBends) {
   for (std::uint64_t seed = 1; seed <= 10; ++seed) {
     AcousticRig rig{
@@ -214,8 +226,8 @@ TEST(Doors, ClosingCutsEveryWayInHalfASecondAndNothingGetsLouderOrLeaks) {
     fill_other_rooms(rig, house, room, random);
     rig.run(1.5F);
     ASSERT_EQ(count_ways(rig), 256U);
-    std::vector<float> open_levels;
-    for (std::size_t i = 0; i < 256; ++i) open_levels.push_back(rig.level(i));
+    std::vector<float> open_levels(256);
+    for (std::size_t i = 0; i < 256; ++i) open_levels[i] = rig.level(i);
     ASSERT_TRUE(level->add(sheets_round_room(house, room), house.placement()));
     for (int update = 1; update <= 150; ++update) {
       rig.update();

@@ -230,12 +230,12 @@ TEST(Rooms, FourOtherRoomsRingAtOnceEachWithItsOwnDecay) {
   AcousticRig rig{solid_level(rooms), {}};
   for (std::size_t i = 0; i < 8; ++i) rig.add(places[i / 2] + Vec3{2, -1, 2} * (i % 2 == 0 ? 1.0F : -1.0F));
   rig.run(1);
-  std::set<int> slots;
+  std::set<std::int8_t> slots;
   for (std::size_t i = 0; i < 4; ++i) {
-    const int slot = rig.arrivals[2 * i].other_room;
+    const std::int8_t slot = rig.arrivals[2 * i].other_room;
     ASSERT_TRUE(slot >= 0 && slots.insert(slot).second);
     EXPECT_EQ(rig.arrivals[2 * i + 1].other_room, slot);
-    const OtherRoom& other = rig.model.room_mix().others[static_cast<std::size_t>(slot)];
+    const OtherRoom& other = rig.model.room_mix().others[static_cast<std::uint8_t>(slot)];
     EXPECT_NEAR(other.tail.rt60[3] / room_at(rooms, places[i], 0.1F).rt60[3], 1, 0.1);
     EXPECT_LT(degrees_between(other.direction, places[i]), 15);
   }

@@ -13,8 +13,8 @@ constexpr std::string_view three_faces =
     "usemtl M_OakPlanks_02\nf 1 2 3\nusemtl Lambert7\nf 1 3 4\nusemtl Pane\nf 2 3 4\n";
 
 std::vector<Material> materials_of(const MeshShape& shape) {
-  std::vector<Material> materials;
-  for (const MeshTriangle& triangle : shape.triangles) materials.push_back(triangle.material);
+  std::vector<Material> materials(shape.triangles.size());
+  std::ranges::transform(shape.triangles, materials.begin(), &MeshTriangle::material);
   std::ranges::sort(materials);
   return materials;
 }
