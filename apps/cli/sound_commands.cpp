@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <random>
+#include <utility>
 
 #include "inputs.hpp"
 #include "knell/sound_file.hpp"
@@ -12,6 +13,31 @@ namespace {
 
 Outcome not_a_sound(const std::string& input) { return Error{input + ": this is a scene, and a sound is needed"}; }
 
+/// 0.1 for 0.1F.
+double as_written(float number) { return std::get<double>(Json{number}.value); }
+
+/// Follows a sound file that wraps another to the innermost, and keeps the settings that all of them add up to.
+Result<SoundDesc> load_unwrapped(const std::string& input) {
+  Result<SoundDesc> desc = load_sound_desc(input);
+  if (!desc || !std::holds_alternative<FileSource>(desc->source) || is_audio_file_name(path_from_utf8(input)))
+    return desc;
+  const Result<Sound> sound = open_sound(input);
+  if (!sound) return sound.error();
+  // An audio file leads to itself.
+  for (std::size_t depth = 0; depth <= max_sound_nesting; ++depth) {
+    const auto* file = std::get_if<FileSource>(&desc->source);
+    if (file == nullptr) break;
+    Result<SoundDesc> inner = load_sound_desc(to_utf8(file->path), file->folder);
+    if (!inner) return inner;
+    if (!desc->material.empty()) inner->material = desc->material;
+    desc = std::move(inner);
+  }
+  desc->settings = sound->settings();
+  if (auto* params = std::get_if<ZzfxParams>(&desc->source))
+    params->randomness = as_written(std::exchange(desc->settings.pitch_randomness, 0.0F));
+  return desc;
+}
+
 /// `desc` holds ZzFX parameters.
 Outcome print_and_save(const SoundDesc& desc, const Arguments& arguments) {
   if (const std::string& output = arguments.output; !output.empty()) {
@@ -21,8 +47,7 @@ Outcome print_and_save(const SoundDesc& desc, const Arguments& arguments) {
     if (const Status saved = save_sound_desc(desc, file); !saved) return saved;
   }
   ZzfxParams params = std::get<ZzfxParams>(desc.source);
-  if (desc.settings.pitch_randomness != 0)
-    params.randomness = std::get<double>(Json{desc.settings.pitch_randomness}.value);
+  if (desc.settings.pitch_randomness != 0) params.randomness = as_written(desc.settings.pitch_randomness);
   say_warnings(arguments.input, desc.warnings);
   print_line(write_zzfx_line(params));
   return {};
@@ -55,7 +80,7 @@ Outcome info(const Arguments& arguments) {
 
 Outcome zzfx(const Arguments& arguments) {
   if (is_scene(arguments.input)) return not_a_sound(arguments.input);
-  const Result<SoundDesc> desc = load_sound_desc(arguments.input);
+  const Result<SoundDesc> desc = load_unwrapped(arguments.input);
   if (!desc) return desc.error();
   if (!std::holds_alternative<ZzfxParams>(desc->source))
     return Error{arguments.input + ": this is not a ZzFX sound, so it has no line"};

@@ -66,6 +66,21 @@ TEST_F(Cli, ALineSurvivesBeingSaved) {
   EXPECT_EQ(ok({"zzfx", "d.sound.json"}), "zzfx(...[,.1])\n");
 }
 
+TEST_F(Cli, ALineIsFoundThroughFilesThatWrapIt) {
+  folder.write("inner.sound.json",
+               R"({"format": 1, "zzfx": {"frequency": 440, "randomness": 0.2}, "caption": "Beep"})");
+  folder.write("middle.sound.json", R"({"format": 1, "file": "inner.sound.json", "volume_db": -6})");
+  folder.write("outer.sound.json", R"({"format": 1, "file": "middle.sound.json", "pitch_randomness": 0})");
+  EXPECT_EQ(ok({"zzfx", "middle.sound.json"}), "zzfx(...[,.2,440])\n");
+  EXPECT_EQ(ok({"zzfx", "outer.sound.json", "-o", "flat.sound.json"}), "zzfx(...[,0,440])\n");
+  EXPECT_EQ(read_json("flat.sound.json")["volume_db"].number(), -6);
+  EXPECT_EQ(read_json("flat.sound.json")["caption"].text(), "Beep");
+  folder.write("inner.sound.json", R"({"format": 1, "file": "outer.sound.json"})");
+  expect_refusal({"zzfx", "outer.sound.json"}, 1, "leads back to itself");
+  write_audio("a.wav", {0.5F});
+  expect_refusal({"zzfx", "a.wav"}, 1, "not a ZzFX sound");
+}
+
 TEST_F(Cli, NewSoundsFollowTheirSeed) {
   const std::string line = ok({"new", "Laser", "--seed", "010", "-o", "laser.sound.json"});
   EXPECT_EQ(line, write_zzfx_line(zzfx_preset(ZzfxPreset::laser, 10)) + "\n");
