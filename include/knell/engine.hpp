@@ -58,15 +58,6 @@ struct Level {
   float peak = 0, rms = 0;
 };
 
-struct VoiceStats {
-  int playing = 0;  ///< Now, heard or not.
-  int mixed = 0;    ///< Now.
-  int peak_mixed = 0;
-  std::uint64_t started = 0;
-  std::uint64_t stolen = 0;   ///< Lost its voice to another sound.
-  std::uint64_t dropped = 0;  ///< Never got one.
-};
-
 /// The audio engine. Call it from one thread, the game's, except where a function says otherwise. Changes take effect
 /// together at the next `update()`. Fades are in seconds; 0 is a glide just long enough not to click. A number that is
 /// not finite is ignored, with one warning.

@@ -62,4 +62,13 @@ struct PlayOptions {
   std::string_view caption{};  ///< Copied.
 };
 
+struct VoiceStats {
+  int playing = 0;  ///< Now, heard or not.
+  int mixed = 0;    ///< Now.
+  int peak_mixed = 0;
+  std::uint64_t started = 0;
+  std::uint64_t stolen = 0;   ///< Lost its voice to another sound.
+  std::uint64_t dropped = 0;  ///< Never got one.
+};
+
 }  // namespace knell

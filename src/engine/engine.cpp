@@ -43,7 +43,7 @@ Engine::Parts::Parts(EngineSettings given)
       voices(settings.emitters),
       viewpoint(settings.space),
       acoustics(settings.emitters, settings.seed, settings.space, materials),
-      conductor(settings, voices, categories, tracks, logger),
+      conductor(settings.emitters, settings.voices, voices, categories, tracks, logger),
       rooms(settings.rate),
       output(settings.mode, {settings.rate, dsp::quantum, mixer.track_slots() + room_sources, max_categories}, retired,
              logger),

@@ -39,14 +39,10 @@ Status load_and_report(const SoundDefinition& sound, Logger& logger) {
   return loaded;
 }
 
-Conductor::Conductor(const EngineSettings& settings, VoiceTable& voices, const CategoryTable& categories,
+Conductor::Conductor(int most_playing, int most_mixed, VoiceTable& voices, const CategoryTable& categories,
                      TrackPool& tracks, Logger& logger)
-    : voices_(voices),
-      categories_(categories),
-      tracks_(tracks),
-      logger_(logger),
-      audience_(settings.emitters, settings.voices) {
-  begun_out_of_range_.reserve(settings.emitters);
+    : voices_(voices), categories_(categories), tracks_(tracks), logger_(logger), audience_(most_playing, most_mixed) {
+  begun_out_of_range_.reserve(most_playing);
 }
 
 void Conductor::listen(const UpdateTime& time, const Viewpoint& viewpoint, AcousticModel& acoustics) {

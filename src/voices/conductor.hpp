@@ -7,7 +7,7 @@
 
 #include "acoustics/acoustic_model.hpp"
 #include "base/logger.hpp"
-#include "knell/engine.hpp"
+#include "knell/voice.hpp"
 #include "voices/audience.hpp"
 #include "voices/category_table.hpp"
 #include "voices/placer.hpp"
@@ -32,7 +32,8 @@ struct UpdateTime {
 /// Runs every voice's life: loads it, keeps its place in time, and gives it a track while it is worth mixing.
 class Conductor {
  public:
-  Conductor(const EngineSettings& settings, VoiceTable& voices, const CategoryTable& categories, TrackPool& tracks,
+  /// Of at most `most_playing` voices, `most_mixed` get tracks.
+  Conductor(int most_playing, int most_mixed, VoiceTable& voices, const CategoryTable& categories, TrackPool& tracks,
             Logger& logger);
 
   /// Moves every voice on, ends those that are over, and finds how the rest reach the listener.
