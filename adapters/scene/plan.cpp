@@ -1,5 +1,5 @@
 #include "knell/scene_runner.hpp"
-#include "run/stage.hpp"
+#include "run/triangles.hpp"
 
 namespace knell {
 

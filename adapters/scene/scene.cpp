@@ -1,6 +1,7 @@
 #include "knell/scene.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "knell/files.hpp"
@@ -10,11 +11,6 @@
 
 namespace knell {
 namespace {
-
-bool file_name_ends_with(const std::filesystem::path& file, std::string_view ending) {
-  const std::string name = to_utf8(file.filename());
-  return name.size() >= ending.size() && equal_ignoring_case(name.substr(name.size() - ending.size()), ending);
-}
 
 bool goes_on_until_stopped(const Scene& scene, SceneTarget target) {
   if (target.kind == SceneTarget::Kind::walker) return scene.walkers[target.index].loop;
@@ -46,10 +42,13 @@ DistanceCurve SceneEmitter::range() const {
           options.falloff.value_or(own.falloff)};
 }
 
-bool is_scene_file_name(const std::filesystem::path& file) { return file_name_ends_with(file, ".scene.json"); }
+bool is_scene_file_name(const std::filesystem::path& file) {
+  return ends_with_ignoring_case(to_utf8(file), ".scene.json");
+}
 
 bool is_level_file_name(const std::filesystem::path& file) {
-  return file_name_ends_with(file, ".obj") || file_name_ends_with(file, ".gltf") || file_name_ends_with(file, ".glb");
+  return std::ranges::any_of(std::array{".obj", ".gltf", ".glb"},
+                             [&](std::string_view ending) { return ends_with_ignoring_case(to_utf8(file), ending); });
 }
 
 Status preload_sounds(const Scene& scene) {

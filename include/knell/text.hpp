@@ -14,4 +14,8 @@ constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, lower_case, lower_case);
 }
 
+constexpr bool ends_with_ignoring_case(std::string_view text, std::string_view ending) {
+  return text.size() >= ending.size() && equal_ignoring_case(text.substr(text.size() - ending.size()), ending);
+}
+
 }  // namespace knell

@@ -154,6 +154,24 @@ TEST_F(Cli, TheReportAndCaptionsTellWhatSounded) {
     EXPECT_NE(captions.find(expected), std::string::npos) << captions;
 }
 
+TEST_F(Cli, ASoundThatStartsWithAJumpIsHeardFromAfterIt) {
+  write_audio("steady.wav", Signal(4800, 0.5F));
+  const auto mix_with = [&](const std::string& time, const std::string& jump) {
+    return mix(R"("duration": 0.7, "acoustics": {"reverb": false, "echoes": false, "paths": false},
+                  "geometry": [{"name": "wall", "box": {"min": [2, -9, -9], "max": [2.3, 9, 9]}, "material": "stone"}],
+                  "emitters": [{"sound": "steady.wav", "position": [1, 0, 0], "start": )" +
+                   time + R"(}], "timeline": [{"time": )" + time + ", " + jump + "}]",
+               {"--report", "report.json"});
+  };
+  for (const char* jump : {R"("move": "listener", "to": [3, 0, 0])", R"("move": "wall", "to": [0.5, 0, 0])"}) {
+    const float muffled = std::ranges::max(mix_with("0", jump).interleaved);
+    for (const char* time : {"0.5", "0.502", "0.51"}) {
+      EXPECT_NEAR(std::ranges::max(mix_with(time, jump).interleaved) / muffled, 1, 0.05) << time << jump;
+      EXPECT_TRUE(read_json("report.json")["events"][0]["muffled"].flag()) << time << jump;
+    }
+  }
+}
+
 TEST_F(Cli, PlayKeepsTimeAndCanBeRecorded) {
   write_audio("tone.wav", sine(440, 0.3));
   ok({"play", "tone.wav"}, "KNELL_RECORD=heard.wav");

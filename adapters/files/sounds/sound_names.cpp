@@ -9,19 +9,17 @@ namespace {
 
 constexpr std::string_view sound_file_ending = ".sound.json";
 
-bool name_ends_with(std::string_view name, std::string_view ending) {
-  return name.size() >= ending.size() && equal_ignoring_case(name.substr(name.size() - ending.size()), ending);
-}
-
 }  // namespace
 
-bool is_sound_file_name(const std::filesystem::path& file) { return name_ends_with(to_utf8(file), sound_file_ending); }
-bool is_mres_file_name(const std::filesystem::path& file) { return name_ends_with(to_utf8(file), ".mres"); }
+bool is_sound_file_name(const std::filesystem::path& file) {
+  return ends_with_ignoring_case(to_utf8(file), sound_file_ending);
+}
+bool is_mres_file_name(const std::filesystem::path& file) { return ends_with_ignoring_case(to_utf8(file), ".mres"); }
 
 bool is_audio_file_name(const std::filesystem::path& file) {
   constexpr std::array<std::string_view, 7> endings{".wav", ".wave", ".flac", ".ogg", ".oga", ".opus", ".mp3"};
   const std::string name = to_utf8(file);
-  return std::ranges::any_of(endings, [&](std::string_view ending) { return name_ends_with(name, ending); });
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return ends_with_ignoring_case(name, ending); });
 }
 
 std::string sound_name(const std::filesystem::path& file) {

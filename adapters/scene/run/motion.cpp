@@ -41,6 +41,11 @@ void Track::shift_to(Vec3 to, double start, double end) {
   shift_by(to - at(end), start, end);
 }
 
+void Track::jump_early(double now, double until) {
+  for (Shift& shift : shifts_)
+    if (shift.start == shift.end && shift.end <= until) shift.start = shift.end = std::min(shift.end, now);
+}
+
 void Track::forget_before(double time) {
   for (const Shift& shift : shifts_)
     if (shift.end <= time) origin_ += shift.by;
@@ -56,6 +61,11 @@ void Motion::add(const TimedAction& timed) {
   if (action.verb == SceneAction::Verb::move_by) place_.shift_by(action.vector, start, end);
   if (action.verb == SceneAction::Verb::turn)
     heading_.shift_to(heading_towards(action.vector, heading_.at(start).x), start, end);
+}
+
+void Motion::jump_early(double now, double until) {
+  place_.jump_early(now, until);
+  heading_.jump_early(now, until);
 }
 
 void Motion::forget_before(double time) {

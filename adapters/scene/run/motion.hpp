@@ -26,6 +26,8 @@ class Track {
   void shift_by(Vec3 by, double start, double end);
   /// Cuts short the shifts that are under way.
   void shift_to(Vec3 to, double start, double end);
+  /// Makes at `now` each jump that is due by `until`.
+  void jump_early(double now, double until);
   /// Nothing before this time will be asked for again.
   void forget_before(double time);
 
@@ -46,6 +48,7 @@ class Motion {
 
   /// Takes a move or a turn.
   void add(const TimedAction& timed);
+  void jump_early(double now, double until);
   void forget_before(double time);
   bool is_still() const { return place_.is_still() && heading_.is_still(); }
 

@@ -71,6 +71,7 @@ void Performance::update(std::int64_t frame, std::int64_t horizon) {
   if (options_.free_listener) follow_listener_to_station();
   scheduled_until_ = std::max(scheduled_until_, seconds_at(horizon));
   while (const std::optional<SceneAction> action = director_.next(scheduled_until_)) perform(*action);
+  jump_ahead_of_starts();
   if (const auto now = director_.station_at(time_); std::exchange(station_, now) != now) station_log_ = {};
 
   if (!options_.free_listener) update_listener();
@@ -93,6 +94,7 @@ void Performance::perform(const SceneAction& action) {
     case SceneTarget::Kind::listener:
       return action.verb == SceneAction::Verb::ping ? pings_.push_back(timed.start) : listener_.add(timed);
     case SceneTarget::Kind::emitter:
+      if (sounds && scene.emitters[action.target.index].options.position) starts_.push_back(timed.start);
       return emitters.add(timed, first_frame + static_cast<std::uint64_t>(frame));
     case SceneTarget::Kind::piece:
     case SceneTarget::Kind::body:
@@ -100,6 +102,18 @@ void Performance::perform(const SceneAction& action) {
     case SceneTarget::Kind::walker:
       return walkers.add(timed);
   }
+}
+
+/// The engine places a sound, and mixes its first samples, an update or two before its start. So a jump of the listener
+/// or a wall that comes no later than that start must be made by then.
+void Performance::jump_ahead_of_starts() {
+  constexpr double placed_ahead = 0.05;  // Seconds: an update and the mixer's lead, at the lowest rate.
+  const auto later = std::ranges::upper_bound(starts_, time_ + placed_ahead);
+  if (later == starts_.begin()) return;
+  const double last_start = *std::prev(later);
+  listener_.jump_early(time_, last_start);
+  stage.jump_early(time_, last_start);
+  starts_.erase(starts_.begin(), later);
 }
 
 void Performance::update_listener() {

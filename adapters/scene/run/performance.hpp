@@ -55,6 +55,7 @@ class Performance {
 
  private:
   void perform(const SceneAction& action);
+  void jump_ahead_of_starts();
   void update_listener();
   void follow_listener_to_station();
   void log_materials();
@@ -63,7 +64,8 @@ class Performance {
   RunOptions options_;
   Director director_;
   Motion listener_;
-  std::vector<double> pings_;  ///< Not yet due.
+  std::vector<double> pings_;   ///< Not yet due.
+  std::vector<double> starts_;  ///< Of sounds with a position, in order, that are yet to be placed.
   double time_ = 0;
   double scheduled_until_ = 0;  ///< Actions are taken in order of time, so one that is added now goes here.
   std::optional<std::size_t> station_;

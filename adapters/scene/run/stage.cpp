@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "triangles.hpp"
+
 namespace knell::scene_run {
 namespace {
 
@@ -19,43 +21,7 @@ Status add_obstacle(Simulation& simulation, const ScenePiece& piece) {
   return added ? Status{} : added.error();
 }
 
-/// Splits each triangle of a unit sphere's outline into four.
-std::vector<MeshTriangle> rounder(const std::vector<MeshTriangle>& coarse) {
-  std::vector<MeshTriangle> fine;
-  for (const auto& [corners, material] : coarse) {
-    const Vec3 a = normalized(corners[0]), b = normalized(corners[1]), c = normalized(corners[2]);
-    const Vec3 ab = normalized(a + b), bc = normalized(b + c), ca = normalized(c + a);
-    fine.insert(fine.end(),
-                {{{a, ab, ca}, material}, {{ab, b, bc}, material}, {{ca, bc, c}, material}, {{ab, bc, ca}, material}});
-  }
-  return fine;
-}
-
-void add_body_triangles(const BodyDesc& desc, const BodyPose& pose, std::vector<MeshTriangle>& triangles) {
-  const auto cube = box_triangles({{-1, -1, -1}, {1, 1, 1}, desc.material});
-  std::vector<MeshTriangle> unit(cube.begin(), cube.end());
-  if (desc.sphere) unit = rounder(rounder(unit));
-  const Vec3 half = pose.size / 2;
-  for (MeshTriangle triangle : unit) {
-    for (Vec3& corner : triangle.corners)
-      corner = pose.position + pose.axes[0] * (corner.x * half.x) + pose.axes[1] * (corner.y * half.y) +
-               pose.axes[2] * (corner.z * half.z);
-    triangles.push_back(triangle);
-  }
-}
-
 }  // namespace
-
-void add_triangles(const ScenePiece& piece, const Placement& placement, std::vector<MeshTriangle>& triangles) {
-  const auto add_placed = [&](std::span<const MeshTriangle> own) {
-    for (MeshTriangle triangle : own) {
-      for (Vec3& corner : triangle.corners) corner = placement.apply(corner);
-      triangles.push_back(triangle);
-    }
-  };
-  if (piece.box) add_placed(box_triangles(*piece.box));
-  if (piece.mesh) add_placed(piece.mesh->shape().triangles);
-}
 
 Stage::~Stage() {
   if (geometry_ && engine_.geometry() == geometry_.get()) engine_.set_geometry(nullptr);
@@ -133,6 +99,10 @@ void Stage::add(const TimedAction& timed) {
   movable.open = action.verb == SceneAction::Verb::open;
   const Vec3 to = centre_of_piece(piece) + (movable.open ? piece.door->by : Vec3{});
   movable.motion.add({{.verb = SceneAction::Verb::move_to, .vector = to}, timed.start, timed.start + piece.door->over});
+}
+
+void Stage::jump_early(double now, double until) {
+  for (auto& [piece, movable] : movable_) movable.motion.jump_early(now, until);
 }
 
 void Stage::update(double time, double seconds) {

@@ -11,8 +11,6 @@
 
 namespace knell::scene_run {
 
-void add_triangles(const ScenePiece& piece, const Placement& placement, std::vector<MeshTriangle>& triangles);
-
 /// The scene's geometry and bodies: what sound meets, and what falls.
 class Stage {
  public:
@@ -24,6 +22,8 @@ class Stage {
   Status build();
   /// Takes an action on a piece or a body, a little ahead of its time.
   void add(const TimedAction& timed);
+  /// Makes at `now` each jump of a piece that is due by `until`.
+  void jump_early(double now, double until);
   void update(double time, double seconds);
   /// True if no body will make another sound unless it is told to.
   bool at_rest() const;
