@@ -71,9 +71,7 @@ class WidgetEarcons : public QObject {
   void on_input(QWidget& widget, QEvent& event) {
     // An event that nobody takes goes on to each parent in turn.
     if (in_hand_ && widget.isAncestorOf(in_hand_) && event.type() == input_type_ && &widget != in_hand_) return;
-    if (!in_hand_)
-      QMetaObject::invokeMethod(
-          this, [this] { in_hand_.clear(); }, Qt::QueuedConnection);
+    if (!in_hand_) QMetaObject::invokeMethod(this, [this] { in_hand_.clear(); }, Qt::QueuedConnection);
     in_hand_ = &widget;
     input_type_ = event.type();
     if (event.type() == QEvent::MouseButtonPress && !widget.isEnabled()) play(Earcon::error);

@@ -20,7 +20,8 @@ std::vector<knell::ZzfxParams> read_lines(const std::string& file) {
   for (std::string row; std::getline(rows, row);) {
     const std::size_t open = row.find("\t[");
     if (open == std::string::npos) continue;
-    if (const auto line = knell::read_zzfx_line(row.substr(open, row.find(']', open) + 1 - open))) lines.push_back(line->params);
+    if (const auto line = knell::read_zzfx_line(row.substr(open, row.find(']', open) + 1 - open)))
+      lines.push_back(line->params);
   }
   return lines;
 }
@@ -56,7 +57,8 @@ double time_slowest_impact() {
   double slowest = 0;
   const knell::MaterialTable materials;
   for (const knell::MaterialDesc& material : materials.all())
-    slowest = std::max(slowest, knell::bench::cpu_seconds([&] { knell::synthesize_impact(material.timbre, {.strength = 1}); }));
+    slowest = std::max(slowest,
+                       knell::bench::cpu_seconds([&] { knell::synthesize_impact(material.timbre, {.strength = 1}); }));
   return slowest;
 }
 
@@ -73,12 +75,14 @@ int main(int count, char** arguments) {
 
   for (int round = 0; round < std::max(rounds, 1); ++round) {
     const NodeSeconds node = rounds > 0 ? time_node(file) : NodeSeconds{};
-    if (node.all_lines > 0) std::printf("Node     %6.2f ns a sample; %.2f ms for a one-second sound\n", node.all_lines / samples * 1e9, node.one_second_sound * 1e3);
+    if (node.all_lines > 0)
+      std::printf("Node     %6.2f ns a sample; %.2f ms for a one-second sound\n", node.all_lines / samples * 1e9,
+                  node.one_second_sound * 1e3);
     for (const char* set : {"scalar", "sse4", "avx2", "avx512"}) {
       if (!knell::limit_instruction_set(set)) continue;
       const double seconds = time_knell(lines);
-      std::printf("%-8s %6.2f ns a sample; %.2f ms for the slowest first impact", std::string{knell::instruction_set()}.c_str(),
-                  seconds / samples * 1e9, time_slowest_impact() * 1e3);
+      std::printf("%-8s %6.2f ns a sample; %.2f ms for the slowest first impact",
+                  std::string{knell::instruction_set()}.c_str(), seconds / samples * 1e9, time_slowest_impact() * 1e3);
       if (node.all_lines > 0) std::printf("; %.1f times Node's speed", node.all_lines / seconds);
       std::printf("\n");
     }

@@ -16,9 +16,12 @@ using SoundNames = std::vector<std::string>;
 class Library : public testing::Test {
  protected:
   void write_zzfx(const std::string& name, int hz) const {
-    folder.write(path_from_utf8(name + ".sound.json"), write_sound_desc({ZzfxParams{.frequency = static_cast<double>(hz)}}));
+    folder.write(path_from_utf8(name + ".sound.json"),
+                 write_sound_desc({ZzfxParams{.frequency = static_cast<double>(hz)}}));
   }
-  void write_wave(const std::string& name, int hz) const { ASSERT_TRUE(write_wav(folder.write(name, ""), {.interleaved = sine(hz, 0.1)})); }
+  void write_wave(const std::string& name, int hz) const {
+    ASSERT_TRUE(write_wav(folder.write(name, ""), {.interleaved = sine(hz, 0.1)}));
+  }
   SoundLibrary open() {
     return SoundLibrary{folder.path(), {.log = [this](LogLevel, std::string_view line) { logged.emplace_back(line); }}};
   }

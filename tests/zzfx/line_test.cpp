@@ -78,7 +78,8 @@ TEST(ZzfxLine, TheCommentIsTheName) {
 }
 
 TEST(ZzfxLine, KeepsZerosNegativesAndValuesBeyondTheSliders) {
-  EXPECT_EQ(read_zzfx_line("[,0,500,,.1,0]")->params, (ZzfxParams{.randomness = 0, .frequency = 500, .sustain = 0.1, .release = 0}));
+  EXPECT_EQ(read_zzfx_line("[,0,500,,.1,0]")->params,
+            (ZzfxParams{.randomness = 0, .frequency = 500, .sustain = 0.1, .release = 0}));
   EXPECT_EQ(read_zzfx_line("[7,,−60,,,,2.5,12,-800]")->params,
             (ZzfxParams{.volume = 7, .frequency = -60, .shape = 2.5, .shape_curve = 12, .slide = -800}));
   EXPECT_NEAR(zzfx_seconds(read_zzfx_line("zzfx(1,.1,500,.2,.05,3,.4,9,.5)")->params), 3.25, 1e-4);
@@ -111,11 +112,13 @@ TEST(ZzfxLine, ErrorsNameTheSlotAndTheCause) {
       {"// zzfx(...[,,500])", "no list"},
       {std::string(zzfx_longest_line + 1, ','), "longer than"},
   };
-  for (const auto& [text, cause] : cases) EXPECT_NE(line_error(text).find(cause), std::string::npos) << text << " gave " << line_error(text);
+  for (const auto& [text, cause] : cases)
+    EXPECT_NE(line_error(text).find(cause), std::string::npos) << text << " gave " << line_error(text);
 }
 
 TEST(ZzfxLine, IsToldFromAFileName) {
-  for (const std::string_view name : {"coin.wav", "Coin (2).WAV", "a,b.mp3", "fx[1]/hit.sound.json", "Hit (2) #3.wav", "coin", ""})
+  for (const std::string_view name :
+       {"coin.wav", "Coin (2).WAV", "a,b.mp3", "fx[1]/hit.sound.json", "Hit (2) #3.wav", "coin", ""})
     EXPECT_FALSE(looks_like_zzfx_line(name)) << name;
   for (const std::string_view line : {"zzfx(...[,,90]); // hit.wav", "zzfx(...[x", ",,500,.3", "[,,1.e3]"})
     EXPECT_TRUE(looks_like_zzfx_line(line)) << line;
@@ -160,7 +163,8 @@ TEST(ZzfxTable, SlidersSpanTheirRangesInOrder) {
     EXPECT_EQ(parameter.slider_value(1), parameter.slider_max) << parameter.name;
     EXPECT_EQ(parameter.slider_value(parameter.slider_position(parameter.default_value())), parameter.default_value());
     EXPECT_EQ(parameter.slider_position(1e9), 1) << parameter.name;
-    for (int step = 0; step < 100; ++step) EXPECT_LE(parameter.slider_value(step / 100.0), parameter.slider_value((step + 1) / 100.0));
+    for (int step = 0; step < 100; ++step)
+      EXPECT_LE(parameter.slider_value(step / 100.0), parameter.slider_value((step + 1) / 100.0));
   }
 }
 

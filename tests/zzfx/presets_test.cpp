@@ -12,12 +12,14 @@ namespace {
 constexpr std::uint64_t preset_seeds = 1000;
 
 struct PresetSound {
-  explicit PresetSound(const ZzfxParams& params) : line(write_zzfx_line(params)), samples(synthesize_zzfx(params)->interleaved) {}
+  explicit PresetSound(const ZzfxParams& params)
+      : line(write_zzfx_line(params)), samples(synthesize_zzfx(params)->interleaved) {}
 
   double seconds() const { return static_cast<double>(samples.size()) / zzfx_rate; }
   /// `count` samples, from a share of the way through.
   SignalView part(double share, std::size_t count) const {
-    const SignalView rest = SignalView{samples}.subspan(static_cast<std::size_t>(share * static_cast<double>(samples.size())));
+    const SignalView rest =
+        SignalView{samples}.subspan(static_cast<std::size_t>(share * static_cast<double>(samples.size())));
     return rest.first(std::min(count, rest.size()));
   }
   double pitch_at(double share) const { return dominant_hz(part(share, 1024), zzfx_rate); }
@@ -69,7 +71,8 @@ TEST(ZzfxPresets, APickupIsTwoHighNotesGoingUp) {
 }
 
 TEST(ZzfxPresets, ALaserFallsByMoreThanAnOctave) {
-  for_each_seed(ZzfxPreset::laser, [](const PresetSound& sound) { EXPECT_LT(sound.pitch_at(0.7), sound.pitch_at(0) / 2); });
+  for_each_seed(ZzfxPreset::laser,
+                [](const PresetSound& sound) { EXPECT_LT(sound.pitch_at(0.7), sound.pitch_at(0) / 2); });
 }
 
 TEST(ZzfxPresets, AnExplosionIsLongLowAndNoisy) {
@@ -119,9 +122,11 @@ TEST(ZzfxRandomize, GivesUsableSoundsAndDrawsEveryParameter) {
   for (std::uint64_t seed = 0; seed < preset_seeds; ++seed) {
     const ZzfxParams params = randomize_zzfx(seed);
     expect_usable(PresetSound{params});
-    for (std::size_t index = 0; index < values.size(); ++index) values[index].insert(params.*zzfx_parameters()[index].member);
+    for (std::size_t index = 0; index < values.size(); ++index)
+      values[index].insert(params.*zzfx_parameters()[index].member);
   }
-  for (std::size_t index = 0; index < values.size(); ++index) EXPECT_GE(values[index].size(), 4U) << zzfx_parameters()[index].name;
+  for (std::size_t index = 0; index < values.size(); ++index)
+    EXPECT_GE(values[index].size(), 4U) << zzfx_parameters()[index].name;
 }
 
 TEST(ZzfxMutate, MovesOnlyWhatIsSetAndByATenthAtMost) {
@@ -132,7 +137,8 @@ TEST(ZzfxMutate, MovesOnlyWhatIsSetAndByATenthAtMost) {
     expect_usable(PresetSound{after});
     for (const ZzfxParameter& parameter : zzfx_parameters()) {
       const double value = before.*parameter.member;
-      ASSERT_NEAR(after.*parameter.member, value, value == parameter.default_value() ? 0 : std::abs(value) / 10) << parameter.name;
+      ASSERT_NEAR(after.*parameter.member, value, value == parameter.default_value() ? 0 : std::abs(value) / 10)
+          << parameter.name;
     }
   }
 }
@@ -150,7 +156,8 @@ TEST(ZzfxLocks, HoldParametersThroughRandomizeAndMutate) {
   const ZzfxParams current{.volume = 0.77777, .frequency = 1234.5, .release = 0.3};
   const ZzfxLocks volume_and_frequency{0b101};
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
-    for (const ZzfxParams& next : {randomize_zzfx(seed, current, volume_and_frequency), mutate_zzfx(current, seed, volume_and_frequency)}) {
+    for (const ZzfxParams& next :
+         {randomize_zzfx(seed, current, volume_and_frequency), mutate_zzfx(current, seed, volume_and_frequency)}) {
       EXPECT_EQ(next.volume, current.volume);
       EXPECT_EQ(next.frequency, current.frequency);
     }

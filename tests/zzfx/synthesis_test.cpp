@@ -47,7 +47,8 @@ void expect_like_plain_model(const ZzfxParams& params) {
   const Signal made = synthesized(params);
   ASSERT_EQ(made.size(), plain.size()) << write_zzfx_line(params);
   // Far above full scale, a float's own steps are wider than the tolerance.
-  EXPECT_LE(largest_difference(made, plain), zzfx_tolerance * std::max(1.0, peak(plain) / 10)) << write_zzfx_line(params);
+  EXPECT_LE(largest_difference(made, plain), zzfx_tolerance * std::max(1.0, peak(plain) / 10))
+      << write_zzfx_line(params);
 }
 
 /// Round numbers, which land on the waves' edges, and odd signs, far more often than real lines have them.
@@ -129,18 +130,21 @@ TEST_P(ZzfxOnEachInstructionSet, MatchesThePlainModelOnAwkwardParameters) {
 
 TEST(ZzfxSynthesis, EverySampleOfThePublicLinesMatchesThePlainModel) {
   KNELL_SKIP_WITHOUT_CORPUS();
-  for (const auto& row : parameter_rows(corpus_path("zzfx/lines.tsv"))) expect_like_plain_model(read_zzfx_line(row[1])->params);
+  for (const auto& row : parameter_rows(corpus_path("zzfx/lines.tsv")))
+    expect_like_plain_model(read_zzfx_line(row[1])->params);
 }
 
 TEST(ZzfxSynthesis, StaysExactWhenThePhaseGrowsHuge) {
   for (const double shape : {0, 3, 4})
-    for (const double frequency : {1e7, 1e10, 1e15, 1e33}) expect_like_plain_model({.frequency = frequency, .shape = shape});
+    for (const double frequency : {1e7, 1e10, 1e15, 1e33})
+      expect_like_plain_model({.frequency = frequency, .shape = shape});
   expect_like_plain_model({.sustain = 9, .shape = 4, .delta_slide = 400});
 }
 
 TEST(ZzfxSynthesis, RefusesMoreThanTenSeconds) {
   EXPECT_EQ(synthesized({.attack = 1, .sustain = 8, .release = 1}).size(), 441000U);
-  EXPECT_EQ(synthesis_error({.attack = 1, .sustain = 9, .release = 0.5}), "too long: it would last 10.5 s, and the limit is 10 s");
+  EXPECT_EQ(synthesis_error({.attack = 1, .sustain = 9, .release = 0.5}),
+            "too long: it would last 10.5 s, and the limit is 10 s");
   for (const double seconds : {97392.0, 1e9, 1e308})  // The first wraps to a short length in 32 bits.
     EXPECT_TRUE(synthesis_error({.sustain = seconds}).starts_with("too long")) << seconds;
 }
@@ -148,8 +152,10 @@ TEST(ZzfxSynthesis, RefusesMoreThanTenSeconds) {
 TEST(ZzfxSynthesis, RefusesAFilterThatOverflowsEvenBeforeInfinity) {
   for (const double filter : {12000, -15000, 20000, 35000})
     for (const double release : {0.004, 1.0})
-      EXPECT_TRUE(synthesis_error({.release = release, .filter = filter}).starts_with("the filter overflows")) << filter;
-  EXPECT_TRUE(synthesis_error({.sustain = 1, .shape = 2, .delay = 0.0005, .filter = 2000}).starts_with("the filter overflows by feeding"));
+      EXPECT_TRUE(synthesis_error({.release = release, .filter = filter}).starts_with("the filter overflows"))
+          << filter;
+  EXPECT_TRUE(synthesis_error({.sustain = 1, .shape = 2, .delay = 0.0005, .filter = 2000})
+                  .starts_with("the filter overflows by feeding"));
   expect_like_plain_model({.filter = -11025});
   expect_like_plain_model({.filter = 23000});
 }
