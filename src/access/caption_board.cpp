@@ -33,10 +33,12 @@ std::string_view side_of(const RecentSound& sound, const Head& head) {
   return bearing < 0 ? "side.left" : "side.right";
 }
 
-// A knock is stale news at once, and a line of speech is not.
+// A knock is soon stale news, and a line of speech is not.
 float patience_of(const RecentSound& sound) {
   if (sound.priority > 0) return 15;
-  if (is_contact(sound.kind) || sound.kind == CueKind::footstep) return 0.4F;
+  if (sound.kind == CueKind::footstep) return 0.4F;
+  // The thing that moved can outwait a line that has just been taken; what it hit is not worth that.
+  if (is_contact(sound.kind)) return sound.priority < 0 ? 0.4F : 1;
   return sound.category == Category::voice ? 3 : shortest_reading_seconds;
 }
 

@@ -132,6 +132,16 @@ TEST(Captions, PutWhatMovedBeforeWhatItHitAndDropStaleKnocks) {
   }
 }
 
+TEST(Captions, ALoneKnockOutwaitsTheLineOfTheSoundThatCausedIt) {
+  Stage stage;
+  stage.engine.play(hiss(5), {.category = Category::music, .caption = "Music"});
+  stage.engine.play(hiss(0.05), {.caption = "Blip"});
+  stage.run(0.7);
+  stage.engine.impact({.position = on_bearing(0, 2), .a = Material::wood, .b = Material::stone});
+  stage.run(0.9);
+  EXPECT_EQ(stage.lines(), (Lines{"Music", "Wood impact"}));
+}
+
 TEST(Captions, ShowEveryWordOfALongOneInPagesOfTwoLinesOfForty) {
   Random random{3};
   for (int trial = 0; trial < 8; ++trial) {
