@@ -73,11 +73,13 @@ class Observers {
   CaptionTrack captions_;
 };
 
-Status mix_to(WavWriter& wav, SceneRunner& runner, std::size_t channels, std::size_t block) {
+/// Stops once the engine's log has set `fault`.
+Status mix_to(WavWriter& wav, SceneRunner& runner, std::size_t channels, std::size_t block, const Status& fault) {
   std::vector<float> samples(block * channels);
   Progress progress{"rendering"};
   for (std::size_t frames = block; frames == block;) {
     frames = runner.render(samples);
+    if (!fault) return fault;
     if (Status written = wav.write(std::span{samples}.first(frames * channels)); !written) return written;
     if (Status going = carry_on(); !going) return going;
     progress.show(runner.time(), runner.duration());
@@ -96,7 +98,13 @@ Status render_scene(Scene scene, const Arguments& arguments) {
     return Error{scene.source + ": " + *part + R"(: this loop never stops; give the scene a "duration", or stop it)"};
   if (scene.mode != OutputMode::hrtf && scene.mode != OutputMode::steam) scene.hrtf.clear();
   EngineSettings settings = engine_settings(scene);
-  settings.log = say_logged;
+  SceneRunner* running = nullptr;
+  Status fault;
+  // An error while mixing, such as a stream that breaks off, would leave a hole in the output.
+  settings.log = [&](LogLevel level, std::string_view message) {
+    if (running == nullptr || level != LogLevel::error) return say_logged(level, message);
+    if (fault) fault = Error{std::string{message}};
+  };
   Engine engine{settings};
 
   catch_interruptions();
@@ -106,14 +114,12 @@ Status render_scene(Scene scene, const Arguments& arguments) {
   Observers observers{engine};
   if (Status opened = observers.open(arguments); !opened) return opened;
 
-  SceneRunner* running = nullptr;
   const auto runner = SceneRunner::create(
       engine, std::move(scene), {.after_update = [&](double seconds) { observers.observe(*running, seconds); }});
   if (!runner) return runner.error();
   running = runner->get();
-  if (Status mixed = mix_to(*wav, *running, static_cast<std::size_t>(engine.channels()), arguments.block); !mixed)
-    return mixed;
-  return observers.finish(*wav);
+  const Status mixed = mix_to(*wav, *running, static_cast<std::size_t>(engine.channels()), arguments.block, fault);
+  return mixed ? observers.finish(*wav) : mixed;
 }
 
 Outcome render(const Arguments& arguments) {

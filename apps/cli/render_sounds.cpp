@@ -36,7 +36,7 @@ Status write_own_samples(const std::string& input, const fs::path& file, WavEnco
   std::vector<float> samples(block * format.channels);
   for (std::size_t frames = block; frames == block;) {
     const Result<std::size_t> read = decoder.read(samples);
-    if (!read) return read.error();
+    if (!read) return Error{input + ": " + read.error().message};
     frames = *read;
     if (Status written = wav->write(std::span{samples}.first(frames * format.channels)); !written) return written;
     if (Status going = carry_on(); !going) return going;

@@ -65,6 +65,20 @@ TEST_F(Cli, FailedWritingLeavesNothingBehind) {
   expect_refusal({"probe", "a.scene.json", "--map", "gone/a.svg"}, 1, "gone/a.svg");
 }
 
+TEST_F(Cli, AStreamThatBreaksOffFailsTheRender) {
+  write_scene(R"("emitters": [{"sound": "long.wav"}])");
+  // The output is a pipe, so the render cannot run ahead of the reader that empties its input.
+  const std::string cut_part_way =
+      "mkfifo pipe; { timeout 60 sh -c '{ head -c 1000; : > long.wav; cat; } < pipe' > /dev/null & };";
+  for (const char* input : {"a.scene.json", "long.wav"}) {
+    write_audio("long.wav", Signal(std::size_t{8000} * 60, 0.1F), 8000);
+    const Ran ran = run({"render", input, "-o", "pipe"}, cut_part_way);
+    EXPECT_EQ(ran.status, 1) << input;
+    EXPECT_TRUE(ran.err.starts_with("knell: long.wav: ") && ran.err.ends_with("can no longer be read\n")) << ran.err;
+    std::filesystem::remove(folder / "pipe");
+  }
+}
+
 TEST_F(Cli, AnInterruptedRenderLeavesNothingBehind) {
   folder.write("a.wav", "precious");
   write_scene(R"("duration": 80000, "output": {"rate": 8000, "mode": "mono"})");
