@@ -28,18 +28,21 @@ Result<std::string> read_file(const std::filesystem::path& path, std::size_t max
   auto file = open_input_file(path);
   if (!file) return failure(file.error().message);
 
-  // A pipe has no size to ask for, so the limit is checked as the bytes come.
+  const auto too_large = [&] {
+    constexpr std::size_t mebibyte = 1 << 20;
+    return failure("is larger than the limit of " + (max_bytes % mebibyte == 0
+                                                         ? std::to_string(max_bytes / mebibyte) + " MiB"
+                                                         : std::to_string(max_bytes) + " bytes"));
+  };
+  if (std::error_code no_size; std::filesystem::file_size(path, no_size) > max_bytes && !no_size) return too_large();
+
+  // A pipe has no size to ask for, so the limit is also checked as the bytes come.
   std::string bytes;
   std::array<char, 1 << 14> block{};
   while (*file) {
     file->read(block.data(), block.size());
     bytes.append(block.data(), static_cast<std::size_t>(file->gcount()));
-    if (bytes.size() > max_bytes) {
-      constexpr std::size_t mebibyte = 1 << 20;
-      return failure("is larger than the limit of " + (max_bytes % mebibyte == 0
-                                                           ? std::to_string(max_bytes / mebibyte) + " MiB"
-                                                           : std::to_string(max_bytes) + " bytes"));
-    }
+    if (bytes.size() > max_bytes) return too_large();
   }
   if (file->bad()) return failure("cannot read: " + std::generic_category().message(errno));
   return bytes;

@@ -12,6 +12,8 @@
 namespace knell {
 namespace {
 
+constexpr std::uintmax_t largest_level_bytes = std::uintmax_t{1} << 30U;
+
 std::string level_path_text(const std::filesystem::path& path) {
   const std::u8string text = path.u8string();
   return {text.begin(), text.end()};
@@ -59,17 +61,20 @@ MeshShape shape_of(const aiScene& scene, const MeshOptions& options) {
   return shape;
 }
 
-const aiScene* import_level(Assimp::Importer& importer, const std::filesystem::path& path) {
+Status import_level(Assimp::Importer& importer, const std::filesystem::path& path) {
   constexpr unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices;
   std::ifstream file{path, std::ios::binary};
   if (!file || !equal_ignoring_case(level_path_text(path.extension()), ".obj")) {
-    return importer.ReadFile(level_path_text(path), steps);
+    importer.ReadFile(level_path_text(path), steps);
+    return {};
   }
   // Assimp passes over a line that is indented, without a word, which would shift every later vertex.
   std::string text = "\n";
   for (std::string line; std::getline(file >> std::ws, line);) text.append(line).push_back('\n');
+  if (file.bad()) return Error{"it cannot be read to its end"};
   if (text.starts_with("\n\xEF\xBB\xBF")) text.erase(0, text.find_first_not_of(" \t", 4));
-  return importer.ReadFileFromMemory(text.data(), text.size(), steps, "obj");
+  importer.ReadFileFromMemory(text.data(), text.size(), steps, "obj");
+  return {};
 }
 
 }  // namespace
@@ -85,9 +90,13 @@ Result<MeshShape> load_mesh(const std::filesystem::path& path, const MeshOptions
     return failure(error ? error.message() : "not a file");
   }
   if (!is_level_file(path)) return failure("a level must be an .obj, .gltf or .glb file");
+  if (std::error_code no_size; std::filesystem::file_size(path, no_size) > largest_level_bytes && !no_size) {
+    return failure("is larger than the limit of 1 GiB");
+  }
 
   Assimp::Importer importer;
-  const aiScene* scene = import_level(importer, path);
+  if (const Status read = import_level(importer, path); !read) return failure(read.error().message);
+  const aiScene* scene = importer.GetScene();
   if (scene == nullptr) return failure(importer.GetErrorString());
   MeshShape shape = shape_of(*scene, options);
   if (shape.triangles.empty()) return failure("it holds no triangles");

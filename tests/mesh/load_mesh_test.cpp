@@ -66,6 +66,15 @@ TEST(LoadMesh, ErrorsNameTheFile) {
   }
 }
 
+TEST(LoadMesh, RefusesAFileOverTheLimit) {
+  const test::TempFolder folder;
+  const std::filesystem::path path = folder.write("huge.obj", three_faces);
+  std::filesystem::resize_file(path, (1U << 30U) + 1);
+  const auto shape = load_mesh(path);
+  ASSERT_FALSE(shape);
+  EXPECT_EQ(shape.error().message, path.string() + ": is larger than the limit of 1 GiB");
+}
+
 TEST(LoadMesh, CorpusLevelsHaveTheirKnownTrianglesAndBounds) {
   KNELL_SKIP_WITHOUT_CORPUS();
   struct Known {
