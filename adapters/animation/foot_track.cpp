@@ -87,6 +87,7 @@ void lay_sloping_ground(FootTrack& track, std::size_t side) {
 /// A clip has no ground of its own. It is flat unless the lower foot climbs, and then it follows each foot.
 void add_ground(FootTrack& track) {
   std::vector<float> lower;
+  lower.reserve(track.frames.size());
   for (const FeetPose& feet : track.frames) {
     lower.push_back(std::min(lowest_height(feet[0], track.up), lowest_height(feet[1], track.up)));
   }

@@ -259,8 +259,14 @@ Way way_over_the_top(Way way, RayCaster& rays) {
   std::size_t first = 0, last = points.size() - 1;
   const bool starts_outside = is_under_sky(first), ends_outside = is_under_sky(last);
   if (!starts_outside && !ends_outside) return {};
-  while (!starts_outside && ++first < last && !is_under_sky(first)) continue;
-  while (!ends_outside && --last > first && !is_under_sky(last)) continue;
+  if (!starts_outside) {
+    ++first;
+    while (first < last && !is_under_sky(first)) ++first;
+  }
+  if (!ends_outside) {
+    --last;
+    while (last > first && !is_under_sky(last)) --last;
+  }
   if (first == last) return {};
   const Vec3 from = points[first].at, to = points[last].at;
   const auto is_high = [&](const Way::Point& point) { return point.at.y > std::max(from.y, to.y) + 0.5F; };

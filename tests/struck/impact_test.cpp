@@ -51,6 +51,7 @@ TEST(Impact, HarderIsLouderAndBrighter) {
 TEST(Impact, OneSeedIsAboutAsLoudAsAnother) {
   for (const Material material : built_in_ids()) {
     std::vector<double> levels;
+    levels.reserve(12);
     for (std::uint64_t seed = 0; seed < 12; ++seed)
       levels.push_back(energy_db(impact_of(material, {.strength = 0.3F, .seed = seed})));
     EXPECT_LT(std::ranges::max(levels) - std::ranges::min(levels), 5) << built_in_table[material].name;

@@ -126,6 +126,7 @@ void add_range_rows(Form& form, const Place& holder, const SoundSettings& standa
   metres("min_distance", "Near range", "It is at full level within this.", 0.01, standard.min_distance);
   metres("max_distance", "Far range", "It is silent beyond this.", 0.01, standard.max_distance);
   std::vector<Choice> falloffs;
+  falloffs.reserve(falloff_names.size());
   for (const std::string_view name : falloff_names) falloffs.push_back({to_qt(name), name});
   falloffs[static_cast<std::size_t>(standard.falloff)].value = {};
   form.choice(holder["falloff"], "Falloff", falloffs);
