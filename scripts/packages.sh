@@ -11,6 +11,7 @@ window_packages=(
 )
 test_packages=(
   libgtest-dev libgmock-dev pulseaudio pulseaudio-utils xvfb xauth xdotool imagemagick python3
+  file dpkg-dev # For CPack.
 )
 check_packages=(clang-19 libclang-rt-19-dev llvm-19 clang-format-19 clang-tidy-19 shellcheck flake8 mypy locales)
 
