@@ -25,6 +25,9 @@ struct SceneRunner::Parts : scene_run::Performance {
   /// The mixer works ahead by up to a quantum, so a start just past the next update must be known now.
   void update_offline() {
     constexpr std::int64_t mixer_lead = 256;
+    AcousticSettings settings = engine.acoustics().settings();
+    settings.settle_at_once = true;
+    engine.acoustics().set_settings(settings);
     next_update = update_after(rendered);
     update(rendered, next_update + mixer_lead);
   }

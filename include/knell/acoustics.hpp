@@ -9,6 +9,7 @@
 #include "knell/geometry.hpp"
 #include "knell/material_id.hpp"
 #include "knell/math.hpp"
+#include "knell/room.hpp"
 
 /// Walls, ways round and rooms. Points and directions are in the game's space; plain lengths are metres.
 namespace knell {
@@ -22,41 +23,11 @@ struct AcousticSettings {
   bool echoes = true;
   int ray_budget = 1024;   ///< The most rays an update, apart from settling, first checks and the game's questions.
   float reverb_scale = 1;  ///< A gain on every room's tail, from 0 to 4.
+  /// For a recording, where no frame waits: all of settling is done in one update, which then takes milliseconds.
+  bool settle_at_once = false;
 
   friend bool operator==(const AcousticSettings&, const AcousticSettings&) = default;
 };
-
-/// One early reflection, from a wall or the ceiling.
-struct Echo {
-  float delay = 0;  ///< Seconds.
-  float gain = 0;
-  Vec3 direction{};  ///< From the listener towards the wall.
-};
-
-/// A door, window or gap at ear height, in sight of the listener.
-struct Opening {
-  Vec3 position{};   ///< Its middle.
-  Vec3 direction{};  ///< From the listener towards that.
-  float distance = 0;
-  float width = 0;
-};
-
-struct Room {
-  Bands rt60{};                        ///< Seconds to fall 60 dB. Zero where there is no tail.
-  float wet = 0;                       ///< The tail's RMS gain for a unit send.
-  float pre_delay = 0;                 ///< Seconds before the tail begins.
-  float enclosure = 0;                 ///< The share of all directions that meet something: 0.5 in a field, 1 indoors.
-  float size = 0;                      ///< The mean distance between bounces, which is two thirds of a cube's side.
-  std::optional<float> ceiling{};      ///< Metres above the ears. None under the sky.
-  std::optional<Material> material{};  ///< What most of it is made of.
-  std::vector<Opening> openings{};     ///< Nearest first.
-  std::vector<Echo> echoes{};          ///< Earliest first; at most eight.
-};
-
-enum class RoomPreset : std::uint8_t { field, alley, padded_room, living_room, stone_room, hall, cathedral, cave };
-
-/// A room for a game that has no geometry.
-Room preset_room(RoomPreset preset);
 
 struct Wall {
   Material material = Material::standard;

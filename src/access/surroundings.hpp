@@ -4,9 +4,9 @@
 
 #include "access/head.hpp"
 #include "access/recent_sounds.hpp"
-#include "knell/acoustics.hpp"
 #include "knell/captions.hpp"
 #include "knell/description.hpp"
+#include "knell/room.hpp"
 
 namespace knell::access {
 

@@ -1,4 +1,4 @@
-#include "knell/acoustics.hpp"
+#include "knell/room.hpp"
 
 namespace knell {
 
