@@ -1,34 +1,47 @@
 #include <mysofa.h>
 
-#include <cerrno>
 #include <cstdint>
-#include <fstream>
 #include <memory>
 #include <string>
-#include <system_error>
 #include <utility>
 
+#include "hdf5_headers.hpp"
 #include "knell/files.hpp"
 #include "knell/sofa.hpp"
+#include "knell/text.hpp"
 
 namespace knell {
 namespace {
 
-constexpr std::uintmax_t max_sofa_mebibytes = 512;
+constexpr std::size_t max_sofa_bytes = std::size_t{512} << 20;
 
-std::string why_unreadable(const std::filesystem::path& path) {
-  std::ifstream file{path, std::ios::binary};
-  if (!file) return "cannot open: " + std::generic_category().message(errno);
-  std::string signature(4, ' ');
-  file.read(signature.data(), std::ssize(signature));
-  return signature == "\x89HDF" ? "it is damaged, or is a kind of SOFA file that libmysofa cannot read"
-                                : "it is not a SOFA file";
+/// Refuses what libmysofa must not be given.
+Status check_container(const std::filesystem::path& path) {
+  const Result<std::string> bytes = read_file(path, max_sofa_bytes);
+  if (!bytes) return bytes.error();
+  if (!bytes->starts_with("\x89HDF")) return Error{to_utf8(path) + ": it is not a SOFA file"};
+  if (!sofa::has_intact_headers(*bytes)) return Error{to_utf8(path) + ": it is damaged"};
+  return {};
+}
+
+bool has_coordinates(const MYSOFA_ARRAY& positions, std::string_view type) {
+  std::string name = "Type";
+  const char* const value = mysofa_getAttribute(positions.attributes, name.data());
+  return value != nullptr && equal_ignoring_case(value, type);
+}
+
+/// `mysofa_tocartesian` takes any type but a lower-case "spherical" to be cartesian already.
+void make_cartesian(MYSOFA_ARRAY& positions) {
+  if (!has_coordinates(positions, "spherical")) return;
+  for (std::size_t at = 0; at + 3 <= positions.elements; at += 3) mysofa_s2c(positions.values + at);
 }
 
 /// What is wrong with a file that libmysofa has read, or null.
 const char* fault_of(MYSOFA_HRTF& file) {
-  const std::size_t directions = file.M;
+  const std::uint64_t directions = file.M;
   if (file.R != 2) return "it does not have two ears";
+  // `mysofa_check` works out sizes in 32 bits, and reads by them.
+  if (file.SourcePosition.elements != directions * 3) return "it does not give a position for each measurement";
   switch (mysofa_check(&file)) {
     case MYSOFA_OK:
     // Published sets often misplace their microphones, and the responses do not depend on it.
@@ -43,9 +56,10 @@ const char* fault_of(MYSOFA_HRTF& file) {
     default:
       return "its dimensions or coordinates are not those of SimpleFreeFieldHRIR";
   }
+  if (!has_coordinates(file.SourcePosition, "spherical") && !has_coordinates(file.SourcePosition, "cartesian"))
+    return "its positions are neither spherical nor cartesian";
   const bool sizes_agree =
       file.DataIR.elements == directions * 2 * file.N && file.DataSamplingRate.elements > 0 &&
-      file.SourcePosition.elements == directions * 3 &&
       (file.DataDelay.elements == 0 || file.DataDelay.elements == 2 || file.DataDelay.elements == directions * 2);
   return sizes_agree ? nullptr : "its arrays do not match its dimensions";
 }
@@ -79,18 +93,17 @@ bool right_ear_is_first(const MYSOFA_HRTF& file, const EarMeasurements& measurem
 }  // namespace
 
 Result<EarMeasurements> read_sofa(const std::filesystem::path& path) {
-  std::error_code no_size;
-  if (std::filesystem::file_size(path, no_size) > max_sofa_mebibytes << 20U && !no_size) {
-    return Error{to_utf8(path) + ": it is larger than the limit of " + std::to_string(max_sofa_mebibytes) + " MiB"};
-  }
+  if (const Status whole = check_container(path); !whole) return whole.error();
   // libmysofa 1.3.1 can load from memory too, but there it overruns its buffers when the file is cut short.
   int status = MYSOFA_OK;
   const std::unique_ptr<MYSOFA_HRTF, decltype(&mysofa_free)> file{mysofa_load(to_utf8("." / path).c_str(), &status),
                                                                   mysofa_free};  // To it, a bare "-" is standard input.
-  if (!file || status != MYSOFA_OK) return Error{to_utf8(path) + ": " + why_unreadable(path)};
+  // With a file, the status is only that of its last variable, which may be one that we have no use for.
+  if (!file) return Error{to_utf8(path) + ": it is damaged, or is a kind of SOFA file that libmysofa cannot read"};
   if (const char* fault = fault_of(*file)) return Error{to_utf8(path) + ": " + fault};
 
-  mysofa_tocartesian(file.get());
+  make_cartesian(file->SourcePosition);
+  make_cartesian(file->ReceiverPosition);
   EarMeasurements measurements{.rate = file->DataSamplingRate.values[0]};
   for (std::size_t i = 0; i < file->M; ++i) measurements.directions.push_back(measurement_of(*file, i));
   if (right_ear_is_first(*file, measurements)) {

@@ -22,7 +22,7 @@ TEST(SofaFile, ABadOneIsLoggedOnceAndTheBuiltInEarsCarryOn) {
   std::filesystem::resize_file(folder.write("huge.sofa", ""), 600 << 20);
   const std::pair<std::filesystem::path, std::string> cases[] = {
       {folder / "huge.sofa", "limit of 512 MiB"},
-      {folder.path(), "not a SOFA file"},
+      {folder.path(), "is a folder"},
       {folder / "missing.sofa", "cannot open"},
       {folder.write("empty.sofa", ""), "not a SOFA file"},
       {folder.write("page.sofa", "<html>Not found</html>"), "not a SOFA file"},
@@ -50,6 +50,23 @@ TEST(SofaFile, OneCutShortAnywhereIsRefused) {
   for (std::size_t size = 4; size < whole.size(); size += 1 + random.below(static_cast<std::uint32_t>(size))) {
     EXPECT_FALSE(load_ears(folder.write("cut.sofa", whole.substr(0, size)))) << size;
   }
+}
+
+TEST(SofaFile, AWrongByteInAHeaderIsRefusedBeforeLibmysofaCanHangOnIt) {
+  const test::TempFolder folder;
+  const std::string whole = test::file_contents(KNELL_KEMAR_FILE);
+  for (const char* signature : {"OHDR", "OCHK"}) {
+    for (std::size_t at = whole.find(signature); at != std::string::npos; at = whole.find(signature, at + 1)) {
+      std::string damaged = whole;
+      damaged[at + 20] ^= 0x40;
+      EXPECT_TRUE(read_sofa(folder.write("a.sofa", damaged)).error().message.ends_with("it is damaged")) << at;
+    }
+  }
+}
+
+TEST(SofaFile, BytesThatOnlyLookLikeAHeaderDoNoHarm) {
+  const test::TempFolder folder;
+  EXPECT_TRUE(read_sofa(folder.write("a.sofa", test::file_contents(KNELL_KEMAR_FILE) + " OHDR\2 and more")));
 }
 
 TEST(SofaFile, LoadsUnderAnyName) {
