@@ -52,6 +52,16 @@ TEST_P(EachEncoding, SeeksToTheSample) {
   EXPECT_LE(largest_seek_error(load_bytes(bytes, Storage::stream), 20), GetParam().seek_error);
 }
 
+TEST_P(EachEncoding, Id3TagsInFrontChangeNothing) {
+  using namespace std::string_literals;
+  const std::string frame = "TIT2\0\0\0\4\0\0\0Hit"s, plain = "ID3\3\0\0\0\0\0\x0E"s + frame;
+  const std::string with_footer = "ID3\4\0\x10\0\0\0\x0E"s + frame + "3DI\4\0\x10\0\0\0\x0E"s;
+  const Sound tagged = load_bytes(with_footer + plain + bytes);
+  ASSERT_EQ(error_of(tagged), "");
+  EXPECT_TRUE(tagged.warnings().empty());
+  EXPECT_TRUE(tagged.samples()->interleaved == load_bytes(bytes).samples()->interleaved);
+}
+
 TEST_P(EachEncoding, CutShortGivesWhatItHoldsWithOneWarning) {
   const Samples whole = *load_bytes(bytes).samples();
   testing::internal::CaptureStderr();
@@ -212,6 +222,22 @@ TEST(Decoding, JoinedFilesPlayAsFarAsTheyAgree) {
     EXPECT_EQ(unlike.format()->frames, 24000) << format;
     EXPECT_EQ(unlike.warnings().size(), 1U) << format;
   }
+}
+
+TEST(Decoding, JoinedOpusFilesPlayTheFirstAndSaySo) {
+  const Sound joined = load_bytes(encode(sweep(0.5), opus) + encode(sweep(0.75), opus));
+  EXPECT_EQ(joined.format()->frames, 24000);
+  ASSERT_EQ(joined.warnings().size(), 1U);
+  EXPECT_NE(joined.warnings()[0].find("second stream"), std::string::npos);
+}
+
+TEST(Decoding, OpusChannelsThatAreNotSpeakersKeepTheirOrder) {
+  std::string bytes = encode(sweep(0.25, 3), opus);
+  const Signal as_speakers = load_bytes(bytes).samples()->interleaved;
+  bytes[bytes.find("OpusHead") + 18] = '\xFF';  // The mapping family.
+  renew_ogg_checksums(bytes);
+  const Signal as_stored = load_bytes(bytes).samples()->interleaved;
+  EXPECT_TRUE(channel(as_stored, 1, 3) == channel(as_speakers, 2, 3));
 }
 
 TEST(Decoding, AWavWhoseLengthWasNeverFilledInPlaysToItsEnd) {

@@ -14,6 +14,13 @@
 namespace knell::test {
 namespace {
 
+void rename_tag(std::string& bytes, std::string_view from, std::string_view to) {
+  const auto found = std::ranges::search(bytes, from, {}, lower_case);
+  if (found) std::ranges::copy(to, found.begin());
+}
+
+}  // namespace
+
 void renew_ogg_checksums(std::string& bytes) {
   for (std::size_t at = 0; bytes.compare(at, 4, "OggS") == 0;) {
     auto* const header = reinterpret_cast<unsigned char*>(&bytes[at]);
@@ -23,13 +30,6 @@ void renew_ogg_checksums(std::string& bytes) {
     at += page.header_len + page.body_len;
   }
 }
-
-void rename_tag(std::string& bytes, std::string_view from, std::string_view to) {
-  const auto found = std::ranges::search(bytes, from, {}, lower_case);
-  if (found) std::ranges::copy(to, found.begin());
-}
-
-}  // namespace
 
 Samples sweep(double seconds, int channels, int rate) {
   Samples samples{channels, rate, white_noise(seconds, rate * channels, 0.01F)};

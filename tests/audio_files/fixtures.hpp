@@ -21,6 +21,8 @@ struct LoopTags {
 };
 /// A file's bytes, from libsndfile's encoders.
 std::string encode(const Samples& samples, int format, const LoopTags& tags = {});
+/// For an Ogg file that has been edited.
+void renew_ogg_checksums(std::string& bytes);
 
 Sound load_bytes(std::string_view bytes, Storage storage = Storage::automatic);
 /// The message, or nothing if the sound loads.

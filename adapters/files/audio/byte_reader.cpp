@@ -98,7 +98,7 @@ std::size_t ByteReader::read(void* out, std::size_t count) {
     if (position_ < buffer_start_ || position_ >= buffer_start_ + std::ssize(buffer_)) {
       buffer_start_ = position_;
       buffer_.resize(std::min(buffer_bytes, size() - position_));
-      failed_ = !store_->read(buffer_start_, buffer_);
+      failed_ = !store_->read(hidden_ + buffer_start_, buffer_);
       continue;
     }
     const auto ready = std::span{buffer_}.subspan(position_ - buffer_start_);

@@ -34,9 +34,11 @@ ByteStoreOpener memory_opener(std::vector<std::byte> bytes);
 /// One decoder's buffered place in a store.
 class ByteReader {
  public:
-  explicit ByteReader(std::shared_ptr<ByteStore> store) : store_(std::move(store)) {}
+  /// The store's first `hidden` bytes are as if they were not there.
+  explicit ByteReader(std::shared_ptr<ByteStore> store, std::int64_t hidden = 0)
+      : store_(std::move(store)), hidden_(hidden) {}
 
-  std::int64_t size() const { return store_->size(); }
+  std::int64_t size() const { return store_->size() - hidden_; }
   std::int64_t tell() const { return position_; }
   /// As `lseek`.
   std::int64_t seek(std::int64_t offset, int whence);
@@ -48,6 +50,7 @@ class ByteReader {
 
  private:
   std::shared_ptr<ByteStore> store_;
+  std::int64_t hidden_;
   std::vector<char> buffer_;
   std::int64_t buffer_start_ = 0;
   std::int64_t position_ = 0;

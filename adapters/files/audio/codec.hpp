@@ -35,6 +35,7 @@ struct AudioSurvey {
   AudioFormat format{};
   /// The reader outlives the codec. Null on failure.
   std::function<std::unique_ptr<Codec>(ByteReader&)> open{};
+  std::int64_t hidden_bytes = 0;  ///< At the file's start, which that reader must not show.
   bool vorbis_channel_order = false;
   std::vector<std::string> tags{};  ///< As "NAME=value".
   int tag_rate = 0;                 ///< Of the frames that tags count, if that is not the format's.

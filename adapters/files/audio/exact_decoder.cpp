@@ -24,7 +24,9 @@ void vorbis_to_wav_order(std::span<float> interleaved, std::size_t channels) {
 class ExactDecoder final : public Decoder {
  public:
   ExactDecoder(std::shared_ptr<SurveyedAudio> audio, std::shared_ptr<ByteStore> store)
-      : audio_(std::move(audio)), format_(audio_->survey.format), bytes_(std::move(store)) {}
+      : audio_(std::move(audio)),
+        format_(audio_->survey.format),
+        bytes_(std::move(store), audio_->survey.hidden_bytes) {}
 
   Status restart() {
     codec_.reset();

@@ -8,25 +8,42 @@
 namespace knell {
 namespace {
 
-/// Taggers put ID3 in front of FLAC as well as MP3.
-std::int64_t end_of_id3_tag(ByteReader& bytes) {
-  const std::string header = bytes.peek(0, 10);
-  if (header.size() < 10 || !header.starts_with("ID3")) return 0;
-  std::int64_t size = 0;
-  for (const char seven_bits : header.substr(6)) size = size << 7 | (seven_bits & 0x7F);
-  return 10 + size;
+/// Taggers put ID3 in front of any kind of file, and some leave an older tag in place.
+std::int64_t end_of_id3_tags(ByteReader& bytes) {
+  constexpr int header_bytes = 10, has_footer = 0x10;
+  for (std::int64_t end = 0;;) {
+    const std::string header = bytes.peek(end, header_bytes);
+    if (header.size() < header_bytes || !header.starts_with("ID3")) return end;
+    std::int64_t size = 0;
+    for (const char seven_bits : header.substr(6)) size = size << 7 | (seven_bits & 0x7F);
+    end += size + ((header[5] & has_footer) != 0 ? 2 * header_bytes : header_bytes);
+  }
 }
 
-Result<AudioSurvey> survey_by_content(ByteReader& bytes) {
-  if (bytes.size() == 0) return Error{"the file is empty"};
-  const std::int64_t start = end_of_id3_tag(bytes);
-  const std::string magic = bytes.peek(start, 4);
-  if ((magic == "RIFF" || magic == "RIFX" || magic == "RF64") && bytes.peek(start + 8, 4) == "WAVE") {
-    return survey_wav(bytes);
-  }
-  if (magic == "fLaC") return survey_flac(bytes);
-  if (magic == "OggS") return bytes.peek(start + 28, 8) == "OpusHead" ? survey_opus(bytes) : survey_vorbis(bytes);
-  return survey_mp3(bytes, start);
+using Surveyor = Result<AudioSurvey> (*)(ByteReader&);
+
+/// Null for a file with no signature.
+Surveyor surveyor_for(std::string_view head) {
+  const auto has = [&](std::size_t at, std::string_view mark) {
+    return at < head.size() && head.substr(at).starts_with(mark);
+  };
+  if ((has(0, "RIFF") || has(0, "RIFX") || has(0, "RF64")) && has(8, "WAVE")) return survey_wav;
+  if (has(0, "fLaC")) return survey_flac;
+  if (has(0, "OggS")) return has(28, "OpusHead") ? survey_opus : survey_vorbis;
+  return nullptr;
+}
+
+Result<AudioSurvey> survey_by_content(const std::shared_ptr<ByteStore>& store) {
+  if (store->size() == 0) return Error{"the file is empty"};
+  ByteReader bytes{store};
+  const std::int64_t start = end_of_id3_tags(bytes);
+  const Surveyor surveyor = surveyor_for(bytes.peek(start, 36));
+  // Only libmpg123 has a use for the tags, and libsndfile cannot get past them.
+  if (surveyor != nullptr && start > 0) bytes = ByteReader{store, start};
+  auto survey = surveyor != nullptr ? surveyor(bytes) : survey_mp3(bytes, start);
+  if (bytes.failed()) return Error{"the file cannot be read"};
+  if (survey && surveyor != nullptr) survey->hidden_bytes = start;
+  return survey;
 }
 
 /// Gives the survey its loop, cut to the frames that there are. The error is why the file's own was left out.
@@ -45,9 +62,7 @@ Status settle_file_loop(AudioSurvey& survey) {
 Sound load_encoded(const ByteStoreOpener& open_bytes, Storage storage, SoundSettings settings) {
   auto store = open_bytes();
   if (!store) return Sound::failed(store.error(), std::move(settings));
-  ByteReader bytes{*store};
-  auto survey = survey_by_content(bytes);
-  if (bytes.failed()) survey = Error{"the file cannot be read"};
+  auto survey = survey_by_content(*store);
   if (survey && survey->format.channels > max_sound_channels) {
     survey = Error{"has " + std::to_string(survey->format.channels) + " channels, and the limit is " +
                    std::to_string(max_sound_channels)};

@@ -47,15 +47,19 @@ std::string ogg_tag_packet(ByteReader& bytes) {
   return tags;
 }
 
-bool ogg_is_cut_short(ByteReader& bytes) {
+OggEnding ogg_ending(ByteReader& bytes) {
   constexpr std::int64_t two_pages = 1 << 17;
-  std::optional<int> ended, last;
+  std::optional<int> first, ended, last;
+  visit_ogg_pages(bytes, 0, [&](const ogg_page& page) {
+    first = ogg_page_serialno(&page);
+    return false;
+  });
   visit_ogg_pages(bytes, std::max<std::int64_t>(0, bytes.size() - two_pages), [&](const ogg_page& page) {
     last = ogg_page_serialno(&page);
     if (ogg_page_eos(&page) != 0) ended = last;
     return true;
   });
-  return last != ended;
+  return {.cut_short = last != ended, .later_stream = last && last != first};
 }
 
 }  // namespace knell

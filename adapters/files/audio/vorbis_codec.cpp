@@ -76,7 +76,7 @@ class VorbisCodec final : public Codec {
 }  // namespace
 
 Result<AudioSurvey> survey_vorbis(ByteReader& bytes) {
-  const bool cut_short = ogg_is_cut_short(bytes);
+  const bool cut_short = ogg_ending(bytes).cut_short;
   VorbisCodec codec{bytes};
   if (!codec.good()) return Error{"cannot decode this Ogg file: it is not Vorbis or Opus, or its header is damaged"};
   AudioSurvey survey = codec.survey();
