@@ -59,6 +59,11 @@ knell_result knell_device_select(knell_device* device, const char* name) {
       __func__, [&](auto...) { api::given(device, "device")->device->select(api::from_c<std::string>(name)); });
 }
 
+knell_result knell_device_finish_recording(knell_device* device) {
+  return api::device.guard(__func__,
+                           [&](auto...) { api::check(api::given(device, "device")->device->finish_recording()); });
+}
+
 knell_result knell_device_get_status(knell_device* device, knell_device_status* out, size_t size) {
   return api::device.guard(__func__, [&](auto...) {
     const knell::Device& own = *api::given(device, "device")->device;

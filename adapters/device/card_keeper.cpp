@@ -66,13 +66,14 @@ Status CardKeeper::open() {
   standing_in_ = !card && !request.name.empty();
   if (standing_in_) {
     const std::string why = "cannot open \"" + std::exchange(request.name, {}) + "\" (" + card.error().message + ")";
+    request.channels = opened_for_.channels;
     card = open_sound_card(request);
     if (card) engine_.log(LogLevel::warning, why + "; using the default output");
   }
   if (!card) return card.error();
   card_ = std::move(*card);
   idle_checks_ = 0;
-  publish(request.name.empty() ? "default" : request.name, card_->channels());
+  publish(request.name.empty() ? "default" : request.name, request.channels);
   return {};
 }
 

@@ -53,6 +53,8 @@ class Device::Driver {
 
   CardKeeper* cards() { return cards_ ? &*cards_ : nullptr; }
 
+  Status finish_recording() { return recorder_ ? recorder_->finish() : Status{}; }
+
   float load() const { return playout_.load(); }
 
   int channels() const {
@@ -80,6 +82,8 @@ Device::~Device() = default;
 void Device::select(std::string name) {
   if (CardKeeper* const cards = driver_->cards()) cards->select(std::move(name));
 }
+
+Status Device::finish_recording() { return driver_->finish_recording(); }
 
 bool Device::is_audible() const { return !name().empty(); }
 

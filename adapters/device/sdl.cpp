@@ -15,11 +15,7 @@ void ignore_alsa_error(const char* /*file*/, int /*line*/, const char* /*functio
 
 /// Sets this thread's handler and returns the one before. SDL loads ALSA at run time, where there is one; so does this.
 void* swap_alsa_handler(void* handler) {
-  static const auto swap = [] {
-    auto* const alsa = SDL_LoadObject("libasound.so.2");
-    return alsa == nullptr ? nullptr
-                           : reinterpret_cast<void* (*)(void*)>(SDL_LoadFunction(alsa, "snd_lib_error_set_local"));
-  }();
+  static const auto swap = load_function<void* (*)(void*)>("libasound.so.2", "snd_lib_error_set_local");
   return swap == nullptr ? nullptr : swap(handler);
 }
 
@@ -28,6 +24,14 @@ void* swap_alsa_handler(void* handler) {
 SdlTurn::SdlTurn() : lock_(sdl_mutex()), alsa_handler_(swap_alsa_handler(reinterpret_cast<void*>(ignore_alsa_error))) {}
 
 SdlTurn::~SdlTurn() { swap_alsa_handler(alsa_handler_); }
+
+void raise_thread_priority() {
+#if KNELL_SDL == 3
+  SDL_SetCurrentThreadPriority(SDL_THREAD_PRIORITY_TIME_CRITICAL);
+#else
+  SDL_SetThreadPriority(SDL_THREAD_PRIORITY_TIME_CRITICAL);
+#endif
+}
 
 SdlHint::SdlHint(const char* name, const std::string& value) : name_(name) {
   if (const char* before = SDL_GetHint(name)) before_ = before;

@@ -27,6 +27,16 @@ class SdlTurn {
   void* alsa_handler_ = nullptr;
 };
 
+/// A function of a system library, which then stays loaded. Null if either is missing.
+template <class Pointer>
+Pointer load_function(const char* library, const char* name) {
+  auto* const loaded = SDL_LoadObject(library);
+  return loaded == nullptr ? nullptr : reinterpret_cast<Pointer>(SDL_LoadFunction(loaded, name));
+}
+
+/// Asks for this thread what SDL asks for its own audio threads.
+void raise_thread_priority();
+
 /// Sets a hint for a while, and leaves the game's own as it was.
 class SdlHint {
  public:

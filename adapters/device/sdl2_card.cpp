@@ -1,7 +1,6 @@
 #if KNELL_SDL == 2
 
 #include <algorithm>
-#include <string_view>
 #include <utility>
 
 #include "sdl.hpp"
@@ -10,19 +9,6 @@
 
 namespace knell {
 namespace {
-
-int sdl2_channels_of(const std::string& name) {
-  SDL_AudioSpec spec{};
-  if (name.empty()) {
-    SDL_GetDefaultAudioInfo(nullptr, &spec, 0);
-  } else {
-    const std::vector<std::string> names = sound_card_names();
-    SDL_GetAudioDeviceSpec(static_cast<int>(std::ranges::find(names, name) - names.begin()), 0, &spec);
-  }
-  // SDL 2 tells PulseAudio that the last two of eight channels are in front, not at the sides.
-  const bool sides_misplaced = std::string_view{SDL_GetCurrentAudioDriver()} == "pulseaudio";
-  return sides_misplaced && (spec.channels == 0 || spec.channels > 6) ? 6 : spec.channels;
-}
 
 class Sdl2Card final : public SoundCard {
  public:
@@ -34,9 +20,6 @@ class Sdl2Card final : public SoundCard {
 
   Status connect() override {
     const SdlTurn turn;
-    if (!audio_.is_running()) return Error{audio_.error()};
-    if (request_.channels > 2)
-      request_.channels = channels_for_card(request_.channels, sdl2_channels_of(request_.name));
     SDL_AudioSpec spec{};
     spec.freq = request_.rate;
     spec.format = AUDIO_F32SYS;
@@ -52,8 +35,6 @@ class Sdl2Card final : public SoundCard {
                               SDL_AUDIO_ALLOW_SAMPLES_CHANGE);
     return id_ != 0 ? Status{} : Error{SDL_GetError()};
   }
-
-  int channels() const override { return request_.channels; }
 
   void start() override {
     const SdlTurn turn;
@@ -74,16 +55,25 @@ class Sdl2Card final : public SoundCard {
 
 }  // namespace
 
-std::unique_ptr<SoundCard> make_sound_card(CardRequest request) {
-  return std::make_unique<Sdl2Card>(std::move(request));
-}
+std::unique_ptr<SoundCard> make_sdl_card(CardRequest request) { return std::make_unique<Sdl2Card>(std::move(request)); }
 
-std::vector<std::string> sound_card_names() {
+std::vector<std::string> sdl_card_names() {
   std::vector<std::string> names;
   for (int i = 0, count = SDL_GetNumAudioDevices(0); i < count; ++i) {
     if (const char* name = SDL_GetAudioDeviceName(i, 0)) names.emplace_back(name);
   }
   return names;
+}
+
+int sdl_card_channels(const std::string& name) {
+  SDL_AudioSpec spec{};
+  if (name.empty()) {
+    SDL_GetDefaultAudioInfo(nullptr, &spec, 0);
+  } else {
+    const std::vector<std::string> names = sdl_card_names();
+    SDL_GetAudioDeviceSpec(static_cast<int>(std::ranges::find(names, name) - names.begin()), 0, &spec);
+  }
+  return spec.channels;
 }
 
 }  // namespace knell

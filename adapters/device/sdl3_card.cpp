@@ -25,6 +25,15 @@ std::vector<Sdl3Output> sdl3_outputs() {
   return outputs;
 }
 
+/// 0 if there is none. SDL would pretend to open a default that it has lost.
+SDL_AudioDeviceID sdl3_output_named(const std::string& name) {
+  for (const Sdl3Output& output : sdl3_outputs()) {
+    if (name.empty()) return SDL_AUDIO_DEVICE_DEFAULT_PLAYBACK;
+    if (output.name == name) return output.id;
+  }
+  return 0;
+}
+
 class Sdl3Card final : public SoundCard {
  public:
   explicit Sdl3Card(CardRequest request) : request_(std::move(request)) {}
@@ -35,20 +44,10 @@ class Sdl3Card final : public SoundCard {
 
   Status connect() override {
     const SdlTurn turn;
-    if (!audio_.is_running()) return Error{audio_.error()};
-    const std::vector<Sdl3Output> outputs = sdl3_outputs();
-    // SDL would pretend to open a default that it has lost.
-    if (outputs.empty()) return Error{"No outputs."};
-    if (!request_.name.empty()) {
-      const auto named = std::ranges::find(outputs, request_.name, &Sdl3Output::name);
-      if (named == outputs.end()) return Error{"No such device."};
-      id_ = named->id;
-    }
-    SDL_AudioSpec spec{};
-    SDL_GetAudioDeviceFormat(id_, &spec, nullptr);
-    request_.channels = channels_for_card(request_.channels, spec.channels);
+    id_ = sdl3_output_named(request_.name);
+    if (id_ == 0) return Error{"No such device."};
     buffer_.resize(static_cast<std::size_t>(request_.frames) * request_.channels);
-    spec = {.format = SDL_AUDIO_F32, .channels = request_.channels, .freq = request_.rate};
+    const SDL_AudioSpec spec{.format = SDL_AUDIO_F32, .channels = request_.channels, .freq = request_.rate};
     const auto on_hungry = [](void* self, SDL_AudioStream* stream, int bytes, int /*total*/) {
       static_cast<Sdl3Card*>(self)->feed(stream, bytes);
     };
@@ -56,8 +55,6 @@ class Sdl3Card final : public SoundCard {
     stream_ = SDL_OpenAudioDeviceStream(id_, &spec, on_hungry, this);
     return stream_ != nullptr ? Status{} : Error{SDL_GetError()};
   }
-
-  int channels() const override { return request_.channels; }
 
   void start() override {
     const SdlTurn turn;
@@ -83,21 +80,25 @@ class Sdl3Card final : public SoundCard {
 
   SdlSubsystem audio_{SdlSubsystem::Part::audio};
   CardRequest request_;
-  SDL_AudioDeviceID id_ = SDL_AUDIO_DEVICE_DEFAULT_PLAYBACK;
+  SDL_AudioDeviceID id_ = 0;
   SDL_AudioStream* stream_ = nullptr;
   std::vector<float> buffer_;
 };
 
 }  // namespace
 
-std::unique_ptr<SoundCard> make_sound_card(CardRequest request) {
-  return std::make_unique<Sdl3Card>(std::move(request));
-}
+std::unique_ptr<SoundCard> make_sdl_card(CardRequest request) { return std::make_unique<Sdl3Card>(std::move(request)); }
 
-std::vector<std::string> sound_card_names() {
+std::vector<std::string> sdl_card_names() {
   std::vector<std::string> names;
   for (Sdl3Output& output : sdl3_outputs()) names.push_back(std::move(output.name));
   return names;
+}
+
+int sdl_card_channels(const std::string& name) {
+  SDL_AudioSpec spec{};
+  SDL_GetAudioDeviceFormat(sdl3_output_named(name), &spec, nullptr);
+  return spec.channels;
 }
 
 }  // namespace knell

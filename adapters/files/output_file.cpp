@@ -116,10 +116,10 @@ Status OutputFile::rewrite_start(std::string_view bytes) {
 
 Status OutputFile::finish() {
   State& state = *state_;
-  if (state.file == nullptr || !state.status) return state.status;
+  if (state.file == nullptr) return state.status;
   const bool replacing = !state.temporary.empty();
   // Without this, a power cut just after the rename could leave an empty file in the old one's place.
-  state.check(std::fflush(state.file) == 0 && (!replacing || reach_disk(state.file)));
+  if (state.status) state.check(std::fflush(state.file) == 0 && (!replacing || reach_disk(state.file)));
   state.check(std::fclose(std::exchange(state.file, nullptr)) == 0);
   if (!state.status || !replacing) return state.status;
   std::error_code error;

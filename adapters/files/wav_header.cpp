@@ -21,7 +21,7 @@ std::string wav_format_chunk(const WavFormat& format) {
   constexpr std::array<std::uint32_t, max_sound_channels> speaker_masks{0x4, 0x3, 0x7, 0x33, 0x37, 0x3F, 0x70F, 0x63F};
   const bool extensible = format.channels > 2;
   const std::uint64_t tag = format.encoding == WavEncoding::pcm16 ? 1 : 3;
-  const std::uint64_t frame_bytes = wav_sample_bytes(format) * format.channels;
+  const std::uint64_t frame_bytes = wav_frame_bytes(format);
   const std::string bits = little_endian(8 * wav_sample_bytes(format), 2);
   std::string body = little_endian(extensible ? 0xFFFE : tag, 2) + little_endian(format.channels, 2) +
                      little_endian(format.rate, 4) + little_endian(format.rate * frame_bytes, 4) +
@@ -37,6 +37,8 @@ std::string wav_format_chunk(const WavFormat& format) {
 
 }  // namespace
 
+std::uint64_t wav_frame_bytes(const WavFormat& format) { return wav_sample_bytes(format) * format.channels; }
+
 std::string wav_header(const WavFormat& format, std::optional<std::uint64_t> frames) {
   constexpr std::uint64_t unknown = 0xFFFF'FFFF;
   const auto size_field = [&](std::uint64_t size) {
@@ -48,7 +50,7 @@ std::string wav_header(const WavFormat& format, std::optional<std::uint64_t> fra
   if (format.encoding == WavEncoding::float32) chunks += riff_chunk("fact", size_field(count));
   // Keeps the room that RF64's 64-bit sizes would need (EBU Tech 3306).
   const std::string spare = riff_chunk("JUNK", std::string(28, '\0'));
-  const std::uint64_t data_bytes = count * format.channels * wav_sample_bytes(format);
+  const std::uint64_t data_bytes = count * wav_frame_bytes(format);
   const std::uint64_t riff_bytes = 4 + chunks.size() + spare.size() + 8 + data_bytes;
   if (riff_bytes < unknown)
     return "RIFF" + size_field(riff_bytes) + "WAVE" + chunks + spare + "data" + size_field(data_bytes);

@@ -33,6 +33,8 @@ class Device {
 
   /// Moves to another output, as `DeviceSettings::name` does. Sounds play on.
   void select(std::string name);
+  /// Closes KNELL_RECORD's file now, and says whether all of it was written. A failure has been logged too.
+  Status finish_recording();
 
   /// Any thread. False while it only keeps time.
   bool is_audible() const;

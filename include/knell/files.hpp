@@ -53,6 +53,7 @@ class OutputFile {
   Status write(std::string_view bytes);
   /// Hands all that is written to the system, then overwrites the file's first bytes, unless it is a pipe.
   Status rewrite_start(std::string_view bytes);
+  /// Closes the file, even after a failure.
   Status finish();
 
  private:
@@ -74,7 +75,8 @@ struct WavFormat {
   WavEncoding encoding = WavEncoding::pcm16;
 };
 
-/// Writes a WAV file a block at a time. Past 4 GiB it becomes RF64.
+/// Writes a WAV file a block at a time. Past 4 GiB it becomes RF64. If the disk fills, one written `Replace::at_once`
+/// is closed as a whole WAV file of the frames that fitted, or removed if not even the header did.
 class WavWriter {
  public:
   static Result<WavWriter> create(const std::filesystem::path& path, WavFormat format,
@@ -88,8 +90,11 @@ class WavWriter {
   std::int64_t frames() const { return static_cast<std::int64_t>(samples_) / format_.channels; }
 
  private:
-  WavWriter(OutputFile file, WavFormat format);
+  WavWriter(OutputFile file, WavFormat format, std::filesystem::path in_place);
+  Status salvage_after(Status outcome);
+
   OutputFile file_;
+  std::filesystem::path in_place_;  ///< Empty if a failure leaves nothing to salvage.
   WavFormat format_;
   std::uint64_t samples_ = 0;
 };

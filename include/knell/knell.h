@@ -212,6 +212,8 @@ KNELL_API knell_result knell_device_create(knell_engine* engine, const knell_dev
 KNELL_API void knell_device_destroy(knell_device* device);
 /** Moves to another output. NULL is the default one. */
 KNELL_API knell_result knell_device_select(knell_device* device, const char* name);
+/** Closes KNELL_RECORD's file now, and says whether all of it was written. */
+KNELL_API knell_result knell_device_finish_recording(knell_device* device);
 KNELL_API knell_result knell_device_get_status(knell_device* device, knell_device_status* out, size_t size);
 KNELL_API knell_result knell_list_devices(knell_engine* engine, const char* const** names, size_t* count);
 

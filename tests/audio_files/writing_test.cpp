@@ -84,6 +84,29 @@ TEST(WavWriter, AFullDiskOrAnUnfinishedWriteLeavesTheOldFileAndNothingElse) {
   EXPECT_EQ(files_in(folder), 1);
 }
 
+TEST(WavWriter, WritingInPlaceKeepsEveryFrameThatFitsOnAFullDisk) {
+  const TempFolder folder;
+  const auto path = folder / "mix.wav";
+  const WavFormat format{.encoding = WavEncoding::float32};
+  const Samples samples = sweep(0.5, 2);
+  const auto write_with_room_for = [&](std::size_t bytes) {
+    const FileSizeLimit limit{bytes};
+    auto writer = WavWriter::create(path, format, Replace::at_once);
+    static_cast<void>(writer->write(samples.interleaved));
+    return writer->finish();
+  };
+  for (const std::size_t frames : {100, 12'345, 23'999}) {
+    const std::string header = wav_header(format, frames);
+    EXPECT_FALSE(write_with_room_for(header.size() + frames * 8 + 3));
+    EXPECT_TRUE(file_contents(path).starts_with(header));
+    EXPECT_EQ(fs::file_size(path), header.size() + frames * 8);
+    EXPECT_TRUE(
+        std::ranges::equal(load_audio(path).samples()->interleaved, SignalView{samples.interleaved}.first(frames * 2)));
+  }
+  EXPECT_FALSE(write_with_room_for(0));
+  EXPECT_EQ(files_in(folder), 0);
+}
+
 TEST(WavWriter, FloatIsExactAndSixteenBitIsWithinHalfAStep) {
   const TempFolder folder;
   for (int channels = 1; channels <= max_sound_channels; ++channels) {

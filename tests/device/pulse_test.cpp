@@ -1,17 +1,21 @@
 #include <chrono>
 #include <cmath>
 #include <csignal>
+#include <future>
 #include <numbers>
 
 #include "knell/files.hpp"
 #include "rig.hpp"
 #include "sdl.hpp"
+#include "sdl_subsystem.hpp"
+#include "sound_card.hpp"
 
 namespace knell::test {
 namespace {
 
 const std::string stereo_speakers = "front-left,front-right";
 const std::string six_speakers = "front-left,front-right,front-center,lfe,rear-left,rear-right";
+const std::string eight_speakers = six_speakers + ",side-left,side-right";
 // Long, so that a busy machine does not break the sound up.
 constexpr float roomy_buffer = 0.05F;
 
@@ -67,6 +71,29 @@ class Pulse : public GameRig {
       const ToneFit fit = best_fit(channel(listen(sink), 0), 1000);
       return fit.sinad_db > 80 && std::abs(fit.amplitude - 0.5) < 0.001;
     });
+  }
+
+  struct Speaker {
+    int channel;
+    float degrees;
+  };
+
+  /// Plays a different tone from the direction of each speaker.
+  void expect_own_sounds(const std::string& layout, const std::vector<Speaker>& speakers) {
+    const auto hz_of = [](const Speaker& speaker) { return 300.0 + 200 * speaker.channel; };
+    for (const Speaker& speaker : speakers) {
+      const float angle = speaker.degrees * std::numbers::pi_v<float> / 180;
+      engine.play(Sound::from_samples({1, 48000, sine(hz_of(speaker), 1, 48000, 0.3)}, {.loop = true}),
+                  {.position = Vec3{std::sin(angle), 0, -std::cos(angle)}});
+    }
+    run_for(0.4);
+    const Signal heard = listen("main", layout);
+    for (const Speaker& speaker : speakers) {
+      const ToneFit own = best_fit(channel(heard, speaker.channel, engine.channels()), hz_of(speaker));
+      EXPECT_NEAR(own.amplitude, 0.3, 0.03) << "channel " << speaker.channel;
+      EXPECT_GT(own.sinad_db, 40) << "channel " << speaker.channel;
+    }
+    EXPECT_EQ(peak(channel(heard, 3, engine.channels())), 0) << "LFE";
   }
 
   const std::string address = "unix:" + (folder / "socket").string();
@@ -126,6 +153,54 @@ TEST_F(Pulse, KeepsTimeWhileTheServerHangs) {
   EXPECT_TRUE(tone_reaches("main"));
 }
 
+TEST_F(Pulse, ClosesWhileTheServerHangs) {
+  start_server();
+  std::optional<Device> device{std::in_place, engine};
+  run_for(0.1);
+  server->send(SIGSTOP);
+  auto closing = std::async(std::launch::async, [&] { device.reset(); });
+  EXPECT_EQ(closing.wait_for(std::chrono::seconds{20}), std::future_status::ready);
+  server->send(SIGCONT);
+}
+
+TEST_F(Pulse, TheServerHoldsTwoBuffersButTheMixerRunsForEach) {
+  start_server();
+  const Device device{engine};
+  run_for(0.1);
+  std::uint64_t last = engine.clock(), least_step = UINT64_MAX;
+  EXPECT_TRUE(run_until([&] {
+    const std::uint64_t step = engine.clock() - last;
+    last += step;
+    if (step > 0) least_step = std::min(least_step, step);
+    return least_step <= 512;
+  }));
+  // With only one buffer, the server would never hold more than 7.5 ms.
+  EXPECT_TRUE(run_until([&] {
+    Process({"env", "LC_ALL=C", "pactl", "list", "sink-inputs"}, folder / "streams").succeeds();
+    const std::string listed = file_contents(folder / "streams"), label = "Buffer Latency:";
+    const int queued_us = std::stoi(listed.substr(listed.find(label) + label.size()));
+    return queued_us >= 15'000 && queued_us <= 30'000;
+  }));
+}
+
+/// A device takes this way to every sound system but PulseAudio.
+TEST_F(Pulse, SdlsOwnCardPlaysAndNoticesItsLoss) {
+  for (const char* name : {"", "main"}) {
+    start_server();
+    const SdlSubsystem sdl{SdlSubsystem::Part::audio};
+    const auto fill = [&](std::span<float> interleaved, int channels) { engine.render(interleaved, channels); };
+    const auto card = make_sdl_card({.name = name, .rate = 48000, .channels = 2, .frames = 2400, .fill = fill});
+    ASSERT_TRUE(card->connect());
+    card->start();
+    const Voice tone = play_tone();
+    EXPECT_TRUE(tone_reaches("main"));
+    EXPECT_TRUE(card->is_connected());
+    engine.stop(tone);
+    server.reset();
+    EXPECT_TRUE(run_until([&] { return !card->is_connected(); })) << name;
+  }
+}
+
 TEST_F(Pulse, LosesTheServerJustOnceWhileTheGameHoldsSdlAudio) {
   start_server();
   SDL_InitSubSystem(SDL_INIT_AUDIO);
@@ -137,10 +212,6 @@ TEST_F(Pulse, LosesTheServerJustOnceWhileTheGameHoldsSdlAudio) {
     EXPECT_TRUE(run_until([&] { return !device.is_audible(); }));
     run_for(1);
     start_server();
-#if KNELL_SDL == 3
-    // SDL 3 connects to the server only as its audio starts.
-    SDL_QuitSubSystem(SDL_INIT_AUDIO);
-#endif
     EXPECT_TRUE(tone_reaches("main"));
     EXPECT_EQ(lines_with("lost the sound card"), 1);
   }
@@ -181,26 +252,15 @@ TEST_F(Pulse, EachSurroundSpeakerGetsItsOwnSound) {
   EXPECT_EQ(device.channels(), 2);
   engine.set_mode(OutputMode::surround_5_1);
   EXPECT_TRUE(run_until([&] { return device.channels() == 6; }));
+  expect_own_sounds(six_speakers, {{0, -30}, {1, 30}, {2, 0}, {4, -110}, {5, 110}});
+}
 
-  struct Speaker {
-    int channel;
-    float degrees;
-    double hz;
-  };
-  const std::vector<Speaker> speakers{{0, -30, 300}, {1, 30, 500}, {2, 0, 700}, {4, -110, 900}, {5, 110, 1100}};
-  for (const Speaker& speaker : speakers) {
-    const float angle = speaker.degrees * std::numbers::pi_v<float> / 180;
-    engine.play(Sound::from_samples({1, 48000, sine(speaker.hz, 1, 48000, 0.3)}, {.loop = true}),
-                {.position = Vec3{std::sin(angle), 0, -std::cos(angle)}});
-  }
-  run_for(0.4);
-  const Signal heard = listen("main", six_speakers);
-  for (const Speaker& speaker : speakers) {
-    const ToneFit own = best_fit(channel(heard, speaker.channel, 6), speaker.hz);
-    EXPECT_NEAR(own.amplitude, 0.3, 0.03) << "channel " << speaker.channel;
-    EXPECT_GT(own.sinad_db, 40) << "channel " << speaker.channel;
-  }
-  EXPECT_EQ(peak(channel(heard, 3, 6)), 0) << "LFE";
+TEST_F(Pulse, SevenPointOneReachesTheSideSpeakers) {
+  start_server(eight_speakers);
+  engine.set_mode(OutputMode::surround_7_1);
+  const Device device{engine, {.buffer = roomy_buffer}};
+  EXPECT_EQ(device.channels(), 8);
+  expect_own_sounds(eight_speakers, {{0, -30}, {1, 30}, {2, 0}, {4, -150}, {5, 150}, {6, -90}, {7, 90}});
 }
 
 TEST_F(Pulse, SurroundPlaysAsStereoOnAStereoCard) {

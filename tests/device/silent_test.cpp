@@ -120,6 +120,20 @@ TEST_F(Recording, KeepsTheTailOfAGameThatEndsWithItsLastSound) {
   EXPECT_LE(largest_difference(from_onset(left).first(sound.size()), sound), 1.0 / 32768);
 }
 
+TEST_F(Recording, TheDeviceSaysWhetherItsFileWasWritten) {
+  const auto outcome_for = [&](const char* path) {
+    const ScopedVariable record{"KNELL_RECORD", path};
+    Device device{engine, {.silent = true}};
+    run_for(0.05);
+    return device.finish_recording();
+  };
+  EXPECT_TRUE(outcome_for(nullptr));
+  EXPECT_TRUE(outcome_for((folder / "mix.wav").c_str()));
+  EXPECT_GE(load_audio(folder / "mix.wav").format()->seconds(), 0.05);
+  EXPECT_EQ(outcome_for("/dev/full").error().message, "/dev/full: cannot write: No space left on device");
+  EXPECT_EQ(log.size(), 1U);
+}
+
 TEST_F(Recording, HoldsAStreamThatTheDeviceDecodes) {
   const Signal music = white_noise(1);
   ASSERT_TRUE(write_wav(folder / "music.wav", {1, 48000, music}, WavEncoding::float32));
