@@ -49,14 +49,14 @@ class MovingTap {
   }
 
   /// Returns the quantum, which is in the line or in `scratch`.
-  const float* read(const DelayLine& line, std::size_t wanted, Block& scratch) {
+  const float* read(const DelayLine& line, std::size_t wanted, float* scratch) {
     if (step_ == 0 && wanted == delay_) return line.read(delay_);
     if (step_ == 0) next_delay_ = wanted;
     const Slope share{share_at(step_), share_at(step_ + 1)};
-    scale(line.read(delay_), {1 - share.from, 1 - share.to}, scratch.data());
-    mix(line.read(next_delay_), Route{scratch.data(), share});
+    scale(line.read(delay_), {1 - share.from, 1 - share.to}, scratch);
+    mix(line.read(next_delay_), Route{scratch, share});
     if (++step_ == crossfade_quanta) jump_to(next_delay_);
-    return scratch.data();
+    return scratch;
   }
 
  private:

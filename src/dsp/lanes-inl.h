@@ -8,14 +8,6 @@
 
 #include <hwy/highway.h>
 
-#ifndef KNELL_UNROLL
-#ifdef __GNUC__
-#define KNELL_UNROLL _Pragma("GCC unroll 16")
-#else
-#define KNELL_UNROLL
-#endif
-#endif
-
 HWY_BEFORE_NAMESPACE();
 namespace knell::dsp::HWY_NAMESPACE {
 
@@ -38,12 +30,13 @@ HWY_INLINE void store(Floats values, float* to) { hn::StoreU(values, FloatTag{},
 /// 0, 1, 2… from a table, since Highway's Iota is built afresh in memory at each use.
 HWY_INLINE Ints lane_numbers() { return hn::Load(IntTag{}, counting_ints); }
 
-/// A value that moves evenly from `from` to `to` over `frames` samples, a vector at a time.
+/// A value that moves evenly from `from` to `to` over `frames` samples, a vector at a time from sample `first`.
 class Ramp {
  public:
-  HWY_INLINE Ramp(float from, float to, size_t frames) {
+  HWY_INLINE Ramp(float from, float to, size_t frames, size_t first = 0) {
     const float slope = (to - from) * (1 / static_cast<float>(frames));
-    value_ = hn::MulAdd(load(counting_floats), splat(slope), splat(from));
+    value_ = hn::MulAdd(load(counting_floats), splat(slope),
+                        splat(first == 0 ? from : from + slope * static_cast<float>(first)));
     step_ = splat(slope * lanes);
   }
   HWY_INLINE Floats next() {

@@ -27,15 +27,21 @@ struct Route {
   Slope gain;
 };
 
-/// Adds one quantum to each route.
-void mix(const float* in, std::span<const Route> routes);
-inline void mix(const float* in, const Route& route) { mix(in, {&route, 1}); }
+/// Adds one quantum.
+void mix(const float* in, const Route& route);
 
 /// One quantum. `in` may be `out`.
 void scale(const float* in, Slope gain, float* out);
 
-/// One quantum through y[n] = (1 - pole) · x[n] + pole · y[n-1]. `in` may be `out`.
-void low_pass(const float* in, Slope pole, float& state, float* out);
+/// One quantum on its way through y[n] = (1 - pole) · x[n] + pole · y[n-1], and then added to each route.
+struct Strip {
+  const float* in;
+  float* filtered;  ///< Where y is left; may be `in`. Null to pass the filter by.
+  float* state;
+  Slope pole;
+  std::span<const Route> routes;
+};
+void mix_strips(std::span<const Strip> strips);
 
 struct Loudness {
   float peak = 0;

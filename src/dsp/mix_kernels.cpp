@@ -12,34 +12,57 @@
 HWY_BEFORE_NAMESPACE();
 namespace knell::dsp::HWY_NAMESPACE {
 
-void mix(const float* HWY_RESTRICT in, const Route* routes, size_t count) {
-  for (const Route* route = routes; route != routes + count; ++route) {
-    float* HWY_RESTRICT out = route->out;
-    Ramp gain{route->gain.from, route->gain.to, quantum};
-    KNELL_UNROLL
-    for (size_t i = 0; i < quantum; i += lanes) store(hn::MulAdd(load(in + i), gain.next(), load(out + i)), out + i);
+/// The samples stay in registers from the filter to the last route.
+template <class Filter>
+HWY_INLINE void mix_through(Filter&& filter, const float* in, std::span<const Route> routes) {
+  for (size_t at = 0; at < quantum; at += stretch_frames) {
+    Stretch stretch;
+    HWY_UNROLL(16)
+    for (size_t k = 0; k < stretch_vectors; ++k) stretch[k] = load(in + at + k * lanes);
+    filter(stretch, at);
+    for (const Route& route : routes) {
+      Ramp gain{route.gain.from, route.gain.to, quantum, at};
+      float* out = route.out + at;
+      HWY_UNROLL(16)
+      for (size_t k = 0; k < stretch_vectors; ++k)
+        store(hn::MulAdd(stretch[k], gain.next(), load(out + k * lanes)), out + k * lanes);
+    }
+  }
+}
+
+template <class LowPass>
+HWY_INLINE void mix_filtered(LowPass low_pass, const Strip& strip) {
+  Floats state = splat(*strip.state);
+  const auto filter = [&, kept = strip.filtered](Stretch& stretch, size_t at) HWY_ATTR {
+    low_pass.run(stretch, state);
+    HWY_UNROLL(16)
+    for (size_t k = 0; k < stretch_vectors; ++k) store(stretch[k], kept + at + k * lanes);
+  };
+  mix_through(filter, strip.in, strip.routes);
+  *strip.state = hn::GetLane(state);
+}
+
+void mix(const float* in, std::span<const Route> routes) {
+  mix_through([](Stretch& /*stretch*/, size_t /*at*/) HWY_ATTR {}, in, routes);
+}
+
+void mix_strips(std::span<const Strip> strips) {
+  for (const Strip& strip : strips) {
+    const auto [from, to] = strip.pole;
+    // Holding the pole is cheaper, and while it moves this little the error stays 60 dB down.
+    const bool holds = std::abs(to - from) < 2e-3F * (1 - to);
+    if (strip.filtered == nullptr)
+      mix(strip.in, strip.routes);
+    else if (holds)
+      mix_filtered(HeldLowPass{to}, strip);
+    else
+      mix_filtered(GlidingLowPass{from, to}, strip);
   }
 }
 
 void scale(const float* in, float from, float to, float* out) {
   Ramp gain{from, to, quantum};
   for (size_t i = 0; i < quantum; i += lanes) store(hn::Mul(load(in + i), gain.next()), out + i);
-}
-
-float low_pass(const float* in, float from, float to, float state, float* out) {
-  // Holding the pole is cheaper, and while it moves this little the error stays 60 dB down.
-  if (std::abs(to - from) < 2e-3F * (1 - to)) {
-    HeldPole filter{to, state};
-    filter.run(in, 1 - to, 0, out);
-    return filter.state();
-  }
-  Ramp pole{from, to, quantum};
-  Floats last = splat(state);
-  for (size_t i = 0; i < quantum; i += lanes) {
-    const Floats poles = pole.next(), values = load(in + i);
-    store(gliding_pole(hn::NegMulAdd(poles, values, values), poles, last), out + i);
-  }
-  return hn::GetLane(last);
 }
 
 Loudness measure(const float* samples, size_t count) {
@@ -79,20 +102,16 @@ namespace knell::dsp {
 
 HWY_EXPORT(mix);
 HWY_EXPORT(scale);
-HWY_EXPORT(low_pass);
+HWY_EXPORT(mix_strips);
 HWY_EXPORT(measure);
 HWY_EXPORT(sanitize);
 HWY_EXPORT(target);
 
-void mix(const float* in, std::span<const Route> routes) {
-  HWY_DYNAMIC_DISPATCH(mix)(in, routes.data(), routes.size());
-}
+void mix(const float* in, const Route& route) { HWY_DYNAMIC_DISPATCH(mix)(in, {&route, 1}); }
+
+void mix_strips(std::span<const Strip> strips) { HWY_DYNAMIC_DISPATCH(mix_strips)(strips); }
 
 void scale(const float* in, Slope gain, float* out) { HWY_DYNAMIC_DISPATCH(scale)(in, gain.from, gain.to, out); }
-
-void low_pass(const float* in, Slope pole, float& state, float* out) {
-  state = HWY_DYNAMIC_DISPATCH(low_pass)(in, pole.from, pole.to, state, out);
-}
 
 Loudness measure(std::span<const float> samples) {
   return HWY_DYNAMIC_DISPATCH(measure)(samples.data(), samples.size());

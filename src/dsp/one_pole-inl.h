@@ -9,7 +9,7 @@
 #include "dsp/block.hpp"
 #include "dsp/lanes-inl.h"
 
-// y[n] = x[n] + pole · y[n-1], a vector of n at a time: each stage of a scan doubles how far back a lane has summed.
+// y[n] = (1 - pole) · x[n] + pole · y[n-1], a vector at a time: each stage of a scan doubles how far back a lane sums.
 
 HWY_BEFORE_NAMESPACE();
 namespace knell::dsp::HWY_NAMESPACE {
@@ -31,65 +31,72 @@ HWY_INLINE Floats last_lane(Floats values) {
                               hn::IndicesFromVec(FloatTag{}, hn::Set(IntTag{}, static_cast<int32_t>(lanes - 1))));
 }
 
-/// The recursion with a pole that stays put.
-class HeldPole {
+/// Each stage of a scan waits on the one before, so as many vectors as the registers hold go side by side.
+inline constexpr size_t stretch_vectors = 8, stretch_frames = stretch_vectors * lanes;
+using Stretch = Floats[stretch_vectors];
+
+/// A low-pass whose pole stays put. `state` holds the last output in every lane.
+class HeldLowPass {
  public:
-  HWY_INLINE HeldPole(float pole, float state) : carry_weights_(splat(pole)), state_(splat(state)) {
-    Floats power = splat(pole);
-    KNELL_UNROLL
+  HWY_INLINE explicit HeldLowPass(float pole) : gain_(splat(1 - pole)), carry_weights_(splat(pole)) {
+    weights_[0] = splat(pole);
+    HWY_UNROLL(16)
     for (int stage = 0; stage < scan_stages; ++stage) {
-      weights_[stage] = hn::IfThenElseZero(has_earlier_lane(stage), power);
+      const Floats power = weights_[stage];
       const auto bit_set = hn::RebindMask(FloatTag{}, hn::TestBit(lane_numbers(), hn::Set(IntTag{}, 1 << stage)));
       carry_weights_ = hn::IfThenElse(bit_set, hn::Mul(carry_weights_, power), carry_weights_);
-      power = hn::Mul(power, power);
-    }
-    weights_[scan_stages] = power;
-  }
-
-  /// One quantum of `gain` · `in` through the recursion, plus `direct` · `in`. `in` may be `out`.
-  HWY_INLINE void run(const float* in, float gain, float direct, float* out) {
-    // Each stage of a scan waits on the one before, so as many scans as the registers hold go side by side.
-    constexpr size_t together = lanes == 16 ? 8 : 4;
-    for (size_t i = 0; i < quantum; i += together * lanes) {
-      Floats sums[together];
-      KNELL_UNROLL
-      for (size_t k = 0; k < together; ++k) sums[k] = hn::Mul(load(in + i + k * lanes), splat(gain));
-      KNELL_UNROLL
-      for (int stage = 0; stage < scan_stages; ++stage) {
-        KNELL_UNROLL
-        for (Floats& sum : sums) sum = hn::MulAdd(earlier_lanes(sum, stage), weights_[stage], sum);
-      }
-      KNELL_UNROLL
-      for (size_t k = 0; k < together; ++k) {
-        // The state is not taken from the output, so that each vector waits on the last for one operation only.
-        const Floats filtered = hn::MulAdd(carry_weights_, state_, sums[k]);
-        state_ = hn::MulAdd(weights_[scan_stages], state_, last_lane(sums[k]));
-        const size_t at = i + k * lanes;
-        store(direct == 0 ? filtered : hn::MulAdd(load(in + at), splat(direct), filtered), out + at);
-      }
+      weights_[stage] = hn::IfThenElseZero(has_earlier_lane(stage), power);
+      weights_[stage + 1] = hn::Mul(power, power);
     }
   }
 
-  HWY_INLINE float state() const { return hn::GetLane(state_); }
+  HWY_INLINE void run(Stretch& stretch, Floats& state) const {
+    HWY_UNROLL(16)
+    for (Floats& sum : stretch) sum = hn::Mul(sum, gain_);
+    HWY_UNROLL(16)
+    for (int stage = 0; stage < scan_stages; ++stage) {
+      HWY_UNROLL(16)
+      for (Floats& sum : stretch) sum = hn::MulAdd(earlier_lanes(sum, stage), weights_[stage], sum);
+    }
+    HWY_UNROLL(16)
+    for (Floats& sum : stretch) {
+      // The state is not taken from the output, so that each vector waits on the last for one operation only.
+      const Floats last = last_lane(sum);
+      sum = hn::MulAdd(carry_weights_, state, sum);
+      state = hn::MulAdd(weights_[scan_stages], state, last);
+    }
+  }
 
  private:
+  Floats gain_;
   Floats weights_[scan_stages + 1];  // pole^(2^stage)
   Floats carry_weights_;             // pole^(lane + 1)
-  Floats state_;
 };
 
-/// The recursion with a pole for each lane. `state` holds the last output in every lane.
-HWY_INLINE Floats gliding_pole(Floats values, Floats poles, Floats& state) {
-  KNELL_UNROLL
-  for (int stage = 0; stage < scan_stages; ++stage) {
-    const auto reaches = has_earlier_lane(stage);
-    values = hn::MulAdd(earlier_lanes(values, stage), hn::IfThenElseZero(reaches, poles), values);
-    poles = hn::IfThenElse(reaches, hn::Mul(poles, earlier_lanes(poles, stage)), poles);
+/// A low-pass whose pole moves evenly over a quantum.
+class GlidingLowPass {
+ public:
+  HWY_INLINE GlidingLowPass(float from, float to) : pole_(from, to, quantum) {}
+
+  HWY_INLINE void run(Stretch& stretch, Floats& state) {
+    HWY_UNROLL(16)
+    for (Floats& sum : stretch) {
+      Floats poles = pole_.next();
+      sum = hn::NegMulAdd(poles, sum, sum);
+      HWY_UNROLL(16)
+      for (int stage = 0; stage < scan_stages; ++stage) {
+        const auto reaches = has_earlier_lane(stage);
+        sum = hn::MulAdd(earlier_lanes(sum, stage), hn::IfThenElseZero(reaches, poles), sum);
+        poles = hn::IfThenElse(reaches, hn::Mul(poles, earlier_lanes(poles, stage)), poles);
+      }
+      sum = hn::MulAdd(poles, state, sum);
+      state = last_lane(sum);
+    }
   }
-  values = hn::MulAdd(poles, state, values);
-  state = last_lane(values);
-  return values;
-}
+
+ private:
+  Ramp pole_;
+};
 
 }  // namespace knell::dsp::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -16,22 +16,23 @@ namespace knell::dsp::HWY_NAMESPACE {
 template <class Taps>
 HWY_INLINE Floats interpolate_lanes(const float* source, LaneIndices picks, Floats u) {
   Floats terms[Taps::terms];
-  KNELL_UNROLL
+  HWY_UNROLL(16)
   for (int pair = 0; pair < Taps::pairs; ++pair) {
     const Floats after = load(source + 1 + pair), before = load(source - pair);
+    HWY_FENCE;  // Or g++ loads each twice, and loads that straddle cache lines are what this loop has least of.
     const Floats folded[2] = {hn::Add(after, before), hn::Sub(after, before)};
-    KNELL_UNROLL
+    HWY_UNROLL(16)
     for (int term = 0; term < Taps::terms; ++term) {
       const Floats weight = splat(Taps::weights[term][pair]);
       terms[term] = pair == 0 ? hn::Mul(folded[term % 2], weight) : hn::MulAdd(folded[term % 2], weight, terms[term]);
     }
   }
   // The polynomials are made for each source frame and then picked, since there are fewer terms than taps.
-  KNELL_UNROLL
+  HWY_UNROLL(16)
   for (Floats& term : terms) term = hn::TableLookupLanes(term, picks);
   // Even and odd powers apart, which halves the chain of operations that wait on each other.
   const Floats squared = hn::Mul(u, u);
-  KNELL_UNROLL
+  HWY_UNROLL(16)
   for (int term = Taps::terms - 3; term >= 0; --term) terms[term] = hn::MulAdd(terms[term + 2], squared, terms[term]);
   return hn::MulAdd(terms[1], u, terms[0]);
 }

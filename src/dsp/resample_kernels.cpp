@@ -1,5 +1,7 @@
 #include "dsp/resample_kernels.hpp"
 
+#include <hwy/cache_control.h>
+
 #include "dsp/block.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -11,11 +13,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace knell::dsp::HWY_NAMESPACE {
 
-void interpolate_quantum(const float* source, uint32_t fraction, uint64_t step, bool long_taps, float* out) {
-  if (long_taps)
-    interpolate<SixteenTaps>(source, fraction, step, out, quantum);
-  else
-    interpolate<EightTaps>(source, fraction, step, out, quantum);
+// Frames. A fast voice reads more than the processor fetches of its own accord.
+constexpr size_t read_ahead = 384;
+
+void interpolate_quanta(std::span<const Interpolation> jobs) {
+  // A loop for each length, so that its weights stay in registers.
+  for (const Interpolation& job : jobs)
+    if (!job.long_taps) interpolate<EightTaps>(job.source, job.fraction, job.step, job.out, quantum);
+  for (const Interpolation& job : jobs)
+    if (job.long_taps) interpolate<SixteenTaps>(job.source, job.fraction, job.step, job.out, quantum);
 }
 
 void symmetric_filter(float centre, const float* middle, std::span<const float> taps, const float* before,
@@ -37,6 +43,8 @@ void symmetric_filter(float centre, const float* middle, std::span<const float> 
 
 void split_even_and_odd(const float* in, float* even, float* odd, size_t pairs) {
   for (size_t i = 0; i < pairs; i += lanes) {
+    hwy::Prefetch(in + 2 * i + read_ahead);
+    hwy::Prefetch(in + 2 * i + read_ahead + lanes);
     Floats first, second;
     hn::LoadInterleaved2(FloatTag{}, in + 2 * i, first, second);
     store(first, even + i);
@@ -50,13 +58,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace knell::dsp {
 
-HWY_EXPORT(interpolate_quantum);
+HWY_EXPORT(interpolate_quanta);
 HWY_EXPORT(symmetric_filter);
 HWY_EXPORT(split_even_and_odd);
 
-void interpolate_quantum(const float* source, std::uint32_t fraction, std::uint64_t step, bool long_taps, float* out) {
-  HWY_DYNAMIC_DISPATCH(interpolate_quantum)(source, fraction, step, long_taps, out);
-}
+void interpolate_quanta(std::span<const Interpolation> jobs) { HWY_DYNAMIC_DISPATCH(interpolate_quanta)(jobs); }
 
 void symmetric_filter(float centre, const float* middle, std::span<const float> taps, const float* before,
                       const float* after, float* out, std::size_t count) {

@@ -8,8 +8,15 @@
 
 namespace knell::dsp {
 
-/// One quantum, starting `fraction` / 2^32 after `source[0]`.
-void interpolate_quantum(const float* source, std::uint32_t fraction, std::uint64_t step, bool long_taps, float* out);
+/// One quantum to make, starting `fraction` / 2^32 after `source[0]`.
+struct Interpolation {
+  const float* source;
+  float* out;
+  std::uint64_t step;  ///< In 32.32 fixed point.
+  std::uint32_t fraction;
+  bool long_taps;
+};
+void interpolate_quanta(std::span<const Interpolation> jobs);
 
 /// out[i] = centre · middle[i] + Σ taps[k] · (before[i - k] + after[i + k]).
 void symmetric_filter(float centre, const float* middle, std::span<const float> taps, const float* before,

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "dsp/block.hpp"
+#include "dsp/resample_kernels.hpp"
 
 namespace knell::dsp {
 
@@ -64,42 +65,52 @@ class Resampler {
   /// The job done as nearly as possible by the method that its voice used last, to crossfade from.
   static Job nearest_job(Job job, Method earlier) {
     // A copy cannot follow another step, and a much lower method lacks the halvings that this step needs.
-    const Method lowest = job.method < low_pass_count ? unfiltered : job.method - 1;
+    const Method lowest = job.method <= methods_per_octave ? unfiltered : job.method - 1;
     job.method = std::max(earlier, lowest);
     return job;
   }
 
   Span span_of(const Job& job) const {
     if (job.method == copy) return {job.cursor.frame, quantum};
-    return job.method == unfiltered ? interpolated_span(job) : filtered_span(job);
+    if (job.method == unfiltered) return interpolated_span(job);
+    const Plan plan = plan_of(job);
+    return plan.spans[plan.halvings];
   }
 
-  /// `source` points at the span's first frame. Returns the output, which is `source` itself or in `out`.
-  const float* run(const Job& job, const float* source, Block& out);
+  /// `source` points at the span's first frame.
+  void run(const Job& job, const float* source, float* out);
+  /// All that `run()` does for an unfiltered job, for those who would do several at once.
+  static Interpolation interpolation_of(const Job& job, const float* source, float* out) {
+    return {source + pairs_of(job) - 1, out, job.step, job.cursor.fraction, job.long_taps};
+  }
 
  private:
   static constexpr int methods_per_octave = 8;
-  static constexpr int low_pass_count = 12;  // Enough to reach a step of 3; beyond it the source is halved.
+  static constexpr int most_halvings = 7;
 
   /// How a filtered job goes: halvings, then a low-pass, then an unfiltered job at the lower rate.
   struct Plan {
     int halvings;
     const std::vector<float>& low_pass;
     Job rest;
+    /// What is left of the source after each halving, from the last one back.
+    std::array<Span, most_halvings + 1> spans;
   };
 
   static Method filtered_method_for(Step step);
+  static std::size_t pairs_of(const Job& job) { return job.long_taps ? 8 : 4; }
   static Span interpolated_span(const Job& job) {
-    const std::size_t pairs = job.long_taps ? 8 : 4;
     const auto last = static_cast<std::size_t>((job.cursor.fraction + job.step * (quantum - 1)) >> 32U);
-    return {job.cursor.frame + 1 - static_cast<std::int64_t>(pairs), last + 2 * pairs};
+    return {job.cursor.frame + 1 - static_cast<std::int64_t>(pairs_of(job)), last + 2 * pairs_of(job)};
   }
   Plan plan_of(const Job& job) const;
-  Span filtered_span(const Job& job) const;
+  const std::vector<float>& half_band(int halvings_to_come) const {
+    return halvings_to_come == 0 ? sharp_half_band_ : gentle_half_band_;
+  }
 
-  // Symmetric filters, from the centre tap outward. The half-band keeps only its odd taps; the others are 0.
-  std::array<std::vector<float>, low_pass_count> low_passes_;
-  std::vector<float> half_band_;
+  // Symmetric filters, from the centre tap outward. A half-band keeps only its odd taps; the others are 0.
+  std::array<std::vector<float>, methods_per_octave> low_passes_;
+  std::vector<float> sharp_half_band_, gentle_half_band_;
   std::vector<float> even_, odd_, halved_, filtered_;
 };
 

@@ -1,11 +1,17 @@
 #include "dsp/reverb.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "dsp/mix.hpp"
-#include "dsp/reverb_kernels.hpp"
 
 namespace knell::dsp {
+namespace {
+
+// How far a diffuser slides along its memory before what it holds is moved back to the start.
+constexpr std::size_t diffuser_slide = 8 * quantum;
+
+}  // namespace
 
 Reverb::Reverb(int rate)
     : lengths_(reverb_line_lengths(rate)),
@@ -13,18 +19,18 @@ Reverb::Reverb(int rate)
       quanta_to_sleep_(static_cast<int>((pre_delay_.longest_delay() + 2 * lengths_.back()) / quantum)) {
   for (std::size_t i = 0; i < reverb_lines; ++i) lines_[i] = DelayLine{lengths_[i]};
   const auto diffuser_lengths = reverb_diffuser_lengths(rate);
-  for (std::size_t i = 0; i < reverb_diffusers; ++i) diffusers_[i].resize(diffuser_lengths[i] + quantum);
+  for (std::size_t i = 0; i < reverb_diffusers; ++i) diffusers_[i].resize(diffuser_lengths[i] + diffuser_slide);
 }
 
 void Reverb::glide(const ReverbTuning& target, float share) {
-  for (std::size_t line = 0; line < reverb_lines; ++line) {
-    for (std::size_t i = 0; i < reverb_shelves; ++i) {
-      ReverbTuning::Shelf& shelf = tuning_.lines[line].shelves[i];
-      const ReverbTuning::Shelf& wanted = target.lines[line].shelves[i];
-      approach(shelf.direct, wanted.direct, share);
-      approach(shelf.recursive, wanted.recursive, share);
-      approach(shelf.pole, wanted.pole, share);
-    }
+  // The copy tells the compiler that the two cannot overlap, so that it makes vector code.
+  const auto glide_each = [share](ReverbTuning::PerLine& values, const ReverbTuning::PerLine wanted) {
+    for (std::size_t line = 0; line < reverb_lines; ++line) approach(values[line], wanted[line], share);
+  };
+  glide_each(tuning_.gain, target.gain);
+  for (std::size_t i = 0; i < reverb_shelves; ++i) {
+    glide_each(tuning_.shelves[i].feed, target.shelves[i].feed);
+    glide_each(tuning_.shelves[i].pole, target.shelves[i].pole);
   }
   approach(tuning_.diffusion, target.diffusion, share);
 }
@@ -42,9 +48,14 @@ void Reverb::prepare_input(const float* input, const Settings& target, float sha
   const std::size_t delay =
       std::min(target.pre_delay - std::min(target.pre_delay, lengths_[0]), pre_delay_.longest_delay());
   if (awake_for_ == 0) pre_delay_tap_.jump_to(delay);
-  const float* delayed = pre_delay_tap_.read(pre_delay_, delay, input_);
+  diffuse_input(pre_delay_tap_.read(pre_delay_, delay, input_.data()));
+}
+
+void Reverb::diffuse_input(const float* delayed) {
+  const std::size_t at = std::exchange(diffusers_at_, (diffusers_at_ + quantum) % diffuser_slide);
   for (std::vector<float>& history : diffusers_) {
-    diffuse(delayed, tuning_.diffusion, history, input_.data());
+    diffuse(delayed, tuning_.diffusion, &history[at], history.size() - diffuser_slide, input_.data());
+    if (diffusers_at_ == 0) std::copy(history.begin() + diffuser_slide, history.end(), history.begin());
     delayed = input_.data();
   }
 }
@@ -56,16 +67,17 @@ bool Reverb::process(const float* input, const Settings& target, float share) {
     tuning_ = target.tuning;
     input_gain_ = target.wet * target.tuning.input_gain;
   }
+  const ReverbTuning::PerLine gain_before = tuning_.gain;
   glide(target.tuning, share);
   prepare_input(input, target, share);
 
   std::array<float*, reverb_lines> next{};
+  std::array<const float*, reverb_lines> oldest{};
   for (std::size_t i = 0; i < reverb_lines; ++i) {
     next[i] = lines_[i].advance();
-    const Slope gain = approach(tuning_.lines[i].gain, target.tuning.lines[i].gain, share);
-    absorb(lines_[i].read(lengths_[i]), gain, tuning_.lines[i].shelves.data(), shelf_states_[i].data(),
-           rows_[i].data());
+    oldest[i] = lines_[i].read(lengths_[i]);
   }
+  absorb(oldest.data(), gain_before, tuning_, shelf_states_, rows_.data());
   scatter(rows_.data(), input_.data(), next.data());
   for (DelayLine& line : lines_) line.written();
 

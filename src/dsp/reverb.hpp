@@ -7,6 +7,7 @@
 
 #include "dsp/block.hpp"
 #include "dsp/delay_line.hpp"
+#include "dsp/reverb_kernels.hpp"
 #include "dsp/reverb_tuning.hpp"
 
 namespace knell::dsp {
@@ -32,11 +33,13 @@ class Reverb {
  private:
   void glide(const ReverbTuning& target, float share);
   void prepare_input(const float* input, const Settings& target, float share);
+  void diffuse_input(const float* delayed);
 
   std::array<std::size_t, reverb_lines> lengths_;
   std::array<DelayLine, reverb_lines> lines_;
-  std::array<std::array<float, reverb_shelves>, reverb_lines> shelf_states_{};
-  std::array<std::vector<float>, reverb_diffusers> diffusers_;
+  ShelfStates shelf_states_{};
+  std::array<std::vector<float>, reverb_diffusers> diffusers_;  // Each one's delay, and room to slide along.
+  std::size_t diffusers_at_ = 0;
   DelayLine pre_delay_;
   MovingTap pre_delay_tap_;
   ReverbTuning tuning_;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <span>
+#include <array>
+#include <cstddef>
 
 #include "dsp/mix.hpp"
 #include "dsp/reverb_tuning.hpp"
@@ -9,11 +10,15 @@
 
 namespace knell::dsp {
 
-/// A Schroeder all-pass whose delay is a quantum shorter than `history`, and at least a vector. `in` may be `out`.
-void diffuse(const float* in, float amount, std::span<float> history, float* out);
+/// A Schroeder all-pass. It reads a quantum at `history` and writes one `delay` later, which is at least a vector.
+/// `in` may be `out`.
+void diffuse(const float* in, float amount, float* history, std::size_t delay, float* out);
 
-/// One line's loss: its gain, then its shelves.
-void absorb(const float* in, Slope gain, const ReverbTuning::Shelf* shelves, float* states, float* out);
+using ShelfStates = std::array<ReverbTuning::PerLine, reverb_shelves>;
+
+/// Each line's loss, from `lines` into `rows`: its gain, which sets out from `gain_before`, and its shelves.
+void absorb(const float* const* lines, const ReverbTuning::PerLine& gain_before, const ReverbTuning& tuning,
+            ShelfStates& states, Block* rows);
 
 /// Mixes the sixteen `rows` in place, and writes each with the input added to its line's `next`.
 void scatter(Block* rows, const float* input, float* const* next);

@@ -70,7 +70,7 @@ std::array<std::size_t, reverb_diffusers> reverb_diffuser_lengths(int rate) {
 
 ReverbTuner::ReverbTuner(int rate) : rate_(rate), lengths_(reverb_line_lengths(rate)) {
   constexpr std::array<float, reverb_shelves> corners_hz{180, 450, 1100, 2700, 6400};
-  // A higher corner would put the pole near 0, where a shelf's two terms grow huge and cancel.
+  // At a low rate the top corners would lie past half of it.
   for (std::size_t i = 0; i < reverb_shelves; ++i) corners_[i] = std::min(warped_frequency(corners_hz[i], rate), 0.5F);
   for (std::size_t i = 0; i < band_count; ++i) points_[i + 1] = warped_frequency(band_centres_hz[i], rate);
   points_.front() = warped_frequency(40, rate);
@@ -103,15 +103,17 @@ ReverbTuner::Losses ReverbTuner::fit(const Bands& rt60) const {
   return solve_normal_equations<unknowns>(normal);
 }
 
-ReverbTuning::Line ReverbTuner::tune_line(const Losses& losses, float seconds, float least_loss) const {
-  ReverbTuning::Line line;
+void ReverbTuner::tune_line(std::size_t line, const Losses& losses, float least_loss, ReverbTuning& tuning) const {
+  const float seconds = seconds_of(line);
+  float first_taps = 1;  // Each shelf starts with a tap of 1, and leaves its true one to the line's gain.
   std::array<float, points + 2> power{};  // At each point, then at 0 Hz and at half the rate.
   power.fill(1);
   for (std::size_t i = 0; i < reverb_shelves; ++i) {
     const float low_gain = gain_after_loss(std::clamp(losses[i + 1] * seconds, -24.0F, 24.0F));
-    const float pole_at = std::min(corners_[i] / std::sqrt(low_gain), 0.85F), zero_at = pole_at * low_gain;
-    const float direct = (1 - zero_at) / (1 - pole_at);
-    line.shelves[i] = {direct, (1 + zero_at) / (1 + pole_at) - direct, (1 - pole_at) / (1 + pole_at)};
+    const float pole_at = corners_[i] / std::sqrt(low_gain), zero_at = pole_at * low_gain;
+    tuning.shelves[i].pole[line] = (1 - pole_at) / (1 + pole_at);
+    tuning.shelves[i].feed[line] = 2 * (zero_at - pole_at) / ((1 + pole_at) * (1 + zero_at));
+    first_taps *= (1 + zero_at) / (1 + pole_at);
     for (std::size_t point = 0; point < points; ++point) {
       const float squared = points_[point] * points_[point];
       power[point] *= (squared + zero_at * zero_at) / (squared + pole_at * pole_at);
@@ -120,8 +122,7 @@ ReverbTuning::Line ReverbTuner::tune_line(const Losses& losses, float seconds, f
   }
   // Whatever the fit did, nothing may ring much longer than the slowest band.
   const float stable = gain_after_loss(0.8F * least_loss * seconds) / std::sqrt(std::ranges::max(power));
-  line.gain = std::min(gain_after_loss(losses[0] * seconds), stable);
-  return line;
+  tuning.gain[line] = first_taps * std::min(gain_after_loss(losses[0] * seconds), stable);
 }
 
 ReverbTuning ReverbTuner::tune(const Bands& rt60) const {
@@ -130,9 +131,8 @@ ReverbTuning ReverbTuner::tune(const Bands& rt60) const {
   ReverbTuning tuning;
   float kept = 0;  // The share of the energy that survives a pass through the lines.
   for (std::size_t i = 0; i < reverb_lines; ++i) {
-    const float seconds = static_cast<float>(lengths_[i]) / static_cast<float>(rate_);
-    tuning.lines[i] = tune_line(losses, seconds, least_loss);
-    kept += gain_after_loss(2 * middle_loss * seconds) / reverb_lines;
+    tune_line(i, losses, least_loss, tuning);
+    kept += gain_after_loss(2 * middle_loss * seconds_of(i)) / reverb_lines;
   }
   tuning.input_gain = std::sqrt((1 - kept) / kept);
   // The diffusers ring too, and must die well before the room does.

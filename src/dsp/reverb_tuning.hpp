@@ -19,16 +19,14 @@ std::array<std::size_t, reverb_diffusers> reverb_diffuser_lengths(int rate);
 
 /// All that the reverb needs to sound like one room.
 struct ReverbTuning {
-  /// direct + recursive / (1 - pole · z⁻¹)
+  using PerLine = std::array<float, reverb_lines>;
+  /// 1 + feed · z⁻¹ / (1 - pole · z⁻¹)
   struct Shelf {
-    float direct = 1, recursive = 0, pole = 0;
-  };
-  struct Line {
-    float gain = 0;
-    std::array<Shelf, reverb_shelves> shelves{};
+    PerLine feed{}, pole{};
   };
 
-  std::array<Line, reverb_lines> lines{};
+  PerLine gain{};
+  std::array<Shelf, reverb_shelves> shelves{};
   float input_gain = 0;  ///< Gives each output unit energy at 700 Hz, for a unit impulse.
   float diffusion = 0;
 };
@@ -46,7 +44,8 @@ class ReverbTuner {
   using Losses = std::array<float, reverb_shelves + 1>;
 
   Losses fit(const Bands& rt60) const;
-  ReverbTuning::Line tune_line(const Losses& losses, float seconds, float least_loss) const;
+  void tune_line(std::size_t line, const Losses& losses, float least_loss, ReverbTuning& tuning) const;
+  float seconds_of(std::size_t line) const { return static_cast<float>(lengths_[line]) / static_cast<float>(rate_); }
 
   int rate_;
   std::array<std::size_t, reverb_lines> lengths_;

@@ -25,6 +25,8 @@ namespace knell {
 
 /// Louder than this is a mistake, and is held here so that nothing overflows.
 inline constexpr float highest_gain = 1e4F;
+/// Likewise for each factor of a pitch. Only their product is held within `max_pitch`.
+inline constexpr float highest_pitch_factor = 1e3F;
 
 struct Engine::Parts {
   explicit Parts(EngineSettings given);
@@ -71,8 +73,8 @@ struct Engine::Parts {
   CategoryState& state_of(Category category) { return categories[bus_of(category)]; }
   /// The channels that a render with this argument makes, or 0 if that is impossible.
   int take_host_channels(int channels);
-  /// The space that the game gives the emitter's points in.
-  Space space_of(const Emitter& emitter) const { return emitter.rides ? Space{} : settings.space; }
+  /// The space that the game gives an emitter's points in.
+  Space space_of(bool rides_with_listener) const { return rides_with_listener ? Space{} : settings.space; }
 
   /// Picks among variations, and gathers the volume and pitch of each sound on the way.
   void choose_and_draw(VoiceState& voice);

@@ -34,9 +34,9 @@ void Engine::Parts::choose_and_draw(VoiceState& voice) {
   };
   for (voice.chosen = voice.sound;; voice.chosen = history.pick(voice.chosen, random)) {
     const SoundSettings& own = voice.chosen->settings;
-    const float pitch = voice.own_pitch * usable(own.pitch, 0, 1e3F, 1) * draw(own.pitch_randomness);
+    const float pitch = voice.own_pitch * usable(own.pitch, 0, highest_pitch_factor, 1) * draw(own.pitch_randomness);
     const float gain = voice.own_gain * gain_from_db(usable(own.volume_db, -400, 80, 0)) * draw(own.volume_randomness);
-    voice.own_pitch = std::clamp(pitch, 0.0F, 1e3F);
+    voice.own_pitch = std::clamp(pitch, 0.0F, highest_pitch_factor);
     voice.own_gain = std::clamp(gain, 0.0F, highest_gain);
     voice.loop = voice.loop || own.loop;
     if (!voice.material) voice.material = own.material;
@@ -45,7 +45,7 @@ void Engine::Parts::choose_and_draw(VoiceState& voice) {
 }
 
 Emitter Engine::Parts::emitter_of(const SoundSettings& own, const PlayOptions& options) {
-  const Space space = options.ride_with_listener ? Space{} : settings.space;
+  const Space space = space_of(options.ride_with_listener);
   const float nearest = usable(options.min_distance.value_or(own.min_distance), 1e-3F, 1e9F, 1);
   const float farthest =
       usable(options.max_distance.value_or(own.max_distance), nearest, 1e12F, std::max(nearest, 100.0F));
@@ -68,17 +68,16 @@ Voice Engine::play(const Sound& sound, const PlayOptions& options) {
   if (!sound || !parts.accept("play()", options.position)) return {};
   const auto& definition = SoundAccess::definition(sound);
   const SoundSettings& own = definition->settings;
-  if (!parts.history.admit(definition, std::max(options.start_frame, clock()), rate())) return {};
-  limit_copies(*definition, parts.voices.all());
-  VoiceState* added = parts.voices.add(options.caption);
-  if (added == nullptr) {
+  if (parts.voices.is_full()) {
     ++parts.refused;
     if (parts.logger.first_time(Logger::Once::no_emitter))
       log(LogLevel::warning, "every emitter is taken, so a sound was dropped; raise EngineSettings::emitters");
     return {};
   }
+  if (!parts.history.admit(definition, std::max(options.start_frame, clock()), rate())) return {};
+  limit_copies(*definition, parts.voices.all());
 
-  VoiceState& voice = *added;
+  VoiceState& voice = parts.voices.add(options.caption);
   voice.sound = definition;
   voice.material = options.material;
   parts.choose_and_draw(voice);
@@ -91,7 +90,7 @@ Voice Engine::play(const Sound& sound, const PlayOptions& options) {
   voice.paused = options.paused;
   voice.start_frame = std::min(options.start_frame, VoiceState::never / 2);
   voice.volume = Fade::steady(parts.usable(options.volume, 0, highest_gain, 1));
-  voice.pitch = Fade::steady(parts.usable(options.pitch, 0, 1e3F, 1));
+  voice.pitch = Fade::steady(parts.usable(options.pitch, 0, highest_pitch_factor, 1));
   voice.pan = Fade::steady(parts.usable(options.pan, -1, 1, 0));
   voice.fade_in = parts.usable(options.fade_in, 0, 1e9F, 0);
   voice.kind = options.kind;

@@ -59,7 +59,7 @@ void Engine::set_volume(Voice voice, float gain, float fade) {
 
 void Engine::set_pitch(Voice voice, float pitch, float fade) {
   if (VoiceState* state = parts_->voices.find(voice))
-    parts_->fade_to("set_pitch()", state->pitch, pitch, {0, 1e3F}, fade);
+    parts_->fade_to("set_pitch()", state->pitch, pitch, {0, highest_pitch_factor}, fade);
 }
 
 void Engine::set_pan(Voice voice, float pan, float fade) {
@@ -69,7 +69,7 @@ void Engine::set_pan(Voice voice, float pan, float fade) {
 void Engine::set_position(Voice voice, Vec3 position) {
   VoiceState* state = parts_->voices.find(voice);
   if (state != nullptr && parts_->accept("set_position()", position))
-    state->emitter.position = point_in_engine(parts_->space_of(state->emitter), position);
+    state->emitter.position = point_in_engine(parts_->space_of(state->emitter.rides), position);
 }
 
 void Engine::set_velocity(Voice voice, std::optional<Vec3> velocity) {
@@ -81,7 +81,7 @@ void Engine::set_velocity(Voice voice, std::optional<Vec3> velocity) {
 void Engine::set_cone(Voice voice, const std::optional<Cone>& cone) {
   VoiceState* state = parts_->voices.find(voice);
   if (state != nullptr && parts_->accept("set_cone()", cone))
-    state->emitter.cone = cone ? std::optional{shape_of(*cone, parts_->space_of(state->emitter))} : std::nullopt;
+    state->emitter.cone = cone ? std::optional{shape_of(*cone, parts_->space_of(state->emitter.rides))} : std::nullopt;
 }
 
 void Engine::set_muffling(Voice voice, std::optional<float> transmission) {

@@ -48,6 +48,10 @@ class FadeFollower {
 
   /// Over the quantum that starts at `now`.
   dsp::Slope next(const Fade& fade, std::uint64_t now, int glide_quanta) {
+    if (now >= fade.end && value_ == fade.to) {
+      jump(fade, now);
+      return {value_, value_};
+    }
     if (fade != fade_) {
       fade_ = fade;
       quanta_left_ = glide_quanta;

@@ -107,23 +107,16 @@ void Mixer::mix_category(const MixPlan& plan, std::size_t bus) {
 
 void Mixer::mix_tracks(const MixPlan& plan, std::size_t bus) {
   quantum_.bus = static_cast<std::uint32_t>(bus);
-  // Tracks are prepared a few ahead, so that the vector loops wait neither for that arithmetic nor for memory.
-  std::uint16_t ahead = first_track_[bus];
-  const auto prepare_next = [&] {
-    if (ahead == end_of_list) return;
-    const TrackPlan& wanted = plan.tracks[ahead];
-    tracks_[wanted.slot].prepare(wanted, quantum_);
-    ahead = next_track_[ahead];
-  };
-  for (int i = 0; i < 3; ++i) prepare_next();
   for (std::uint16_t i = first_track_[bus]; i != end_of_list; i = next_track_[i]) {
-    prepare_next();
     const TrackPlan& wanted = plan.tracks[i];
     Track& track = tracks_[wanted.slot];
     if (track.is_finished()) continue;
+    if (!quantum_.desk.has_room_for(Track::most_strips)) quantum_.desk.mix();
     track.mix(wanted, quantum_);
+    // One that has finished has only silence on the desk, so the game thread may free its samples at once.
     statuses_[wanted.slot].report({track.position(), quantum_.now + dsp::quantum}, track.is_finished());
   }
+  quantum_.desk.mix();
 }
 
 }  // namespace knell

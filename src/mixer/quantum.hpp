@@ -8,6 +8,7 @@
 #include "dsp/block.hpp"
 #include "dsp/resampler.hpp"
 #include "knell/spatializer.hpp"
+#include "mixer/desk.hpp"
 #include "mixer/planes.hpp"
 
 namespace knell {
@@ -40,7 +41,8 @@ struct Quantum {
 
   dsp::Resampler resampler;
   std::array<std::vector<float>, 3> gathered;  ///< For source spans not in one piece: left, right and their mean.
-  dsp::Block resampled, crossfaded, filtered, for_ears;
+  dsp::Block faded_out;
+  Desk desk;
 };
 
 }  // namespace knell

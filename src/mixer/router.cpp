@@ -10,14 +10,7 @@ void Router::jump(const Routing& routing, std::uint32_t source) {
   source_ = source;
 }
 
-const float* Router::filter(int channel, const float* block, float target_pole, Quantum& quantum) {
-  if (channel == 0) pole_ = dsp::approach(now_.pole, target_pole, quantum.share);
-  if (pole_.from == 0 && pole_.to == 0) return block;
-  dsp::low_pass(block, pole_, filter_states_[channel], quantum.filtered.data());
-  return quantum.filtered.data();
-}
-
-dsp::Slope Router::glide_gain(std::size_t to, dsp::Slope level, const Routing& target, float share) {
+inline dsp::Slope Router::glide_gain(std::size_t to, dsp::Slope level, const Routing& target, float share) {
   const dsp::Slope gain = dsp::approach(now_.gains[to], target.gains[to], share);
   if (target.gains[to] == 0 && gain.to < 1e-7F) {
     now_.gains[to] = 0;
@@ -27,24 +20,22 @@ dsp::Slope Router::glide_gain(std::size_t to, dsp::Slope level, const Routing& t
 }
 
 void Router::send(const float* block, dsp::Slope level, const Routing& target, Quantum& quantum) {
-  block = filter(0, block, target.pole, quantum);
   now_.mask |= target.mask;
   Planes& planes = *quantum.planes;
   planes.claim(now_.mask);
-  std::array<dsp::Route, outlet::planes> routes;
-  std::size_t count = 0;
   for_each_outlet(now_.mask & outlet::plane_mask, [&](std::size_t plane) {
-    routes[count++] = {planes[plane], glide_gain(plane, level, target, quantum.share)};
+    quantum.desk.route(planes[plane], glide_gain(plane, level, target, quantum.share));
   });
-  if (count > 0) dsp::mix(block, {routes.data(), count});
+  block = quantum.desk.add_strip(block, dsp::approach(now_.pole, target.pole, quantum.share), filter_states_[0]);
   if (now_.mask > outlet::plane_mask || (ears_linger_[0] | ears_linger_[1]) != 0)
     send_to_ears(block, level, target, quantum);
 }
 
 void Router::send_side(int channel, const float* block, dsp::Slope level, const Routing& target, Quantum& quantum) {
-  block = filter(channel, block, target.pole, quantum);
+  if (channel == 0) pole_ = dsp::approach(now_.pole, target.pole, quantum.share);
   quantum.planes->claim(outlet::front_mask);
-  dsp::mix(block, dsp::Route{(*quantum.planes)[channel], glide_gain(channel, level, target, quantum.share)});
+  quantum.desk.route((*quantum.planes)[channel], glide_gain(channel, level, target, quantum.share));
+  quantum.desk.add_strip(block, pole_, filter_states_[channel]);
 }
 
 void Router::send_to_ears(const float* block, dsp::Slope level, const Routing& target, Quantum& quantum) {
@@ -62,10 +53,10 @@ void Router::send_to_ears(const float* block, dsp::Slope level, const Routing& t
     const bool sounding = (now_.mask >> to & 1U) != 0, first = ears_linger_[i] == 0;
     if (!sounding && first) continue;
     ears_linger_[i] = static_cast<std::uint8_t>(sounding ? quantum.linger_quanta : ears_linger_[i] - 1);
-    dsp::scale(block, glide_gain(to, level, target, quantum.share), quantum.for_ears.data());
+    const dsp::Slope gain = glide_gain(to, level, target, quantum.share);
     if (quantum.ears[i] == nullptr) continue;
-    quantum.ears[i]->add({{quantum.for_ears.data(), dsp::quantum}, source_, first, direction, spread},
-                         quantum.spatial_bus());
+    quantum.desk.feed(
+        {quantum.ears[i], gain, {{block, dsp::quantum}, source_, first, direction, spread}, quantum.spatial_bus()});
     quantum.ears_fed[i] = true;
   }
 }

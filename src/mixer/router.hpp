@@ -9,7 +9,7 @@
 
 namespace knell {
 
-/// Filters one sound and sends it to its outlets, gliding as its routing changes.
+/// Puts one sound on the desk, with its filter and its outlets, gliding as its routing changes.
 class Router {
  public:
   /// Starts afresh at a routing. `source` is what spatializers know the sound by.
@@ -24,7 +24,6 @@ class Router {
   bool is_idle() const { return now_.mask == 0 && ears_linger_ == decltype(ears_linger_){}; }
 
  private:
-  const float* filter(int channel, const float* block, float target_pole, Quantum& quantum);
   dsp::Slope glide_gain(std::size_t to, dsp::Slope level, const Routing& target, float share);
   void send_to_ears(const float* block, dsp::Slope level, const Routing& target, Quantum& quantum);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/base.h>
+
 #include "dsp/resampler.hpp"
 #include "mixer/plan.hpp"
 #include "mixer/quantum.hpp"
@@ -10,7 +12,7 @@ namespace knell {
 inline constexpr int both_channels = 2;
 
 /// A span of one channel where it lies in the track's source. Null in the rare case that it is not in one piece.
-inline const float* find_in_source(const TrackStart& source, int channel, dsp::Resampler::Span span) {
+HWY_INLINE const float* find_in_source(const TrackStart& source, int channel, dsp::Resampler::Span span) {
   if (source.clip == nullptr) return source.ring->find(channel, span.first, span.count + dsp::overrun);
   if (span.first < 0) return nullptr;
   const std::int64_t first = source.timeline.in_sound(span.first);

@@ -1,6 +1,6 @@
 #include "mixer/track.hpp"
 
-#include <hwy/cache_control.h>
+#include <hwy/base.h>
 
 #include <algorithm>
 
@@ -21,38 +21,14 @@ void Track::begin(const TrackStart& start, std::uint32_t serial) {
   source_ = start;
   serial_ = serial;
   cursor_ = start.cursor;
-  job_.long_taps = start.long_taps;
   stage_ = Stage::waiting;
   stereo_ = (start.clip != nullptr ? start.clip->played_channels() : start.ring->channels()) == 2;
 }
 
-void Track::prepare(const TrackPlan& plan, const Quantum& quantum) {
-  if (stage_ == Stage::waiting && plan.open && source_.start_frame < quantum.now + dsp::quantum) start(plan, quantum);
-  if (stage_ != Stage::playing) return;
-
-  step_ = quantum.share == 1 ? plan.step : step_ + (plan.step - step_) * quantum.share;
-  level_ = volume_.next(plan.volume, quantum.now, quantum.glide_quanta) * gate_.next(plan.open, quantum.glide_quanta);
-  double step = step_;
-  if (source_.ring != nullptr) {
-    const dsp::Slope flow = flow_.next(source_, cursor_.frame, step, quantum.rate);
-    starved_ = flow.from == 0 && flow.to == 0;
-    level_ = level_ * flow;
-    step *= flow_.speed();
-  }
-  job_.cursor = cursor_;
-  job_.step = fixed_step(step);
-  job_.method = dsp::Resampler::method_for(cursor_, job_.step);
-
-  in_place_ = find_in_source(source_, 0, quantum.resampler.span_of(job_));
-  // Not a function of its own, since g++ takes one that only prefetches to do nothing, and drops the call.
-  constexpr std::size_t floats_per_line = 16;
-  if (in_place_ != nullptr)
-    for (std::size_t i = 0; i <= dsp::quantum + floats_per_line; i += floats_per_line) hwy::Prefetch(in_place_ + i);
-}
-
 void Track::mix(const TrackPlan& plan, Quantum& quantum) {
+  if (stage_ == Stage::waiting && plan.open && source_.start_frame < quantum.now + dsp::quantum) start(plan, quantum);
   if (stage_ == Stage::playing)
-    starved_ ? starve(plan, quantum) : play(plan, quantum);
+    play(plan, quantum);
   else if (stage_ == Stage::lingering)
     linger(plan, quantum);
   else if (!plan.open)
@@ -81,16 +57,33 @@ void Track::skip(std::int64_t frames) {
 }
 
 void Track::play(const TrackPlan& plan, Quantum& quantum) {
+  step_ = quantum.share == 1 ? plan.step : step_ + (plan.step - step_) * quantum.share;
+  dsp::Slope level =
+      volume_.next(plan.volume, quantum.now, quantum.glide_quanta) * gate_.next(plan.open, quantum.glide_quanta);
+  double speed = step_;
+  if (source_.ring != nullptr) {
+    const dsp::Slope flow = flow_.next(source_, cursor_.frame, speed, quantum.rate);
+    if (flow.from == 0 && flow.to == 0) {
+      starve(plan, quantum);
+      return;
+    }
+    level = level * flow;
+    speed *= flow_.speed();
+  }
+  const dsp::Step step = fixed_step(speed);
+  const dsp::Resampler::Job job{cursor_, step, dsp::Resampler::method_for(cursor_, step), source_.long_taps};
+
   if (stereo_ && !source_.spatial) {
     for (const int channel : {0, 1})
-      router_.send_side(channel, resample(channel, quantum), level_, plan.routing, quantum);
+      router_.send_side(channel, resample(channel, job, quantum), level, plan.routing, quantum);
   } else {
-    router_.send(resample(stereo_ ? both_channels : 0, quantum), level_, plan.routing, quantum);
+    router_.send(resample(stereo_ ? both_channels : 0, job, quantum), level, plan.routing, quantum);
   }
-  method_ = job_.method;
+  method_ = job.method;
   lead_in_ = 0;
   may_skip_ = 0;
-  cursor_.advance(job_.step, dsp::quantum);
+  cursor_.advance(step, dsp::quantum);
+  // The ring keeps enough behind its reader for the span that still waits on the desk.
   if (source_.ring != nullptr) source_.ring->move_to(cursor_.frame);
   if (is_over(plan.open)) stage_ = Stage::lingering;
 }
@@ -106,7 +99,7 @@ void Track::starve(const TrackPlan& plan, Quantum& quantum) {
   if (!plan.open || source_.ring->abandoned()) stage_ = Stage::lingering;
 }
 
-bool Track::is_over(bool open) const {
+inline bool Track::is_over(bool open) const {
   if (!open && gate_.is_shut()) return true;
   const std::int64_t end = source_.ring != nullptr ? source_.ring->end() : source_.timeline.end();
   // The resampler's filters ring on for up to this many frames past the last.
@@ -121,24 +114,31 @@ void Track::linger(const TrackPlan& plan, Quantum& quantum) {
   if (++lingered_ > quantum.linger_quanta) stage_ = Stage::finished;
 }
 
-const float* Track::resample(int channel, Quantum& quantum) {
-  const auto run = [&](const dsp::Resampler::Job& job, dsp::Block& out) {
-    return quantum.resampler.run(job, read_source(source_, channel, quantum.resampler.span_of(job), quantum), out);
-  };
-  const float* block = channel == 0 && in_place_ != nullptr ? quantum.resampler.run(job_, in_place_, quantum.resampled)
-                                                            : run(job_, quantum.resampled);
-  if (job_.method == method_ && lead_in_ == 0) return block;
+HWY_INLINE const float* Track::resample(int channel, const dsp::Resampler::Job& job, Quantum& quantum) {
+  float* out = quantum.desk.block();
+  const bool plain =
+      job.method <= dsp::Resampler::unfiltered && job.method == method_ && lead_in_ == 0 && channel != both_channels;
+  const float* in_place = plain ? find_in_source(source_, channel, quantum.resampler.span_of(job)) : nullptr;
+  if (in_place == nullptr) {
+    resample_at_once(channel, job, quantum, out);
+    return out;
+  }
+  if (job.method == dsp::Resampler::copy) return in_place;
+  quantum.desk.interpolate(dsp::Resampler::interpolation_of(job, in_place, out));
+  return out;
+}
 
-  float* out = quantum.resampled.data();
-  if (job_.method == method_) {
-    std::copy_n(block, dsp::quantum, quantum.crossfaded.data());
-    out = quantum.crossfaded.data();
-  } else {
-    dsp::scale(block, {0, 1}, out);
-    dsp::mix(run(dsp::Resampler::nearest_job(job_, method_), quantum.crossfaded), dsp::Route{out, {1, 0}});
+void Track::resample_at_once(int channel, const dsp::Resampler::Job& job, Quantum& quantum, float* out) {
+  const auto run = [&](const dsp::Resampler::Job& which, float* to) {
+    quantum.resampler.run(which, read_source(source_, channel, quantum.resampler.span_of(which), quantum), to);
+  };
+  run(job, out);
+  if (job.method != method_) {
+    run(dsp::Resampler::nearest_job(job, method_), quantum.faded_out.data());
+    dsp::scale(out, {0, 1}, out);
+    dsp::mix(quantum.faded_out.data(), {out, {1, 0}});
   }
   std::fill_n(out, lead_in_, 0.0F);
-  return out;
 }
 
 }  // namespace knell

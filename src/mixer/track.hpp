@@ -14,13 +14,14 @@ namespace knell {
 /// Plays one track: reads its source, resamples it, and hands it to its router.
 class Track {
  public:
+  static constexpr std::size_t most_strips = 2;
+
   void begin(const TrackStart& start, std::uint32_t serial);
   std::uint32_t serial() const { return serial_; }
   bool is_finished() const { return stage_ == Stage::finished; }
   double position() const { return cursor_.frames(); }
 
-  /// Works out what the quantum needs, and starts bringing its samples into the cache. Call it before each `mix()`.
-  void prepare(const TrackPlan& plan, const Quantum& quantum);
+  /// Puts the next quantum on the desk, in up to `most_strips`.
   void mix(const TrackPlan& plan, Quantum& quantum);
 
  private:
@@ -30,7 +31,9 @@ class Track {
   void play(const TrackPlan& plan, Quantum& quantum);
   void starve(const TrackPlan& plan, Quantum& quantum);
   void linger(const TrackPlan& plan, Quantum& quantum);
-  const float* resample(int channel, Quantum& quantum);
+  /// Returns where the samples will be once the desk has mixed.
+  const float* resample(int channel, const dsp::Resampler::Job& job, Quantum& quantum);
+  void resample_at_once(int channel, const dsp::Resampler::Job& job, Quantum& quantum, float* out);
   void skip(std::int64_t frames);
   bool is_over(bool open) const;
 
@@ -48,12 +51,6 @@ class Track {
   Gate gate_;
   Router router_;
   RingFlow flow_;
-
-  // The quantum that has been prepared.
-  dsp::Resampler::Job job_{};
-  dsp::Slope level_{};
-  const float* in_place_ = nullptr;  // The first channel's span, if it lies in one piece.
-  bool starved_ = false;
 };
 
 }  // namespace knell

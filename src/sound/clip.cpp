@@ -13,7 +13,7 @@ void split_for_playing(std::span<const float> interleaved, int channels, std::ui
                        float* right) {
   const std::size_t frames = interleaved.size() / channels;
   if (channels == 1) {
-    std::ranges::copy(interleaved, left);
+    std::copy_n(interleaved.data(), frames, left);
     return;
   }
   // The vector loop overruns, so it leaves the last frames to the general one.
@@ -49,6 +49,10 @@ Clip::Clip(Samples samples, std::uint32_t speakers) : channels_(samples.channels
 
 void Clip::read(std::int64_t first, std::span<float> interleaved) const {
   const std::size_t count = interleaved.size() / channels_;
+  if (channels_ == 1) {
+    std::copy_n(plane(0) + first, count, interleaved.data());
+    return;
+  }
   for (int channel = 0; channel < channels_; ++channel) {
     const float* from = plane(channel) + first;
     for (std::size_t i = 0; i < count; ++i) interleaved[i * channels_ + channel] = from[i];

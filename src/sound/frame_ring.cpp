@@ -29,9 +29,12 @@ void FrameRing::write(std::span<const float> interleaved) {
     float* left = &planes_[offset];
     float* right = left + (channels() - 1) * capacity_;
     split_for_playing(interleaved.first(count * source_channels_), source_channels_, speakers_, left, right);
-    dsp::sanitize({left, count});
-    if (right != left) dsp::sanitize({right, count});
-    const float energy = std::max(dsp::measure({left, count}).energy, dsp::measure({right, count}).energy);
+    float energy = 0;
+    for (int channel = 0; channel < channels(); ++channel) {
+      const std::span fresh{channel == 0 ? left : right, count};
+      dsp::sanitize(fresh);
+      energy = std::max(energy, dsp::measure(fresh).energy);
+    }
     level_.store(std::sqrt(energy / static_cast<float>(count)), std::memory_order_relaxed);
     written_.store(written() + static_cast<std::int64_t>(count), std::memory_order_release);
     interleaved = interleaved.subspan(count * source_channels_);

@@ -39,7 +39,7 @@ HWY_INLINE void delay_piece(const float* HWY_RESTRICT rows, const float* HWY_RES
     return rows + delay % steps * DelayTaps::row + 1 + whole - delay / steps;
   };
   Floats taps[DelayTaps::row], changes[DelayTaps::row];
-  KNELL_UNROLL
+  HWY_UNROLL(16)
   for (int tap = 0; tap < DelayTaps::row; ++tap) {
     taps[tap] = splat(taps_of(from)[tap]);
     changes[tap] = hn::Sub(splat(taps_of(to)[tap]), taps[tap]);
@@ -48,7 +48,7 @@ HWY_INLINE void delay_piece(const float* HWY_RESTRICT rows, const float* HWY_RES
   for (size_t i = 0; i < frames; i += lanes) {
     const Floats share = shares.next();
     Floats halves[2] = {splat(0), splat(0)};
-    KNELL_UNROLL
+    HWY_UNROLL(16)
     for (int tap = 0; tap < DelayTaps::row; ++tap) {
       Floats& sum = halves[tap % 2];
       sum = hn::MulAdd(load(in + i - whole - tap), hn::MulAdd(changes[tap], share, taps[tap]), sum);
@@ -108,19 +108,19 @@ void weigh_ear(const EarFeed* feeds, size_t count, size_t ear, const FilterLines
       float* line = lines.first + filter * lines.stride() + lines.taps + start;
       const size_t index = ear * EarTable::filter_count + filter;
       Floats sum[sums];
-      KNELL_UNROLL
+      HWY_UNROLL(16)
       for (size_t i = 0; i < sums; ++i) sum[i] = load(line + i * lanes);
       for (const EarFeed* feed = feeds; feed != feeds + count; ++feed) {
         const float* in = feed->ears[ear].data() + start;
         const Floats slope = splat(feed->slope[index]), step = hn::Mul(slope, splat(lanes));
         Floats weight = hn::MulAdd(frames, slope, splat(feed->from[index]));
-        KNELL_UNROLL
+        HWY_UNROLL(16)
         for (size_t i = 0; i < sums; ++i) {
           sum[i] = hn::MulAdd(load(in + i * lanes), weight, sum[i]);
           weight = hn::Add(weight, step);
         }
       }
-      KNELL_UNROLL
+      HWY_UNROLL(16)
       for (size_t i = 0; i < sums; ++i) store(sum[i], line + i * lanes);
     }
   }
@@ -132,7 +132,7 @@ HWY_INLINE void convolve_line(const float* in, const float* filter, size_t taps,
     for (size_t tap = group; tap < group + lanes; ++tap) {
       const Floats early = splat(filter[tap]), late = splat(filter[tap + lanes]);
       Floats older = load(in - tap - lanes);
-      KNELL_UNROLL
+      HWY_UNROLL(16)
       for (size_t i = 0; i < sums; ++i) {
         // Adding zero keeps g++ from loading it again for its second use.
         const Floats newer = hn::Add(load(in - tap + i * lanes), splat(0));
@@ -146,13 +146,13 @@ HWY_INLINE void convolve_line(const float* in, const float* filter, size_t taps,
 void convolve_ear(const FilterLines& lines, const float* filters, float* out) {
   for (size_t start = 0; start < quantum; start += sums * lanes) {
     Floats sum[sums];
-    KNELL_UNROLL
+    HWY_UNROLL(16)
     for (Floats& part : sum) part = splat(0);
     for (size_t filter = 0; filter < lines.count; ++filter) {
       const float* in = lines.first + filter * lines.stride() + lines.taps + start;
       convolve_line(in, filters + filter * lines.taps, lines.taps, sum);
     }
-    KNELL_UNROLL
+    HWY_UNROLL(16)
     for (size_t i = 0; i < sums; ++i) store(hn::Add(sum[i], load(out + start + i * lanes)), out + start + i * lanes);
   }
   for (size_t filter = 0; filter < lines.count; ++filter) {

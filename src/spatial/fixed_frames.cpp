@@ -40,7 +40,7 @@ class FrameGatherer final : public Spatializer {
     Slot* slot = slot_of_[block.source];
     if (block.first || slot == nullptr || slot->bus != bus.index) slot = &claim_slot(block.source, bus.index);
     const std::size_t gathered = buses_[bus.index].gathered;
-    std::ranges::copy(block.samples, &slot->samples[gathered]);
+    std::copy_n(block.samples.data(), block.samples.size(), &slot->samples[gathered]);
     slot->direction = block.direction;
     slot->spread = block.spread;
     slot->left_to_play = gathered + outer_frames_ + inner_frames_;

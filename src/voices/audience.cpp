@@ -37,10 +37,9 @@ bool Audience::consider(VoiceState& voice, float gain, float category_gain, bool
 
   // Filled in where it lies, since copying what has only just been written stalls the processor.
   Heard& heard = heard_.emplace_back(voice, gain, gain * distance_gain, due, muted);
-  if (!voice.spatial) return true;
-  heard.arrival.position = viewpoint.world_position(voice.emitter);
+  if (voice.spatial) heard.arrival.position = viewpoint.world_position(voice.emitter);
   heard.arrival.distance = distance;
-  if (const auto transmission = voice.emitter.transmission; transmission && !viewpoint.is_in_level(voice.emitter)) {
+  if (const auto transmission = voice.emitter.transmission) {
     heard.arrival.gain = *transmission;
     heard.arrival.cutoff_hz = wall_cutoff_hz(*transmission);
     heard.arrival.muffled = *transmission < 1;

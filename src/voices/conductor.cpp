@@ -192,7 +192,7 @@ void Conductor::win(const Heard& heard, const UpdateTime& time, const Viewpoint&
     placer.place_spatial(emitter, heard.arrival, viewpoint.bearing(emitter, heard.arrival), voice.own_gain,
                          plan.routing);
   else
-    placer.place_flat(voice.own_gain, voice.pan.at(time.next), emitter.transmission, plan.routing);
+    placer.place_flat(heard.arrival, voice.own_gain, voice.pan.at(time.next), plan.routing);
 }
 
 float Conductor::level_now(const VoiceState& voice) const {

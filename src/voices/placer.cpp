@@ -3,7 +3,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "base/wall_cutoff.hpp"
 #include "spatial/panning.hpp"
 
 namespace knell {
@@ -78,12 +77,10 @@ void Placer::place_spatial(const Emitter& emitter, const Arrival& arrival, const
   }
 }
 
-void Placer::place_flat(float gain, float pan, std::optional<float> transmission, Routing& routing) const {
+void Placer::place_flat(const Arrival& arrival, float gain, float pan, Routing& routing) const {
   routing.clear();
-  if (transmission) {
-    gain *= *transmission;
-    routing.pole = pole_of(dullness_of_cutoff(wall_cutoff_hz(*transmission)));
-  }
+  gain *= arrival.gain;
+  routing.pole = pole_of(dullness_of_cutoff(arrival.cutoff_hz));
   if (layout_.mode == OutputMode::mono) pan = 0;
   const float far_side = pan == 0 ? 1 : std::max(0.0F, std::cos(pan * (std::numbers::pi_v<float> / 2)));
   routing.send(0, pan > 0 ? gain * far_side : gain);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 
 #include "acoustics/arrival.hpp"
 #include "knell/output.hpp"
@@ -30,7 +29,7 @@ class Placer {
   void place_spatial(const Emitter& emitter, const Arrival& arrival, const Bearing& bearing, float gain,
                      Routing& routing) const;
   /// `pan` turns the far side down and leaves the near one, so that the centre is an exact copy.
-  void place_flat(float gain, float pan, std::optional<float> transmission, Routing& routing) const;
+  void place_flat(const Arrival& arrival, float gain, float pan, Routing& routing) const;
 
   /// Sends to the speakers or ears only.
   void aim(Vec3 direction, float spread, float gain, Routing& routing) const;

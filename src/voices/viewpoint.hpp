@@ -63,7 +63,9 @@ class Viewpoint {
 
 /// From the game's space, held near enough that no squared distance overflows.
 inline Vec3 point_in_engine(const Space& space, Vec3 point) {
-  const auto held = [](float value) { return std::clamp(value, -1e9F, 1e9F); };
+  const auto held = [](float value) {
+    return value < -1e9F ? -1e9F : (value > 1e9F ? 1e9F : value);
+  };  // std::clamp would go through memory.
   const Vec3 own = space.to_engine(point);
   return {held(own.x), held(own.y), held(own.z)};
 }

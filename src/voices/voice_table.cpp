@@ -10,9 +10,8 @@ VoiceTable::VoiceTable(std::size_t capacity) : capacity_(capacity) {
   ended_.reserve(capacity);
 }
 
-VoiceState* VoiceTable::add(std::string_view caption) {
+VoiceState& VoiceTable::add(std::string_view caption) {
   if (free_.empty()) {
-    if (voices_.size() == capacity_) return nullptr;
     captions_.emplace_back(&caption_memory_);
     free_.push_back(&voices_.emplace_back(VoiceState{.handle = {static_cast<std::uint32_t>(voices_.size()), 0}}));
   }
@@ -22,7 +21,7 @@ VoiceState* VoiceTable::add(std::string_view caption) {
   *voice = {.handle = {last.index, last.generation == UINT32_MAX ? 1 : last.generation + 1}};
   captions_[last.index].assign(caption);
   active_.push_back(voice);
-  return voice;
+  return *voice;
 }
 
 void VoiceTable::end(VoiceState& voice) {

@@ -15,8 +15,9 @@ class VoiceTable {
  public:
   explicit VoiceTable(std::size_t capacity);
 
-  /// Null if all are taken.
-  VoiceState* add(std::string_view caption);
+  bool is_full() const { return active_.size() == capacity_; }
+  /// Only while it is not full.
+  VoiceState& add(std::string_view caption);
   /// Null for a handle that is stale or was never given out.
   VoiceState* find(Voice voice) {
     return voice.index < voices_.size() && voices_[voice.index].handle == voice && !voices_[voice.index].ended

@@ -41,6 +41,18 @@ TEST(Resampling, WhatIsPitchedPastTheOutputsBandDoesNotAlias) {
     EXPECT_LT(rms_db(resampled_tone(hz, 44100, pitch)) - db(0.5 / std::sqrt(2)), -55) << hz << " Hz at " << pitch;
 }
 
+TEST(Resampling, NoPitchFoldsAnyToneFromPastTheBandBackIntoHearing) {
+  Random random{5};
+  for (int trial = 0; trial < 80; ++trial) {
+    const float pitch = std::exp2(random.uniform(1, 4));
+    const double hz = 10 * std::round(random.uniform(2850 / pitch, 2200));
+    const Signal folded = resampled_tone(hz, 44100, pitch);
+    const double alias_hz = dominant_hz(folded);
+    EXPECT_TRUE(rms_db(folded) - db(0.5 / std::sqrt(2)) < -55 || alias_hz > 20000)
+        << hz << " Hz at " << pitch << " folds to " << alias_hz << " Hz, at " << rms_db(folded) << " dB";
+  }
+}
+
 TEST(Resampling, AnyRateAndPitchKeepsAToneCleanThroughItsLoop) {
   Random random{3};
   for (int trial = 0; trial < 24; ++trial) {
