@@ -142,9 +142,9 @@ void Physics::update(double seconds) {
   parts.break_inbox.take(ears, parts.breaks);
   parts.rub_inbox.take(ears, parts.rubs);
 
-  parts.voices.play(parts.chooser.choose(parts.hits, parts.breaks, parts.engine.materials(), parts.settings, seconds));
   const auto elapsed = static_cast<float>(seconds);
-  parts.voices.follow(parts.tracker.follow(parts.rubs, parts.settings.rubbing_contacts, elapsed), elapsed);
+  parts.voices.update(parts.chooser.choose(parts.hits, parts.breaks, parts.engine.materials(), parts.settings, seconds),
+                      parts.tracker.follow(parts.rubs, parts.settings.rubbing_contacts, elapsed), elapsed);
 }
 
 }  // namespace knell

@@ -7,26 +7,48 @@ namespace knell {
 namespace {
 
 constexpr float rub_fade_seconds = 0.08F;
+constexpr float latest_strike_seconds = 0.1F;  // Any later, and it would be heard as another event.
 
 }  // namespace
 
-void PhysicsVoices::play(std::span<const physics::Strike> strikes) {
-  const std::uint64_t now = engine_.clock();
+void PhysicsVoices::update(std::span<const physics::Strike> strikes,
+                           std::span<const physics::Rub, physics::RubTracker::slots> rubs, float seconds) {
+  play(strikes, seconds);
+  follow(rubs, seconds);
+  bank_.end_update();
+}
+
+void PhysicsVoices::play(std::span<const physics::Strike> strikes, float seconds) {
+  const std::size_t waited = waiting_.size();
   for (const physics::Strike& strike : strikes) {
-    const struck::Take take = bank_.impact(engine_.materials(), strike.material, strike.gain, strike.brightness);
-    const auto delay = static_cast<std::uint64_t>(strike.delay * static_cast<float>(engine_.rate()));
-    engine_.play(take.sound, {.position = engine_.space().to_game(strike.position),
-                              .volume = take.volume,
-                              .pitch = strike.pitch,
-                              .loop = false,
-                              .start_frame = delay > 0 ? now + delay : 0,
-                              .min_distance = settings_.min_distance,
-                              .max_distance = settings_.max_distance,
-                              .category = Category::impacts,
-                              .body = strike.body,
-                              .kind = strike.kind,
-                              .material = strike.material});
+    if (!play(strike)) waiting_.push_back(strike);
   }
+  // What waits was among the weakest of its update, so it takes its turn after the new.
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < waiting_.size(); ++index) {
+    physics::Strike strike = waiting_[index];
+    if (index < waited) strike.delay -= seconds;
+    if (strike.delay > -latest_strike_seconds && !play(strike)) waiting_[kept++] = strike;
+  }
+  waiting_.resize(kept);
+}
+
+bool PhysicsVoices::play(const physics::Strike& strike) {
+  const struck::Take take = bank_.impact(engine_.materials(), strike.material, strike.gain, strike.brightness);
+  if (!take.sound) return false;
+  const auto delay = static_cast<std::uint64_t>(std::max(strike.delay, 0.0F) * static_cast<float>(engine_.rate()));
+  engine_.play(take.sound, {.position = engine_.space().to_game(strike.position),
+                            .volume = take.volume,
+                            .pitch = strike.pitch,
+                            .loop = false,
+                            .start_frame = delay > 0 ? engine_.clock() + delay : 0,
+                            .min_distance = settings_.min_distance,
+                            .max_distance = settings_.max_distance,
+                            .category = Category::impacts,
+                            .body = strike.body,
+                            .kind = strike.kind,
+                            .material = strike.material});
+  return true;
 }
 
 Voice PhysicsVoices::play(const Footstep& step, Material ground) {
@@ -69,8 +91,9 @@ void PhysicsVoices::steer(Loop& loop, const physics::Rub& rub, const ContactBody
     engine_.set_position(loop.voice, position);
     return;
   }
-  const Sound& texture =
+  const Sound texture =
       bank_.texture(materials, body.material, rub.kind == CueKind::roll ? Rubbing::roll : Rubbing::slide);
+  if (!texture) return;
   const Voice voice = engine_.play(texture, {.position = position,
                                              .volume = volume,
                                              .pitch = pitch,
@@ -92,8 +115,11 @@ void PhysicsVoices::stop(Loop& loop) {
 }
 
 void PhysicsVoices::preload(Material material) {
-  // The engine logs the error of a recording that cannot load.
-  for (const Sound& sound : bank_.sounds(engine_.materials(), material)) static_cast<void>(engine_.preload(sound));
+  const MaterialDesc& desc = engine_.materials()[material];
+  for (const Sound& recording : {desc.impact, desc.footstep}) {
+    if (recording) static_cast<void>(engine_.preload(recording));  // The engine logs an error.
+  }
+  bank_.preload(engine_.materials(), material);
 }
 
 }  // namespace knell

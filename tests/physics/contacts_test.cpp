@@ -212,6 +212,24 @@ TEST(Impacts, AMaterialMayBeChangedOrRecorded) {
   EXPECT_NEAR(dominant_hz(heard.samples), 3000, 40);
 }
 
+TEST(Impacts, FirstHitsOfLongSoundsTakeTurnsLoudestFirst) {
+  Listening heard;
+  MaterialDesc gong = heard.engine.materials()[Material::metal];
+  gong.timbre.ring = 10;
+  std::vector<Material> gongs;
+  for (const float speed : {9.0F, 8.0F, 7.0F}) {
+    gong.name += "+";
+    gongs.push_back(heard.engine.set_material(gong));
+    heard.engine.impact({.position = {0, 0, -2}, .a = gongs.back(), .speed = speed});
+  }
+  heard.run(0.2);
+  ASSERT_EQ(heard.events.size(), 3U);
+  for (std::size_t turn = 0; turn < 3; ++turn) {
+    EXPECT_EQ(heard.events[turn].material, gongs[turn]);
+    EXPECT_NEAR(heard.events[turn].time, static_cast<double>(turn + 1) / 60, 1e-6);
+  }
+}
+
 TEST(Impacts, BadNumbersAreIgnoredWithOneWarning) {
   constexpr float infinity = std::numeric_limits<float>::infinity();
   Listening heard;

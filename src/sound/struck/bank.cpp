@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
 
 #include "sound/struck/blow.hpp"
 
@@ -13,18 +17,6 @@ std::uint64_t bank_seed(Material material, std::size_t index) {
   return static_cast<std::uint64_t>(material) * 64 + index;
 }
 
-template <class Grid, class Levels, class Make>
-void fill_grid(Grid& grid, const Levels& strengths, const MaterialDesc& desc, Material material, Make make) {
-  for (std::size_t level = 0; level < strengths.size(); ++level) {
-    for (std::size_t variant = 0; variant < Bank::variants; ++variant) {
-      const std::uint64_t seed = bank_seed(material, level * Bank::variants + variant);
-      grid.sounds[level][variant] = Sound::generated(
-          [timbre = desc.timbre, strength = strengths[level], seed, make] { return make(timbre, strength, seed); },
-          {.name = desc.name});
-    }
-  }
-}
-
 Samples cached_impact(const Timbre& timbre, float strength, std::uint64_t seed) {
   return impact_at_rate(timbre, {.strength = strength, .seed = seed}, rate_needed(timbre, strength));
 }
@@ -33,58 +25,137 @@ Samples cached_footstep(const Timbre& timbre, float strength, std::uint64_t seed
   return footstep_at_rate(timbre, {.strength = strength, .seed = seed}, rate_needed(timbre, 1));
 }
 
+/// What a material's cached sounds are made from.
+struct BankSource {
+  Material material;
+  std::string name;
+  Timbre timbre;
+};
+
 }  // namespace
+
+/// The variants of one kind of sound at each strength. A cell's number is its level times `variants`, plus its variant.
+class Bank::Grid {
+ public:
+  using Synthesis = Samples (*)(const Timbre& timbre, float strength, std::uint64_t seed);
+
+  Grid(const BankSource& source, std::span<const float> strengths, Synthesis synthesis)
+      : source_(source), strengths_(strengths), synthesis_(synthesis), sounds_(strengths.size() * variants) {}
+
+  bool is_empty() const { return !made_near(0); }
+  bool is_made(std::size_t cell) const { return static_cast<bool>(sounds_[cell]); }
+
+  /// At the nearest strength, and not the variant that was taken last.
+  std::size_t choose(float strength, Random& random) const {
+    const auto level = std::ranges::min_element(strengths_, {}, [&](float each) { return std::abs(each - strength); });
+    const std::size_t variant = (last_ + 1 + random.below(variants - 1)) % variants;
+    return static_cast<std::size_t>(level - strengths_.begin()) * variants + variant;
+  }
+
+  /// Of the cells that are made, the nearest in strength; and of those, if it can be, not the one taken last.
+  std::optional<std::size_t> made_near(std::size_t wanted) const {
+    const auto unlikeness = [&](std::size_t cell) {
+      return std::pair(std::abs(strength_of(cell) - strength_of(wanted)), cell == last_);
+    };
+    std::optional<std::size_t> best;
+    for (std::size_t step = 0; step < sounds_.size(); ++step) {
+      const std::size_t cell = (wanted + step) % sounds_.size();
+      if (is_made(cell) && (!best || unlikeness(cell) < unlikeness(*best))) best = cell;
+    }
+    return best;
+  }
+
+  const Sound& sound(std::size_t cell) {
+    if (!is_made(cell)) {
+      sounds_[cell] = Sound::from_samples(
+          synthesis_(source_.timbre, strength_of(cell), bank_seed(source_.material, cell)), {.name = source_.name});
+    }
+    return sounds_[cell];
+  }
+
+  Take take(std::size_t cell, float gain) {
+    last_ = cell;
+    return {sound(cell), gain / gain_of_strength(strength_of(cell))};
+  }
+
+  void make_all() {
+    for (std::size_t cell = 0; cell < sounds_.size(); ++cell) sound(cell);
+  }
+
+ private:
+  float strength_of(std::size_t cell) const { return strengths_[cell / variants]; }
+
+  const BankSource& source_;
+  std::span<const float> strengths_;
+  Synthesis synthesis_;
+  std::vector<Sound> sounds_;
+  std::size_t last_ = 0;
+};
+
+struct Bank::Shelf {
+  explicit Shelf(BankSource own) : source(std::move(own)) {}
+
+  bool has_texture(Rubbing how) const { return static_cast<bool>(textures[static_cast<std::size_t>(how)]); }
+
+  const Sound& texture(Rubbing how) {
+    const auto index = static_cast<std::size_t>(how);
+    if (!has_texture(how)) {
+      textures[index] = Sound::from_samples(synthesize_rubbing(source.timbre, how, bank_seed(source.material, index)),
+                                            {.name = source.name, .loop = true});
+    }
+    return textures[index];
+  }
+
+  BankSource source;
+  Grid impacts{source, impact_strengths, cached_impact};
+  Grid footsteps{source, footstep_strengths, cached_footstep};
+  std::array<Sound, 2> textures{};
+};
+
+Bank::Bank(std::uint64_t seed) : random_(seed) {}
+Bank::~Bank() = default;
 
 Bank::Shelf& Bank::shelf(const MaterialTable& table, Material material) {
   if (!table.contains(material)) material = Material::standard;
   if (shelves_.size() < table.size()) shelves_.resize(table.size());
   std::unique_ptr<Shelf>& shelf = shelves_[static_cast<std::size_t>(material)];
-  if (shelf) return *shelf;
-
-  shelf = std::make_unique<Shelf>();
-  const MaterialDesc& desc = table[material];
-  if (!desc.impact) fill_grid(shelf->impacts, impact_strengths, desc, material, cached_impact);
-  if (!desc.footstep) fill_grid(shelf->footsteps, footstep_strengths, desc, material, cached_footstep);
-  for (const Rubbing how : {Rubbing::roll, Rubbing::slide}) {
-    const auto index = static_cast<std::size_t>(how);
-    shelf->textures[index] =
-        Sound::generated([timbre = desc.timbre, how,
-                          seed = bank_seed(material, index)] { return synthesize_rubbing(timbre, how, seed); },
-                         {.name = desc.name, .loop = true});
-  }
+  if (!shelf) shelf = std::make_unique<Shelf>(BankSource{material, table[material].name, table[material].timbre});
   return *shelf;
 }
 
-template <std::size_t strengths>
-Take Bank::pick(Grid<strengths>& grid, const std::array<float, strengths>& levels, float strength, float gain) {
-  const auto nearest = std::ranges::min_element(levels, {}, [&](float level) { return std::abs(level - strength); });
-  grid.last_variant = (grid.last_variant + 1 + random_.below(variants - 1)) % variants;
-  return {grid.sounds[static_cast<std::size_t>(nearest - levels.begin())][grid.last_variant],
-          gain / gain_of_strength(*nearest)};
+Take Bank::pick(Grid& grid, float strength, float gain) {
+  std::size_t cell = grid.choose(strength, random_);
+  if (!grid.is_made(cell) && frames_made_ >= spare_frames_per_update) cell = grid.made_near(cell).value_or(cell);
+  if (!grid.is_made(cell)) count(grid.sound(cell));
+  return grid.take(cell, gain);
 }
 
 Take Bank::impact(const MaterialTable& table, Material material, float gain, float brightness) {
   if (const Sound& recording = table[material].impact) return {recording, gain};
-  const float strength = std::cbrt(gain * gain);
-  return pick(shelf(table, material).impacts, impact_strengths, strength * brightness, gain);
+  Grid& impacts = shelf(table, material).impacts;
+  if (frames_made_ >= frames_per_update && impacts.is_empty()) return {};
+  return pick(impacts, std::cbrt(gain * gain) * brightness, gain);
 }
 
 Take Bank::footstep(const MaterialTable& table, Material material, float strength) {
   if (const Sound& recording = table[material].footstep) return {recording, gain_of_strength(strength)};
-  return pick(shelf(table, material).footsteps, footstep_strengths, strength, gain_of_strength(strength));
+  return pick(shelf(table, material).footsteps, strength, gain_of_strength(strength));
 }
 
-const Sound& Bank::texture(const MaterialTable& table, Material material, Rubbing how) {
-  return shelf(table, material).textures[static_cast<std::size_t>(how)];
+Sound Bank::texture(const MaterialTable& table, Material material, Rubbing how) {
+  Shelf& own = shelf(table, material);
+  if (!own.has_texture(how)) {
+    if (frames_made_ >= spare_frames_per_update) return {};
+    count(own.texture(how));
+  }
+  return own.texture(how);
 }
 
-std::vector<Sound> Bank::sounds(const MaterialTable& table, Material material) {
-  const Shelf& own = shelf(table, material);
-  std::vector<Sound> all{table[material].impact, table[material].footstep, own.textures[0], own.textures[1]};
-  for (const auto& level : own.impacts.sounds) all.insert(all.end(), level.begin(), level.end());
-  for (const auto& level : own.footsteps.sounds) all.insert(all.end(), level.begin(), level.end());
-  std::erase(all, Sound{});
-  return all;
+void Bank::preload(const MaterialTable& table, Material material) {
+  Shelf& own = shelf(table, material);
+  if (!table[material].impact) own.impacts.make_all();
+  if (!table[material].footstep) own.footsteps.make_all();
+  for (const Rubbing how : {Rubbing::roll, Rubbing::slide}) own.texture(how);
 }
 
 void Bank::forget(Material material) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -12,46 +13,49 @@ namespace knell::struck {
 
 /// A cached sound, and the volume at which it has the level asked for.
 struct Take {
-  const Sound& sound;
+  Sound sound{};  ///< None if it must wait for the next update.
   float volume = 1;
 };
 
-/// The cached impacts, footsteps and textures of a table's materials. Each is made on first use; none is picked twice
-/// running.
+/// The cached impacts, footsteps and textures of a table's materials. Each is made on first use, but only so many
+/// frames in one update: after that the nearest sound that the material already has stands in, or the caller waits.
 class Bank {
  public:
   static constexpr std::size_t variants = 4;
   static constexpr std::array impact_strengths{0.1F, 0.4F, 0.7F, 1.0F};
   static constexpr std::array footstep_strengths{0.35F, 0.65F, 1.0F};
+  /// No sound is begun once an update has made this many frames: enough for a first hit of any three built-in
+  /// materials.
+  static constexpr std::int64_t frames_per_update = 80'000;
+  /// The same for a sound that has a stand-in, and for a texture, which is long and in no hurry.
+  static constexpr std::int64_t spare_frames_per_update = 20'000;
 
-  explicit Bank(std::uint64_t seed) : random_(seed) {}
+  explicit Bank(std::uint64_t seed);
+  ~Bank();
 
   /// `gain` is 0 to 1; `brightness` is the share of the treble, 0 to 1, that such a hit keeps.
   Take impact(const MaterialTable& table, Material material, float gain, float brightness);
+  /// Never waits.
   Take footstep(const MaterialTable& table, Material material, float strength);
-  const Sound& texture(const MaterialTable& table, Material material, Rubbing how);
-  /// All of the material's sounds.
-  std::vector<Sound> sounds(const MaterialTable& table, Material material);
+  /// None if it must wait.
+  Sound texture(const MaterialTable& table, Material material, Rubbing how);
+  void end_update() { frames_made_ = 0; }
+
+  /// Makes all that the material has no recording for.
+  void preload(const MaterialTable& table, Material material);
   void forget(Material material);
 
  private:
-  template <std::size_t strengths>
-  struct Grid {
-    std::array<std::array<Sound, variants>, strengths> sounds{};
-    std::size_t last_variant = 0;
-  };
-  struct Shelf {
-    Grid<impact_strengths.size()> impacts{};
-    Grid<footstep_strengths.size()> footsteps{};
-    std::array<Sound, 2> textures{};
-  };
+  class Grid;
+  struct Shelf;
 
   Shelf& shelf(const MaterialTable& table, Material material);
-  template <std::size_t strengths>
-  Take pick(Grid<strengths>& grid, const std::array<float, strengths>& levels, float strength, float gain);
+  Take pick(Grid& grid, float strength, float gain);
+  void count(const Sound& made) { frames_made_ += made.format()->frames; }
 
   Random random_;
   std::vector<std::unique_ptr<Shelf>> shelves_;
+  std::int64_t frames_made_ = 0;
 };
 
 }  // namespace knell::struck

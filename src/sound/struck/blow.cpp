@@ -1,11 +1,12 @@
 #include "sound/struck/blow.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
+#include "dsp/mix.hpp"
 #include "sound/struck/modes.hpp"
 #include "sound/struck/noise.hpp"
+#include "sound/struck/struck_kernels.hpp"
 
 namespace knell::struck {
 namespace {
@@ -25,24 +26,22 @@ std::size_t blow_frames(float seconds, int rate) {
 
 float noise_corner_hz(const Timbre& timbre, float strength) { return timbre.noise_hz * std::exp2(2 * (strength - 1)); }
 
-std::vector<float> noise_burst(const Timbre& timbre, const Blow& blow, int rate, std::uint64_t seed) {
-  GrainyNoise noise(timbre.grains, rate, seed);
-  NoiseFilter filter(noise_corner_hz(timbre, blow.strength) / blow.size, rate);
-  std::vector<float> burst(blow_frames(timbre.noise_ring * 1.25F, rate));
+std::vector<float> noise_burst(const Timbre& timbre, const Blow& blow, std::size_t most_frames, int rate,
+                               std::uint64_t seed) {
+  const std::size_t frames = struck_kernels::whole_quanta(blow_frames(timbre.noise_ring * 1.25F, rate));
   const float kept = std::exp(-nepers_in_60_db / (timbre.noise_ring * static_cast<float>(rate)));
-  float envelope = 1;
-  for (float& sample : burst) sample = filter(noise.next() * (envelope *= kept));
+  std::vector<float> burst = grainy_noise(std::min(frames, most_frames), timbre.grains, kept, rate, seed);
+  struck_kernels::BandPass filter = noise_filter(noise_corner_hz(timbre, blow.strength) / blow.size, rate);
+  struck_kernels::band_pass(filter, burst);
   return burst;
 }
 
 /// Takes out the part of `noise` that runs with or against `tone`. In a thud of a few cycles that part would make one
 /// seed far louder than the next.
 void decorrelate(std::span<float> noise, std::span<const float> tone) {
-  const float tone_energy = energy_of(tone.first(noise.size()));
-  if (tone_energy <= 0) return;
-  const auto share =
-      static_cast<float>(std::inner_product(noise.begin(), noise.end(), tone.begin(), 0.0)) / tone_energy;
-  for (std::size_t frame = 0; frame < noise.size(); ++frame) noise[frame] -= share * tone[frame];
+  tone = tone.first(noise.size());
+  const float tone_energy = struck_kernels::dot(tone, tone);
+  if (tone_energy > 0) struck_kernels::add_scaled(tone, -struck_kernels::dot(noise, tone) / tone_energy, noise);
 }
 
 /// Smoothly up from silence over the first `frames` of a run of samples, which may run backwards.
@@ -72,48 +71,46 @@ float usual_peak(const Timbre& timbre, std::span<const Mode> modes, float noise_
   return std::hypot(0.8F * tone, 3.2F * noise_rms);
 }
 
-/// Peaks at about 1 in the hardest hit, and never above.
+/// Peaks at about the blow's share of the timbre's level in the hardest hit, and never above.
 std::vector<float> blow_samples(const Timbre& timbre, const Blow& blow, int rate, Random& random) {
   std::vector<Mode> modes = modes_of(timbre, blow.strength, blow.size, rate, random);
   if (timbre.noise == 1) modes.clear();
-  std::vector<float> out(blow_frames(seconds_kept(timbre, modes, blow.strength), rate));
+  const std::size_t frames = blow_frames(seconds_kept(timbre, modes, blow.strength), rate);
+  std::vector<float> out(struck_kernels::whole_quanta(frames));
   float tone_energy = 0;
   for (const Mode& mode : modes) {
     add_mode(mode, rate, out);
     tone_energy += energy_of(mode, rate);
   }
-  std::vector<float> noise = noise_burst(timbre, blow, rate, random.next());
-  noise.resize(std::min(noise.size(), out.size()));
+  std::vector<float> noise = noise_burst(timbre, blow, out.size(), rate, random.next());
   decorrelate(noise, out);
   const float noise_energy = modes.empty() ? 1 : tone_energy * timbre.noise / (1 - timbre.noise);
-  add_with_energy(noise, noise_energy, out);
+  struck_kernels::add_scaled(noise, gain_for_energy(noise, noise_energy), out);
 
   const float softness = 1 - timbre.hardness;
   const float attack = blow.attack + (0.0001F + 0.002F * softness * softness) * (2 - blow.strength);
-  ramp_from_silence(out.begin(), std::min(blow_frames(attack, rate), out.size()));
-  ramp_from_silence(out.rbegin(), out.size() / 6);
-  float peak = usual_peak(timbre, modes, noise_energy, rate);
-  for (const float sample : out) peak = std::max(peak, std::abs(sample));
-  for (float& sample : out) sample /= peak;
+  const std::span sound = std::span(out).first(frames);
+  ramp_from_silence(sound.begin(), std::min(blow_frames(attack, rate), frames));
+  ramp_from_silence(sound.rbegin(), frames / 6);
+  const float peak = std::max(usual_peak(timbre, modes, noise_energy, rate), dsp::measure(sound).peak);
+  struck_kernels::scale(timbre.level * blow.peak / peak, out);
+  out.resize(frames);
   return out;
 }
 
 void add_blow(const Timbre& timbre, const Blow& blow, Random& random, Samples& out) {
   const std::vector<float> sound = blow_samples(timbre, blow, out.rate, random);
   const std::size_t start = blow_frames(blow.start, out.rate) - 1;
-  const float gain = timbre.level * blow.peak;
   out.interleaved.resize(std::max(out.interleaved.size(), start + sound.size()));
-  for (std::size_t frame = 0; frame < sound.size(); ++frame) out.interleaved[start + frame] += gain * sound[frame];
+  for (std::size_t frame = 0; frame < sound.size(); ++frame) out.interleaved[start + frame] += sound[frame];
 }
 
 }  // namespace
 
 Samples impact_at_rate(const Timbre& timbre, const ImpactParams& params, int rate) {
   Random random(params.seed);
-  Samples out{.rate = rate};
-  add_blow(timbre, {.strength = params.strength, .size = params.size, .peak = gain_of_strength(params.strength)},
-           random, out);
-  return out;
+  const Blow blow{.strength = params.strength, .size = params.size, .peak = gain_of_strength(params.strength)};
+  return {.rate = rate, .interleaved = blow_samples(timbre, blow, rate, random)};
 }
 
 Samples footstep_at_rate(const Timbre& ground, const FootstepParams& params, int rate) {

@@ -1,7 +1,6 @@
 #include "sound/struck/modes.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <complex>
 #include <numbers>
@@ -18,28 +17,6 @@ constexpr float rings_rendered = 1.25F;  // A mode is left off once it has falle
 /// What a mode's phasor is multiplied by in one sample.
 std::complex<double> turn_per_sample(const Mode& mode, int rate) {
   return std::polar(std::exp(-nepers_in_60_db / (double{mode.ring} * rate)), 2 * std::numbers::pi * mode.hz / rate);
-}
-
-/// Sixteen phasors a sample apart, each stepping sixteen samples, do not wait on each other as one recursion would.
-void add_steady_mode(const Mode& mode, int rate, std::span<float> out) {
-  constexpr std::size_t lanes = 16;
-  const std::complex<double> turn = turn_per_sample(mode, rate);
-  std::complex<double> phasor = std::polar<double>(mode.amplitude * mode.dulling, mode.phase), stride = 1;
-  std::array<float, lanes> real{}, imaginary{};
-  for (std::size_t lane = 0; lane < lanes; ++lane, phasor *= turn, stride *= turn) {
-    real[lane] = static_cast<float>(phasor.real());
-    imaginary[lane] = static_cast<float>(phasor.imag());
-  }
-  const auto cosine = static_cast<float>(stride.real()), sine = static_cast<float>(stride.imag());
-  for (; out.size() >= lanes; out = out.subspan(lanes)) {
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      out[lane] += imaginary[lane];
-      const float next_real = real[lane] * cosine - imaginary[lane] * sine;
-      imaginary[lane] = real[lane] * sine + imaginary[lane] * cosine;
-      real[lane] = next_real;
-    }
-  }
-  for (std::size_t lane = 0; lane < out.size(); ++lane) out[lane] += imaginary[lane];
 }
 
 /// A bubble's pitch rises as it nears the surface (van den Doel, 2005). It starts at a zero, so that it does not click.
@@ -94,13 +71,19 @@ void add_mode(const Mode& mode, int rate, std::span<float> out) {
   const auto frames_in = [&](float seconds) {
     return std::min(static_cast<std::size_t>(seconds * static_cast<float>(rate)), out.size());
   };
-  out = out.subspan(frames_in(mode.delay));
-  out = out.first(frames_in(mode.ring * rings_rendered));
   if (mode.rise > 0) {
-    add_rising_mode(mode, rate, out);
+    out = out.subspan(frames_in(mode.delay));
+    add_rising_mode(mode, rate, out.first(frames_in(mode.ring * rings_rendered)));
   } else {
-    add_steady_mode(mode, rate, out);
+    struck_kernels::add_phasor(std::polar<double>(mode.amplitude * mode.dulling, mode.phase),
+                               turn_per_sample(mode, rate),
+                               out.first(struck_kernels::whole_quanta(frames_in(mode.ring * rings_rendered))));
   }
+}
+
+struck_kernels::Resonator resonator_of(const Mode& mode, int rate) {
+  const std::complex<double> turn = turn_per_sample(mode, rate);
+  return {static_cast<float>(mode.amplitude * mode.dulling * std::sqrt(1 - std::abs(turn))), turn};
 }
 
 }  // namespace knell::struck

@@ -1,13 +1,15 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <numbers>
 #include <utility>
 #include <vector>
 
+#include "dsp/denormals.hpp"
 #include "knell/impact.hpp"
 #include "sound/struck/blow.hpp"
 #include "sound/struck/modes.hpp"
 #include "sound/struck/noise.hpp"
+#include "sound/struck/struck_kernels.hpp"
 
 namespace knell {
 namespace struck {
@@ -16,51 +18,80 @@ namespace {
 constexpr float texture_rms = 0.07F;
 constexpr float longest_rubbed_ring = 0.12F;  // Seconds. A lasting contact damps what it excites.
 
-/// Filters a loop. The filter first hears the loop's end, so the result's end runs into its start as well.
-template <class Filter>
-void add_filtered_loop(std::span<const float> loop, Filter filter, std::span<float> out) {
-  constexpr auto settling_frames = static_cast<std::size_t>(1.5F * longest_rubbed_ring * full_rate);
-  for (const float sample : loop.last(settling_frames)) filter(sample);
-  for (std::size_t frame = 0; frame < loop.size(); ++frame) out[frame] += filter(loop[frame]);
-}
+/// The modes and the noise filter that roughness drives, each at its share of the energy. It works in place, a block at
+/// a time, because fresh memory for a second loop would take longer to get than the filtering does.
+class RubbedBody {
+ public:
+  /// The output has `power_gain` times the power of white noise that goes in.
+  RubbedBody(const Timbre& timbre, Rubbing how, float power_gain, Random& random)
+      : filter_(noise_filter(timbre.noise_hz * (how == Rubbing::roll ? 0.15F : 0.8F), full_rate)) {
+    std::vector<Mode> modes = modes_of(timbre, how == Rubbing::roll ? 0.1F : 0.7F, 1, full_rate, random);
+    modes_.reserve(modes.size());
+    for (Mode& mode : modes) {
+      mode.ring = std::min(mode.ring, longest_rubbed_ring);
+      modes_.push_back(resonator_of(mode, full_rate));
+    }
+    const float noise_share = std::lerp(timbre.noise, 1.0F, how == Rubbing::roll ? 0.25F : 0.55F);
+    Block noise{1}, tone{};  // Their responses to an impulse.
+    split(noise, tone);
+    tone_gain_ = gain_for_energy(tone, 1 - noise_share);
+    noise_gain_ = gain_for_energy(noise, noise_share);
+    join(noise, tone);
+    const float gain = gain_for_energy(noise, power_gain);
+    tone_gain_ *= gain;
+    noise_gain_ *= gain;
+  }
 
-/// A two-pole resonator that white noise drives to a level in proportion to the mode's amplitude.
-auto resonator_for(const Mode& mode) {
-  const double radius = std::exp(-nepers_in_60_db / (double{std::min(mode.ring, longest_rubbed_ring)} * full_rate));
-  const double radians = 2 * std::numbers::pi * mode.hz / full_rate, feedback = 2 * radius * std::cos(radians);
-  const double gain = mode.amplitude * mode.dulling * std::sqrt(1 - radius) * std::sin(radians);
-  return [=, last = 0.0, before = 0.0](float input) mutable {
-    before = std::exchange(last, gain * input - radius * radius * before + feedback * last);
-    return static_cast<float>(last);
-  };
-}
+  void filter(std::span<float> roughness) {
+    while (!roughness.empty()) {
+      const std::span block = roughness.first(std::min(roughness.size(), block_frames));
+      Block tone{};
+      split(block, tone);
+      join(block, tone);
+      roughness = roughness.subspan(block.size());
+    }
+  }
+
+ private:
+  static constexpr std::size_t block_frames = 16 * dsp::quantum;  // Holds all but 1 % of an impulse response's energy.
+  using Block = std::array<float, block_frames>;
+
+  void split(std::span<float> noise, std::span<float> tone) {
+    for (struck_kernels::Resonator& mode : modes_) struck_kernels::add_resonance(mode, noise, tone);
+    struck_kernels::band_pass(filter_, noise);
+  }
+
+  void join(std::span<float> noise, std::span<const float> tone) const {
+    struck_kernels::scale(noise_gain_, noise);
+    struck_kernels::add_scaled(tone.first(noise.size()), tone_gain_, noise);
+  }
+
+  std::vector<struck_kernels::Resonator> modes_;
+  struck_kernels::BandPass filter_;
+  float tone_gain_ = 0, noise_gain_ = 0;
+};
 
 /// The surface's roughness going by. A rolling body meets it as separate bumps, and a sliding one as a hiss.
 std::vector<float> roughness_loop(const Timbre& timbre, Rubbing how, Random& random) {
-  std::vector<float> loop(static_cast<std::size_t>(random.uniform(1.5F, 2.5F) * full_rate));
+  const auto frames = static_cast<std::size_t>(random.uniform(1.5F, 2.5F) * full_rate);
   const float own_grains = how == Rubbing::roll ? 220 : 1800;
-  GrainyNoise noise(timbre.grains > 0 ? std::min(timbre.grains, own_grains) : own_grains, full_rate, random.next());
-  for (float& sample : loop) sample = noise.next();
-  return loop;
+  const float grains = timbre.grains > 0 ? std::min(timbre.grains, own_grains) : own_grains;
+  return grainy_noise(struck_kernels::whole_quanta(frames), grains, 1, full_rate, random.next());
 }
 
 Samples rubbing_texture(const Timbre& timbre, Rubbing how, Random random) {
-  const bool rolls = how == Rubbing::roll;
-  const std::vector<float> roughness = roughness_loop(timbre, how, random);
-  std::vector<float> tone(roughness.size()), noise(roughness.size());
-  for (const Mode& mode : modes_of(timbre, rolls ? 0.1F : 0.7F, 1, full_rate, random)) {
-    add_filtered_loop(roughness, resonator_for(mode), tone);
-  }
-  add_filtered_loop(roughness, NoiseFilter(timbre.noise_hz * (rolls ? 0.15F : 0.8F), full_rate), noise);
-
-  const float noise_share = std::lerp(timbre.noise, 1.0F, rolls ? 0.25F : 0.55F);
-  const float energy = std::pow(texture_rms * timbre.level, 2.0F) * static_cast<float>(roughness.size());
-  Samples out{.rate = full_rate, .interleaved = std::vector<float>(roughness.size())};
-  add_with_energy(tone, energy * (1 - noise_share), out.interleaved);
-  add_with_energy(noise, energy * noise_share, out.interleaved);
-  // Sparse grains have a tall crest; rounding the few tallest keeps them under full scale.
-  for (float& sample : out.interleaved) sample /= std::sqrt(1 + sample * sample);
-  return out;
+  constexpr auto settling_frames = static_cast<std::size_t>(1.5F * longest_rubbed_ring * full_rate);
+  const dsp::FlushDenormals flush;
+  std::vector<float> loop = roughness_loop(timbre, how, random);
+  const float gain = gain_for_energy(loop, static_cast<float>(loop.size())) * texture_rms * timbre.level;
+  RubbedBody body(timbre, how, gain * gain, random);
+  // It first hears the loop's end, so that the result's end runs into its start as well.
+  const std::span end = std::span(loop).last(struck_kernels::whole_quanta(settling_frames));
+  std::vector<float> unheard(end.begin(), end.end());
+  body.filter(unheard);
+  body.filter(loop);
+  struck_kernels::round_peaks(loop);  // Sparse grains have a tall crest.
+  return {.rate = full_rate, .interleaved = std::move(loop)};
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+knell_add_bench(physics_cold knell::core)
