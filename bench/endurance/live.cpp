@@ -31,9 +31,23 @@ class BlockTimer final : public OutputTap {
 };
 
 void print_spread(const char* what, const std::vector<double>& seconds) {
-  std::printf("%-14s median %6.0f us, 99.9th percentile %6.0f us, worst %6.0f us, of %zu\n", what,
-              median(seconds) * 1e6, percentile(seconds, 0.999) * 1e6, percentile(seconds, 1) * 1e6, seconds.size());
+  if (seconds.empty()) return;
+  std::printf("| %s | %zu | %.2f | %.2f | %.2f |\n", what, seconds.size(), median(seconds) * 1e3,
+              percentile(seconds, 0.999) * 1e3, percentile(seconds, 1) * 1e3);
 }
+
+/// Something that the game does every so many frames, and what the second after each time cost.
+struct Upset {
+  const char* name;
+  std::size_t every, first;
+  std::vector<double> costs{};
+
+  std::size_t count_by(std::size_t frame) const { return (frame + every - first) / every; }
+  bool is_at(std::size_t frame) const { return frame % every == first; }
+  void note(std::size_t frame, double cost) {
+    if (frame >= first && (frame - first) % every < 60) costs.push_back(cost);
+  }
+};
 
 /// 256 loops in the house, 16 of them streamed from a file.
 void play_loops(Engine& engine, const House& house, const std::filesystem::path& file, Random& random) {
@@ -68,27 +82,34 @@ bool run_live(int seconds) {
   const auto timer = std::make_shared<BlockTimer>(seconds);
   engine.add_tap(timer);
   const auto walk = house.walk(static_cast<std::size_t>(seconds) * 60, 1.4F / 60, random);
+  Upset teleport{"the second after a teleport", 1200, 300}, mode{"after a mode switch", 1800, 600},
+      level{"after a new level", 3600, 1000};
   std::vector<double> updates;
   bool audible = false;
   {
     const Device device{engine};
     auto next_frame = std::chrono::steady_clock::now();
     for (std::size_t frame = 0; frame < walk.size(); ++frame) {
-      // A body drops four times a second; the listener teleports every 20 s, the mode changes every 30 s and the
-      // level is loaded anew every minute.
       if (frame % 15 == 0) physics.reset_body(frame / 15 % bodies);
-      if (frame % 1800 == 0) engine.set_mode(modes[frame / 1800 % modes.size()]);
-      if (frame % 3600 == 3599) engine.set_geometry(house.geometry());
-      engine.set_listener({.position = walk[(frame + frame / 1200 * 500) % walk.size()]});
       physics.step(1.0 / 60);
-      updates.push_back(cpu_seconds([&] { engine.update(1.0 / 60); }));
+      const auto next_level = level.is_at(frame) ? house.geometry() : nullptr;
+      updates.push_back(cpu_seconds([&] {
+        if (mode.is_at(frame)) engine.set_mode(modes[mode.count_by(frame) % modes.size()]);
+        if (next_level) engine.set_geometry(next_level);
+        engine.set_listener({.position = walk[(frame + teleport.count_by(frame) * 500) % walk.size()]});
+        engine.update(1.0 / 60);
+      }));
+      for (Upset* upset : {&teleport, &mode, &level}) upset->note(frame, updates.back());
       std::this_thread::sleep_until(next_frame += std::chrono::nanoseconds{1'000'000'000 / 60});
     }
     audible = device.is_audible();
   }
   std::filesystem::remove(file);
-  print_spread("update()", updates);
-  print_spread("audio thread", timer->costs);
+  std::puts("| milliseconds | count | median | 99.9th percentile | worst |\n|---|---|---|---|---|");
+  print_spread("audio thread, each block", timer->costs);
+  print_spread("game thread, the first frame", {updates.front()});
+  print_spread("every later frame", {updates.begin() + 1, updates.end()});
+  for (const Upset* upset : {&teleport, &mode, &level}) print_spread(upset->name, upset->costs);
   if (!audible) std::puts("there was no sound card");
   return audible;
 }

@@ -19,13 +19,13 @@ Cue Engine::Parts::cue_of(const VoiceState& voice, const Arrival& arrival) {
           .material = voice.material,
           .caption = caption,
           .name = own.name,
-          .loudness = conductor.level_now(voice) * voice.own_gain * volume,
+          .loudness = conductor.level_now(voice) * voice.own_gain * volume * arrival.gain,
           .began = is_new};
+  cue.muffled = arrival.muffled;
   if (!voice.spatial) return cue;
 
   const Bearing bearing = viewpoint.bearing(voice.emitter, arrival);
-  cue.loudness *= bearing.distance_gain * bearing.cone_gain * arrival.gain;
-  cue.muffled = arrival.muffled;
+  cue.loudness *= bearing.distance_gain * bearing.cone_gain;
   cue.spatial = true;
   cue.position = settings.space.to_game(arrival.position);
   cue.direction = bearing.direction;

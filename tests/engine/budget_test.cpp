@@ -72,6 +72,24 @@ TEST(Budget, PastTheLastEmitterAPlayIsRefusedWithOneWarning) {
   EXPECT_EQ(rig.engine.stats().dropped, 3U);
 }
 
+TEST(Budget, ARefusedPlayLeavesOlderCopiesAndTheMinimumGapAlone) {
+  Rig rig{{.emitters = 1}};
+  SoundSettings settings{.loop = true};
+  settings.max_copies = 1;
+  const Sound single = Sound::from_samples({1, 48000, Signal(480, 0.1F)}, settings);
+  const Voice first = rig.engine.play(single);
+  EXPECT_FALSE(rig.engine.play(single));
+  settings.min_gap = 10;
+  const Sound spaced = Sound::from_samples({1, 48000, Signal(480, 0.1F)}, settings);
+  EXPECT_FALSE(rig.engine.play(spaced));
+  rig.run(0.1);
+  EXPECT_TRUE(rig.engine.is_playing(first));
+
+  rig.engine.stop(first);
+  rig.run(0.1);
+  EXPECT_TRUE(rig.engine.play(spaced));
+}
+
 TEST(Cues, AreGivenWhateverTheVolumeAndEachBeginsOnce) {
   Rig rig;
   rig.engine.set_volume(Category::master, 0);
