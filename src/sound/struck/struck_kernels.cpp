@@ -72,7 +72,7 @@ void add_phasor(std::complex<double> phasor, std::complex<double> turn, std::spa
   }
 }
 
-/// y[n] = x[n] + pole · y[n-1] with a complex pole, as a scan like that of `HeldPole`.
+/// y[n] = x[n] + pole · y[n-1] with a complex pole, as a scan like that of `HeldLowPass`.
 class TurningPole {
  public:
   HWY_INLINE TurningPole(std::complex<double> pole, std::complex<double> state)
@@ -151,15 +151,22 @@ void apply_noise(uint32_t seed, float kept, std::span<float> samples) {
 }
 
 void band_pass(BandPass& filter, std::span<float> samples) {
-  const auto [low, high, states] = filter;
-  simd::HeldPole first{low, states[0]}, second{low, states[1]}, rumble{high, states[2]};
-  for (size_t i = 0; i < samples.size(); i += dsp::quantum) {
+  const simd::HeldLowPass low{filter.low_pass_pole}, rumble{filter.high_pass_pole};
+  Floats states[] = {splat(filter.states[0]), splat(filter.states[1]), splat(filter.states[2])};
+  for (size_t i = 0; i < samples.size(); i += simd::stretch_frames) {
     float* at = &samples[i];
-    first.run(at, 1 - low, 0, at);
-    second.run(at, 1 - low, 0, at);
-    rumble.run(at, high - 1, 1, at);
+    simd::Stretch stretch;
+    HWY_UNROLL(16)
+    for (size_t k = 0; k < simd::stretch_vectors; ++k) stretch[k] = load(at + k * lanes);
+    low.run(stretch, states[0]);
+    low.run(stretch, states[1]);
+    HWY_UNROLL(16)
+    for (size_t k = 0; k < simd::stretch_vectors; ++k) store(stretch[k], at + k * lanes);
+    rumble.run(stretch, states[2]);
+    HWY_UNROLL(16)
+    for (size_t k = 0; k < simd::stretch_vectors; ++k) store(hn::Sub(load(at + k * lanes), stretch[k]), at + k * lanes);
   }
-  filter.states = {first.state(), second.state(), rumble.state()};
+  filter.states = {hn::GetLane(states[0]), hn::GetLane(states[1]), hn::GetLane(states[2])};
 }
 
 float dot(std::span<const float> first, std::span<const float> second) {
