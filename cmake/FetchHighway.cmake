@@ -13,3 +13,8 @@ FetchContent_Declare(hwy SYSTEM OVERRIDE_FIND_PACKAGE
   GIT_TAG 2607d3b5b0113992fe84d3848859eae13b3b52c1) # 1.4.0
 FetchContent_MakeAvailable(hwy)
 add_library(hwy::hwy ALIAS hwy)
+# Highway has no switch for these two, but installs the second.
+set_target_properties(hwy_list_targets PROPERTIES EXCLUDE_FROM_ALL ON)
+if(NOT HWY_ENABLE_INSTALL)
+  set_target_properties(hwy_test PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

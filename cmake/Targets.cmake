@@ -57,12 +57,26 @@ function(knell_add_library name)
   # Position-independent code would otherwise inline nothing, in case another library replaced the function.
   target_compile_options(knell_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   target_link_libraries(knell_${name} ${ARGN})
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT KNELL_INSTALL)
+    # A game builds only what it links.
+    set_target_properties(knell_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
   set_property(GLOBAL APPEND PROPERTY KNELL_LIBRARIES ${name})
+endfunction()
+
+# On Windows, makes a program's arguments, its variables and the file names that it gives to C libraries UTF-8.
+function(knell_use_utf8 target)
+  if(MSVC)
+    target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/cmake/windows/utf8.manifest")
+  elseif(WIN32)
+    target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/cmake/windows/utf8.rc")
+  endif()
 endfunction()
 
 # A program from the calling folder, linked to the other arguments.
 function(knell_add_program target)
   add_executable(${target})
   knell_configure(${target})
+  knell_use_utf8(${target})
   target_link_libraries(${target} PRIVATE ${ARGN})
 endfunction()

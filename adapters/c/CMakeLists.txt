@@ -15,7 +15,11 @@ foreach(adapter IN ITEMS files device mesh sofa)
 endforeach()
 
 if(NOT KNELL_C_SHARED)
-  return()
+  # What the C++ compiler would link unasked. It goes with the core, which comes last on a linker's command line.
+  set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(REMOVE_ITEM runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+  list(TRANSFORM runtime REPLACE ".+" "$<$<LINK_LANGUAGE:C>:-l\\0>")
+  target_link_libraries(knell_core INTERFACE ${runtime})
 elseif(WIN32)
   target_compile_definitions(knell_c PRIVATE "KNELL_API=__declspec(dllexport)")
   # The command line is called knell too.

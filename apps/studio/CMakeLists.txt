@@ -16,3 +16,4 @@ target_link_libraries(knell_studio PUBLIC knell::qt knell::scene knell::device k
 add_executable(knell-studio main.cpp)
 set_target_properties(knell-studio PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_link_libraries(knell-studio PRIVATE knell_studio)
+knell_use_utf8(knell-studio)

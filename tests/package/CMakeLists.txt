@@ -4,10 +4,7 @@ if(NOT KNELL_INSTALL)
   return()
 endif()
 
-set(tests FindPackage PkgConfig CoreAlone Subdirectory)
-if(KNELL_C_SHARED)
-  list(APPEND tests FindPackageFromC PkgConfigFromC)
-endif()
+set(tests FindPackage FindPackageFromC PkgConfig PkgConfigFromC CoreAlone Subdirectory)
 if(TARGET crates)
   list(APPEND tests Game)
 endif()
@@ -15,7 +12,8 @@ endif()
 foreach(test IN LISTS tests)
   add_test(NAME Package.${test} COMMAND "${CMAKE_COMMAND}" -Dtest=${test} "-Dsource=${PROJECT_SOURCE_DIR}"
     "-Dbuild=${PROJECT_BINARY_DIR}" "-Dcompiler=${CMAKE_CXX_COMPILER}" "-Dc_compiler=${CMAKE_C_COMPILER}"
-    "-Dlibdir=${CMAKE_INSTALL_LIBDIR}" "-Dshared=${BUILD_SHARED_LIBS}" -P "${CMAKE_CURRENT_SOURCE_DIR}/outside.cmake")
+    "-Dlibdir=${CMAKE_INSTALL_LIBDIR}" "-Dshared=${BUILD_SHARED_LIBS}" "-Dc_shared=${KNELL_C_SHARED}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/outside.cmake")
   # Each install rewrites the build folder's manifests.
   set_tests_properties(Package.${test} PROPERTIES LABELS package RESOURCE_LOCK install)
 endforeach()

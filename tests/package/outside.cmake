@@ -52,9 +52,9 @@ function(PkgConfig)
   expect_to_sound_with_pkg_config(knell-device "${compiler}" -std=c++20 "${source}/examples/hello_cpp/main.cpp")
 endfunction()
 
-# The C library holds the other parts, unless they are shared libraries too.
+# The shared C library holds the other parts, unless they are shared libraries too.
 function(install_c)
-  if(shared)
+  if(shared OR NOT c_shared)
     install_components(core files sofa steam device mesh c)
   else()
     install_components(c)
@@ -89,10 +89,12 @@ function(CoreAlone)
   run("${work}/game/core_only")
 endfunction()
 
-# Configuring is enough to see what knell would build, and what it would add to the game's own command.
+# A dry run is enough to see what knell would build, and what it would add to the game's own command.
 function(Subdirectory)
   configure_game("${CMAKE_CURRENT_LIST_DIR}/core_only" "-DKNELL_SOURCE=${source}" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
-  file(STRINGS "${work}/game/compile_commands.json" unwanted REGEX "\"command\".*CMakeFiles/(test_|bench_|knell(-|\\.dir))")
+  execute_process(COMMAND ninja -C "${work}/game" -t commands all OUTPUT_VARIABLE commands COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "CMakeFiles/[^/ ]+\\.dir" unwanted "${commands}")
+  list(FILTER unwanted EXCLUDE REGEX "/(knell_core|core_only)\\.dir")
   file(STRINGS "${work}/game/compile_commands.json" command REGEX "\"command\".*CMakeFiles/core_only")
   if(unwanted OR NOT command OR command MATCHES " -[DWfmO]|hwy")
     message(FATAL_ERROR "knell leaks into the game's build: ${unwanted} ${command}")
