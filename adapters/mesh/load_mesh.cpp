@@ -6,8 +6,8 @@
 #include <string_view>
 #include <system_error>
 
+#include "boxes.hpp"
 #include "knell/text.hpp"
-#include "mesh_piece.hpp"
 
 namespace knell {
 namespace {

@@ -3,10 +3,14 @@
 #include <shared_mutex>
 #include <utility>
 
+#include "boxes.hpp"
 #include "mesh_piece.hpp"
 
 namespace knell {
 namespace {
+
+/// Pieces that have strayed from their neighbours in the tree make rays slower.
+constexpr std::size_t moves_a_piece_between_builds = 8;
 
 /// Where a placement's rotation takes the three axes.
 struct PieceAxes {
@@ -33,9 +37,7 @@ MeshBox placed_bounds(const MeshBox& own, const Placement& placement) {
 }
 
 bool box_contains(const MeshBox& outer, const MeshBox& inner) {
-  MeshBox both = outer;
-  enclose(both, inner.min);
-  enclose(both, inner.max);
+  const MeshBox both = joined(outer, inner);
   return both.min == outer.min && both.max == outer.max;
 }
 
@@ -65,8 +67,9 @@ struct MeshGeometry::Parts {
   std::shared_mutex mutex;
   std::vector<Placed> pieces;  ///< In the order of their ids.
   std::uint64_t last_id = 0;
-  embree::BoundsTree tree;
-  bool tree_is_stale = false;  ///< Many changes in one frame cost one build, at the next ray.
+  BoxTree tree;
+  std::size_t moves_in_tree = 0;  ///< Since it was built.
+  bool tree_is_stale = false;     ///< Many changes in one frame cost one build, at the next ray.
 
   auto find(PieceId id) {
     const auto found = std::ranges::lower_bound(pieces, id, {}, &Placed::id);
@@ -76,9 +79,8 @@ struct MeshGeometry::Parts {
   void refresh_tree() {
     const std::unique_lock lock{mutex};
     if (!std::exchange(tree_is_stale, false)) return;
-    std::vector<MeshBox> bounds(pieces.size());
-    std::ranges::transform(pieces, bounds.begin(), &Placed::room_to_move);
-    tree.build(std::move(bounds), embree::BoundsTree::Use::changing);
+    tree.build(pieces.size(), [this](std::size_t index) { return pieces[index].room_to_move; });
+    moves_in_tree = 0;
   }
 
   static void cast_at_piece(const void* pieces, std::size_t index, Ray& ray, RayHit& hit) {
@@ -102,6 +104,7 @@ PieceId MeshGeometry::add(MeshPiece piece, const Placement& placement, BodyId bo
   const std::unique_lock lock{parts_->mutex};
   const PieceId id{++parts_->last_id};
   parts_->pieces.push_back({id, std::move(piece.built_), body, placement.position, PieceAxes{placement}, bounds});
+  parts_->tree.reserve(parts_->pieces.size());
   parts_->tree_is_stale = true;
   return id;
 }
@@ -123,7 +126,10 @@ void MeshGeometry::move(PieceId piece, const Placement& placement) {
   const MeshBox bounds = padded(placed_bounds(placed->piece->bounds, placement));
   if (box_contains(placed->room_to_move, bounds)) return;
   placed->room_to_move = padded(bounds, distance(bounds.min, bounds.max) / 4);
-  parts_->tree_is_stale = true;
+  if (parts_->tree_is_stale) return;
+  parts_->tree.move(static_cast<std::size_t>(placed - parts_->pieces.begin()), placed->room_to_move);
+  ++parts_->moves_in_tree;
+  parts_->tree_is_stale = parts_->moves_in_tree > moves_a_piece_between_builds * parts_->pieces.size();
 }
 
 void MeshGeometry::remove(PieceId piece) {

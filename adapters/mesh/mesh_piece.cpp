@@ -1,7 +1,10 @@
 #include "mesh_piece.hpp"
 
 #include <limits>
+#include <optional>
 #include <utility>
+
+#include "boxes.hpp"
 
 namespace knell {
 namespace {
@@ -72,11 +75,8 @@ Result<MeshPiece> MeshPiece::build(MeshShape shape) {
   auto built = std::make_shared<Built>();
   built->bounds = *bounds;
   built->shape = std::move(shape);
-  if (!built->triangles.build(built->shape.triangles)) return Error{"Embree could not build the triangles' tree"};
-  std::vector<MeshBox> box_bounds;
-  box_bounds.reserve(built->shape.boxes.size());
-  for (const MeshBox& box : built->shape.boxes) box_bounds.push_back(padded(box));
-  built->boxes.build(std::move(box_bounds), embree::BoundsTree::Use::fixed);
+  if (const Status status = built->triangles.build(built->shape.triangles); !status) return status.error();
+  built->boxes.build(built->shape.boxes.size(), [&](std::size_t box) { return padded(built->shape.boxes[box]); });
   return MeshPiece{std::move(built)};
 }
 

@@ -1,38 +1,16 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-
-#include "embree_scene.hpp"
+#include "box_tree.hpp"
 #include "knell/mesh.hpp"
+#include "triangle_tree.hpp"
 
 namespace knell {
-
-/// Embree ignores coordinates past about 1.8e18, and a ray there is undefined. NaN fails this too.
-inline bool within_mesh_range(Vec3 point) { return std::abs(point.x) + std::abs(point.y) + std::abs(point.z) < 1e15F; }
-
-inline void enclose(MeshBox& box, Vec3 point) {
-  box.min = {std::min(box.min.x, point.x), std::min(box.min.y, point.y), std::min(box.min.z, point.z)};
-  box.max = {std::max(box.max.x, point.x), std::max(box.max.y, point.y), std::max(box.max.z, point.z)};
-}
-
-/// Bits 0, 1 and 2 of `index` choose the high x, y and z.
-inline Vec3 box_corner(const MeshBox& box, unsigned index) {
-  return {((index & 1U) != 0 ? box.max : box.min).x, ((index & 2U) != 0 ? box.max : box.min).y,
-          ((index & 4U) != 0 ? box.max : box.min).z};
-}
-
-/// Larger by `margin`, and by enough that rounding in the tree loses no ray that grazes it.
-inline MeshBox padded(const MeshBox& box, float margin = 0) {
-  const float pad = margin + 1e-5F * (length(box.min) + length(box.max));
-  return {box.min - Vec3{pad, pad, pad}, box.max + Vec3{pad, pad, pad}};
-}
 
 struct MeshPiece::Built {
   MeshShape shape;
   MeshBox bounds;
-  embree::TriangleTree triangles;
-  embree::BoundsTree boxes;
+  TriangleTree triangles;
+  BoxTree boxes;
 
   /// In the piece's own frame. A hit shortens the ray.
   void cast(Ray& ray, RayHit& hit) const;

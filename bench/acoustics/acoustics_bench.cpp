@@ -1,7 +1,9 @@
-// The cost of walls, ways and rooms alone, with a listener walking through random houses among drifting sounds.
+// The cost of walls, ways and rooms alone, with a listener walking through random houses among drifting sounds. An
+// argument picks the rows with so many sounds.
 
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 #include <vector>
 
 #include "support/acoustic_rig.hpp"
@@ -15,43 +17,78 @@ using knell::bench::AcousticRig;
 using knell::bench::cpu_seconds;
 using knell::bench::House;
 
-void measure(int sounds, std::size_t triangles) {
-  constexpr std::size_t updates = 600;
-  std::vector<double> times, settling;
-  double total = 0, rays = 0;
-  const std::uint64_t houses = triangles > 0 ? 2 : 5;
-  for (std::uint64_t seed = 1; seed <= houses; ++seed) {
-    const House house{seed};
-    knell::Random random{seed};
-    const std::vector<Vec3> walk = house.walk(updates, 1.4F * AcousticRig::frame, random);
-    AcousticRig rig{house.geometry(triangles), walk[0]};
-    std::vector<Vec3> homes;
-    for (int i = 0; i < sounds; ++i) rig.add(homes.emplace_back(house.random_point(random)));
-    settling.push_back(cpu_seconds([&] { rig.update(); }));
-    rays -= static_cast<double>(rig.face().rays().total);
-    for (std::size_t step = 0; step < updates; ++step) {
-      rig.listener.position = walk[step];
-      for (std::size_t i = 0; i < homes.size(); ++i) {
-        const float angle = static_cast<float>(step) * AcousticRig::frame + static_cast<float>(i);
-        rig.sources[i].position = homes[i] + Vec3{std::cos(angle), 0, std::sin(angle)} * 0.4F;
-      }
-      total += times.emplace_back(cpu_seconds([&] { rig.update(); }));
-    }
-    rays += static_cast<double>(rig.face().rays().total);
+/// Seconds for each update.
+struct Costs {
+  std::vector<double> steady, upset, at_once;
+  double steady_rays = 0;
+};
+
+class Walk {
+ public:
+  static constexpr std::size_t updates = 1200;
+
+  Walk(const House& house, std::shared_ptr<const knell::Geometry> level, int sounds, std::uint64_t seed)
+      : random_{seed},
+        steps_(house.walk(updates, 1.4F * AcousticRig::frame, random_)),
+        rig_{std::move(level), steps_[0]} {
+    for (int i = 0; i < sounds; ++i) rig_.add(homes_.emplace_back(house.random_point(random_)));
   }
-  const auto count = static_cast<double>(times.size());
-  std::printf("%6d %10zu %10.0f %10.0f %11.0f %12.1f\n", sounds, triangles, total / count * 1e6,
-              knell::bench::percentile(times, 0.99) * 1e6, rays / count, knell::bench::median(settling) * 1e3);
+
+  AcousticRig& rig() { return rig_; }
+  double timed_update(std::size_t step) {
+    rig_.listener.position = steps_[step % updates];
+    for (std::size_t i = 0; i < homes_.size(); ++i) {
+      const float angle = static_cast<float>(step) * AcousticRig::frame + static_cast<float>(i);
+      rig_.sources[i].position = homes_[i] + Vec3{std::cos(angle), 0, std::sin(angle)} * 0.4F;
+    }
+    return cpu_seconds([&] { rig_.update(); });
+  }
+
+ private:
+  knell::Random random_;
+  std::vector<Vec3> steps_, homes_;
+  AcousticRig rig_;
+};
+
+void measure_house(std::uint64_t seed, int sounds, std::size_t triangles, Costs& costs) {
+  const House house{seed};
+  const auto level = house.geometry(triangles);
+  Walk walk{house, level, sounds, seed};
+  AcousticRig& rig = walk.rig();
+  costs.at_once.push_back(walk.timed_update(0));
+  rig.model.set_unhurried(false);
+  costs.steady_rays -= static_cast<double>(rig.face().rays().total);
+  for (std::size_t step = 0; step < 600; ++step) costs.steady.push_back(walk.timed_update(step));
+  costs.steady_rays += static_cast<double>(rig.face().rays().total);
+
+  // A second after each of: a teleport, a level load, and every sound starting anew.
+  for (std::size_t step = 900; step < 1080; ++step) {
+    if (step == 960) {
+      rig.model.set_geometry(nullptr);
+      rig.model.set_geometry(level);
+    }
+    for (knell::AcousticSource& source : rig.sources) source.is_new = step == 1020;
+    costs.upset.push_back(walk.timed_update(step));
+  }
+}
+
+void print_row(int sounds, std::size_t triangles) {
+  using knell::bench::median, knell::bench::percentile;
+  Costs costs;
+  for (std::uint64_t seed = 1; seed <= (triangles > 0 ? 2 : 5); ++seed) measure_house(seed, sounds, triangles, costs);
+  std::printf("| %d | %s | %.0f | %.0f | %.0f | %.0f | %.1f |\n", sounds,
+              triangles > 0 ? "a million triangles" : "boxes",
+              costs.steady_rays / static_cast<double>(costs.steady.size()), median(costs.steady) * 1e6,
+              percentile(costs.steady, 0.999) * 1e6, percentile(costs.upset, 1) * 1e6, median(costs.at_once) * 1e3);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  std::printf("sounds  triangles  µs/update  99th %%ile rays/update  settling ms\n");
-  if (argc > 1) {
-    measure(std::clamp(std::atoi(argv[1]), 0, 4096), 0);
-    return 0;
+  std::puts(
+      "| Sounds | Level | Rays an update | Median, µs | 99.9th percentile, µs | Worst after a teleport, load or burst, "
+      "µs | Settling at once, ms |\n|---|---|---|---|---|---|---|");
+  for (const auto& [sounds, triangles] : {std::pair{0, 0}, {32, 0}, {256, 0}, {1024, 0}, {4096, 0}, {256, 1'000'000}}) {
+    if (argc < 2 || std::atoi(argv[1]) == sounds) print_row(sounds, static_cast<std::size_t>(triangles));
   }
-  for (const int sounds : {0, 32, 256, 1024, 4096}) measure(sounds, 0);
-  measure(256, 1'000'000);
 }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -10,7 +12,8 @@
 
 namespace knell::bench {
 
-/// Drives the acoustic model as the engine does, 60 times a second, with no sound.
+/// Drives the acoustic model as the engine does, 60 times a second, with no sound. It settles at once, as for a
+/// recording, unless `model.set_unhurried(false)` is called.
 struct AcousticRig {
   static constexpr float frame = 1.0F / 60;
 
@@ -18,6 +21,7 @@ struct AcousticRig {
               std::uint64_t seed = 1, const Space& space = {})
       : model(4096, seed, space, materials), listener{ears} {
     model.set_geometry(std::move(level));
+    model.set_unhurried(true);
   }
 
   std::size_t add(Vec3 position, BodyId body = 0) {
@@ -40,6 +44,24 @@ struct AcousticRig {
   float straight(const AcousticSource& source) const { return distance(source.position, listener.position); }
   float level(std::size_t i) const { return arrivals[i].gain * sources[i].curve.gain(arrivals[i].distance); }
   Propagation propagation(std::size_t i) { return model.propagation(sources[i]); }
+  /// The path being heard, as the debug lines draw it. Unlike `propagation()`, this casts no ray.
+  std::optional<Path> path_of(std::size_t i) {
+    using Kind = DebugLine::Kind;
+    const std::vector<DebugLine> lines = face().debug_lines();
+    auto line = std::ranges::find(lines, sources[i].position, &DebugLine::to);
+    if (line == lines.end()) return std::nullopt;
+    const Path in_sight{straight(sources[i]), normalized(line->to - line->from)};
+    const bool is_clear = line->kind == Kind::clear;
+    Path path;
+    for (++line; line != lines.end() && line->kind == Kind::way; ++line) {
+      path.length += distance(line->from, line->to);
+      path.points.push_back(line->to);
+    }
+    if (path.points.empty()) return is_clear ? std::optional{in_sight} : std::nullopt;
+    path.points.pop_back();
+    path.direction = normalized(path.points[0] - listener.position);
+    return path;
+  }
 
   AcousticModel model;
   AcousticListener listener;

@@ -42,6 +42,7 @@ void AcousticModel::Parts::trade_with_tracer(std::span<const AcousticSource> sou
   }
   const float seconds = std::exchange(untraced_seconds, 0.0F);
   tracer.context().settings = settings;
+  tracer.context().settings.settle_at_once = settings.settle_at_once || is_unhurried;
   has_settled = tracer.begin_update(seconds, listener, sources, is_new);
   has_budget = true;
   if (!job_mode) spend_budget();
@@ -119,9 +120,8 @@ void AcousticModel::set_geometry(std::shared_ptr<const Geometry> geometry) {
 }
 
 const Geometry* AcousticModel::geometry() const { return parts_->geometry.get(); }
-bool AcousticModel::is_open_field() const {
-  return !parts_->geometry && !parts_->has_wall_query && !parts_->any_muffled;
-}
+bool AcousticModel::is_open_field() const { return parts_->is_open_field(); }
+void AcousticModel::set_unhurried(bool on) { parts_->is_unhurried = on; }
 const RoomMix& AcousticModel::room_mix() const { return parts_->room_glide.mix(); }
 
 void AcousticModel::update(float seconds, const AcousticListener& listener, std::span<const AcousticSource> sources,
@@ -129,23 +129,25 @@ void AcousticModel::update(float seconds, const AcousticListener& listener, std:
   Parts& parts = *parts_;
   parts.listener = listener;
   parts.untraced_seconds += seconds;
-  parts.has_settled = parts.any_muffled = false;
+  parts.has_settled = false;
   parts.greet(sources);
+  const bool is_open_field = parts.is_open_field();
+  const auto traced = is_open_field ? sources.first(0) : sources;
   if (const auto lock =
           parts.job_mode ? std::unique_lock{parts.mutex, std::try_to_lock} : std::unique_lock{parts.mutex}) {
-    parts.trade_with_tracer(sources);
+    parts.trade_with_tracer(traced);
   } else {
-    parts.check_newcomers_alone(sources);
+    parts.check_newcomers_alone(traced);
   }
 
   const float share = parts.has_settled ? 1 : acoustics::glide_share(seconds, arrival_time_constant);
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const AcousticSource& source = sources[i];
     Parts::Heard& sound = parts.heard[source.index];
-    if (source.transmission) sound.finding = {acoustics::Muffling::of(*source.transmission)};
+    if (source.transmission || is_open_field)
+      sound.finding = {acoustics::Muffling::of(source.transmission.value_or(1))};
     const bool is_first = std::exchange(sound.last_update, parts.update) == 0;
     arrivals[i] = sound.glide.advance(listener.position, source, sound.finding, parts.settings, is_first ? 1 : share);
-    parts.any_muffled |= !source.transmission && arrivals[i].cutoff_hz < clear_cutoff_hz;
   }
   parts.glide_rooms(seconds, sources, arrivals);
 }

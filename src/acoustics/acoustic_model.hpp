@@ -28,20 +28,19 @@ class AcousticModel {
   void set_geometry(std::shared_ptr<const Geometry> geometry);
   const Geometry* geometry() const;
 
-  /// Nothing can muffle a sound, and none is still gliding from when something could. Only sounds whose transmission is
-  /// set by hand need then be passed to `update()`.
+  /// There is no geometry and no wall query, so only muffling that is set by hand changes a sound.
   bool is_open_field() const;
+  /// While no frame waits on an update, it settles at once whatever the settings say.
+  void set_unhurried(bool on);
 
   /// Writes one arrival for each source, in the same order. Every number must be finite.
   void update(float seconds, const AcousticListener& listener, std::span<const AcousticSource> sources,
               std::span<Arrival> arrivals);
   const RoomMix& room_mix() const;
 
-  /// In the game's space, for `Engine::propagation()`. If the source was in the last update, its walls and path are
-  /// those being heard; otherwise they are looked for now.
+  /// In the game's space, for `Engine::propagation()`. If the source was in the last update, its path is the one being
+  /// heard; otherwise it is looked for now.
   Propagation propagation(const AcousticSource& source);
-  /// The same path alone, which casts no ray. None, too, if the source was not in the last update.
-  std::optional<Path> path_of(std::uint32_t index) const;
 
  private:
   friend class Acoustics;

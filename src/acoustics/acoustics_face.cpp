@@ -62,7 +62,8 @@ Propagation AcousticModel::propagation(const AcousticSource& source) {
   const std::scoped_lock lock{parts.mutex};
   parts.tracer.context().settings = parts.settings;
   const acoustics::Track* playing = source.is_new ? nullptr : parts.tracer.track(source.index);
-  const acoustics::Track track = playing ? *playing : parts.tracer.trace(source.position, source.body, true);
+  const acoustics::Track track =
+      playing ? parts.tracer.with_fresh_walls(*playing) : parts.tracer.trace(source.position, source.body, true);
   Propagation found{.path = public_path(track, parts.listener.position, parts.space)};
   if (parts.settings.occlusion) {
     found.walls.assign(track.scan.walls.begin(), track.scan.walls.end());
@@ -78,12 +79,6 @@ Propagation AcousticModel::propagation(const AcousticSource& source) {
     found.room = public_room(figures, parts.scaled(figures.tail));
   }
   return found;
-}
-
-std::optional<Path> AcousticModel::path_of(std::uint32_t index) const {
-  const std::scoped_lock lock{parts_->mutex};
-  const acoustics::Track* track = parts_->tracer.track(index);
-  return track ? public_path(*track, parts_->listener.position, parts_->space) : std::nullopt;
 }
 
 Propagation Acoustics::propagation(Vec3 position, BodyId body) {

@@ -42,6 +42,8 @@ void ArrivalGlide::advance_room(std::int8_t slot, float share) {
 Arrival ArrivalGlide::advance(Vec3 listener, const AcousticSource& source, const Finding& finding,
                               const AcousticSettings& settings, float share) {
   const float straight = distance(listener, source.position);
+  const bool is_clear = finding.through_walls.gain == 1 && finding.through_walls.cutoff_hz == clear_cutoff_hz;
+  if (is_clear && finding.room_slot < 0 && room_slot_ < 0 && now_ == Blend{}) return {source.position, straight};
   Blend target = blend_of(listener, source, straight, finding);
   if (!settings.occlusion && !source.transmission)
     target = {.round = target.round, .nearer = target.nearer, .swerve = target.swerve};

@@ -161,9 +161,11 @@ NodeId Explorer::find_shortcut(const Candidate& candidate, std::span<const AirGr
   std::uint32_t count = 0;
   for (std::size_t i = 0; i < near.size() && count < hopeful.size(); ++i) {
     const float cost = graph_.cost(near[i].node);
-    const float spare = std::max(cost - candidate.cost - gain, 0.0F);
+    // Worked out with no branch, since it goes either way at random.
+    const float spare = cost - candidate.cost - gain;
     hopeful[count] = near[i].node;
-    count += (cut_off ? cost < endless : squared(spare) > near[i].distance_squared) ? 1 : 0;
+    count +=
+        cut_off ? std::uint32_t{cost < endless} : std::uint32_t{spare * std::abs(spare) > near[i].distance_squared};
   }
   for (int tries = 0; tries < 4 && count > 0; ++tries) {
     const NodeId node = std::exchange(hopeful[random_.below(count)], hopeful[count - 1]);

@@ -29,6 +29,7 @@ struct AcousticModel::Parts {
   void check_newcomers_alone(std::span<const AcousticSource> sources);
   void spend_budget();
   void glide_rooms(float seconds, std::span<const AcousticSource> sources, std::span<const Arrival> arrivals);
+  bool is_open_field() const { return !geometry && !has_wall_query; }
   RoomTail scaled(RoomTail tail) const;
 
   // The game's thread alone.
@@ -38,7 +39,7 @@ struct AcousticModel::Parts {
   std::shared_ptr<const Geometry> geometry;
   bool job_mode = false;
   bool has_wall_query = false;
-  bool any_muffled = false;  ///< In the last update, other than by hand.
+  bool is_unhurried = false;
   bool has_settled = false;  ///< In this update, so nothing should glide.
   std::uint64_t update = 1;
   float untraced_seconds = 0;

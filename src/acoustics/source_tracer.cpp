@@ -34,7 +34,12 @@ Muffling TraceContext::muffling(const WallScan& scan, Vec3 from, Vec3 source, Bo
 
 void SourceTracer::visit(Track& track) {
   const bool was_hidden = track.is_hidden();
-  if (!check_walls(track)) return;
+  const bool skips_walls = are_walls_outdone(track);
+  if (skips_walls) {
+    track.visited_at = context_.now;
+  } else if (!check_walls(track)) {
+    return;
+  }
   const bool has_changed = was_hidden != track.is_hidden();
   const std::uint32_t turn = ++track.visits;
   if (wants_way(track)) {
@@ -44,9 +49,24 @@ void SourceTracer::visit(Track& track) {
                             distance(track.way.points[1].at, context_.listener) < 0.8F;
     if (had_way && (has_changed || is_at_bend || turn % 2 == 0)) check_way(track);
     const bool has_lost_way = (had_way || has_changed) && !track.way;
-    if (has_lost_way || turn % 2 == 1) seek_way(track);
+    if (has_lost_way && skips_walls) check_walls(track);
+    if (has_lost_way || turn % 2 == 1 || (!track.way && context_.is_settling())) seek_way(track);
   }
-  if (has_changed || turn % 4 == 0) find_zone(track);
+  if (has_changed || turn % (context_.is_settling() ? 2 : 4) == 0) find_zone(track);
+}
+
+/// A sound that comes round much louder than through is heard the same whatever lies behind its first wall. So one ray,
+/// which finds that wall still there, stands in for three scans out of four.
+bool SourceTracer::are_walls_outdone(const Track& track) {
+  const bool may_skip = track.visits % 4 != 0 && wants_way(track) && track.way.bends() && !context_.wall_query;
+  if (!may_skip || track.scan.lift != Vec3{}) return false;
+  const Finding& finding = track.finding;
+  const float straight = distance(context_.listener, track.position);
+  if (finding.clarity * straight < 1.5F * finding.through_walls.gain * track.way.length()) return false;
+  const SkippedBody skipped{rays_, track.body};
+  const RayHit hit = rays_.between(context_.listener, track.position);
+  return !rays_.refused() && std::abs(hit.distance - track.scan.first_met) < 1 &&
+         hit.material == track.scan.walls[0].material;
 }
 
 bool SourceTracer::check_walls(Track& track) {

@@ -41,7 +41,9 @@ struct TraceContext {
   WallQuery wall_query{};
   Vec3 listener{};
   double now = 0;
+  int updates_to_settle = 0;  ///< Left, when settling is spread over many.
 
+  bool is_settling() const { return updates_to_settle > 0; }
   /// The walls' answer, or the game's own in its place.
   Muffling muffling(const WallScan& scan, Vec3 from, Vec3 source, BodyId body) const;
 };
@@ -71,6 +73,7 @@ class SourceTracer {
 
  private:
   bool wants_way(const Track& track) const { return track.is_hidden() && context_.settings.paths; }
+  bool are_walls_outdone(const Track& track);
   void check_way(Track& track);
   void start_trial(Track& track, const Way& loose);
   void cut_way(Track& track);

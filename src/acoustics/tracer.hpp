@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -9,6 +10,8 @@
 #include "acoustics/source_tracer.hpp"
 
 namespace knell::acoustics {
+
+inline constexpr int probes_to_settle_room = 20, rounds_to_settle = 6;
 
 /// Spreads a probe over the quarter second that it is meant to take.
 class ProbePace {
@@ -38,11 +41,12 @@ class Tracer {
   /// Forgets the level, and settles in the next update.
   void reset();
 
-  /// Takes an update's positions. It settles if need be and gives new sounds their first check, outside the budget.
-  /// `is_new` goes with `sources`. True if it settled.
+  /// Takes an update's positions. It starts to settle if need be and gives new sounds their first check, outside the
+  /// budget. `is_new` goes with `sources`. True if it started to settle.
   bool begin_update(float seconds, const AcousticListener& listener, std::span<const AcousticSource> sources,
                     std::span<const std::uint8_t> is_new);
   /// Spends one budget on the time that has passed since the last call, and returns how many rays that took.
+  /// While settling goes on it casts more, which it does not count.
   int work();
   /// Shares out the reverb slots, and brings every sound's finding up to date with that.
   void end_update(float seconds);
@@ -52,6 +56,8 @@ class Tracer {
   std::span<Track* const> tracks() const { return active_; }
   /// For a point where nothing is playing. If `thorough`, it explores as settling does.
   Track trace(Vec3 position, BodyId body, bool thorough);
+  /// A copy with all of its walls up to date, since visits skip those that a way outdoes.
+  Track with_fresh_walls(Track track);
   RoomFigures measure_room_at(Vec3 position, BodyId body);
 
   const RoomFigures& room() const { return room_.figures(); }
@@ -59,21 +65,34 @@ class Tracer {
   const Zones& zones() const { return zones_; }
 
  private:
+  static constexpr float visit_period = 0.1F;  // Seconds.
+  static constexpr std::size_t foreground_count = 32;
+
   struct Due {
     float urgency;
     Track* track;
   };
 
   bool has_jumped(Vec3 listener);
-  void take_sources(std::span<const AcousticSource> sources, std::span<const std::uint8_t> is_new);
-  void settle();
-  void find_ways(std::span<Track* const> tracks);
-  void search_from_new_place(Track& track);
-  void check_newcomers();
-  void aim_explorer(std::span<Track* const> tracks);
+  void take_sources(std::span<const AcousticSource> sources, std::span<const std::uint8_t> is_new, bool forgets_ways);
+  void size_up_search(std::span<Track* const> tracks);
+  void aim_explorer();
+  void review_tracks();
   void probe_rooms(float seconds, int rays_to_leave);
   void list_due_tracks();
   void explore(float seconds);
+  void spend(int budget, float seconds);
+
+  // Outside the budget, in tracer_first_checks.cpp.
+  std::span<Track*> foreground_newcomers() {
+    return {newcomers_.data(), std::min(newcomers_.size(), foreground_count)};
+  }
+  void make_first_checks();
+  void settle();
+  void find_ways(std::span<Track* const> tracks);
+  void seek_first_ways();
+  void search_from_new_place(Track& track);
+  void find_first_zones();
 
   TraceContext context_;
   Explorer explorer_{context_.rays, context_.random};
@@ -88,10 +107,12 @@ class Tracer {
   std::vector<Due> due_;
   std::vector<float> audibilities_;
   std::uint64_t update_ = 1;
-  double worked_at_ = 0, settled_at_ = 0, next_search_ = 0;
+  double worked_at_ = 0, settled_at_ = 0, next_search_ = 0, next_review_ = 0;
   Vec3 last_step_{};
   bool must_settle_ = true;
-  float tries_a_second_ = 0;
+  bool is_any_stuck_ = false;
+  float tries_a_second_ = 0, search_range_ = 0;
+  float foreground_ = 0;  ///< The least audibility of the sounds that go first.
 };
 
 }  // namespace knell::acoustics

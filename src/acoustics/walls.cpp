@@ -46,6 +46,7 @@ class WallScanner {
       if (crossings_[i].kind != Kind::taken) take_obstacle(i);
     }
     scan_.obstacles = static_cast<std::uint8_t>(obstacles_.size());
+    if (!obstacles_.empty()) scan_.first_met = obstacles_[0].start;
     for (std::size_t i = 0; i < obstacles_.size(); ++i) {
       if (scan_.obstacles == known_walls || !is_post(i)) scan_.walls.push_back(obstacles_[i].wall);
     }

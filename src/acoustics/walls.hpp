@@ -27,6 +27,7 @@ struct Muffling {
 struct WallScan {
   FixedList<Wall, max_walls> walls{};
   std::uint8_t obstacles = 0;  ///< Walls, and posts that are too narrow to muffle.
+  float first_met = 0;         ///< Metres from the listener to the first of them.
   Vec3 lift{};                 ///< Moves a sound that is on or just inside a surface out into the air.
 };
 

@@ -41,6 +41,7 @@ void Engine::render_offline(std::span<float> interleaved, int channels) {
   const int count = parts_->take_host_channels(channels);
   if (count == 0) std::ranges::fill(interleaved, 0.0F);
   const auto slice = static_cast<std::size_t>(rate() / 100) * count;
+  parts_->acoustics.set_unhurried(true);
   while (count > 0 && !interleaved.empty()) {
     const auto part = interleaved.first(std::min(slice, interleaved.size()));
     parts_->commit(static_cast<double>(part.size()) / count / rate());

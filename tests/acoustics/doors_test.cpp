@@ -34,7 +34,7 @@ std::size_t count_ways(AcousticRig& rig, std::size_t most_audible = 4096) {
   std::ranges::sort(sources, std::greater{}, &AcousticSource::audibility);
   sources.resize(std::min(most_audible, sources.size()));
   return static_cast<std::size_t>(std::ranges::count_if(
-      sources, [&](const AcousticSource& source) { return rig.model.path_of(source.index).has_value(); }));
+      sources, [&](const AcousticSource& source) { return rig.path_of(source.index).has_value(); }));
 }
 
 /// A listener in one room of a house, and 256 sounds in the others.
@@ -69,7 +69,7 @@ TEST(Doors, BendsLieOnTheJambWhateverTheSeed) {
     AcousticRig rig{solid_level(two_rooms()), west_ears, {}, seed};
     rig.add(east_sound);
     rig.update();
-    const Path path = rig.model.path_of(0).value();
+    const Path path = rig.path_of(0).value();
     for (const Vec3 bend : path.points) EXPECT_LT(distance(bend, {0.1F, 1.5F, 1.55F}), 0.4) << seed;
   }
 }
@@ -126,16 +126,16 @@ TEST(Doors, WaysRunThroughLongWindingCorridors) {
   rig.add({15, 1.5F, 1});
   rig.run(1.5F);
   const double length = std::hypot(1, 9.8) + 6 * std::hypot(1.8, 9.6) + 7 * 0.2 + std::hypot(0.8, 9.8);
-  ASSERT_TRUE(rig.model.path_of(0));
-  EXPECT_NEAR(rig.model.path_of(0)->length / length, 1, 0.03);
+  ASSERT_TRUE(rig.path_of(0));
+  EXPECT_NEAR(rig.path_of(0)->length / length, 1, 0.03);
 }
 
 TEST(Doors, OutdoorsAWayGoesOverAWallOrInAtAWindow) {
   AcousticRig garden{solid_level({ground(), {{0, 0, -60}, {0.3F, 4, 60}, Material::stone}}), {-20, 1.7F, 0}};
   garden.add({25, 1, 10});
   garden.run(1.5F);
-  ASSERT_TRUE(garden.model.path_of(0));
-  EXPECT_NEAR(garden.model.path_of(0)->length, std::hypot(std::hypot(20, 2.3) + 0.3 + std::hypot(24.7, 3), 10), 0.4);
+  ASSERT_TRUE(garden.path_of(0));
+  EXPECT_NEAR(garden.path_of(0)->length, std::hypot(std::hypot(20, 2.3) + 0.3 + std::hypot(24.7, 3), 10), 0.4);
 
   Boxes hut =
       shell({0.2F, 0, -3}, {5, 3, 3}) + partition(1, 3.2F, 3) + Boxes{ground(), {{0, 0, 0.5F}, {0.2F, 1.2F, 1.5F}}};
@@ -144,8 +144,8 @@ TEST(Doors, OutdoorsAWayGoesOverAWallOrInAtAWindow) {
     AcousticRig street{solid_level(hut), ears};
     street.add({3, 1, -2});
     street.run(1.5F);
-    ASSERT_TRUE(street.model.path_of(0));
-    EXPECT_LT(distance(street.model.path_of(0)->points.back(), {0.1F, 1.6F, 1}), 0.8);
+    ASSERT_TRUE(street.path_of(0));
+    EXPECT_LT(distance(street.path_of(0)->points.back(), {0.1F, 1.6F, 1}), 0.8);
   }
 }
 
@@ -160,9 +160,9 @@ TEST(Doors, AWindowThatFacesAwayIsFoundAtTheStartFromEitherSide) {
       AcousticRig rig{solid_level(hut), ears, {}, seed};
       rig.add(sound);
       rig.update();
-      EXPECT_TRUE(rig.model.path_of(0)) << seed;
+      EXPECT_TRUE(rig.path_of(0)) << seed;
       rig.run(1.5F);
-      EXPECT_NEAR(rig.model.path_of(0).value().length / shortest, 1, 0.1) << seed;
+      EXPECT_NEAR(rig.path_of(0).value().length / shortest, 1, 0.1) << seed;
     }
   }
 }
@@ -173,13 +173,13 @@ TEST(Doors, ASoundOnTheFarFaceOfAWallHasItsWayAndItsRoom) {
       AcousticRig garden{level_on(host, {ground(), {{0, 0, -5}, {0.2F, 3, 5}}}), {-5, 1.5F, 0}};
       garden.add({x, 1, 0});
       garden.update();
-      EXPECT_NEAR(garden.model.path_of(0).value_or(Path{}).length, std::hypot(5, 1.5) + 0.2 + 2, 0.3);
+      EXPECT_NEAR(garden.path_of(0).value_or(Path{}).length, std::hypot(5, 1.5) + 0.2 + 2, 0.3);
 
       AcousticRig sealed{level_on(host, two_rooms() + Boxes{door_leaf}), west_ears};
       sealed.add({x, 1, -2});
       sealed.add(east_sound);
       sealed.update();
-      EXPECT_FALSE(sealed.model.path_of(0));
+      EXPECT_FALSE(sealed.path_of(0));
       EXPECT_NEAR(sealed.propagation(0).room.rt60[3] / sealed.propagation(1).room.rt60[3], 1, 0.05);
     }
   }
@@ -190,7 +190,7 @@ TEST(Doors, OverAGardenWallIsFoundAtOnceWhateverTheSeed) {
     AcousticRig rig{solid_level({ground(), {{0, 0, -5}, {0.2F, 3, 5}}}), {-5, 1.5F, 0}, {}, seed};
     rig.add({3, 1, 0});
     rig.update();
-    EXPECT_NEAR(rig.model.path_of(0).value().length, std::hypot(5, 1.5) + 0.2 + std::hypot(2.8, 2), 0.3) << seed;
+    EXPECT_NEAR(rig.path_of(0).value().length, std::hypot(5, 1.5) + 0.2 + std::hypot(2.8, 2), 0.3) << seed;
   }
 }
 
@@ -202,7 +202,7 @@ TEST(Doors, ANewSoundInAHutNotYetExploredHasItsWayAtOnce) {
     rig.run(0.2F);
     rig.add({3, 1.5F, -2});
     rig.update();
-    EXPECT_TRUE(rig.model.path_of(0)) << seed;
+    EXPECT_TRUE(rig.path_of(0)) << seed;
   }
 }
 
@@ -212,7 +212,7 @@ TEST(Doors, AWayThatGrazesAWallLeavesNoTrailOfBends) {
         solid_level(shell({-9, 0, -3}, {9, 3, 30}) + Boxes{{{0, 0, -3}, {0.2F, 3, 25}}}), {-1, 1.5F, 0}, {}, seed};
     rig.add({6, 1.5F, 0});
     rig.run(0.5F);
-    EXPECT_LE(rig.model.path_of(0).value().points.size(), 3U) << seed;
+    EXPECT_LE(rig.path_of(0).value().points.size(), 3U) << seed;
   }
 }
 
@@ -244,13 +244,13 @@ TEST(Doors, ClosingOneOfTwoNeverMakesASoundLouder) {
   AcousticRig rig{level, {-2, 1.5F, 0}};
   rig.sources[rig.add({2, 1.5F, 6})].curve.falloff = Falloff::none;
   rig.run(1);
-  const float open_level = rig.level(0), open_length = rig.model.path_of(0)->length;
+  const float open_level = rig.level(0), open_length = rig.path_of(0)->length;
   ASSERT_TRUE(level->add(MeshShape{.boxes = {{{0, 0, 8}, {0.2F, 3, 9}}}}));
   for (int update = 0; update < 120; ++update) {
     rig.update();
     ASSERT_LE(rig.level(0), open_level * 1.01F);
   }
-  EXPECT_GT(rig.model.path_of(0).value().length, open_length + 20);
+  EXPECT_GT(rig.path_of(0).value().length, open_length + 20);
 }
 
 TEST(Doors, OpeningIsFoundInHalfASecondForTheMostAudibleAndSoonForAll) {

@@ -165,9 +165,9 @@ TEST(Walls, AGameMayReplaceTheQueryOrSetASoundByHand) {
   rig.run(1);
   EXPECT_EQ(rig.arrivals[2].gain, 0.25F);
   rig.face().set_wall_query(nullptr);
-  EXPECT_FALSE(rig.model.is_open_field());
+  rig.update();
+  EXPECT_LT(rig.arrivals[0].gain, 0.5);
   rig.run(1);
-  EXPECT_TRUE(rig.model.is_open_field());
   EXPECT_EQ(rig.arrivals[0].gain, 1);
 }
 

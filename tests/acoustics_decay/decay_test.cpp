@@ -13,6 +13,8 @@ void expect_true_decay(const std::vector<ReferenceRoom>& rooms, float seconds) {
   std::vector<double> all, even, uneven;
   for (const ReferenceRoom& room : rooms) {
     AcousticRig rig{level_of(room.shape()), room.listener, room.materials()};
+    // Only a recording need be right in its first update.
+    rig.model.set_unhurried(seconds < 1);
     rig.run(seconds);
     const Bands measured = rig.face().room().rt60;
     for (std::size_t band = 0; band < band_count; ++band) all.push_back(std::abs(measured[band] / room.t30[band] - 1));

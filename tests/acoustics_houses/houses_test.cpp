@@ -18,6 +18,7 @@ struct HouseCase {
   float speed = 0;            ///< The listener's, in metres a second.
   float seconds = 1.5F;       ///< Until the first judging. A walk is judged three more times.
   std::size_t judged = 4096;  ///< The most audible so many.
+  bool is_live = true;        ///< Settling is spread over many updates.
   bool starts_cold = false;   ///< The house appears after the first update, so settling is no help.
 };
 
@@ -33,7 +34,7 @@ struct Score {
       const auto expected = truth.way_to(source.position);
       if (!expected) continue;
       ++hidden;
-      const std::optional<Path> path = rig.model.path_of(source.index);
+      const std::optional<Path> path = rig.path_of(source.index);
       const bool is_short = path && std::abs(path->length / expected->length - 1) <= 0.1F;
       no_way += path ? 0 : 1;
       too_long += path && !is_short ? 1 : 0;
@@ -50,6 +51,7 @@ void run_house(const HouseCase& test, std::uint64_t seed, Score& score) {
   const auto level = test.starts_cold ? std::make_shared<MeshGeometry>() : house.geometry();
   AcousticRig rig{level, walk[0], {}, seed};
   rig.face().set_settings({.ray_budget = test.budget});
+  rig.model.set_unhurried(!test.is_live);
   if (test.starts_cold) {
     rig.update();
     level->add(*MeshPiece::build({.boxes = house.boxes()}), house.placement());
@@ -78,8 +80,9 @@ double share_right(const HouseCase& test) {
 }
 
 TEST(Houses, StandingStill) { EXPECT_GE(share_right({.houses = 60}), 0.95); }
-TEST(Houses, InTheFirstUpdate) { EXPECT_GE(share_right({.seconds = 0}), 0.95); }
-TEST(Houses, WithoutSettling) { EXPECT_GE(share_right({.starts_cold = true}), 0.95); }
+TEST(Houses, HalfASecondAfterTheStart) { EXPECT_GE(share_right({.seconds = 0.5F}), 0.95); }
+TEST(Houses, InTheFirstUpdateOfARecording) { EXPECT_GE(share_right({.seconds = 0, .is_live = false}), 0.95); }
+TEST(Houses, WithoutSettling) { EXPECT_GE(share_right({.is_live = false, .starts_cold = true}), 0.95); }
 TEST(Houses, StandingStillWith256Sounds) { EXPECT_GE(share_right({.sounds = 256}), 0.95); }
 TEST(Houses, Walking) { EXPECT_GE(share_right({.speed = 1.4F}), 0.95); }
 TEST(Houses, WalkingWith256Sounds) { EXPECT_GE(share_right({.sounds = 256, .speed = 1.4F}), 0.95); }
@@ -87,7 +90,7 @@ TEST(Houses, TwoStoreys) { EXPECT_GE(share_right({.storeys = 2}), 0.95); }
 
 TEST(Houses, At160RaysTheMostAudibleStillFindTheirWay) {
   EXPECT_GE(share_right({.sounds = 256, .budget = 160, .speed = 1.4F, .judged = 32}), 0.85);
-  EXPECT_GE(share_right({.sounds = 32, .budget = 160, .seconds = 4, .starts_cold = true}), 0.95);
+  EXPECT_GE(share_right({.sounds = 32, .budget = 160, .seconds = 4, .is_live = false, .starts_cold = true}), 0.95);
 }
 
 }  // namespace
