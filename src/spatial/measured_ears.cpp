@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <string>
 #include <utility>
 
@@ -12,19 +13,24 @@ namespace knell {
 namespace spatial {
 namespace {
 
-/// The same response at another rate, flat to 0.39 of the lower one and later by five of its samples.
-std::vector<float> ear_filter_at_rate(const EarTable::Filter& filter, int rate) {
-  if (rate == EarTable::rate) return {filter.begin(), filter.end()};
+/// The same responses at another rate, flat to 0.39 of the lower one and later by five of its samples.
+std::vector<std::vector<float>> ear_filters_at_rate(std::span<const EarTable::Filter> filters, int rate) {
+  std::vector<std::vector<float>> converted(filters.size());
+  if (rate == EarTable::rate) {
+    for (std::size_t i = 0; i < filters.size(); ++i) converted[i].assign(filters[i].begin(), filters[i].end());
+    return converted;
+  }
   constexpr double reach = 6;
   const double lower = std::min(rate, EarTable::rate), in_step = lower / EarTable::rate, out_step = lower / rate;
-  std::vector<float> converted(static_cast<std::size_t>((EarTable::taps * in_step + reach) / out_step));
-  for (std::size_t out = 0; out < converted.size(); ++out) {
+  const auto taps = static_cast<std::size_t>((EarTable::taps * in_step + reach) / out_step);
+  std::array<double, EarTable::taps> weights{};
+  for (std::size_t out = 0; out < taps; ++out) {
     const double time = static_cast<double>(out + 1) * out_step - reach;
-    double sum = 0;
-    for (std::size_t in = 0; in < filter.size(); ++in) {
-      sum += filter[in] * windowed_sinc(time - static_cast<double>(in) * in_step, reach);
-    }
-    converted[out] = static_cast<float>(sum * out_step);
+    for (std::size_t in = 0; in < weights.size(); ++in)
+      weights[in] = out_step * windowed_sinc(time - static_cast<double>(in) * in_step, reach);
+    for (std::size_t i = 0; i < filters.size(); ++i)
+      converted[i].push_back(
+          static_cast<float>(std::transform_reduce(weights.begin(), weights.end(), filters[i].begin(), 0.0)));
   }
   return converted;
 }
@@ -58,10 +64,7 @@ class MeasuredHead final : public EarModel {
 
   Result<std::vector<std::vector<float>>> filters(int rate) const override {
     if (!mesh_) return mesh_.error();
-    std::vector<std::vector<float>> converted;
-    converted.reserve(table_.filters.size());
-    for (const EarTable::Filter& filter : table_.filters) converted.push_back(ear_filter_at_rate(filter, rate));
-    return converted;
+    return ear_filters_at_rate(table_.filters, rate);
   }
 
   float longest_delay() const override {

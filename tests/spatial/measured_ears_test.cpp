@@ -57,6 +57,8 @@ TEST(MeasuredEars, RefuseAnUnusableTable) {
   EXPECT_EQ(reason([](EarTable& table) { table.points.clear(); }), "the directions do not surround the head");
   EXPECT_EQ(reason([&](EarTable& table) { std::erase_if(table.points, is_low); }),
             "the directions do not surround the head");
+  EXPECT_EQ(reason([](EarTable& table) { table.points.assign(5000, EarTable::Point{table.points[0]}); }),
+            "the directions do not surround the head");
   EXPECT_EQ(reason([](EarTable& table) { table.points.resize(5001); }), "the ears have more than 5000 directions");
   EXPECT_EQ(reason([](EarTable& table) { table.points[7].left[3] = NAN; }),
             "the ears hold a number that is not finite or is far too large");
@@ -72,7 +74,9 @@ TEST(SphereMesh, BlendsBackToAnyDirectionOnRegularAndRandomGrids) {
     for (int azimuth = 0; azimuth <= 360; azimuth += 5) rings.push_back(test::direction_at(azimuth, elevation));
   }
   std::ranges::generate(scattered, anywhere);
-  for (const auto& grid : {rings, scattered, test::directions_all_round(8)}) {
+  std::vector<Vec3> repeated = scattered;
+  for (int i = 0; i < 1000; ++i) repeated.push_back(scattered[random.below(10)]);
+  for (const auto& grid : {rings, scattered, repeated, test::directions_all_round(8)}) {
     const auto mesh = spatial::SphereMesh::of(grid);
     ASSERT_TRUE(mesh);
     std::uint32_t triangle = 0;
