@@ -18,17 +18,18 @@ class FileStream {
   FrameRing& ring() { return ring_; }
 
   /// Decodes one piece, so that many streams can take turns. False if there is nothing to do for now.
-  /// After an error, which names the sound, the ring is abandoned.
-  Result<bool> pump();
+  /// After an error, which names the sound, the ring is abandoned. `piece` is working space, which streams share
+  /// so that it stays in the cache.
+  Result<bool> pump(std::vector<float>& piece);
 
  private:
   static constexpr std::size_t piece_frames = 4096;
 
   /// The frames that the ring could take next in one run, without crossing the loop's end.
   std::size_t next_run() const;
-  void write(std::size_t frames);
+  void finish_if_whole();
   bool copy_from_head();
-  Status decode();
+  Status decode(std::vector<float>& piece);
 
   std::shared_ptr<const SoundDefinition> sound_;
   const SoundContent& content_;
@@ -36,7 +37,6 @@ class FileStream {
   FrameRing ring_;
   std::unique_ptr<Decoder> decoder_;
   std::int64_t decoder_at_ = 0;
-  std::vector<float> piece_;
 };
 
 }  // namespace knell

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "dsp/mix.hpp"
-#include "sound/clip.hpp"
 
 namespace knell {
 
@@ -22,23 +21,35 @@ std::int64_t FrameRing::oldest() const { return std::max(first_, reading_at() - 
 
 std::size_t FrameRing::space() const { return capacity_ - static_cast<std::size_t>(written() - oldest()); }
 
-void FrameRing::write(std::span<const float> interleaved) {
-  while (interleaved.size() >= static_cast<std::size_t>(source_channels_)) {
-    const std::size_t offset = offset_of(written());
-    const std::size_t count = std::min(interleaved.size() / source_channels_, capacity_ - offset);
+template <class Fill>
+void FrameRing::append(std::size_t frames, Fill fill) {
+  for (std::size_t done = 0; done < frames;) {
+    const std::size_t offset = offset_of(written()), count = std::min(frames - done, capacity_ - offset);
     float* left = &planes_[offset];
     float* right = left + (channels() - 1) * capacity_;
-    split_for_playing(interleaved.first(count * source_channels_), source_channels_, speakers_, left, right);
-    float energy = 0;
-    for (int channel = 0; channel < channels(); ++channel) {
-      const std::span fresh{channel == 0 ? left : right, count};
-      dsp::sanitize(fresh);
-      energy = std::max(energy, dsp::measure(fresh).energy);
-    }
+    fill(done, count, left, right);
+    float energy = dsp::measure({left, count}).energy;
+    if (right != left) energy = std::max(energy, dsp::measure({right, count}).energy);
     level_.store(std::sqrt(energy / static_cast<float>(count)), std::memory_order_relaxed);
     written_.store(written() + static_cast<std::int64_t>(count), std::memory_order_release);
-    interleaved = interleaved.subspan(count * source_channels_);
+    done += count;
   }
+}
+
+void FrameRing::write(std::span<const float> interleaved) {
+  append(interleaved.size() / source_channels_, [&](std::size_t done, std::size_t count, float* left, float* right) {
+    split_for_playing(interleaved.subspan(done * source_channels_, count * source_channels_), source_channels_,
+                      speakers_, left, right);
+    dsp::sanitize({left, count});
+    if (right != left) dsp::sanitize({right, count});
+  });
+}
+
+void FrameRing::write(const Clip& clip, std::int64_t first, std::size_t frames) {
+  append(frames, [&](std::size_t done, std::size_t count, float* left, float* right) {
+    std::copy_n(clip.played(0) + first + done, count, left);
+    if (right != left) std::copy_n(clip.played(1) + first + done, count, right);
+  });
 }
 
 const float* FrameRing::find(int channel, std::int64_t first, std::size_t count) const {

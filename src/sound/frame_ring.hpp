@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "knell/samples.hpp"
+#include "sound/clip.hpp"
 
 namespace knell {
 
@@ -39,6 +40,7 @@ class FrameRing {
   std::size_t space() const;
   /// At most `space()` frames.
   void write(std::span<const float> interleaved);
+  void write(const Clip& clip, std::int64_t first, std::size_t frames);
   void finish() { end_.store(written(), std::memory_order_release); }
   void abandon() { abandoned_.store(true, std::memory_order_release); }
 
@@ -54,6 +56,9 @@ class FrameRing {
  private:
   std::size_t offset_of(std::int64_t frame) const { return static_cast<std::size_t>(frame) & (capacity_ - 1); }
   std::int64_t oldest() const;
+  /// `fill(done, count, left, right)` writes each run of frames that lies in one piece.
+  template <class Fill>
+  void append(std::size_t frames, Fill fill);
 
   int source_channels_;
   std::uint32_t speakers_;

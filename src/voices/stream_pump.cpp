@@ -26,7 +26,7 @@ void StreamPump::pump(Logger& logger) {
     }
     busy = false;
     for (const auto& stream : round_) {
-      const Result<bool> worked = stream->pump();
+      const Result<bool> worked = stream->pump(piece_);
       if (!worked) logger.log(LogLevel::error, worked.error().message);
       busy = busy || (worked && *worked);
     }

@@ -22,6 +22,7 @@ class StreamPump {
  private:
   std::mutex listing_, pumping_;
   std::vector<std::shared_ptr<FileStream>> streams_, round_;
+  std::vector<float> piece_;
 };
 
 }  // namespace knell
