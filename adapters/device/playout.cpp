@@ -60,10 +60,9 @@ void Playout::give_to_card(bool fade_in) {
 
 void Playout::fade_out() {
   // One buffer that may be under way, the fade, and those that push it through the system's own queue.
-  constexpr int buffers = 6;
-  const std::uint64_t done_at = fills_ + buffers;
+  const std::uint64_t done_at = fills_ + 4;
   target_gain_ = 0;
-  const auto deadline = Clock::now() + buffers * buffer_time() + std::chrono::milliseconds{200};
+  const auto deadline = Clock::now() + 4 * buffer_time() + std::chrono::milliseconds{200};
   while (fills_ < done_at && Clock::now() < deadline) std::this_thread::sleep_for(std::chrono::milliseconds{1});
   take_from_card();
 }

@@ -2,45 +2,18 @@
 
 #if __has_include(<pulse/pulseaudio.h>)
 
-#include <pulse/pulseaudio.h>
-
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <thread>
 #include <utility>
 
-#include "sdl.hpp"
+#include "pulse_library.hpp"
+#include "queue_depth.hpp"
 #include "sdl_subsystem.hpp"
 
 namespace knell {
 namespace {
-
-/// Loaded at run time, as SDL loads it, so that a game starts where there is none.
-struct PulseLibrary {
-#define KNELL_PULSE_FUNCTION(name) \
-  decltype(&pa_##name) name = load_function<decltype(&pa_##name)>("libpulse.so.0", "pa_" #name)
-  KNELL_PULSE_FUNCTION(mainloop_new);
-  KNELL_PULSE_FUNCTION(mainloop_get_api);
-  KNELL_PULSE_FUNCTION(mainloop_prepare);
-  KNELL_PULSE_FUNCTION(mainloop_poll);
-  KNELL_PULSE_FUNCTION(mainloop_dispatch);
-  KNELL_PULSE_FUNCTION(mainloop_free);
-  KNELL_PULSE_FUNCTION(context_new);
-  KNELL_PULSE_FUNCTION(context_connect);
-  KNELL_PULSE_FUNCTION(context_get_state);
-  KNELL_PULSE_FUNCTION(context_get_sink_info_list);
-  KNELL_PULSE_FUNCTION(context_disconnect);
-  KNELL_PULSE_FUNCTION(context_unref);
-  KNELL_PULSE_FUNCTION(operation_get_state);
-  KNELL_PULSE_FUNCTION(operation_unref);
-  KNELL_PULSE_FUNCTION(stream_new);
-  KNELL_PULSE_FUNCTION(stream_connect_playback);
-  KNELL_PULSE_FUNCTION(stream_get_state);
-  KNELL_PULSE_FUNCTION(stream_writable_size);
-  KNELL_PULSE_FUNCTION(stream_write);
-  KNELL_PULSE_FUNCTION(stream_unref);
-#undef KNELL_PULSE_FUNCTION
-};
 
 /// Whoever connects it has libpulse's loop to itself until `start()`, and the card's own thread after that.
 class PulseCard final : public SoundCard {
@@ -48,7 +21,8 @@ class PulseCard final : public SoundCard {
   PulseCard(const PulseLibrary& pulse, CardRequest request)
       : pa_(pulse),
         request_(std::move(request)),
-        buffer_(static_cast<std::size_t>(request_.frames) * request_.channels) {}
+        buffer_(static_cast<std::size_t>(request_.frames) * request_.channels),
+        depth_(static_cast<double>(request_.frames) / request_.rate) {}
 
   ~PulseCard() override {
     connected_ = false;
@@ -81,6 +55,13 @@ class PulseCard final : public SoundCard {
     }
   }
 
+  /// An operation that could not start is null. One that is not waited for carries on.
+  void wait_for(pa_operation* operation, const auto& patient) {
+    if (operation == nullptr) return;
+    run_while([&] { return pa_.operation_get_state(operation) == PA_OPERATION_RUNNING && patient(); });
+    pa_.operation_unref(operation);
+  }
+
   bool reach_server() {
     loop_ = pa_.mainloop_new();
     if (loop_ != nullptr) context_ = pa_.context_new(pa_.mainloop_get_api(loop_), SDL_GetHint(SDL_HINT_APP_NAME));
@@ -98,10 +79,7 @@ class PulseCard final : public SoundCard {
           card.request_.name == sink->description)
         card.sink_ = sink->name;
     };
-    pa_operation* const listing = pa_.context_get_sink_info_list(context_, on_sink, this);
-    if (listing == nullptr) return false;
-    run_while([&] { return pa_.operation_get_state(listing) == PA_OPERATION_RUNNING; });
-    pa_.operation_unref(listing);
+    wait_for(pa_.context_get_sink_info_list(context_, on_sink, this), [] { return true; });
     return !sink_.empty();
   }
 
@@ -113,25 +91,36 @@ class PulseCard final : public SoundCard {
          PA_CHANNEL_POSITION_SIDE_LEFT, PA_CHANNEL_POSITION_SIDE_RIGHT}};
     const pa_sample_spec format{PA_SAMPLE_FLOAT32NE, static_cast<std::uint32_t>(request_.rate), speakers.channels};
     stream_ = pa_.stream_new(context_, "Audio Stream", &format, &speakers);
+    if (stream_ == nullptr) return false;
+    const auto on_dropout = [](pa_stream* /*stream*/, void* self) { static_cast<PulseCard*>(self)->depth_.ran_dry(); };
+    pa_.stream_set_underflow_callback(stream_, on_dropout, this);
 
-    // The sink takes half a buffer at a time, and a buffer is mixed when it leaves fewer than two waiting.
-    constexpr std::uint32_t any = UINT32_MAX;
-    const pa_buffer_attr queue{
-        .maxlength = any, .tlength = 2 * buffer_bytes(), .prebuf = any, .minreq = buffer_bytes() / 2, .fragsize = any};
+    const pa_buffer_attr queue = queue_of(depth_.buffers());
     // A chosen output that is unplugged must be seen to go, so that it can be taken up again.
     const auto flags = static_cast<pa_stream_flags_t>(PA_STREAM_EARLY_REQUESTS |
                                                       (sink_.empty() ? PA_STREAM_NOFLAGS : PA_STREAM_DONT_MOVE));
     const char* const sink = sink_.empty() ? nullptr : sink_.c_str();
-    if (stream_ == nullptr || pa_.stream_connect_playback(stream_, sink, &queue, flags, nullptr, nullptr) < 0)
-      return false;
+    if (pa_.stream_connect_playback(stream_, sink, &queue, flags, nullptr, nullptr) < 0) return false;
     run_while([&] { return pa_.stream_get_state(stream_) == PA_STREAM_CREATING; });
     return is_ready();
+  }
+
+  /// The sink takes half a buffer at a time, and one is mixed whenever that leaves fewer than `buffers` waiting.
+  pa_buffer_attr queue_of(std::uint32_t buffers) const {
+    constexpr std::uint32_t any = UINT32_MAX;
+    return {.maxlength = any,
+            .tlength = buffers * buffer_bytes(),
+            .prebuf = any,
+            .minreq = buffer_bytes() / 2,
+            .fragsize = any};
   }
 
   void play() {
     raise_thread_priority();
     run_while([&] { return connected_ && top_up(); });
     connected_ = false;
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds{400};
+    wait_for(pa_.stream_drain(stream_, nullptr, nullptr), [&] { return std::chrono::steady_clock::now() < deadline; });
   }
 
   /// False once the stream is lost.
@@ -139,6 +128,10 @@ class PulseCard final : public SoundCard {
     while (is_ready() && pa_.stream_writable_size(stream_) > 0) {
       request_.fill(buffer_, request_.channels);
       if (pa_.stream_write(stream_, buffer_.data(), buffer_bytes(), nullptr, 0, PA_SEEK_RELATIVE) < 0) return false;
+      if (depth_.changes_after_a_buffer()) {
+        const pa_buffer_attr queue = queue_of(depth_.buffers());
+        wait_for(pa_.stream_set_buffer_attr(stream_, &queue, nullptr, nullptr), [] { return false; });
+      }
     }
     return is_ready();
   }
@@ -150,6 +143,7 @@ class PulseCard final : public SoundCard {
   const PulseLibrary& pa_;
   CardRequest request_;
   std::vector<float> buffer_;
+  QueueDepth depth_;
   std::string sink_;  ///< Empty for the default.
   pa_mainloop* loop_ = nullptr;
   pa_context* context_ = nullptr;

@@ -1,8 +1,10 @@
+#include <atomic>
 #include <chrono>
 #include <cmath>
 #include <csignal>
 #include <future>
 #include <numbers>
+#include <thread>
 
 #include "knell/files.hpp"
 #include "rig.hpp"
@@ -163,24 +165,58 @@ TEST_F(Pulse, ClosesWhileTheServerHangs) {
   server->send(SIGCONT);
 }
 
-TEST_F(Pulse, TheServerHoldsTwoBuffersButTheMixerRunsForEach) {
+/// Holds up the audio thread when asked to.
+struct Stall final : OutputTap {
+  void write(std::span<const float> /*interleaved*/, int /*channels*/, bool /*may_wait*/) override {
+    if (wanted.exchange(false)) std::this_thread::sleep_for(std::chrono::milliseconds{100});
+  }
+  std::atomic<bool> wanted = false;
+};
+
+TEST_F(Pulse, TheServerHoldsMoreAfterDropoutsButTheMixerStillRunsEveryBuffer) {
   start_server();
+  const auto stall = std::make_shared<Stall>();
+  engine.add_tap(stall);
   const Device device{engine};
-  run_for(0.1);
-  std::uint64_t last = engine.clock(), least_step = UINT64_MAX;
-  EXPECT_TRUE(run_until([&] {
-    const std::uint64_t step = engine.clock() - last;
-    last += step;
-    if (step > 0) least_step = std::min(least_step, step);
-    return least_step <= 512;
-  }));
-  // With only one buffer, the server would never hold more than 7.5 ms.
-  EXPECT_TRUE(run_until([&] {
+  const auto queued_ms = [&] {
     Process({"env", "LC_ALL=C", "pactl", "list", "sink-inputs"}, folder / "streams").succeeds();
     const std::string listed = file_contents(folder / "streams"), label = "Buffer Latency:";
-    const int queued_us = std::stoi(listed.substr(listed.find(label) + label.size()));
-    return queued_us >= 15'000 && queued_us <= 30'000;
+    return std::stoi(listed.substr(listed.find(label) + label.size())) / 1000;
+  };
+  EXPECT_TRUE(run_until([&] { return queued_ms() >= 15; })) << "SDL's stream never holds more than 7.5";
+  EXPECT_TRUE(run_until([&] {
+    stall->wanted = true;
+    run_for(0.2);
+    return queued_ms() >= 50;
   }));
+  EXPECT_LE(queued_ms(), 100);
+
+  std::uint64_t clock = engine.clock();
+  EXPECT_TRUE(run_until([&] {
+    const std::uint64_t step = engine.clock() - clock;
+    clock += step;
+    return step > 0 && step <= 512;
+  }));
+}
+
+TEST_F(Pulse, PlaysOutWhatIsQueuedWhenItCloses) {
+  start_server();
+  const auto path = folder / "heard.raw";
+  const Process parec{{"parec", "--raw", "--format=float32le", "--rate=48000", "--latency-msec=20"}, path};
+  ASSERT_TRUE(run_until([&] { return std::filesystem::file_size(path) > 0; }));
+  {
+    const Device device{engine, {.buffer = roomy_buffer}};
+    engine.play(Sound::from_samples({1, 48000, Signal(4800, 0.5F)}, {.loop = true}));
+    run_for(0.3);
+  }
+  const auto enough = std::filesystem::file_size(path) + 100'000;
+  ASSERT_TRUE(run_until([&] { return std::filesystem::file_size(path) > enough; }));
+  Signal heard(enough / sizeof(float));
+  file_contents(path).copy(reinterpret_cast<char*>(heard.data()), heard.size() * sizeof(float));
+  EXPECT_NEAR(peak(heard), 0.5, 0.001);
+  const auto last = std::find_if(heard.rbegin(), heard.rend(), [](float sample) { return sample != 0; });
+  ASSERT_NE(last, heard.rend());
+  EXPECT_LT(*last, 0.01) << "the end of the fade was cut off";
 }
 
 /// A device takes this way to every sound system but PulseAudio.
@@ -298,6 +334,28 @@ TEST_F(Pulse, LeavesSignalsAndTheGamesOwnSdlAlone) {
   EXPECT_NE(SDL_WasInit(SDL_INIT_AUDIO), 0U);
   EXPECT_TRUE(SDL_HasEvent(kind));
   SDL_Quit();
+}
+
+/// The leak sanitizer cannot tell a handle that we forget from what SDL and libpulse keep for themselves.
+TEST_F(Pulse, LeavesNoFileThreadOrSdlMemoryBehind) {
+  start_server();
+  const auto entries = [](const char* path) { return std::distance(std::filesystem::directory_iterator{path}, {}); };
+  const auto use_both_cards = [&] {
+    const Device device{engine, {.name = "main"}};
+    const auto silence = [](std::span<float> interleaved, int) { std::ranges::fill(interleaved, 0.0F); };
+    const auto card = make_sdl_card({.rate = 48000, .channels = 2, .frames = 480, .fill = silence});
+    ASSERT_TRUE(card->connect());
+    card->start();
+    run_for(0.05);
+  };
+  use_both_cards();
+  const auto files = entries("/proc/self/fd"), threads = entries("/proc/self/task");
+  const int blocks = SDL_GetNumAllocations();
+  use_both_cards();
+  // A thread stays listed for a moment after it is joined.
+  EXPECT_TRUE(run_until([&] { return entries("/proc/self/task") <= threads; }));
+  EXPECT_EQ(entries("/proc/self/fd"), files);
+  EXPECT_LE(SDL_GetNumAllocations(), blocks);
 }
 
 TEST_F(Pulse, OutlivesAGameThatQuitsSdlFirst) {

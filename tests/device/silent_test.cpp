@@ -55,7 +55,7 @@ TEST_F(SilentDevice, OnlyTheNewestOfSeveralPlaysTheEngine) {
 }
 
 TEST_F(SilentDevice, TakesOverWithOneLineWhereAlsaHasNoCard) {
-  const ScopedVariable driver{"SDL_AUDIODRIVER", "alsa"};
+  const ScopedVariable driver{"SDL_AUDIODRIVER", "alsa"}, audio{"KNELL_AUDIO", nullptr};
   const ScopedVariable no_cards{"ALSA_CONFIG_PATH", folder.write("alsa.conf", "").c_str()};
   testing::internal::CaptureStderr();
   {

@@ -1,4 +1,4 @@
-// For SOFA files. Any bytes give a one-line error, or ears whose every number is finite. Start it from real files.
+// For SOFA files. Any bytes give a one-line error, or ears whose every number is finite.
 #include <algorithm>
 #include <cmath>
 #include <cstdint>

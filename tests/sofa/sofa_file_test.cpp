@@ -69,6 +69,15 @@ TEST(SofaFile, BytesThatOnlyLookLikeAHeaderDoNoHarm) {
   EXPECT_TRUE(read_sofa(folder.write("a.sofa", test::file_contents(KNELL_KEMAR_FILE) + " OHDR\2 and more")));
 }
 
+TEST(SofaFile, NeitherACapitalLetterNorAnUnusedVariableMatters) {
+  const auto measurements = read_sofa(KNELL_SMALL_SOFA_FILE);
+  ASSERT_TRUE(measurements) << measurements.error().message;
+  const std::vector<Vec3> expected{{0, 0, -1}, {-1, 0, 0}, {0, 0, 1}, {1, 0, 0}, {0, 1, 0}, {0, -1, 0}};
+  ASSERT_EQ(measurements->directions.size(), expected.size());
+  for (std::size_t i = 0; i < expected.size(); ++i)
+    EXPECT_LT(distance(measurements->directions[i].position, expected[i]), 1e-6) << i;
+}
+
 TEST(SofaFile, LoadsUnderAnyName) {
   const test::TempFolder folder;
   const auto measurements = read_sofa(folder.write(u8"Öhren 耳.SOFA", test::file_contents(KNELL_KEMAR_FILE)));
