@@ -118,24 +118,6 @@ void AirGraph::search() {
   }
 }
 
-std::span<AirGraph::Near> AirGraph::within(Vec3 point, float radius) {
-  // Whole blocks, and no branch in either loop: for so few nodes this beats keeping a grid.
-  constexpr std::size_t block = 8;
-  for (std::size_t start = 0; start < size_; start += block) {
-    for (std::size_t lane = 0; lane < block; ++lane) {
-      const std::size_t i = start + lane;
-      scratch_[i] = squared(x_[i] - point.x) + squared(y_[i] - point.y) + squared(z_[i] - point.z);
-    }
-  }
-  const float limit = squared(radius);
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < size_; ++i) {
-    near_[count] = {scratch_[i], static_cast<NodeId>(i)};
-    count += scratch_[i] <= limit ? 1 : 0;
-  }
-  return {near_.data(), count};
-}
-
 std::span<AirGraph::Near> AirGraph::nearest(Vec3 point, std::size_t count) {
   std::span<Near> found;
   for (const float radius : {2.5F, 4.0F, 8.0F, 20.0F, endless}) {

@@ -73,9 +73,9 @@ class AirGraph {
   void make_room_for_link(NodeId node);
 
   std::size_t size_ = 0;
-  std::array<float, capacity> x_{}, y_{}, z_{}, costs_{}, from_listener_{}, scratch_{};
+  std::array<float, capacity> x_{}, y_{}, z_{}, costs_{}, from_listener_{};
   std::array<NodeId, capacity> parents_{};
-  std::array<Near, capacity + 1> near_{};
+  std::array<Near, capacity> near_{};
   std::vector<Node> nodes_;
   std::vector<std::uint64_t> frontier_;  ///< A heap of costs' bits above node ids.
   bool stale_ = false;                   ///< A cost may have grown, which only a whole search can mend.

@@ -7,11 +7,13 @@
 namespace knell::acoustics {
 
 RayHit RayCaster::ask_geometry(const Ray& ray) {
+  // Every way out returns this one, so it is not copied: a copy of what the host has just written stalls the processor.
   RayHit hit;
   if (geometry_ == nullptr) return hit;
   if (left_ <= 0) {
     refused_ = true;
-    return {.distance = 0, .normal = -ray.direction};
+    hit = {.distance = 0, .normal = -ray.direction};
+    return hit;
   }
   --left_;
   ++total_;
@@ -25,7 +27,10 @@ RayHit RayCaster::ask_geometry(const Ray& ray) {
     geometry_->cast({&ray, 1}, {&hit, 1});
   }
   // Nothing that a host returns may reach the mix as a NaN.
-  if (!hit) return {};
+  if (!hit) {
+    hit = {};
+    return hit;
+  }
   hit.distance = std::clamp(hit.distance, 0.0F, ray.length);
   if (!(std::abs(dot(hit.normal, hit.normal) - 1) < 1e-3F)) {
     hit.normal = is_finite(hit.normal) ? normalized(hit.normal, -ray.direction) : -ray.direction;

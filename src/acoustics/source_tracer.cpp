@@ -24,6 +24,11 @@ class SkippedBody {
 
 Vec3 place_in_air(const Track& track) { return track.position + track.route.lift; }
 
+/// Beside a door jamb, one step turns the way round.
+bool may_have_swung(const Way& way, Vec3 listener) {
+  return distance_squared(way.points[0].at, listener) > squared(0.17F) * distance_squared(way.points[1].at, listener);
+}
+
 }  // namespace
 
 Muffling TraceContext::muffling(const WallScan& scan, Vec3 from, Vec3 source, BodyId body) const {
@@ -32,7 +37,7 @@ Muffling TraceContext::muffling(const WallScan& scan, Vec3 from, Vec3 source, Bo
   return Muffling::of(answer > 0 ? std::min(answer, 1.0F) : 0);
 }
 
-void SourceTracer::visit(Track& track) {
+void SourceTracer::visit(Track& track, bool is_foreground) {
   const bool was_hidden = track.is_hidden();
   const bool skips_walls = are_walls_outdone(track);
   if (skips_walls) {
@@ -44,13 +49,13 @@ void SourceTracer::visit(Track& track) {
   const std::uint32_t turn = ++track.visits;
   if (wants_way(track)) {
     const bool had_way = bool{track.way};
-    // Beside a door jamb, one step turns the way round.
-    const bool is_at_bend = had_way && track.way.points[0].at != context_.listener &&
-                            distance(track.way.points[1].at, context_.listener) < 0.8F;
-    if (had_way && (has_changed || is_at_bend || turn % 2 == 0)) check_way(track);
+    const std::uint32_t visits_a_check = is_foreground || !had_way ? 2 : 3;
+    if (had_way && (has_changed || turn % visits_a_check == 0 || may_have_swung(track.way, context_.listener))) {
+      check_way(track);
+    }
     const bool has_lost_way = (had_way || has_changed) && !track.way;
     if (has_lost_way && skips_walls) check_walls(track);
-    if (has_lost_way || turn % 2 == 1 || (!track.way && context_.is_settling())) seek_way(track);
+    if (has_lost_way || turn % visits_a_check == 1 || (!track.way && context_.is_settling())) seek_way(track);
   }
   if (has_changed || turn % (context_.is_settling() ? 2 : 4) == 0) find_zone(track);
 }

@@ -60,7 +60,8 @@ class SourceTracer {
         router_(context.rays, explorer, context.surfaces) {}
 
   /// The walls, and in turn the rest. If the rays run out, what was not checked keeps its value.
-  void visit(Track& track);
+  /// A way is recast in every second visit, or every third outside the foreground.
+  void visit(Track& track, bool is_foreground);
   /// Goes on pulling a route that the last update's rays did not suffice for.
   void resume_trial();
   /// Call it before a track that may have a trial is reused.

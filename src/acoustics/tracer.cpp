@@ -163,7 +163,7 @@ void Tracer::spend(int budget, float seconds) {
   const int kept_for_exploring = explores ? budget / 4 : 0;
   for (const Due& due : due_) {
     if (rays.left() <= kept_for_exploring) break;
-    source_tracer_.visit(*due.track);
+    source_tracer_.visit(*due.track, due.track->audibility >= foreground_);
   }
   if (explores) explore(seconds);
 }
