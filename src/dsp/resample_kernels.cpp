@@ -41,6 +41,29 @@ void symmetric_filter(float centre, const float* middle, std::span<const float> 
   }
 }
 
+void symmetric_filter_of_phases(float centre, std::span<const float> taps, const float* even, const float* odd,
+                                float* HWY_RESTRICT out, size_t count) {
+  for (size_t i = 0; i < count; i += 2 * lanes, even += lanes, odd += lanes) {
+    // An odd output's neighbour to the left is one that the even output has just used, and likewise to the right.
+    Floats left = load(even), right = load(odd);
+    Floats even_sum = hn::Mul(splat(centre), left), odd_sum = hn::Mul(splat(centre), right);
+    Floats even_rest = splat(0), odd_rest = splat(0);
+    for (size_t k = 1; k <= taps.size() / 2; ++k) {
+      const Floats near_left = load(odd - k), near_right = load(even + k), far_left = load(even - k),
+                   far_right = load(odd + k);
+      HWY_FENCE;  // Or g++ loads them twice.
+      const Floats near_tap = splat(taps[2 * k - 2]), far_tap = splat(taps[2 * k - 1]);
+      even_sum = hn::MulAdd(near_tap, hn::Add(near_left, right), even_sum);
+      odd_sum = hn::MulAdd(near_tap, hn::Add(left, near_right), odd_sum);
+      even_rest = hn::MulAdd(far_tap, hn::Add(far_left, near_right), even_rest);
+      odd_rest = hn::MulAdd(far_tap, hn::Add(near_left, far_right), odd_rest);
+      left = far_left;
+      right = far_right;
+    }
+    hn::StoreInterleaved2(hn::Add(even_sum, even_rest), hn::Add(odd_sum, odd_rest), FloatTag{}, out + i);
+  }
+}
+
 void split_even_and_odd(const float* in, float* even, float* odd, size_t pairs) {
   for (size_t i = 0; i < pairs; i += lanes) {
     hwy::Prefetch(in + 2 * i + read_ahead);
@@ -60,6 +83,7 @@ namespace knell::dsp {
 
 HWY_EXPORT(interpolate_quanta);
 HWY_EXPORT(symmetric_filter);
+HWY_EXPORT(symmetric_filter_of_phases);
 HWY_EXPORT(split_even_and_odd);
 
 void interpolate_quanta(std::span<const Interpolation> jobs) { HWY_DYNAMIC_DISPATCH(interpolate_quanta)(jobs); }
@@ -67,6 +91,11 @@ void interpolate_quanta(std::span<const Interpolation> jobs) { HWY_DYNAMIC_DISPA
 void symmetric_filter(float centre, const float* middle, std::span<const float> taps, const float* before,
                       const float* after, float* out, std::size_t count) {
   HWY_DYNAMIC_DISPATCH(symmetric_filter)(centre, middle, taps, before, after, out, count);
+}
+
+void symmetric_filter_of_phases(float centre, std::span<const float> taps, const float* even, const float* odd,
+                                float* out, std::size_t count) {
+  HWY_DYNAMIC_DISPATCH(symmetric_filter_of_phases)(centre, taps, even, odd, out, count);
 }
 
 void split_even_and_odd(const float* in, float* even, float* odd, std::size_t pairs) {

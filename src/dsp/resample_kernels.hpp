@@ -22,6 +22,11 @@ void interpolate_quanta(std::span<const Interpolation> jobs);
 void symmetric_filter(float centre, const float* middle, std::span<const float> taps, const float* before,
                       const float* after, float* out, std::size_t count);
 
+/// The same about one signal, given as its even and odd frames: out[i] is centred on frame i. It needs half the loads,
+/// and an even number of taps.
+void symmetric_filter_of_phases(float centre, std::span<const float> taps, const float* even, const float* odd,
+                                float* out, std::size_t count);
+
 void split_even_and_odd(const float* in, float* even, float* odd, std::size_t pairs);
 
 }  // namespace knell::dsp

@@ -46,17 +46,11 @@ Cursor Cursor::at(double frames) {
 }
 
 // The last halving must keep aliases out of all that the low-pass lets by. Earlier ones have a much wider margin.
-Resampler::Resampler()
-    : sharp_half_band_(half_band_taps(7)),
-      gentle_half_band_(half_band_taps(4)),
-      even_(longest_span / 2 + 2 * overrun),
-      odd_(even_.size()),
-      halved_(even_.size()),
-      filtered_(4 * quantum) {
+Resampler::Resampler() : sharp_half_band_(half_band_taps(7)), gentle_half_band_(half_band_taps(4)) {
   for (int i = 0; i < methods_per_octave; ++i) {
     // For the highest step of its method: flat to 15 kHz and shut from 28 kHz, in a 48 kHz output.
     const double step = first_filtered_step * std::exp2((i + 1.0) / methods_per_octave);
-    low_passes_[i] = kaiser_low_pass(0.45 / step, std::ceil(6.5 * step) + 0.5);
+    low_passes_[i] = kaiser_low_pass(0.45 / step, 2 * std::ceil(3.2 * step) + 0.5);
   }
 }
 
@@ -76,7 +70,7 @@ Resampler::Plan Resampler::plan_of(const Job& job) const {
             {cursor, job.step >> halvings, unfiltered, job.long_taps},
             {}};
 
-  const Span inner = interpolated_span(plan.rest);
+  const Span inner = span_of(plan.rest);
   std::size_t reach = plan.low_pass.size() - 1;
   plan.spans[0] = {inner.first - static_cast<std::int64_t>(reach), inner.count + 2 * reach};
   for (int i = 0; i < halvings; ++i) {
@@ -86,25 +80,18 @@ Resampler::Plan Resampler::plan_of(const Job& job) const {
   return plan;
 }
 
-void Resampler::run(const Job& job, const float* source, float* out) {
-  if (job.method == copy) {
-    std::copy_n(source, quantum, out);
-  } else if (job.method == unfiltered) {
-    interpolate_quanta(std::array{interpolation_of(job, source, out)});
-  } else {
-    const Plan plan = plan_of(job);
-    for (int i = plan.halvings; i-- > 0; source = halved_.data()) {
-      split_even_and_odd(source, even_.data(), odd_.data(), plan.spans[i + 1].count / 2);
-      const std::size_t centre = half_band(i).size() - 1;
-      symmetric_filter(0.5F, &odd_[centre], half_band(i), &even_[centre], &even_[centre + 1], halved_.data(),
-                       plan.spans[i].count);
-    }
-    const auto sides = std::span{plan.low_pass}.subspan(1);
-    const float* middle = source + sides.size();
-    symmetric_filter(plan.low_pass[0], middle, sides, middle - 1, middle + 1, filtered_.data(),
-                     plan.spans[0].count - 2 * sides.size());
-    run(plan.rest, filtered_.data(), out);
+void Resampler::run_filtered(const Plan& plan, const float* source, float* out) {
+  for (int i = plan.halvings; i-- > 0; source = filtered_.data()) {
+    split_even_and_odd(source, even_.data(), odd_.data(), plan.spans[i + 1].count / 2);
+    const std::size_t centre = half_band(i).size() - 1;
+    symmetric_filter(0.5F, &odd_[centre], half_band(i), &even_[centre], &even_[centre + 1], filtered_.data(),
+                     plan.spans[i].count);
   }
+  split_even_and_odd(source, even_.data(), odd_.data(), (plan.spans[0].count + 1) / 2);
+  const auto sides = std::span{plan.low_pass}.subspan(1);
+  symmetric_filter_of_phases(plan.low_pass[0], sides, &even_[sides.size() / 2], &odd_[sides.size() / 2],
+                             filtered_.data(), plan.spans[0].count - 2 * sides.size());
+  interpolate_quanta(std::array{interpolation_of(plan.rest, filtered_.data(), out)});
 }
 
 }  // namespace knell::dsp

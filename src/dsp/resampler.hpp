@@ -70,15 +70,25 @@ class Resampler {
     return job;
   }
 
-  Span span_of(const Job& job) const {
-    if (job.method == copy) return {job.cursor.frame, quantum};
-    if (job.method == unfiltered) return interpolated_span(job);
-    const Plan plan = plan_of(job);
-    return plan.spans[plan.halvings];
+  /// Makes one quantum from the span that it asks of `read`.
+  template <class Read>
+  void run(const Job& job, Read&& read, float* out) {
+    if (job.method > unfiltered) {
+      const Plan plan = plan_of(job);
+      run_filtered(plan, read(plan.spans[plan.halvings]), out);
+    } else if (job.method == copy) {
+      std::copy_n(read(span_of(job)), quantum, out);
+    } else {
+      interpolate_quanta(std::array{interpolation_of(job, read(span_of(job)), out)});
+    }
   }
 
-  /// `source` points at the span's first frame.
-  void run(const Job& job, const float* source, float* out);
+  /// What a job reads if it is a copy or unfiltered.
+  static Span span_of(const Job& job) {
+    if (job.method == copy) return {job.cursor.frame, quantum};
+    const auto last = static_cast<std::size_t>((job.cursor.fraction + job.step * (quantum - 1)) >> 32U);
+    return {job.cursor.frame + 1 - static_cast<std::int64_t>(pairs_of(job)), last + 2 * pairs_of(job)};
+  }
   /// All that `run()` does for an unfiltered job, for those who would do several at once.
   static Interpolation interpolation_of(const Job& job, const float* source, float* out) {
     return {source + pairs_of(job) - 1, out, job.step, job.cursor.fraction, job.long_taps};
@@ -99,11 +109,8 @@ class Resampler {
 
   static Method filtered_method_for(Step step);
   static std::size_t pairs_of(const Job& job) { return job.long_taps ? 8 : 4; }
-  static Span interpolated_span(const Job& job) {
-    const auto last = static_cast<std::size_t>((job.cursor.fraction + job.step * (quantum - 1)) >> 32U);
-    return {job.cursor.frame + 1 - static_cast<std::int64_t>(pairs_of(job)), last + 2 * pairs_of(job)};
-  }
   Plan plan_of(const Job& job) const;
+  void run_filtered(const Plan& plan, const float* source, float* out);
   const std::vector<float>& half_band(int halvings_to_come) const {
     return halvings_to_come == 0 ? sharp_half_band_ : gentle_half_band_;
   }
@@ -111,7 +118,7 @@ class Resampler {
   // Symmetric filters, from the centre tap outward. A half-band keeps only its odd taps; the others are 0.
   std::array<std::vector<float>, methods_per_octave> low_passes_;
   std::vector<float> sharp_half_band_, gentle_half_band_;
-  std::vector<float> even_, odd_, halved_, filtered_;
+  alignas(64) std::array<float, longest_span / 2 + 2 * overrun> even_{}, odd_{}, filtered_{};
 };
 
 }  // namespace knell::dsp

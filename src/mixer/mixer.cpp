@@ -1,7 +1,7 @@
 #include "mixer/mixer.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <numeric>
 
 #include "dsp/denormals.hpp"
 #include "dsp/instruction_set.hpp"
@@ -29,11 +29,10 @@ Mixer::Mixer(int rate, std::size_t track_slots)
       starts_(track_slots),
       statuses_(track_slots),
       tracks_(track_slots),
-      next_track_(track_slots),
+      entries_(track_slots),
       quantum_(rate),
       rooms_(rate, static_cast<std::uint32_t>(track_slots)),
       output_(rate) {
-  first_track_.fill(end_of_list);
   dsp::running_target();
 }
 
@@ -60,12 +59,15 @@ void Mixer::render(std::span<float> interleaved, int channels, bool may_wait) {
 }
 
 void Mixer::adopt(const MixPlan& plan) {
-  first_track_.fill(end_of_list);
+  // A counting sort: each bus's place starts at its end, and comes down to its first entry.
+  first_entry_.fill(0);
+  for (const TrackPlan& wanted : plan.tracks) ++first_entry_[wanted.bus];
+  std::partial_sum(first_entry_.begin(), first_entry_.end(), first_entry_.begin());
   for (std::size_t i = plan.tracks.size(); i-- > 0;) {
     const TrackPlan& wanted = plan.tracks[i];
     Track& track = tracks_[wanted.slot];
     if (track.serial() != wanted.serial) track.begin(starts_[wanted.slot], wanted.serial);
-    next_track_[i] = std::exchange(first_track_[wanted.bus], static_cast<std::uint16_t>(i));
+    entries_[--first_entry_[wanted.bus]] = {&wanted, &track, &statuses_[wanted.slot]};
   }
   glide_left_ = plan.glide_quanta;
   quantum_.ears = plan.ears;
@@ -82,7 +84,7 @@ void Mixer::mix_quantum(int channels) {
   master_planes_.reset();
   for (std::size_t bus = 1; bus < plan.buses.size(); ++bus) mix_category(plan, bus);
   quantum_.planes = &master_planes_;
-  mix_tracks(plan, 0);
+  mix_tracks(0);
   rooms_.mix(plan.rooms, quantum_);
   buses_[0].finish_ears(quantum_);
   master_planes_.keep_only(outlet::speaker_mask);
@@ -96,7 +98,7 @@ void Mixer::mix_quantum(int channels) {
 void Mixer::mix_category(const MixPlan& plan, std::size_t bus) {
   category_planes_.reset();
   quantum_.planes = &category_planes_;
-  mix_tracks(plan, bus);
+  mix_tracks(bus);
   buses_[bus].finish_ears(quantum_);
   const dsp::Slope gain = buses_[bus].process(plan.buses[bus], ducker_.gain(bus), plan.channels, quantum_);
   master_planes_.claim(category_planes_.used());
@@ -105,16 +107,15 @@ void Mixer::mix_category(const MixPlan& plan, std::size_t bus) {
   });
 }
 
-void Mixer::mix_tracks(const MixPlan& plan, std::size_t bus) {
+void Mixer::mix_tracks(std::size_t bus) {
   quantum_.bus = static_cast<std::uint32_t>(bus);
-  for (std::uint16_t i = first_track_[bus]; i != end_of_list; i = next_track_[i]) {
-    const TrackPlan& wanted = plan.tracks[i];
-    Track& track = tracks_[wanted.slot];
-    if (track.is_finished()) continue;
+  for (const auto& [plan, track, status] :
+       std::span{entries_}.subspan(first_entry_[bus], first_entry_[bus + 1] - first_entry_[bus])) {
+    if (track->is_finished()) continue;
     if (!quantum_.desk.has_room_for(Track::most_strips)) quantum_.desk.mix();
-    track.mix(wanted, quantum_);
+    track->mix(*plan, quantum_);
     // One that has finished has only silence on the desk, so the game thread may free its samples at once.
-    statuses_[wanted.slot].report({track.position(), quantum_.now + dsp::quantum}, track.is_finished());
+    status->report({track->position(), quantum_.now + dsp::quantum}, track->is_finished());
   }
   quantum_.desk.mix();
 }

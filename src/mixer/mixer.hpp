@@ -45,11 +45,15 @@ class Mixer {
   void render(std::span<float> interleaved, int channels, bool may_wait);
 
  private:
-  static constexpr std::uint16_t end_of_list = 0xffff;
+  struct Entry {
+    const TrackPlan* plan;
+    Track* track;
+    TrackStatus* status;
+  };
 
   void adopt(const MixPlan& plan);
   void mix_quantum(int channels);
-  void mix_tracks(const MixPlan& plan, std::size_t bus);
+  void mix_tracks(std::size_t bus);
   void mix_category(const MixPlan& plan, std::size_t bus);
 
   TripleBuffer<MixPlan> plans_;
@@ -59,9 +63,8 @@ class Mixer {
   std::atomic<bool> rendering_{false};
 
   std::vector<Track> tracks_;
-  // Each bus's tracks, as a linked list of places in the plan.
-  std::array<std::uint16_t, max_categories> first_track_{};
-  std::vector<std::uint16_t> next_track_;
+  std::vector<Entry> entries_;                                 // The plan's tracks, sorted by bus.
+  std::array<std::size_t, max_categories + 1> first_entry_{};  // Of each bus, and then the end.
   int glide_left_ = 1;
   Quantum quantum_;
   Planes master_planes_, category_planes_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "dsp/resampler.hpp"
@@ -14,7 +15,6 @@
 #include "knell/spatializer.hpp"
 #include "mixer/fade.hpp"
 #include "mixer/routing.hpp"
-#include "sound/clip.hpp"
 #include "sound/frame_ring.hpp"
 #include "sound/timeline.hpp"
 
@@ -26,7 +26,8 @@ namespace knell {
 /// A track is one unbroken stretch of a voice in the mixer. Pausing, seeking or losing the voice fades the track out,
 /// and coming back starts another. This part is written before the track enters a plan, and left until it finishes.
 struct TrackStart {
-  const Clip* clip = nullptr;  ///< Null for a ring.
+  /// A clip's samples, or else the ring is set. The second channel is empty for mono.
+  std::array<std::span<const float>, 2> clip{};
   FrameRing* ring = nullptr;
   Timeline timeline{};
   dsp::Cursor cursor{};

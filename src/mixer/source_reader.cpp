@@ -35,8 +35,8 @@ const float* read_source(const TrackStart& source, int channel, dsp::Resampler::
   }
   if (const float* in_place = find_in_source(source, channel, span)) return in_place;
   const std::span out{quantum.gathered[channel].data(), span.count};
-  if (source.clip != nullptr)
-    gather_clip(source.clip->played(channel), source.timeline, span.first, out);
+  if (source.ring == nullptr)
+    gather_clip(source.clip[channel].data(), source.timeline, span.first, out);
   else
     source.ring->read(channel, span.first, out);
   return out.data();

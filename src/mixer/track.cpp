@@ -22,7 +22,7 @@ void Track::begin(const TrackStart& start, std::uint32_t serial) {
   serial_ = serial;
   cursor_ = start.cursor;
   stage_ = Stage::waiting;
-  stereo_ = (start.clip != nullptr ? start.clip->played_channels() : start.ring->channels()) == 2;
+  stereo_ = start.ring != nullptr ? start.ring->channels() == 2 : !start.clip[1].empty();
 }
 
 void Track::mix(const TrackPlan& plan, Quantum& quantum) {
@@ -118,7 +118,7 @@ HWY_INLINE const float* Track::resample(int channel, const dsp::Resampler::Job& 
   float* out = quantum.desk.block();
   const bool plain =
       job.method <= dsp::Resampler::unfiltered && job.method == method_ && lead_in_ == 0 && channel != both_channels;
-  const float* in_place = plain ? find_in_source(source_, channel, quantum.resampler.span_of(job)) : nullptr;
+  const float* in_place = plain ? find_in_source(source_, channel, dsp::Resampler::span_of(job)) : nullptr;
   if (in_place == nullptr) {
     resample_at_once(channel, job, quantum, out);
     return out;
@@ -129,12 +129,10 @@ HWY_INLINE const float* Track::resample(int channel, const dsp::Resampler::Job& 
 }
 
 void Track::resample_at_once(int channel, const dsp::Resampler::Job& job, Quantum& quantum, float* out) {
-  const auto run = [&](const dsp::Resampler::Job& which, float* to) {
-    quantum.resampler.run(which, read_source(source_, channel, quantum.resampler.span_of(which), quantum), to);
-  };
-  run(job, out);
+  const auto read = [&](dsp::Resampler::Span span) { return read_source(source_, channel, span, quantum); };
+  quantum.resampler.run(job, read, out);
   if (job.method != method_) {
-    run(dsp::Resampler::nearest_job(job, method_), quantum.faded_out.data());
+    quantum.resampler.run(dsp::Resampler::nearest_job(job, method_), read, quantum.faded_out.data());
     dsp::scale(out, {0, 1}, out);
     dsp::mix(quantum.faded_out.data(), {out, {1, 0}});
   }

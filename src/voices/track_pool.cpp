@@ -45,7 +45,8 @@ bool TrackPool::open(VoiceState& voice, double update_seconds, bool carries_on) 
     start.ring = &holdings.stream->ring();
     start.ring_latency = 0.05F * source_rate;
   } else {
-    start.clip = &content.clip;
+    for (int channel = 0; channel < content.clip.played_channels(); ++channel)
+      start.clip[channel] = {content.clip.played(channel), static_cast<std::size_t>(content.clip.frames())};
   }
 
   free_.pop_back();
