@@ -36,10 +36,12 @@ void scale(const float* in, Slope gain, float* out);
 /// One quantum on its way through y[n] = (1 - pole) · x[n] + pole · y[n-1], and then added to each route.
 struct Strip {
   const float* in;
-  float* filtered;  ///< Where y is left; may be `in`. Null to pass the filter by.
+  float* filtered;  ///< Null, or where to leave y unless the strip is clear. May be `in`.
   float* state;
   Slope pole;
   std::span<const Route> routes;
+
+  bool is_clear() const { return pole.from == 0 && pole.to == 0; }
 };
 void mix_strips(std::span<const Strip> strips);
 

@@ -14,14 +14,14 @@ namespace knell::dsp::HWY_NAMESPACE {
 
 /// The samples stay in registers from the filter to the last route.
 template <class Filter>
-HWY_INLINE void mix_through(Filter&& filter, const float* in, std::span<const Route> routes) {
+HWY_INLINE void mix_through(Filter&& filter, const float* in, float level, std::span<const Route> routes) {
   for (size_t at = 0; at < quantum; at += stretch_frames) {
     Stretch stretch;
     HWY_UNROLL(16)
     for (size_t k = 0; k < stretch_vectors; ++k) stretch[k] = load(in + at + k * lanes);
     filter(stretch, at);
     for (const Route& route : routes) {
-      Ramp gain{route.gain.from, route.gain.to, quantum, at};
+      Ramp gain{route.gain.from * level, route.gain.to * level, quantum, at};
       float* out = route.out + at;
       HWY_UNROLL(16)
       for (size_t k = 0; k < stretch_vectors; ++k)
@@ -32,18 +32,21 @@ HWY_INLINE void mix_through(Filter&& filter, const float* in, std::span<const Ro
 
 template <class LowPass>
 HWY_INLINE void mix_filtered(LowPass low_pass, const Strip& strip) {
-  Floats state = splat(*strip.state);
-  const auto filter = [&, kept = strip.filtered](Stretch& stretch, size_t at) HWY_ATTR {
+  const float level = low_pass.gain_left();
+  Floats state = splat(*strip.state / level);
+  const auto filter = [&](Stretch& stretch, size_t at) HWY_ATTR {
     low_pass.run(stretch, state);
+    if (strip.filtered == nullptr) return;
     HWY_UNROLL(16)
-    for (size_t k = 0; k < stretch_vectors; ++k) store(stretch[k], kept + at + k * lanes);
+    for (size_t k = 0; k < stretch_vectors; ++k)
+      store(hn::Mul(stretch[k], splat(level)), strip.filtered + at + k * lanes);
   };
-  mix_through(filter, strip.in, strip.routes);
-  *strip.state = hn::GetLane(state);
+  mix_through(filter, strip.in, level, strip.routes);
+  *strip.state = hn::GetLane(state) * level;
 }
 
 void mix(const float* in, std::span<const Route> routes) {
-  mix_through([](Stretch& /*stretch*/, size_t /*at*/) HWY_ATTR {}, in, routes);
+  mix_through([](Stretch& /*stretch*/, size_t /*at*/) HWY_ATTR {}, in, 1, routes);
 }
 
 void mix_strips(std::span<const Strip> strips) {
@@ -51,7 +54,7 @@ void mix_strips(std::span<const Strip> strips) {
     const auto [from, to] = strip.pole;
     // Holding the pole is cheaper, and while it moves this little the error stays 60 dB down.
     const bool holds = std::abs(to - from) < 2e-3F * (1 - to);
-    if (strip.filtered == nullptr)
+    if (strip.is_clear())
       mix(strip.in, strip.routes);
     else if (holds)
       mix_filtered(HeldLowPass{to}, strip);

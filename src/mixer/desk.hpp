@@ -42,13 +42,16 @@ class Desk {
     interpolations_[interpolation_count_++] = job;
   }
   void route(float* plane, dsp::Slope gain) { routes_[route_count_++] = {plane, gain}; }
-  /// Returns where the filtered samples will be.
-  const float* add_strip(const float* in, dsp::Slope pole, float& filter_state) {
-    float* filtered = pole.from == 0 && pole.to == 0 ? nullptr : block();
+  void add_strip(const float* in, dsp::Slope pole, float& filter_state) {
     const std::span routes{routes_.data() + first_route_, route_count_ - first_route_};
-    strips_[strip_count_++] = {in, filtered, &filter_state, pole, routes};
+    strips_[strip_count_++] = {in, nullptr, &filter_state, pole, routes};
     first_route_ = route_count_;
-    return filtered != nullptr ? filtered : in;
+  }
+  /// Where the latest strip's samples will be once they are filtered.
+  std::span<const float> filtered() {
+    dsp::Strip& strip = strips_[strip_count_ - 1];
+    strip.filtered = blocks_[strip_count_ - 1].data();
+    return {strip.is_clear() ? strip.in : strip.filtered, dsp::quantum};
   }
   void feed(const EarFeed& feed) { feeds_[feed_count_++] = feed; }
 

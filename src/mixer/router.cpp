@@ -26,9 +26,8 @@ void Router::send(const float* block, dsp::Slope level, const Routing& target, Q
   for_each_outlet(now_.mask & outlet::plane_mask, [&](std::size_t plane) {
     quantum.desk.route(planes[plane], glide_gain(plane, level, target, quantum.share));
   });
-  block = quantum.desk.add_strip(block, dsp::approach(now_.pole, target.pole, quantum.share), filter_states_[0]);
-  if (now_.mask > outlet::plane_mask || (ears_linger_[0] | ears_linger_[1]) != 0)
-    send_to_ears(block, level, target, quantum);
+  quantum.desk.add_strip(block, dsp::approach(now_.pole, target.pole, quantum.share), filter_states_[0]);
+  if (now_.mask > outlet::plane_mask || (ears_linger_[0] | ears_linger_[1]) != 0) send_to_ears(level, target, quantum);
 }
 
 void Router::send_side(int channel, const float* block, dsp::Slope level, const Routing& target, Quantum& quantum) {
@@ -38,7 +37,7 @@ void Router::send_side(int channel, const float* block, dsp::Slope level, const 
   quantum.desk.add_strip(block, pole_, filter_states_[channel]);
 }
 
-void Router::send_to_ears(const float* block, dsp::Slope level, const Routing& target, Quantum& quantum) {
+void Router::send_to_ears(dsp::Slope level, const Routing& target, Quantum& quantum) {
   const bool fresh = (ears_linger_[0] | ears_linger_[1]) == 0;
   const float share = fresh ? 1 : quantum.share;
   now_.direction = lerp(now_.direction, target.direction, share);
@@ -56,7 +55,7 @@ void Router::send_to_ears(const float* block, dsp::Slope level, const Routing& t
     const dsp::Slope gain = glide_gain(to, level, target, quantum.share);
     if (quantum.ears[i] == nullptr) continue;
     quantum.desk.feed(
-        {quantum.ears[i], gain, {{block, dsp::quantum}, source_, first, direction, spread}, quantum.spatial_bus()});
+        {quantum.ears[i], gain, {quantum.desk.filtered(), source_, first, direction, spread}, quantum.spatial_bus()});
     quantum.ears_fed[i] = true;
   }
 }

@@ -25,7 +25,7 @@ class Router {
 
  private:
   dsp::Slope glide_gain(std::size_t to, dsp::Slope level, const Routing& target, float share);
-  void send_to_ears(const float* block, dsp::Slope level, const Routing& target, Quantum& quantum);
+  void send_to_ears(dsp::Slope level, const Routing& target, Quantum& quantum);
 
   Routing now_;
   dsp::Slope pole_{};

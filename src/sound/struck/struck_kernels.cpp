@@ -77,11 +77,9 @@ class TurningPole {
  public:
   HWY_INLINE TurningPole(std::complex<double> pole, std::complex<double> state)
       : carry_weights_(progression(pole, pole)), state_(in_each_lane(state)) {
-    for (int stage = 0; stage < simd::scan_stages; ++stage, pole *= pole) {
-      const Phasors power = in_each_lane(pole);
-      weights_[stage] = {hn::IfThenElseZero(simd::has_earlier_lane(stage), power.real),
-                         hn::IfThenElseZero(simd::has_earlier_lane(stage), power.imaginary)};
-    }
+    for (int stage = 0; stage < simd::scan_stages; ++stage, pole *= pole)
+      weights_[stage] = {simd::scan_weights(carry_weights_.real, stage),
+                         simd::scan_weights(carry_weights_.imaginary, stage)};
     weights_[simd::scan_stages] = in_each_lane(pole);
   }
 
@@ -102,7 +100,7 @@ class TurningPole {
   HWY_INLINE std::complex<double> state() const { return {hn::GetLane(state_.real), hn::GetLane(state_.imaginary)}; }
 
  private:
-  Phasors weights_[simd::scan_stages + 1];  // pole^(2^stage)
+  Phasors weights_[simd::scan_stages + 1];  // For each stage, and then pole^lanes.
   Phasors carry_weights_;                   // pole^(lane + 1)
   Phasors state_;
 };
@@ -152,7 +150,9 @@ void apply_noise(uint32_t seed, float kept, std::span<float> samples) {
 
 void band_pass(BandPass& filter, std::span<float> samples) {
   const simd::HeldLowPass low{filter.low_pass_pole}, rumble{filter.high_pass_pole};
-  Floats states[] = {splat(filter.states[0]), splat(filter.states[1]), splat(filter.states[2])};
+  const std::array gains{low.gain_left(), low.gain_left() * low.gain_left(), rumble.gain_left()};
+  Floats states[gains.size()];
+  for (size_t i = 0; i < gains.size(); ++i) states[i] = splat(filter.states[i] / gains[i]);
   for (size_t i = 0; i < samples.size(); i += simd::stretch_frames) {
     float* at = &samples[i];
     simd::Stretch stretch;
@@ -161,12 +161,14 @@ void band_pass(BandPass& filter, std::span<float> samples) {
     low.run(stretch, states[0]);
     low.run(stretch, states[1]);
     HWY_UNROLL(16)
-    for (size_t k = 0; k < simd::stretch_vectors; ++k) store(stretch[k], at + k * lanes);
+    for (size_t k = 0; k < simd::stretch_vectors; ++k)
+      store(stretch[k] = hn::Mul(stretch[k], splat(gains[1])), at + k * lanes);
     rumble.run(stretch, states[2]);
     HWY_UNROLL(16)
-    for (size_t k = 0; k < simd::stretch_vectors; ++k) store(hn::Sub(load(at + k * lanes), stretch[k]), at + k * lanes);
+    for (size_t k = 0; k < simd::stretch_vectors; ++k)
+      store(hn::NegMulAdd(stretch[k], splat(gains[2]), load(at + k * lanes)), at + k * lanes);
   }
-  filter.states = {hn::GetLane(states[0]), hn::GetLane(states[1]), hn::GetLane(states[2])};
+  for (size_t i = 0; i < gains.size(); ++i) filter.states[i] = hn::GetLane(states[i]) * gains[i];
 }
 
 float dot(std::span<const float> first, std::span<const float> second) {
