@@ -6,3 +6,14 @@ macro(knell_add_bench name)
 endmacro()
 
 knell_add_folders(.)
+
+# `figures` prints the tables of docs/performance.md, in the page's order.
+set(KNELL_BENCH_LINES "" CACHE FILEPATH "A table of ZzFX lines for `figures`. Empty takes the tests' own")
+set(arguments_zzfx ${KNELL_BENCH_LINES})
+set(commands)
+foreach(name IN ITEMS features zzfx acoustics physics physics_jolt studio)
+  if(TARGET bench_${name})
+    list(APPEND commands COMMAND bench_${name} ${arguments_${name}})
+  endif()
+endforeach()
+add_custom_target(figures ${commands} USES_TERMINAL VERBATIM)

@@ -6,12 +6,14 @@
 
 namespace knell::bench {
 
-/// The processor time that this thread has used, in which other programs on the machine count for little.
-inline double thread_cpu_seconds() {
+inline double clock_seconds(clockid_t clock) {
   timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  clock_gettime(clock, &time);
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
 }
+
+/// The processor time that this thread has used, in which other programs on the machine count for little.
+inline double thread_cpu_seconds() { return clock_seconds(CLOCK_THREAD_CPUTIME_ID); }
 
 template <class Work>
 double cpu_seconds(Work&& work) {

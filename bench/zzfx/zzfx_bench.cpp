@@ -1,6 +1,6 @@
 // Times ZzFX synthesis, and a first impact, beside the zzfx package under Node.
 //   npm install --prefix tools/zzfx --omit dev
-//   bench_zzfx [LINES.tsv [ROUNDS]]    With 0 rounds it times knell alone.
+//   bench_zzfx [LINES.tsv]
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -10,6 +10,7 @@
 #include "knell/impact.hpp"
 #include "knell/output.hpp"
 #include "knell/zzfx.hpp"
+#include "support/table.hpp"
 #include "support/timing.hpp"
 
 namespace {
@@ -65,26 +66,24 @@ double time_slowest_impact() {
 }  // namespace
 
 int main(int count, char** arguments) {
+  using knell::bench::figure, knell::bench::print_row;
   const std::string file = count > 1 ? arguments[1] : KNELL_SOURCE_DIR "/tests/zzfx/reference.tsv";
-  const int rounds = count > 2 ? std::atoi(arguments[2]) : 3;
   const std::vector<knell::ZzfxParams> lines = read_lines(file);
+  if (lines.empty()) return 1;
   double samples = 0;
   for (const knell::ZzfxParams& line : lines) samples += knell::zzfx_seconds(line) * knell::zzfx_rate;
-  std::printf("%zu lines, %.0f samples\n", lines.size(), samples);
-  if (lines.empty()) return 1;
 
-  for (int round = 0; round < std::max(rounds, 1); ++round) {
-    const NodeSeconds node = rounds > 0 ? time_node(file) : NodeSeconds{};
-    if (node.all_lines > 0)
-      std::printf("Node     %6.2f ns a sample; %.2f ms for a one-second sound\n", node.all_lines / samples * 1e9,
-                  node.one_second_sound * 1e3);
-    for (const char* set : {"scalar", "sse4", "avx2", "avx512"}) {
-      if (!knell::limit_instruction_set(set)) continue;
-      const double seconds = time_knell(lines);
-      std::printf("%-8s %6.2f ns a sample; %.2f ms for the slowest first impact",
-                  std::string{knell::instruction_set()}.c_str(), seconds / samples * 1e9, time_slowest_impact() * 1e3);
-      if (node.all_lines > 0) std::printf("; %.1f times Node's speed", node.all_lines / seconds);
-      std::printf("\n");
-    }
+  knell::bench::print_heading({std::to_string(lines.size()) + " ZzFX lines", "ns a sample", "times Node's speed",
+                               "the slowest first impact, ms"});
+  const NodeSeconds node = time_node(file);
+  const bool has_node = node.all_lines > 0;
+  if (has_node)
+    print_row({"Node", figure(node.all_lines / samples * 1e9), "1",
+               figure(node.one_second_sound * 1e3) + " for a one-second line"});
+  for (const char* set : {"avx512", "avx2", "sse4", "scalar"}) {
+    if (!knell::limit_instruction_set(set)) continue;
+    const double seconds = time_knell(lines);
+    print_row({"knell, " + std::string{knell::instruction_set()}, figure(seconds / samples * 1e9),
+               has_node ? figure(node.all_lines / seconds) : "", figure(time_slowest_impact() * 1e3)});
   }
 }

@@ -1,1 +1,0 @@
-knell_add_bench(access knell::core)

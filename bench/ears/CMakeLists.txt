@@ -1,1 +1,0 @@
-knell_add_bench(ears knell::sofa)
