@@ -109,6 +109,7 @@ AcousticModel::~AcousticModel() = default;
 void AcousticModel::set_materials(const MaterialTable& materials) {
   const std::scoped_lock lock{parts_->mutex};
   parts_->tracer.context().surfaces = acoustics::Surfaces{materials};
+  parts_->survey.forget();
 }
 
 void AcousticModel::set_geometry(std::shared_ptr<const Geometry> geometry) {
@@ -117,6 +118,7 @@ void AcousticModel::set_geometry(std::shared_ptr<const Geometry> geometry) {
   parts_->geometry = std::move(geometry);
   parts_->tracer.context().rays.set_geometry(parts_->geometry.get());
   parts_->tracer.reset();
+  parts_->survey.forget();
 }
 
 const Geometry* AcousticModel::geometry() const { return parts_->geometry.get(); }
@@ -130,6 +132,7 @@ void AcousticModel::update(float seconds, const AcousticListener& listener, std:
   parts.listener = listener;
   parts.untraced_seconds += seconds;
   parts.has_settled = false;
+  parts.survey.forget();
   parts.greet(sources);
   const bool is_open_field = parts.is_open_field();
   const auto traced = is_open_field ? sources.first(0) : sources;

@@ -75,7 +75,8 @@ Propagation AcousticModel::propagation(const AcousticSource& source) {
   } else {
     // A sound on the floor is measured from just above it.
     const Vec3 place = track.position + track.route.lift + acoustics::upward * 0.005F;
-    const acoustics::RoomFigures figures = parts.tracer.measure_room_at(place, source.body);
+    acoustics::TraceContext& context = parts.tracer.context();
+    const acoustics::RoomFigures figures = parts.survey.room_at(context.rays, context.surfaces, place, source.body);
     found.room = public_room(figures, parts.scaled(figures.tail));
   }
   return found;

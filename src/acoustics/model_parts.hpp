@@ -9,6 +9,7 @@
 #include "acoustics/acoustic_model.hpp"
 #include "acoustics/arrival_glide.hpp"
 #include "acoustics/room_glide.hpp"
+#include "acoustics/room_survey.hpp"
 #include "acoustics/tracer.hpp"
 
 namespace knell {
@@ -50,6 +51,7 @@ struct AcousticModel::Parts {
   acoustics::Layout layout;
   std::array<RoomTail, max_other_rooms> other_tails{};
   acoustics::RoomGlide room_glide;
+  acoustics::RoomSurvey survey;
   RayStats ray_stats;
   std::uint64_t rays_beside_jobs = 0;
 

@@ -203,16 +203,4 @@ Track Tracer::with_fresh_walls(Track track) {
   return track;
 }
 
-RoomFigures Tracer::measure_room_at(Vec3 position, BodyId body) {
-  DecayMeter meter;
-  // Its own generator keeps the answer the same whatever was asked before.
-  Random random;
-  context_.rays.swap_source_body(body);
-  Surroundings around;
-  around.settle(context_.rays, context_.surfaces, position, rounds_to_settle);
-  meter.settle(context_.rays, context_.surfaces, random, position, around.layout().doorways, probes_to_settle_room);
-  context_.rays.swap_source_body(0);
-  return meter.figures();
-}
-
 }  // namespace knell::acoustics

@@ -58,7 +58,6 @@ class Tracer {
   Track trace(Vec3 position, BodyId body, bool thorough);
   /// A copy with all of its walls up to date, since visits skip those that a way outdoes.
   Track with_fresh_walls(Track track);
-  RoomFigures measure_room_at(Vec3 position, BodyId body);
 
   const RoomFigures& room() const { return room_.figures(); }
   const Layout& layout() const { return surroundings_.layout(); }
