@@ -30,21 +30,51 @@ void split_for_playing(std::span<const float> interleaved, int channels, std::ui
   }
 }
 
-Clip::Clip(Samples samples, std::uint32_t speakers) : channels_(samples.channels), frames_(samples.frames()) {
+Clip::Clip(Samples samples) : channels_(samples.channels), plane_frames_(samples.frames()) {
   dsp::sanitize(samples.interleaved);
   if (channels_ == 1) {
     planes_ = std::move(samples.interleaved);
+    frames_ = plane_frames_;
   } else {
-    const int own_planes = channels_ > 2 ? channels_ : 0;
-    const auto frames = static_cast<std::size_t>(frames_);
-    planes_.resize((own_planes + 2) * frames);
-    for (int channel = 0; channel < own_planes; ++channel)
-      for (std::size_t i = 0; i < frames; ++i)
-        planes_[channel * frames + i] = samples.interleaved[i * channels_ + channel];
-    float* left = planes_.data() + own_planes * frames_;
-    split_for_playing(samples.interleaved, channels_, speakers, left, left + frames_);
+    make_planes();
+    append(samples.interleaved, 0);
   }
   measure_levels();
+}
+
+Result<Clip> Clip::decode(Decoder& decoder, std::int64_t frames) {
+  constexpr std::int64_t block_frames = 4096;
+  const AudioFormat format = decoder.format();
+  Clip clip;
+  clip.channels_ = format.channels;
+  clip.plane_frames_ = frames;
+  clip.make_planes();
+  std::vector<float> block(static_cast<std::size_t>(std::min(block_frames, frames) * format.channels));
+  for (bool has_more = frames > 0; has_more;) {
+    const auto wanted = static_cast<std::size_t>(std::min(block_frames, frames - clip.frames_));
+    const Result<std::size_t> count = decoder.read(std::span{block}.first(wanted * format.channels));
+    if (!count) return count.error();
+    const auto samples = std::span{block}.first(std::min(*count, wanted) * format.channels);
+    dsp::sanitize(samples);
+    clip.append(samples, format.speakers);
+    has_more = *count == wanted && clip.frames_ < frames;
+  }
+  clip.measure_levels();
+  return clip;
+}
+
+void Clip::make_planes() {
+  planes_.resize(static_cast<std::size_t>((own_planes() + played_channels()) * plane_frames_));
+}
+
+void Clip::append(std::span<const float> interleaved, std::uint32_t speakers) {
+  const std::size_t count = interleaved.size() / channels_;
+  const auto end_of = [this](int index) { return planes_.data() + index * plane_frames_ + frames_; };
+  for (int channel = 0; channel < own_planes(); ++channel)
+    for (std::size_t i = 0; i < count; ++i) end_of(channel)[i] = interleaved[i * channels_ + channel];
+  split_for_playing(interleaved, channels_, speakers, end_of(own_planes()),
+                    end_of(own_planes() + played_channels() - 1));
+  frames_ += static_cast<std::int64_t>(count);
 }
 
 void Clip::read(std::int64_t first, std::span<float> interleaved) const {

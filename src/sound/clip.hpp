@@ -12,13 +12,14 @@ namespace knell {
 class Clip {
  public:
   Clip() = default;
-  /// `speakers` is as in `AudioFormat`.
-  Clip(Samples samples, std::uint32_t speakers);
+  explicit Clip(Samples samples);
+  /// The decoder's next `frames`, or as many as it has. It goes a block at a time, so the samples are never held twice.
+  static Result<Clip> decode(Decoder& decoder, std::int64_t frames);
 
   std::int64_t frames() const { return frames_; }
   /// What is played: one plane, or two for a source of two or more channels.
   int played_channels() const { return channels_ == 1 ? 1 : 2; }
-  const float* played(int channel) const { return plane(channels_ > 2 ? channels_ + channel : channel); }
+  const float* played(int channel) const { return plane(own_planes() + channel); }
   /// Copies out the source's own channels, starting at `first`.
   void read(std::int64_t first, std::span<float> interleaved) const;
 
@@ -33,15 +34,20 @@ class Clip {
   };
   static constexpr std::int64_t stretch_frames = 2048;
 
-  const float* plane(int index) const { return planes_.data() + index * frames_; }
+  int own_planes() const { return channels_ > 2 ? channels_ : 0; }
+  const float* plane(int index) const { return planes_.data() + index * plane_frames_; }
   Stretch level(std::int64_t frame) const {
     return frame < frames_ ? stretches_[static_cast<std::size_t>(frame / stretch_frames)] : Stretch{};
   }
+  void make_planes();
+  /// `speakers` is as in `AudioFormat`.
+  void append(std::span<const float> interleaved, std::uint32_t speakers);
   void measure_levels();
 
   int channels_ = 1;
   std::int64_t frames_ = 0;
-  std::vector<float> planes_;  // The source's channels, then their stereo fold if there are more than two.
+  std::int64_t plane_frames_ = 0;  // More than `frames_` if a decoder ended early.
+  std::vector<float> planes_;      // The source's channels, then their stereo fold if there are more than two.
   std::vector<Stretch> stretches_;
 };
 

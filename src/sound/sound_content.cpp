@@ -70,15 +70,15 @@ Result<Samples> read_samples(Decoder& decoder, std::int64_t frames) {
   return samples;
 }
 
-Result<SoundContent> content_from_samples(Result<Samples> samples, std::uint32_t speakers) {
+Result<SoundContent> content_from_samples(Result<Samples> samples) {
   if (!samples) return samples.error();
   if (const Status valid = check_sound_format(samples->rate, samples->channels); !valid) return valid.error();
   if (samples->interleaved.size() % samples->channels != 0)
     return Error{std::to_string(samples->interleaved.size()) + " samples are not whole frames of " +
                  std::to_string(samples->channels) + " channels"};
   if (static_cast<std::int64_t>(samples->interleaved.size()) > max_samples_in_memory) return too_long_for_memory();
-  const AudioFormat format{samples->channels, samples->rate, samples->frames(), {}, speakers};
-  return SoundContent{format, Clip{*std::move(samples), speakers}};
+  const AudioFormat format{samples->channels, samples->rate, samples->frames()};
+  return SoundContent{format, Clip{*std::move(samples)}};
 }
 
 Result<SoundContent> content_from_decoder(DecoderFactory open, Storage storage) {
@@ -91,12 +91,15 @@ Result<SoundContent> content_from_decoder(DecoderFactory open, Storage storage) 
   const bool streamed =
       storage == Storage::stream || (storage == Storage::automatic && format.seconds() > stream_above_seconds);
   const auto head_frames = std::min(format.frames, static_cast<std::int64_t>(stream_head_seconds * format.rate));
-  auto content = content_from_samples(read_samples(**decoder, streamed ? head_frames : format.frames), format.speakers);
-  if (!content) return content;
-  content->format.loop = format.loop;
+  const std::int64_t frames = streamed ? head_frames : format.frames;
+  if (frames > max_samples_in_memory / format.channels) return too_long_for_memory();
+  Result<Clip> clip = Clip::decode(**decoder, frames);
+  if (!clip) return clip.error();
+  SoundContent content{format, *std::move(clip)};
   if (streamed) {
-    content->format.frames = format.frames;
-    content->stream = std::move(open);
+    content.stream = std::move(open);
+  } else {
+    content.format.frames = content.clip.frames();
   }
   return content;
 }

@@ -6,7 +6,7 @@
 
 namespace knell {
 
-Result<SoundContent> content_from_samples(Result<Samples> samples, std::uint32_t speakers = 0);
+Result<SoundContent> content_from_samples(Result<Samples> samples);
 Result<SoundContent> content_from_decoder(DecoderFactory open, Storage storage);
 
 /// Reads back content that is in memory or streamed.

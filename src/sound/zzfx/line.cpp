@@ -25,7 +25,7 @@ std::string as_one_line(std::string_view text) {
   // JavaScript ends a comment at U+2028 and U+2029 too.
   for (const std::string_view separator : {"\xE2\x80\xA8", "\xE2\x80\xA9"})
     for (std::size_t at = 0; (at = line.find(separator, at)) != std::string::npos;)
-      line.replace(at, separator.size(), " ");
+      line.replace(at, separator.size(), 1, ' ');
   return line;
 }
 
