@@ -5,6 +5,7 @@ namespace knell {
 
 std::vector<MeshTriangle> scene_triangles(const Scene& scene) {
   std::vector<MeshTriangle> triangles;
+  triangles.reserve(scene_run::count_triangles(scene));
   for (const ScenePiece& piece : scene.geometry)
     scene_run::add_triangles(piece, {.position = piece.door && piece.door->open ? piece.door->by : Vec3{}}, triangles);
   return triangles;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "knell/acoustics.hpp"
+#include "knell/audio_cache.hpp"
 #include "knell/material.hpp"
 #include "knell/mesh.hpp"
 #include "knell/output.hpp"
@@ -145,6 +146,7 @@ struct Scene {
   MaterialTable materials{};
   std::vector<ScenePiece> geometry{};
   std::vector<SceneSound> sounds{};  ///< Each sound once, wherever it is given and whether or not anything plays it.
+  AudioCache audio{};                ///< The files that they name.
   SceneListener listener{};
   /// After the file's own comes one, not spatial, for each key of `sounds` that a timeline plays.
   std::vector<SceneEmitter> emitters{};
@@ -157,7 +159,8 @@ struct Scene {
 };
 
 // Reading loads the meshes. A sound that cannot load is no error here: it keeps its own, for `preload_sounds()`.
-// Meshes that have not changed are taken from `earlier`, so an editor can read again after every change. Any thread.
+// Meshes and audio files that have not changed are taken from `earlier`, so an editor can read again after every
+// change. Any thread.
 
 Result<Scene> load_scene(const std::filesystem::path& file, const Scene* earlier = nullptr);
 /// `text` is what `file` holds, or will: the file is not read, but names the scene and anchors its paths.

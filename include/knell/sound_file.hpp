@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "knell/audio_cache.hpp"
 #include "knell/json.hpp"
 #include "knell/result.hpp"
 #include "knell/sound.hpp"
@@ -117,6 +118,7 @@ struct SoundContext {
   const MaterialTable* materials = nullptr;  ///< Null for the built-in materials. Used only during the call.
   /// Told of each file that the sound depends on, just before it is read.
   std::function<void(const std::filesystem::path&)> on_file{};
+  AudioCache* audio = nullptr;  ///< Lets several calls share what they decode. Used only during the call.
 };
 
 Sound make_sound(const SoundDesc& desc, const SoundContext& context = {});

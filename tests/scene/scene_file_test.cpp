@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "knell/files.hpp"
 #include "knell/json.hpp"
 #include "knell/scene.hpp"
 #include "support/files.hpp"
@@ -145,6 +146,40 @@ TEST(SceneFile, FitsMeshesAndReusesThoseThatHaveNotChanged) {
   EXPECT_EQ(first->geometry[0].bounds().max, (Vec3{4, 2, 0}));
   EXPECT_EQ(&parse_scene(text("2"), folder / "a.scene.json", &*first)->geometry[0].mesh->shape(), &shape);
   EXPECT_NE(&parse_scene(text("3"), folder / "a.scene.json", &*first)->geometry[0].mesh->shape(), &shape);
+}
+
+TEST(SceneFile, PiecesOfOneMeshFileShareIt) {
+  const test::TempFolder folder;
+  folder.write("a.obj", "v 0 0 1\nv 2 0 1\nv 0 3 1\nf 1 2 3\n");
+  const Result<Scene> scene = parse_keys(
+      R"("geometry": [{"mesh": "a.obj"}, {"mesh": "a.obj", "scale": 2}, {"mesh": "a.obj"}])", folder / "a.scene.json");
+  ASSERT_TRUE(scene) << scene.error().message;
+  EXPECT_EQ(&scene->geometry[0].mesh->shape(), &scene->geometry[2].mesh->shape());
+  EXPECT_EQ(scene->geometry[1].bounds().max, (Vec3{4, 6, 2}));
+}
+
+TEST(SceneFile, DecodesAnAudioFileAgainOnlyOnceItHasChanged) {
+  const test::TempFolder folder;
+  const std::filesystem::path file = folder / "a.wav";
+  const auto write = [&](float sample) { return write_wav(file, {.interleaved = {sample}}); };
+  const auto read = [&](const std::string& volume, const Scene* earlier) {
+    return *parse_scene(R"({"format": 1, "sounds": {"a": {"file": "a.wav", "volume_db": )" + volume + "}}}",
+                        folder / "a.scene.json", earlier);
+  };
+  ASSERT_TRUE(write(0.25F));
+  const auto written = last_write_time(file);
+  const Scene first = read("-1", nullptr);
+
+  // With its old time and size, the new content shows whether the file is read.
+  ASSERT_TRUE(write(0.5F));
+  last_write_time(file, written);
+  const Scene second = read("-2", &first);
+  EXPECT_EQ(second.sounds[0].sound.samples()->interleaved, std::vector{0.25F});
+  EXPECT_EQ(second.sounds[0].sound.settings().volume_db, -2);
+  EXPECT_EQ(first.sounds[0].sound.settings().volume_db, -1);
+
+  last_write_time(file, written + std::chrono::seconds{2});
+  EXPECT_EQ(read("-2", &second).sounds[0].sound.samples()->interleaved, std::vector{0.5F});
 }
 
 TEST(SceneFile, ALevelPutsTheListenerOnAFloor) {

@@ -37,10 +37,14 @@ class JsonCursor {
   }
 
  private:
+  static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n' || c == ',' || c == ':'; }
+  static bool is_bracket(char c) { return c == '{' || c == '}' || c == '[' || c == ']'; }
+  static bool ends_word(char c) { return is_blank(c) || is_bracket(c) || c == '/' || c == '"'; }
+
   std::size_t token_size() const {
     const std::string_view token = rest();
-    if (token.empty() || std::string_view{"{}[]"}.find(token[0]) != std::string_view::npos) return 1;
-    if (token[0] != '"') return token.find_first_of(" \t\r\n,:/{}[]\"", 1);
+    if (token.empty() || is_bracket(token[0])) return 1;
+    if (token[0] != '"') return std::find_if(token.begin() + 1, token.end(), ends_word) - token.begin();
     std::size_t end = 1;
     while (end < token.size() && token[end] != '"') end += token[end] == '\\' ? 2 : 1;
     return end + 1;
@@ -52,9 +56,10 @@ class JsonCursor {
   }
 
   void skip_blanks() {
-    const std::string_view blanks = rest().substr(0, rest().find_first_not_of(" \t\r\n,:"));
-    if (const std::size_t comma = blanks.rfind(','); comma != std::string_view::npos) comma_ = at_ + comma;
-    advance(blanks.size());
+    std::size_t end = at_;
+    for (; end < text_.size() && is_blank(text_[end]); ++end)
+      if (text_[end] == ',') comma_ = end;
+    advance(end - at_);
   }
 
   void advance(std::size_t bytes) {

@@ -113,6 +113,7 @@ std::optional<double> JsonValue::number_within(double low, double high, bool who
 
 std::optional<double> JsonValue::number_within(float low, float high, bool whole) const {
   if (!json_) return std::nullopt;
+  if (const auto* number = get<double>(); number && *number >= low && *number <= high) return *number;
   // 0.05F is above 0.05, yet a limit of 0.05F must let a written 0.05 through.
   return number_within(std::get<double>(Json{low}.value), std::get<double>(Json{high}.value), whole);
 }
@@ -129,6 +130,8 @@ std::optional<std::size_t> JsonValue::word_index(std::span<const std::string_vie
 bool JsonValue::read_object(const std::function<void(JsonObject&)>& read_keys) const {
   if (!expect<Json::Object>("an object")) return false;
   JsonObject keys{*this};
+  keys.asked_.reserve(32);
+  keys.found_.reserve(keys.members().size());
   read_keys(keys);
   keys.finish();
   return true;

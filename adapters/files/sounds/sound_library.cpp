@@ -121,9 +121,10 @@ struct SoundLibrary::State {
     for (Entry* user : std::exchange(one.users, {})) mark_due(*user);
   }
 
-  bool load(Entry& sound) {
+  bool load(Entry& sound, AudioCache& audio) {
     const auto on_file = [&](const std::filesystem::path& file) { watch(file).users.insert(&sound); };
-    const Sound fresh = load_sound_file(sound.file, {.materials = options.materials, .on_file = on_file});
+    const Sound fresh =
+        load_sound_file(sound.file, {.materials = options.materials, .on_file = on_file, .audio = &audio});
     const Status loaded = fresh.preload();
     if (loaded || !sound.has_loaded) sound.sound.replace_with(fresh);
     if (!loaded) log(LogLevel::error, loaded.error().message + (sound.has_loaded ? "; the last good sound stays" : ""));
@@ -135,9 +136,10 @@ struct SoundLibrary::State {
   std::vector<std::string> load_due() {
     std::ranges::sort(due, SoundNameOrder{}, &Entry::name);
     std::vector<std::string> loaded;
+    AudioCache audio;
     for (Entry* sound : std::exchange(due, {})) {
       sound->is_due = false;
-      if (load(*sound)) loaded.push_back(sound->name);
+      if (load(*sound, audio)) loaded.push_back(sound->name);
     }
     return loaded;
   }

@@ -106,10 +106,10 @@ class SoundMaker {
     return Sound::variations(choices, overridden(shared_settings(choices), settings, kept));
   }
 
-  Sound audio(const std::filesystem::path& file, Storage storage, const SoundSettings& settings) const {
+  Sound audio(const std::filesystem::path& file, Storage storage, const SoundSettings& settings) {
     SoundSettings named_by_path = settings;
     named_by_path.name.clear();
-    const Sound sound = load_audio(file, storage, named_by_path);
+    const Sound sound = (context_.audio ? *context_.audio : own_audio_).load(file, storage, named_by_path);
     if (const Status loaded = sound.preload(); !loaded) return failure(loaded.error().message, settings);
     return settings.name.empty() ? sound : sound.with(settings);
   }
@@ -133,6 +133,7 @@ class SoundMaker {
 
   const SoundContext& context_;
   std::optional<MaterialTable> built_in_;
+  AudioCache own_audio_;
   std::vector<std::filesystem::path> open_files_;
   std::size_t depth_ = 0, parts_ = 0;
 };

@@ -48,13 +48,13 @@ std::string mesh_recipe(const std::filesystem::path& file, const MeshOptions& op
 }
 
 Result<MeshPiece> find_or_load_mesh(const std::filesystem::path& file, const MeshOptions& options,
-                                    const std::string& recipe, const Scene* earlier) {
-  if (earlier)
-    for (const ScenePiece& piece : earlier->geometry)
-      if (piece.mesh_recipe == recipe) return *piece.mesh;
+                                    const std::string& recipe, Reading& reading) {
+  if (const auto found = reading.meshes.find(recipe); found != reading.meshes.end()) return found->second;
   Result<MeshShape> shape = load_mesh(file, options);
   if (!shape) return shape.error();
-  return MeshPiece::build(*std::move(shape));
+  Result<MeshPiece> built = MeshPiece::build(*std::move(shape));
+  if (built) reading.meshes.emplace(recipe, *built);
+  return built;
 }
 
 MeshOptions read_mesh_options(JsonObject& keys, const MaterialTable& table) {
@@ -84,7 +84,7 @@ ScenePiece read_piece(const JsonValue& value, Reading& reading) {
 
   file = reading.folder / file;
   piece.mesh_recipe = mesh_recipe(file, options);
-  Result<MeshPiece> mesh = find_or_load_mesh(file, options, piece.mesh_recipe, reading.earlier);
+  Result<MeshPiece> mesh = find_or_load_mesh(file, options, piece.mesh_recipe, reading);
   if (mesh) {
     piece.mesh = *std::move(mesh);
   } else {

@@ -79,6 +79,12 @@ void list_sounds(const JsonValue& value, Reading& reading) {
   for (const auto& [key, definition] : entries) reading.named_sounds.emplace(key, Reading::NamedSound{definition});
 }
 
+void take_loaded_files(const Scene& earlier, Reading& reading) {
+  reading.scene.audio = earlier.audio;
+  for (const ScenePiece& piece : earlier.geometry)
+    if (piece.mesh) reading.meshes.emplace(piece.mesh_recipe, *piece.mesh);
+}
+
 void read_scene_keys(JsonObject& keys, Reading& reading) {
   Scene& scene = reading.scene;
   keys.read_format(scene_file_format);
@@ -112,9 +118,11 @@ Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& fi
   const Result<Json> document = parse_json(text, scene.source);
   if (!document) return document.error();
   JsonReader reader{*document, scene.source};
-  scene_file::Reading reading{scene, reader, file.parent_path(), earlier};
+  scene_file::Reading reading{scene, reader, file.parent_path()};
+  if (earlier) scene_file::take_loaded_files(*earlier, reading);
   reader.root().read_object([&](JsonObject& keys) { scene_file::read_scene_keys(keys, reading); });
   if (!reader.status()) return reader.status().error();
+  scene.audio.forget_unused();
   scene.warnings = reader.warnings();
   return scene;
 }

@@ -10,8 +10,16 @@ namespace {
 
 Sound add_sound(const SoundDesc& desc, Reading& reading, const std::string& place) {
   if (reading.failed()) return {};
-  const Sound sound = make_sound(desc, {.folder = reading.folder, .materials = &reading.scene.materials});
+  const Sound sound = make_sound(
+      desc, {.folder = reading.folder, .materials = &reading.scene.materials, .audio = &reading.scene.audio});
   reading.scene.sounds.push_back({place, sound});
+  return sound;
+}
+
+Sound unnamed_sound(const JsonValue& value, Reading& reading, const std::string& place) {
+  const SoundDesc desc = read_sound_desc(value, reading.folder);
+  Sound& sound = reading.unnamed_sounds[write_sound_desc(desc, reading.folder)];
+  if (!sound) sound = add_sound(desc, reading, place);
   return sound;
 }
 
@@ -113,18 +121,18 @@ Sound named_sound(const std::string& key, Reading& reading) {
 
 Sound read_sound(const JsonValue& value, Reading& reading, const std::string& place) {
   if (!value || value.is_null() || reading.failed()) return {};
-  if (std::string text; value.is_text() && value.read(text)) {
-    if (reading.named_sounds.contains(text)) return named_sound(text, reading);
-    if (is_misspelt_key(text, reading)) {
-      std::vector<std::string_view> known;
-      known.reserve(reading.named_sounds.size());
-      for (const auto& [key, sound] : reading.named_sounds) known.emplace_back(key);
-      value.fail(in_quotes(text) + R"( is no key of "sounds", file or ZzFX line)" + suggestion(text, known));
-    }
+  std::string text;
+  if (!value.is_text() || !value.read(text)) return unnamed_sound(value, reading, place);
+  if (reading.named_sounds.contains(text)) return named_sound(text, reading);
+  Sound& sound = reading.spelt_sounds[text];
+  if (sound) return sound;
+  if (is_misspelt_key(text, reading)) {
+    std::vector<std::string_view> known;
+    known.reserve(reading.named_sounds.size());
+    for (const auto& entry : reading.named_sounds) known.emplace_back(entry.first);
+    value.fail(in_quotes(text) + R"( is no key of "sounds", file or ZzFX line)" + suggestion(text, known));
   }
-  const SoundDesc desc = read_sound_desc(value, reading.folder);
-  Sound& sound = reading.unnamed_sounds[write_sound_desc(desc, reading.folder)];
-  if (!sound) sound = add_sound(desc, reading, place);
+  sound = unnamed_sound(value, reading, place);
   return sound;
 }
 

@@ -22,10 +22,11 @@ struct Reading {
   Scene& scene;
   const JsonReader& reader;
   std::filesystem::path folder;
-  const Scene* earlier;
   std::map<std::string, std::vector<SceneTarget>, std::less<>> names{};
   std::map<std::string, NamedSound, std::less<>> named_sounds{};
   std::map<std::string, Sound> unnamed_sounds{};  ///< By their definitions, so that each loads once.
+  std::map<std::string, Sound> spelt_sounds{};    ///< By the line or path as written, so that each is parsed once.
+  std::map<std::string, MeshPiece> meshes{};      ///< By their recipes.
   std::size_t actions = 0;
 
   /// After an error nothing more is loaded.

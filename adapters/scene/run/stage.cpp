@@ -165,6 +165,7 @@ std::optional<BodyPose> Stage::body(std::size_t body) const {
 
 std::vector<MeshTriangle> Stage::fixed_triangles() const {
   std::vector<MeshTriangle> triangles;
+  triangles.reserve(count_triangles(scene_));
   for (std::size_t piece = 0; piece < scene_.geometry.size(); ++piece)
     if (!movable_.contains(piece)) add_triangles(scene_.geometry[piece], {}, triangles);
   return triangles;

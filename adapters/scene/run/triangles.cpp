@@ -17,6 +17,12 @@ std::vector<MeshTriangle> rounder(const std::vector<MeshTriangle>& coarse) {
 
 }  // namespace
 
+std::size_t count_triangles(const Scene& scene) {
+  std::size_t count = 0;
+  for (const ScenePiece& piece : scene.geometry) count += piece.mesh ? piece.mesh->shape().triangles.size() : 12;
+  return count;
+}
+
 void add_triangles(const ScenePiece& piece, const Placement& placement, std::vector<MeshTriangle>& triangles) {
   const auto add_placed = [&](std::span<const MeshTriangle> own) {
     for (MeshTriangle triangle : own) {
