@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "pixel_mask.hpp"
 #include "terminal.hpp"
 
 namespace knell::cli {
@@ -95,19 +96,16 @@ std::string label(float x, float y, std::string_view text, std::string_view anch
 /// Whatever lies flat within a storey below the ears.
 std::string draw_floor(std::span<const MeshTriangle> triangles, float ears, const MapView& view) {
   constexpr float storey = 4;
-  std::string data;
-  for (MeshTriangle triangle : triangles) {
-    auto& [a, b, c] = triangle.corners;
-    const Vec3 twice_area = cross(b - a, c - a);
+  PixelMask floor{static_cast<int>(MapView::width()), static_cast<int>(view.height())};
+  for (const MeshTriangle& triangle : triangles) {
+    const auto& [a, b, c] = triangle.corners;
     const float height = (a.y + b.y + c.y) / 3;
-    const bool is_seen = std::abs(twice_area.y) * view.scale() * view.scale() > 1;
-    if (!is_seen || std::abs(normalized(twice_area).y) < 0.7F || height > ears || height < ears - storey) continue;
-    if (twice_area.y < 0) std::swap(b, c);  // Opposite windings would cancel where they overlap.
-    data += view.path(triangle.corners) + "Z";
+    if (height > ears || height < ears - storey || std::abs(normalized(cross(b - a, c - a), {}).y) < 0.7F) continue;
+    floor.fill({{{view.x(a), view.y(a)}, {view.x(b), view.y(b)}, {view.x(c), view.y(c)}}});
   }
   return fmt::format(R"(<path d="{}" fill="#efece4"/>)"
                      "\n",
-                     data);
+                     floor.path());
 }
 
 std::map<Material, std::string> wall_paths(std::span<const PlanLine> walls, const MapView& view) {

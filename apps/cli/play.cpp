@@ -63,10 +63,10 @@ Outcome play(const Arguments& arguments) {
   if (!runner) return runner.error();
 
   catch_interruptions();
-  const Device device{engine, {.name = arguments.device}};
+  Device device{engine, {.name = arguments.device}};
   play_to_the_end(**runner);
   fade_out(engine);
-  return {};
+  return device.finish_recording() ? Outcome{} : Outcome{Outcome::failed, {}};  // The engine has logged why.
 }
 
 Outcome devices(const Arguments& arguments) {

@@ -52,7 +52,11 @@ class Observers {
     if (report_file_) report_.observe(engine_, runner);
     if (!access_) return;
     access_->update(seconds);
-    captions_.record(runner.time(), access_->captions());
+    // A sound begins in the update before its first sample, and its caption must wait for that.
+    captions_time_ = std::max(captions_time_, runner.time());
+    for (const Cue& cue : engine_.began())
+      captions_time_ = std::max(captions_time_, runner.start_time(cue.voice).value_or(0));
+    captions_.record(captions_time_, access_->captions());
   }
 
   Status finish(WavWriter& wav) {
@@ -71,6 +75,7 @@ class Observers {
   Report report_;
   std::optional<Access> access_;
   CaptionTrack captions_;
+  double captions_time_ = 0;
 };
 
 /// Stops once the engine's log has set `fault`.

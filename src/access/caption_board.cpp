@@ -13,10 +13,11 @@ namespace {
 
 constexpr float shortest_reading_seconds = 1.5F;
 constexpr float characters_read_per_second = 15;
-constexpr float glance_seconds = 0.75F;       // Even a more important caption waits this long for a line.
-constexpr float steady_sound_seconds = 8;     // A sound that goes on gives up its line after this.
-constexpr float after_sound_seconds = 1;      // A caption outlasts its sound by this.
-constexpr float briefest_rub_seconds = 0.3F;  // A crate that settles scrapes and rolls for less.
+constexpr float before_sound_seconds = 0.02F;  // A sound may start as late as the frame after its cue.
+constexpr float glance_seconds = 0.75F;        // Even a more important caption waits this long for a line.
+constexpr float steady_sound_seconds = 8;      // A sound that goes on gives up its line after this.
+constexpr float after_sound_seconds = 1;       // A caption outlasts its sound by this.
+constexpr float briefest_rub_seconds = 0.3F;   // A crate that settles scrapes and rolls for less.
 constexpr std::size_t most_waiting_captions = 8;
 constexpr int most_offers_per_update = 3;
 
@@ -63,7 +64,8 @@ bool CaptionBoard::Caption::says_the_same(const Caption& other) const {
 void CaptionBoard::Caption::start_page() {
   std::size_t characters = 0;
   for (const std::string& line : std::span(lines).first(rows())) characters += count_characters(line);
-  reading_time = std::max(shortest_reading_seconds, static_cast<float>(characters) / characters_read_per_second);
+  reading_time = before_sound_seconds +
+                 std::max(shortest_reading_seconds, static_cast<float>(characters) / characters_read_per_second);
   age = 0;
 }
 

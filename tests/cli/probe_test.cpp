@@ -74,5 +74,24 @@ TEST_F(Cli, ProbePrintsForAPersonAndDrawsAMapWithNamesAsText) {
   EXPECT_NEAR(std::stod(svg.substr(door)), std::stod(svg.substr(svg.find('L', door) + 1)), 0.2);
 }
 
+TEST_F(Cli, AMapsFloorIsTheSameHoweverFinelyItIsCut) {
+  const auto floor_of = [&](int strips) {
+    std::string level;
+    for (int strip = 0; strip < strips; ++strip) {
+      const std::string left = std::to_string(2.0 * strip / strips), right = std::to_string(2.0 * (strip + 1) / strips);
+      level += "v " + left + " 0 0\nv " + right + " 0 0\nv " + right + " 0 1\nv " + left + " 0 1\nf -1 -2 -3 -4\n";
+    }
+    folder.write("floor.obj", level);
+    write_scene(R"("listener": {"position": [0, 1.7, 0]}, "geometry": [{"mesh": "floor.obj"}])");
+    ok({"probe", "a.scene.json", "--map", "map.svg"});
+    const std::string svg = file_contents(folder / "map.svg");
+    const std::size_t start = svg.find("d=\"M") + 3;
+    return svg.substr(start, svg.find('"', start) - start);
+  };
+  // The map is 900 pixels for the 4 m round the listener, within a margin of 50.
+  EXPECT_EQ(floor_of(1), "M500 500H950V725H500Z");
+  EXPECT_EQ(floor_of(4000), "M500 500H950V725H500Z");
+}
+
 }  // namespace
 }  // namespace knell::test

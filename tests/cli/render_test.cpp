@@ -150,7 +150,7 @@ TEST_F(Cli, TheReportAndCaptionsTellWhatSounded) {
             (std::set<std::string>{"Stone impact", "Wood impact"}));
   const std::string captions = file_contents(folder / "a.vtt");
   EXPECT_TRUE(captions.starts_with("WEBVTT\n"));
-  for (const char* expected : {"A &lt;b&gt; &amp; c", "left", "Wood impact"})
+  for (const char* expected : {"A &lt;b&gt; &amp; c", "left", "Wood impact", "\n00:00:00.125 --> "})
     EXPECT_NE(captions.find(expected), std::string::npos) << captions;
 }
 
@@ -178,6 +178,7 @@ TEST_F(Cli, PlayKeepsTimeAndCanBeRecorded) {
   const Signal heard = channel(read_audio("heard.wav").interleaved, 0);
   const double start = onset(heard, 0.001);
   EXPECT_NEAR(fit_tone(between(heard, start, start + 0.29), 440).amplitude, 0.5, 0.01);
+  EXPECT_EQ(run({"play", "tone.wav"}, "KNELL_RECORD=/dev/full").status, 1);
 
   write_scene(R"("emitters": [{"sound": "tone.wav", "loop": true}])");
   EXPECT_EQ(run({"play", "a.scene.json"}, "timeout 0.5").status, 124);
