@@ -95,8 +95,10 @@ int run(int argc, char** argv) {
                                                   : QStandardPaths::writableLocation(QStandardPaths::AppConfigLocation);
   const auto session = Session::open(*std::move(scene), {folder.toStdU16String(), tour, &std::cout});
   if (!session) return fail(exit_bad_input, session.error().message);
-  if (!windowed) return tour_without_window(**session);
-  return open_window(static_cast<QApplication&>(*application), **session, parser.isSet("exit"));
+  const int status = windowed ? open_window(static_cast<QApplication&>(*application), **session, parser.isSet("exit"))
+                              : tour_without_window(**session);
+  Device* const device = (*session)->device();
+  return !device || device->finish_recording() ? status : exit_bad_input;  // The engine has logged why.
 }
 
 }  // namespace knell::player

@@ -31,5 +31,8 @@ int main(int argc, char** argv) {
   MainWindow window{is_document ? given.canonicalPath() : path};
   if (is_document) window.open(given.canonicalFilePath());
   window.show();
-  return QApplication::exec();
+  const int status = QApplication::exec();
+  const knell::Status recorded = window.workspace().preview().device().finish_recording();
+  if (!recorded) std::fprintf(stderr, "%s\n", recorded.error().message.c_str());
+  return recorded ? status : 1;
 }

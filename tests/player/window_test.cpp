@@ -92,10 +92,13 @@ TEST_F(PlayerDesk, DescribeIsSpokenAndDucksTheMix) {
   };
   const double before = hum_db(test::channel(record(0.6), 1), 0);
   Recorder recorder{session->engine(), folder / "speech.wav"};
+  const auto is_speaking = [&] {
+    return std::ranges::count(session->engine().cues(), Speech::category, &Cue::category) > 0;
+  };
   press("r");
-  ASSERT_TRUE(soon([&] { return session->speech().is_speaking(); }));
+  ASSERT_TRUE(soon(is_speaking));
   EXPECT_TRUE(soon([&] { return label("notice") == "Open air. Hum to your right."; }));
-  ASSERT_TRUE(soon([&] { return !session->speech().is_speaking(); }));
+  ASSERT_TRUE(soon([&] { return !is_speaking(); }));
   ASSERT_TRUE(recorder.finish());
   const test::Signal right = test::channel(load_audio(folder / "speech.wav").samples()->interleaved, 1);
   const test::Signal words = test::octave_band(test::between(right, 0, 30), 500);

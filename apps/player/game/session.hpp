@@ -63,8 +63,7 @@ class Session {
   Engine& engine() { return engine_; }
   Access& access() { return access_; }
   SceneRunner& runner() { return *runner_; }
-  const Speech& speech() const { return speech_; }
-  const Device* device() const { return device_ ? &*device_ : nullptr; }
+  Device* device() { return device_ ? &*device_ : nullptr; }
   const std::filesystem::path& settings_folder() const { return options_.settings_folder; }
 
  private:

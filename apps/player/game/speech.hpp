@@ -23,7 +23,6 @@ class Speech {
 
   /// Returns at once, and cuts off whatever was being said. It needs Qt's event loop.
   void say(const std::string& text);
-  bool is_speaking() const { return engine_.is_playing(voice_); }
 
  private:
   void abandon();

@@ -2,6 +2,7 @@
 
 #include <QCheckBox>
 #include <QDir>
+#include <QScrollArea>
 #include <QTabWidget>
 #include <QVBoxLayout>
 
@@ -17,14 +18,14 @@ AudioPanel::AudioPanel(Session& session, Keys& keys)
     : session_(session),
       key_page_(new KeyPage(keys)),
       record_(new QCheckBox("Record to a WAV file")),
-      figures_(plain_label("live figures")) {
+      figures_(wrapping_label("live figures")) {
   setAccessibleName("Audio panel");
   auto* tabs = new QTabWidget;
   tabs->setAccessibleName("Settings");
-  tabs->addTab(scrolling(volume_page(session)), "Volume");
-  tabs->addTab(scrolling(sound_page(session)), "Sound");
-  tabs->addTab(scrolling(visualizer_page(session)), "Visualizer");
-  tabs->addTab(scrolling(key_page_), "Keys");
+  tabs->addTab(qt::scrolling(volume_page(session)), "Volume");
+  tabs->addTab(qt::scrolling(sound_page(session)), "Sound");
+  tabs->addTab(qt::scrolling(visualizer_page(session)), "Visualizer");
+  tabs->addTab(qt::scrolling(key_page_), "Keys");
   setFocusProxy(tabs);
   connect(record_, &QCheckBox::clicked, this,
           [this](bool on) { session_.set_recording(on, QDir::currentPath().toStdU16String()); });

@@ -1,6 +1,7 @@
 #include "window/guide_panel.hpp"
 
 #include <QFileInfo>
+#include <QScrollArea>
 #include <QVBoxLayout>
 
 #include "game/keys.hpp"
@@ -15,11 +16,11 @@ GuidePanel::GuidePanel(Session& session, const Keys& keys)
     : session_(session),
       keys_(keys),
       plan_(new PlanView(session)),
-      number_(heading_label({})),
-      name_(plain_label("station")),
-      listen_for_(plain_label("listen for")),
-      figures_(plain_label("measured")),
-      hints_(plain_label("hints")) {
+      number_(section_label({})),
+      name_(wrapping_label("station")),
+      listen_for_(wrapping_label("listen for")),
+      figures_(wrapping_label("measured")),
+      hints_(wrapping_label("hints")) {
   QFont title = font();
   title.setPointSizeF(title.pointSizeF() * 1.5);
   title.setBold(true);
@@ -33,7 +34,7 @@ GuidePanel::GuidePanel(Session& session, const Keys& keys)
   auto* words = new QWidget;
   auto* column = new QVBoxLayout(words);
   column->setContentsMargins(14, 6, 14, 10);
-  for (QLabel* label : {number_, name_, listen_for_, heading_label("Measured"), figures_}) column->addWidget(label);
+  for (QLabel* label : {number_, name_, listen_for_, section_label("Measured"), figures_}) column->addWidget(label);
   column->addStretch();
   column->addWidget(hints_);
 
@@ -41,7 +42,9 @@ GuidePanel::GuidePanel(Session& session, const Keys& keys)
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addWidget(plan_, 4);
-  layout->addWidget(scrolling(words), 5);
+  QScrollArea* area = qt::scrolling(words);
+  area->setFocusPolicy(Qt::NoFocus);  // A click must leave the keyboard with the game.
+  layout->addWidget(area, 5);
   refresh();
 }
 

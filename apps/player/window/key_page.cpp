@@ -8,7 +8,7 @@
 
 namespace knell::player {
 
-KeyPage::KeyPage(Keys& keys) : keys_(keys), problem_(plain_label("key problem")) {
+KeyPage::KeyPage(Keys& keys) : keys_(keys), problem_(wrapping_label("key problem")) {
   auto* form = new QFormLayout(this);
   for (const ActionInfo& info : all_actions) {
     const auto action = static_cast<Action>(buttons_.size());

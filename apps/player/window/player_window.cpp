@@ -26,7 +26,7 @@ PlayerWindow::PlayerWindow(Session& session, bool exit_after_tour)
       guide_(new GuidePanel(session, keys_)),
       panel_(new AudioPanel(session, keys_)),
       side_(new QStackedWidget),
-      notice_(plain_label("notice")),
+      notice_(wrapping_label("notice")),
       controls_(std::make_unique<Controls>(
           *view_, keys_, [this](Action action) { act(action); },
           [this](std::size_t station) { session_.go_to_station(station); })) {

@@ -30,14 +30,14 @@ class SettingsForm {
     return QString::fromStdString(session_.access().wording().word(group, name));
   }
 
-  void heading(const QString& text) { form_->addRow(heading_label(text)); }
+  void heading(const QString& text) { form_->addRow(section_label(text)); }
   void row(QLayout* layout) { form_->addRow(layout); }
   void row(const QString& name, QWidget* control, QWidget* beside) {
     control->setAccessibleName(name);
     auto* line = new QHBoxLayout;
     line->addWidget(control, 1);
     if (beside) line->addWidget(beside);
-    QLabel* label = plain_label({}, name);
+    QLabel* label = wrapping_label({}, name);
     label->setWordWrap(false);
     form_->addRow(label, line);
   }

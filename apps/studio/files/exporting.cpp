@@ -51,7 +51,7 @@ class ExportRun : public QProgressDialog {
   ExportRun(Workspace& workspace, QWidget* parent, std::vector<ExportJob> jobs)
       : QProgressDialog({}, tr("Cancel"), 0, steps, parent->window()), workspace_(workspace) {
     setWindowTitle(tr("Export"));
-    setLabel(plain_label());
+    setLabel(qt::plain_label());
     setMinimumWidth(380);
     setMinimumDuration(300);
     setValue(0);

@@ -24,7 +24,7 @@ FilePanel::FilePanel(Workspace& workspace)
       search_(new QLineEdit),
       rows_(new QTreeView),
       grid_(new QListView),
-      count_(plain_label()),
+      count_(qt::plain_label()),
       index_(workspace.folder(), [this](std::vector<FolderEntry> entries) {
         if (entries != model_.entries() || entries.empty()) show_entries(std::move(entries));
       }) {

@@ -28,7 +28,7 @@ SceneEditor::SceneEditor(Workspace& workspace, Document& document)
       selected_(document),
       plan_(new PlanView{document,
                          {[this](const Place& part) { select(part); }, [this](Vec3 where) { add_emitter(where); }}}),
-      figures_(plain_label()),
+      figures_(qt::plain_label()),
       outline_(new QListWidget),
       inspector_(new Rebuilt),
       surveyor_([this](const Result<Survey>& survey) { show_survey(survey); }) {
@@ -65,7 +65,7 @@ QLayout* SceneEditor::tool_row() {
   QHBoxLayout* row = row_of({
       text_button(icon(Glyph::play), tr("Run"), tr("Save, and walk through it in the player (F5)"),
                   [this] { emit workspace_.run_requested(); }),
-      plain_label(tr("Add")),
+      qt::plain_label(tr("Add")),
       adder(Glyph::emitter, tr("Emitter"), tr("Or double-click the plan"),
             [this] { add_emitter(whole_metres(plan_->transform().centre)); }),
       adder(Glyph::box, tr("Box"), tr("A wall, a floor or a door"), [this] { add_box(); }),
@@ -91,7 +91,7 @@ QWidget* SceneEditor::side() {
   connect(outline_, &QListWidget::currentRowChanged, this, [this](int row) {
     if (row >= 0) select(parts_[static_cast<std::size_t>(row)]);
   });
-  QScrollArea* inspector = scrolling(inspector_);
+  QScrollArea* inspector = qt::scrolling(inspector_);
   inspector->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
   auto* side = new QWidget;
   side->setFixedWidth(fontMetrics().horizontalAdvance("Near range (m)") + 215);

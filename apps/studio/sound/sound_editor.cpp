@@ -36,7 +36,7 @@ QString facts_of(const Analysis& analysis) {
 SoundEditor::SoundEditor(Workspace& workspace, const Place& place)
     : workspace_(workspace),
       sound_(place),
-      facts_(plain_label()),
+      facts_(qt::plain_label()),
       wave_(new WaveView{[this](int marker, double seconds, bool finished) { drag_loop(marker, seconds, finished); }}),
       body_(new Rebuilt) {
   setFocusPolicy(Qt::ClickFocus);
@@ -122,7 +122,7 @@ QWidget* SoundEditor::body() {
     side->addTab(grid, tr("Mutations"));
     zzfx_ = new ZzfxPanel{workspace_, sound_, locks_, [grid] { grid->deal(); }};
   }
-  side->addTab(scrolling(playback_form(workspace_, sound_)), tr("Playback"));
+  side->addTab(qt::scrolling(playback_form(workspace_, sound_)), tr("Playback"));
   QHBoxLayout* row = row_of({zzfx_ ? zzfx_ : source_form(workspace_, sound_), nullptr, side}, 10);
   row->setStretch(0, 1);
   return widget_of(row);

@@ -1,10 +1,8 @@
 #include "widgets/controls.hpp"
 
 #include <QHBoxLayout>
-#include <QLabel>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QScrollArea>
 #include <QTextDocument>
 #include <QToolButton>
 #include <cmath>
@@ -16,21 +14,6 @@ QString plain_tip(const QString& text) {
 }
 
 QString plain_title(QString text) { return text.replace('&', "&&"); }
-
-QLabel* plain_label(const QString& text) {
-  auto* label = new QLabel;
-  label->setTextFormat(Qt::PlainText);
-  label->setText(text);
-  return label;
-}
-
-QLabel* heading_label(const QString& text) {
-  QLabel* label = plain_label(text);
-  QFont font = label->font();
-  font.setBold(true);
-  label->setFont(font);
-  return label;
-}
 
 QToolButton* icon_button(Glyph glyph, const QString& name, const QString& tip, std::function<void()> clicked) {
   QToolButton* button = text_button(icon(glyph), name, tip, std::move(clicked));
@@ -83,15 +66,6 @@ QWidget* widget_of(QHBoxLayout* row) {
   auto* widget = new QWidget;
   widget->setLayout(row);
   return widget;
-}
-
-QScrollArea* scrolling(QWidget* content) {
-  auto* area = new QScrollArea;
-  area->setFrameShape(QFrame::NoFrame);
-  area->setWidgetResizable(true);
-  area->setFocusPolicy(Qt::ClickFocus);
-  area->setWidget(content);
-  return area;
 }
 
 qsizetype ask(QWidget* parent, const QString& question, const QString& detail, const QStringList& answers) {

@@ -8,11 +8,10 @@
 #include <initializer_list>
 
 #include "audio/preview.hpp"
+#include "knell/qt_widgets.hpp"
 #include "widgets/icons.hpp"
 
 class QHBoxLayout;
-class QLabel;
-class QScrollArea;
 class QToolButton;
 class QWidget;
 
@@ -23,8 +22,6 @@ namespace knell::studio {
 QString plain_tip(const QString& text);
 /// Users' text in a button or a tab, where Qt would otherwise take `&` for a mnemonic.
 QString plain_title(QString text);
-QLabel* plain_label(const QString& text = {});
-QLabel* heading_label(const QString& text);
 
 /// `name` is what a screen reader says. A click leaves the keyboard with the panel, so that the space bar still plays.
 QToolButton* icon_button(Glyph glyph, const QString& name, const QString& tip, std::function<void()> clicked);
@@ -35,7 +32,6 @@ void show_play_state(QToolButton& button, Preview& preview, std::function<QStrin
 /// With no margins. A null part is a stretch.
 QHBoxLayout* row_of(std::initializer_list<QWidget*> parts, int spacing = 4);
 QWidget* widget_of(QHBoxLayout* row);
-QScrollArea* scrolling(QWidget* content);
 
 /// Returns the index of the answer. The first is the default, and the last is what Escape gives.
 qsizetype ask(QWidget* parent, const QString& question, const QString& detail, const QStringList& answers);

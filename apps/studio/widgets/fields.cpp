@@ -1,6 +1,7 @@
 #include "widgets/fields.hpp"
 
 #include <QKeyEvent>
+#include <QLocale>
 #include <QPainter>
 #include <algorithm>
 #include <cmath>

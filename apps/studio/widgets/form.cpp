@@ -42,13 +42,13 @@ Form::Form(Workspace& workspace, Document& document)
 }
 
 void Form::heading(const QString& text) {
-  QLabel* label = heading_label(text);
+  QLabel* label = qt::heading_label(text);
   label->setContentsMargins(0, rows_ == 0 ? 0 : 8, 0, 1);
   wide_row(label);
 }
 
 void Form::row(const QString& label, QWidget* control) {
-  QLabel* caption = plain_label(label);
+  QLabel* caption = qt::plain_label(label);
   caption->setToolTip(control->toolTip());
   grid_->addWidget(caption, rows_, 0);
   grid_->addWidget(control, rows_++, 1);

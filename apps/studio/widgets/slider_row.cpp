@@ -103,7 +103,7 @@ SliderRow::SliderRow(const NumberSpec& spec, const Edited& edited)
   reset_->setFocusPolicy(Qt::NoFocus);  // From the keyboard, emptying the field resets.
   field_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
 
-  QLabel* unit = plain_label(spec.unit);
+  QLabel* unit = qt::plain_label(spec.unit);
   unit->setIndent(3);
   unit->setFixedWidth(fontMetrics().horizontalAdvance("Hz") + 6);
   unit->setForegroundRole(QPalette::PlaceholderText);

@@ -16,8 +16,8 @@ DocumentTab::DocumentTab(Workspace& workspace, std::unique_ptr<Document> documen
     : workspace_(workspace),
       document_(std::move(document)),
       pages_(new QStackedWidget),
-      notice_(plain_label()),
-      trail_(heading_label({})) {
+      notice_(qt::plain_label()),
+      trail_(qt::heading_label({})) {
   QWidget* trail_bar = widget_of(row_of(
       {text_button(icon(Glyph::back), tr("Back"), tr("Back (Alt+Left)"), [this] { go_back(); }), trail_, nullptr}, 10));
   trail_bar->setContentsMargins(10, 6, 10, 0);
@@ -76,7 +76,7 @@ void DocumentTab::go_back() {
 }
 
 void DocumentTab::push(QWidget* editor) {
-  pages_->setCurrentIndex(pages_->addWidget(scrolling(editor)));
+  pages_->setCurrentIndex(pages_->addWidget(qt::scrolling(editor)));
   show_state();
 }
 

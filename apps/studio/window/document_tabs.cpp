@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QLineEdit>
 #include <QTabBar>
+#include <QToolButton>
 
 #include "widgets/controls.hpp"
 

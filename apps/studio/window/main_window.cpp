@@ -4,6 +4,7 @@
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QComboBox>
+#include <QDialog>
 #include <QDir>
 #include <QDockWidget>
 #include <QLabel>
@@ -75,7 +76,7 @@ void MainWindow::add_centre() {
 }
 
 QWidget* MainWindow::welcome_page() {
-  QLabel* title = heading_label(tr("Start a sound from a preset"));
+  QLabel* title = qt::heading_label(tr("Start a sound from a preset"));
   QFont large = title->font();
   large.setPointSizeF(large.pointSizeF() * 1.6);
   title->setFont(large);
@@ -88,7 +89,8 @@ QWidget* MainWindow::welcome_page() {
     presets->addWidget(button);
   }
   presets->addStretch();
-  QLabel* hint = plain_label(tr("Or choose a file on the left: the space bar plays it, and a double click opens it."));
+  QLabel* hint =
+      qt::plain_label(tr("Or choose a file on the left: the space bar plays it, and a double click opens it."));
   hint->setForegroundRole(QPalette::PlaceholderText);
   auto* page = new QWidget;
   auto* column = new QVBoxLayout{page};
