@@ -55,7 +55,7 @@ class MapView {
     for (const PlanLine& wall : walls)
       for (const Vec3 end : {wall.from, wall.to})
         if (end.x > lowest.x && end.x < highest.x && end.z > lowest.z && end.z < highest.z) take_in(end);
-    scale_ = plan_pixels / std::max(high_.x - low_.x, high_.z - low_.z);
+    scale_ = plan_pixels / std::max({high_.x - low_.x, high_.z - low_.z, 1.0F});
   }
 
   float scale() const { return scale_; }  ///< Pixels a metre.

@@ -73,7 +73,7 @@ double time_to_show(const QString& program, const QString& argument) {
   bench::require(process.waitForStarted(), program.toStdString());
   clockid_t clock{};
   clock_getcpuclockid(static_cast<pid_t>(process.processId()), &clock);
-  for (QProcess search; search.readAll().isEmpty(); search.waitForFinished()) {
+  for (QProcess search; search.bytesAvailable() == 0; search.waitForFinished()) {
     bench::require(!process.waitForFinished(1), program.toStdString());
     search.start("xdotool", {"search", "--onlyvisible", "--pid", QString::number(process.processId())});
     bench::require(search.waitForStarted(), "xdotool");
