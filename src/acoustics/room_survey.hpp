@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "acoustics/decay_meter.hpp"
@@ -15,15 +16,24 @@ class RoomSurvey {
   void forget() { measured_.clear(); }
 
  private:
+  /// A point and how far it sees, level and all round.
+  struct Outlook {
+    Outlook(RayCaster& rays, Vec3 from);
+    /// True anywhere in an open room, but not from behind a door, however near.
+    bool is_mostly_seen_from(RayCaster& rays, Vec3 other) const;
+    /// A step away from near walls, since a door in them cannot be seen from alongside.
+    Vec3 clear_of_walls(RayCaster& rays) const;
+
+    Vec3 position;
+    std::array<Vec3, 16> landmarks{};
+  };
   struct Measured {
-    Vec3 position{};
+    Outlook outlook;
     BodyId body = 0;
-    Doorways doorways{};
     RoomFigures figures{};
   };
 
-  static Measured measure(RayCaster& rays, const Surfaces& surfaces, Vec3 position, BodyId body);
-  const Measured* neighbour_of(RayCaster& rays, Vec3 position, BodyId body) const;
+  const Measured* neighbour_of(RayCaster& rays, const Outlook& outlook, BodyId body) const;
 
   std::vector<Measured> measured_;
 };

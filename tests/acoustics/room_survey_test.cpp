@@ -31,7 +31,7 @@ TEST(RoomSurvey, ManyPointsShareTheirOwnRoomsFiguresAndFewRays) {
 
   Random random;
   for (int count = 0; count < 400; ++count) {
-    const Vec3 point{random.uniform(0.6F, 5.7F), random.uniform(0.3F, 2), random.uniform(-2.7F, 2.7F)};
+    const Vec3 point{random.uniform(0.4F, 5.7F), random.uniform(0.3F, 2), random.uniform(-2.7F, 2.7F)};
     if (count % 2 == 0)
       EXPECT_NEAR(ring_at({-point.x, point.y, point.z}), stone, 0.25 * stone) << count;
     else
@@ -39,6 +39,14 @@ TEST(RoomSurvey, ManyPointsShareTheirOwnRoomsFiguresAndFewRays) {
   }
   rig.update();
   EXPECT_LT(rig.face().rays().total - before, 30 * for_two);
+}
+
+TEST(RoomSurvey, APointBesideTheDoorsWallKeepsItsOwnRoom) {
+  AcousticRig rig{solid_level(stone_and_padded_rooms()), {-3, 1.7F, 0}};
+  for (const float z : {-2.7F, -2.0F, -1.3F, 1.3F, 2.0F, 2.7F}) {
+    rig.update();
+    EXPECT_LT(rig.face().propagation({0.4F, 1.5F, z}).room.rt60[3], 0.3) << z;
+  }
 }
 
 }  // namespace
