@@ -58,7 +58,7 @@ endfunction()
 get_property(libraries GLOBAL PROPERTY KNELL_LIBRARIES)
 set(needs_of_each "")
 foreach(name IN LISTS libraries)
-  set_target_properties(knell_${name} PROPERTIES INSTALL_RPATH ${origin} WINDOWS_EXPORT_ALL_SYMBOLS ON
+  set_target_properties(knell_${name} PROPERTIES INSTALL_RPATH ${origin}
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   install(TARGETS knell_${name} EXPORT knell-${name} COMPONENT ${name})
   install(EXPORT knell-${name} NAMESPACE knell:: FILE targets.cmake DESTINATION "${package_folder}/${name}" COMPONENT ${name})

@@ -31,7 +31,9 @@ function(knell_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive-)
+    # A unity build has more sections than a plain object file can hold.
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive- /bigobj)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS NOMINMAX)
   else()
     # ZzFX must round each operation on its own, and replays must not depend on what a compiler chooses to fuse.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
@@ -51,11 +53,16 @@ function(knell_add_library name)
   add_library(knell_${name})
   add_library(knell::${name} ALIAS knell_${name})
   knell_configure(knell_${name})
-  set_target_properties(knell_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(knell_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON
+    WINDOWS_EXPORT_ALL_SYMBOLS ON)
   target_include_directories(knell_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   # Position-independent code would otherwise inline nothing, in case another library replaced the function.
   target_compile_options(knell_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "AMD64|x86_64")
+    # On Windows g++ spills AVX vectors with aligned moves to a stack that it does not align (GCC bug 54412).
+    target_compile_options(knell_${name} PRIVATE -Wa,-muse-unaligned-vector-move)
+  endif()
   target_link_libraries(knell_${name} ${ARGN})
   if(NOT PROJECT_IS_TOP_LEVEL AND NOT KNELL_INSTALL)
     # A game builds only what it links.

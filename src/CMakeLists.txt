@@ -7,7 +7,3 @@ target_include_directories(knell_core PRIVATE .)
 set(KNELL_HIGHWAY_TARGETS
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)" CACHE INTERNAL "")
 target_compile_definitions(knell_core PRIVATE "${KNELL_HIGHWAY_TARGETS}")
-if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "AMD64|x86_64")
-  # On Windows g++ spills AVX vectors with aligned moves to a stack that it does not align (GCC bug 54412).
-  target_compile_options(knell_core PRIVATE -Wa,-muse-unaligned-vector-move)
-endif()

@@ -23,7 +23,7 @@ if(NOT KNELL_C_SHARED)
 elseif(WIN32)
   target_compile_definitions(knell_c PRIVATE "KNELL_API=__declspec(dllexport)")
   # The command line is called knell too.
-  set_target_properties(knell_c PROPERTIES PDB_NAME knell_c)
+  set_target_properties(knell_c PROPERTIES PDB_NAME knell_c WINDOWS_EXPORT_ALL_SYMBOLS OFF)
 elseif(APPLE)
   target_link_options(knell_c PRIVATE "LINKER:-exported_symbol,_knell_*")
 else()

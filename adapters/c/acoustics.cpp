@@ -9,6 +9,7 @@ void pair_fields(knell_acoustic_settings& c, AcousticSettings& own, const auto& 
   both(c.echoes, own.echoes);
   both(c.ray_budget, own.ray_budget);
   both(c.reverb_scale, own.reverb_scale);
+  both(c.settle_at_once, own.settle_at_once);
 }
 
 void pair_fields(knell_echo& c, Echo& own, const auto& both) {

@@ -526,8 +526,9 @@ typedef struct knell_acoustic_settings {
   knell_bool occlusion; /**< Walls muffle. */
   knell_bool paths;     /**< A hidden sound comes round through openings. */
   knell_bool reverb, echoes;
-  int32_t ray_budget; /**< The most rays an update. */
-  float reverb_scale; /**< A gain on every room's tail, 0 to 4. */
+  int32_t ray_budget;        /**< The most rays an update. */
+  float reverb_scale;        /**< A gain on every room's tail, 0 to 4. */
+  knell_bool settle_at_once; /**< For a recording: one update does all of settling, and takes milliseconds. */
 } knell_acoustic_settings;
 
 typedef int32_t knell_room_preset;

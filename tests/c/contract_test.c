@@ -94,6 +94,7 @@ void test_only_one_thing_renders_an_engine(void) {
   knell_device *device, *second;
   OK(knell_device_create(engine, &settings, &device));
   knell_device_status status;
+  OK(knell_device_finish_recording(device));
   OK(knell_device_get_status(device, &status, sizeof status));
   CHECK(!status.audible && status.channels == 2 && status.name[0] == 0);
   REFUSED(knell_device_create(engine, &settings, &second), "already");

@@ -1,4 +1,4 @@
-// For OBJ levels. Any text gives a one-line error, or triangles whose corners are finite.
+// For OBJ and GLB levels. Any bytes give a one-line error, or triangles whose corners are finite.
 #include <cstdint>
 
 #include "fuzz_input.hpp"
@@ -6,8 +6,9 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   const std::string_view text{reinterpret_cast<const char*>(bytes), size};
-  if (text.find("mtllib") != std::string_view::npos) return -1;  // It would read another file.
-  const auto shape = knell::load_mesh(knell::fuzz::InputFile{text, ".obj"}.path());
+  for (const char* names_another_file : {"mtllib", "uri"})
+    if (text.find(names_another_file) != std::string_view::npos) return -1;
+  const auto shape = knell::load_mesh(knell::fuzz::InputFile{text, text.starts_with("glTF") ? ".glb" : ".obj"}.path());
   if (knell::fuzz::refused(shape)) return 0;
   for (const knell::MeshTriangle& triangle : shape->triangles)
     for (const knell::Vec3 corner : triangle.corners)
