@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "../mesh/import_gltf.hpp"
 #include "knell/files.hpp"
 #include "knell/text.hpp"
 
@@ -18,6 +19,7 @@ namespace {
 constexpr std::size_t largest_file_bytes = std::size_t{512} << 20U;
 constexpr std::ptrdiff_t most_bvh_joints = 1000;  // Assimp's reader recurses, so this bounds its stack.
 constexpr std::string_view white_space = " \t\r\n";
+constexpr std::array<std::string_view, 2> packed_buffers{"EXT_meshopt_compression", "KHR_meshopt_compression"};
 
 /// Spells the keywords as Assimp expects them, and joins the words of a name such as "Bip01 L Foot".
 void tidy_bvh_line(std::span<char> line) {
@@ -89,7 +91,7 @@ Status import_animation(const std::filesystem::path& file, Assimp::Importer& imp
   if (equal_ignoring_case(start.substr(0, 9), "HIERARCHY")) {
     if (Status status = import_bvh(std::move(*bytes), importer); !status) return status;
   } else if (start.starts_with("glTF") || start.starts_with('{')) {
-    importer.ReadFile(to_utf8(file), 0);  // By path, since its buffers may be in files beside it.
+    if (Status status = gltf::import_file(to_utf8(file), *bytes, packed_buffers, importer); !status) return status;
   } else {
     return Error{"it is neither glTF nor BVH (which starts with HIERARCHY, in UTF-8)"};
   }

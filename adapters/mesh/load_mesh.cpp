@@ -7,12 +7,19 @@
 #include <system_error>
 
 #include "boxes.hpp"
+#include "import_gltf.hpp"
 #include "knell/text.hpp"
+#include "plain_obj.hpp"
 
 namespace knell {
 namespace {
 
 constexpr std::uintmax_t largest_level_bytes = std::uintmax_t{1} << 30U;
+/// A small file can place one mesh a great many times.
+constexpr std::size_t most_level_triangles = 50'000'000;
+/// Assimp would pass over these, and give a level of the wrong shape.
+constexpr std::array<std::string_view, 4> extensions_that_change_shapes{
+    "KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "KHR_meshopt_compression"};
 
 std::string level_path_text(const std::filesystem::path& path) {
   const std::u8string text = path.u8string();
@@ -37,43 +44,76 @@ Material material_named(std::string_view name, const MeshOptions& options, const
   return guessed == Material::standard ? options.material : guessed;
 }
 
-void append_triangles(const aiMesh& mesh, Material material, const MeshOptions& options, MeshShape& shape) {
+struct PlacedMesh {
+  const aiMesh* mesh;
+  aiMatrix4x4 to_level;
+};
+
+/// Assimp's own step for this takes time in proportion to nodes times materials, and trips over cameras and lights.
+void place_meshes(const aiScene& scene, const aiNode& node, const aiMatrix4x4& parent,
+                  std::vector<PlacedMesh>& placed) {
+  const aiMatrix4x4 to_level = parent * node.mTransformation;
+  for (const unsigned mesh : std::span{node.mMeshes, node.mNumMeshes}) {
+    if (mesh < scene.mNumMeshes && placed.size() <= most_level_triangles)
+      placed.push_back({scene.mMeshes[mesh], to_level});
+  }
+  for (const aiNode* child : std::span{node.mChildren, node.mNumChildren})
+    place_meshes(scene, *child, to_level, placed);
+}
+
+Status append_triangles(const PlacedMesh& placed, Material material, const MeshOptions& options, MeshShape& shape) {
   const Space file_space{.up = options.up, .metres_per_unit = options.scale};
+  const aiMesh& mesh = *placed.mesh;
   for (const aiFace& face : std::span{mesh.mFaces, mesh.mNumFaces}) {
     if (face.mNumIndices != 3) continue;
     MeshTriangle& triangle = shape.triangles.emplace_back();
     triangle.material = material;
     for (std::size_t i = 0; i < 3; ++i) {
-      const aiVector3D& corner = mesh.mVertices[face.mIndices[i]];
+      if (face.mIndices[i] >= mesh.mNumVertices) return Error{"a face has a vertex that does not exist"};
+      const aiVector3D corner = placed.to_level * mesh.mVertices[face.mIndices[i]];
       triangle.corners[i] = file_space.to_engine({corner.x, corner.y, corner.z});
+      if (!within_mesh_range(triangle.corners[i])) return Error{"a vertex is not a finite number"};
     }
   }
+  return {};
 }
 
-MeshShape shape_of(const aiScene& scene, const MeshOptions& options) {
+Result<MeshShape> shape_of(const aiScene& scene, const MeshOptions& options) {
+  std::vector<PlacedMesh> placed;
+  if (scene.mRootNode != nullptr) place_meshes(scene, *scene.mRootNode, {}, placed);
+  std::uint64_t faces = 0;
+  for (const PlacedMesh& each : placed) faces += std::max(each.mesh->mNumFaces, 1U);
+  if (faces > most_level_triangles) return Error{"it has more than the limit of 50 million triangles"};
+
   const MaterialTable built_in;
+  std::vector<Material> materials(scene.mNumMaterials);
+  std::ranges::transform(std::span{scene.mMaterials, scene.mNumMaterials}, materials.begin(), [&](aiMaterial* each) {
+    return material_named(each->GetName().C_Str(), options, options.table ? *options.table : built_in);
+  });
   MeshShape shape;
-  for (const aiMesh* mesh : std::span{scene.mMeshes, scene.mNumMeshes}) {
-    const aiString name = scene.mMaterials[mesh->mMaterialIndex]->GetName();
-    const Material material = material_named(name.C_Str(), options, options.table ? *options.table : built_in);
-    append_triangles(*mesh, material, options, shape);
+  shape.triangles.reserve(static_cast<std::size_t>(faces));
+  for (const PlacedMesh& each : placed) {
+    const unsigned index = each.mesh->mMaterialIndex;
+    const Status status =
+        append_triangles(each, index < materials.size() ? materials[index] : options.material, options, shape);
+    if (!status) return status.error();
   }
+  if (shape.triangles.empty()) return Error{"it holds no triangles"};
   return shape;
 }
 
-Status import_level(Assimp::Importer& importer, const std::filesystem::path& path) {
-  constexpr unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices;
-  std::ifstream file{path, std::ios::binary};
-  if (!file || !equal_ignoring_case(level_path_text(path.extension()), ".obj")) {
-    importer.ReadFile(level_path_text(path), steps);
-    return {};
+/// Assimp's check of the whole scene is left out, since it refuses a level for two lamps of one name.
+Status import_level(Assimp::Importer& importer, const std::filesystem::path& path, std::size_t size) {
+  std::string bytes(size, '\0');
+  if (!std::ifstream{path, std::ios::binary}.read(bytes.data(), static_cast<std::streamsize>(size))) {
+    return Error{"it cannot be read"};
   }
-  // Assimp passes over a line that is indented, without a word, which would shift every later vertex.
-  std::string text = "\n";
-  for (std::string line; std::getline(file >> std::ws, line);) text.append(line).push_back('\n');
-  if (file.bad()) return Error{"it cannot be read to its end"};
-  if (text.starts_with("\n\xEF\xBB\xBF")) text.erase(0, text.find_first_not_of(" \t", 4));
-  importer.ReadFileFromMemory(text.data(), text.size(), steps, "obj");
+  if (!equal_ignoring_case(level_path_text(path.extension()), ".obj")) {
+    return gltf::import_file(level_path_text(path), bytes, extensions_that_change_shapes, importer);
+  }
+  const Result<std::string> plain = plain_obj(std::exchange(bytes, {}));
+  if (!plain) return plain.error();
+  importer.ReadFileFromMemory(plain->data(), plain->size(), aiProcess_Triangulate, "obj");
   return {};
 }
 
@@ -90,19 +130,17 @@ Result<MeshShape> load_mesh(const std::filesystem::path& path, const MeshOptions
     return failure(error ? error.message() : "not a file");
   }
   if (!is_level_file(path)) return failure("a level must be an .obj, .gltf or .glb file");
-  if (std::error_code no_size; std::filesystem::file_size(path, no_size) > largest_level_bytes && !no_size) {
-    return failure("is larger than the limit of 1 GiB");
-  }
+  std::error_code no_size;
+  const std::uintmax_t size = std::filesystem::file_size(path, no_size);
+  if (no_size) return failure(no_size.message());
+  if (size > largest_level_bytes) return failure("is larger than the limit of 1 GiB");
 
   Assimp::Importer importer;
-  if (const Status read = import_level(importer, path); !read) return failure(read.error().message);
-  const aiScene* scene = importer.GetScene();
-  if (scene == nullptr) return failure(importer.GetErrorString());
-  MeshShape shape = shape_of(*scene, options);
-  if (shape.triangles.empty()) return failure("it holds no triangles");
-  for (const MeshTriangle& triangle : shape.triangles) {
-    if (!std::ranges::all_of(triangle.corners, within_mesh_range)) return failure("a vertex is not a finite number");
-  }
+  if (const Status read = import_level(importer, path, static_cast<std::size_t>(size)); !read)
+    return failure(read.error().message);
+  if (importer.GetScene() == nullptr) return failure(importer.GetErrorString());
+  Result<MeshShape> shape = shape_of(*importer.GetScene(), options);
+  if (!shape) return failure(shape.error().message);
   return shape;
 }
 

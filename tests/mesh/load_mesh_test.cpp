@@ -53,6 +53,36 @@ TEST(LoadMesh, ReadsTheSameHoweverTheFileWasSaved) {
   }
 }
 
+TEST(LoadMesh, NoWayOfWritingAVertexShiftsTheOthers) {
+  const test::TempFolder folder;
+  for (const std::string first : {"v .5 0 0", "v 0.5 0 0 1 1 1 1", "v 0.5 0 0 # 1 2", "# C:\\levels\\\nv 0.5 0 0",
+                                  "v 0.5 \\\r\n 0 0", "V 5e-1 -0 +0", "vt 0 0\rv 0.5 0 0"}) {
+    const auto shape =
+        load_mesh(folder.write("level.obj", first + "\nv 1 0 0\nv 0 2 0\nv 9 9 9\nf 01/7 2//1 -2 # one\nf 1 2\n"));
+    ASSERT_TRUE(shape) << first << shape.error().message;
+    ASSERT_EQ(shape->triangles.size(), 1U) << first;
+    EXPECT_EQ(shape->triangles[0].corners, (std::array<Vec3, 3>{{{0.5F, 0, 0}, {1, 0, 0}, {0, 2, 0}}})) << first;
+  }
+}
+
+TEST(LoadMesh, FacesBeforeTheFirstMaterialHaveNone) {
+  const test::TempFolder folder;
+  const auto shape = load_mesh(folder.write("level.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\nusemtl wood\nf 3 2 1"));
+  EXPECT_EQ(materials_of(*shape), (std::vector{Material::standard, Material::wood}));
+}
+
+TEST(LoadMesh, ADamagedObjGetsItsLineAndCause) {
+  const test::TempFolder folder;
+  for (const auto& [text, cause] : {std::pair{"v 0 0 0\nv 1 0\n", "line 2: a vertex needs three"},
+                                    {"v 0 0 0\r\n\r\nf 1 x 1\r\n", "line 3: a face has no vertex \"x\""},
+                                    {"v 0 0 0\nf 1 1 1\nf 1 1", "line 3: the file is cut short"},
+                                    {"\xFF\xFEv", "UTF-16"}}) {
+    const auto shape = load_mesh(folder.write("level.obj", text));
+    ASSERT_FALSE(shape) << text;
+    EXPECT_NE(shape.error().message.find(cause), std::string::npos) << shape.error().message;
+  }
+}
+
 TEST(LoadMesh, ErrorsNameTheFile) {
   const test::TempFolder folder;
   for (const std::filesystem::path& path :

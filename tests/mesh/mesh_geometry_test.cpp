@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <thread>
+#include <vector>
 
 #include "knell/mesh.hpp"
 #include "knell/random.hpp"
@@ -84,6 +85,38 @@ TEST(MeshGeometry, BoxesPiecesAndTrianglesAgreeOnRandomRays) {
     }
   }
   EXPECT_GT(hits, 1000);
+}
+
+TEST(MeshGeometry, ManyPiecesThatHaveMovedAreMetAsIfEachWereTriedInTurn) {
+  Random random{6};
+  const auto point = [&] { return Vec3{random.uniform(-60, 60), random.uniform(-9, 9), random.uniform(-60, 60)}; };
+  const MeshPiece slab = *MeshPiece::build(wooden_slab);
+  MeshGeometry level, lone;
+  lone.add(slab);
+  // Enough for a tree of three levels.
+  std::vector<Vec3> places(17000);
+  std::vector<PieceId> pieces(places.size());
+  for (std::size_t i = 0; i < places.size(); ++i) pieces[i] = level.add(slab, {.position = places[i] = point()});
+  for (int round = 0; round < 40; ++round) {
+    const Vec3 origin = point(), direction = round % 4 == 0 ? Vec3{0, 0, -1} : point();
+    RayHit nearest;
+    for (const Vec3 place : places)
+      nearest.distance = std::min(nearest.distance, shoot(lone, origin - place, direction).distance);
+    ASSERT_EQ(shoot(level, origin, direction).distance, nearest.distance) << round;
+    for (std::size_t i = random.below(30); i < places.size(); i += 30)
+      level.move(pieces[i], {.position = places[i] = point()});
+  }
+}
+
+TEST(MeshGeometry, ATinyTriangleHasItsOwnNormalAndMaterial) {
+  MeshShape shape = as_triangles(wooden_slab);
+  shape.triangles.insert(shape.triangles.begin() + 5, {{{{0, 0, 0}, {0, 1e-5F, 0}, {0, 0, 1e-5F}}}, Material::glass});
+  MeshGeometry level;
+  ASSERT_TRUE(level.add(shape));
+  const RayHit hit = shoot(level, {-1e-3F, -1e-3F + 2e-6F, 2e-6F}, {1, 1, 0});
+  EXPECT_EQ(hit.material, Material::glass);
+  EXPECT_FLOAT_EQ(std::abs(hit.normal.x), 1);
+  EXPECT_EQ(shoot(level, {5, 0, 0}, {-1, 0, 0}).material, Material::wood);
 }
 
 TEST(MeshGeometry, PiecesMoveTurnAndGo) {
