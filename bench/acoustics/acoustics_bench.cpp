@@ -61,8 +61,13 @@ void measure_house(std::uint64_t seed, int sounds, std::size_t triangles, Costs&
   for (std::size_t step = 0; step < 600; ++step) costs.steady.push_back(walk.timed_update(step));
   costs.steady_rays += static_cast<double>(rig.face().rays().total);
 
-  // A second after each of: a teleport, a level load, and every sound starting anew.
-  for (std::size_t step = 900; step < 1080; ++step) {
+  // A second after each of: a teleport, a level load, every sound starting anew, and all doors shutting and opening.
+  knell::MeshShape leaves;
+  for (const House::Door& door : house.doors()) leaves.boxes.push_back(door.gap);
+  knell::PieceId doors{};
+  for (std::size_t step = 900; step < 1200; ++step) {
+    if (step == 1080) doors = *level->add(leaves, house.placement());
+    if (step == 1140) level->remove(doors);
     if (step == 960) {
       rig.model.set_geometry(nullptr);
       rig.model.set_geometry(level);
@@ -86,7 +91,7 @@ void print_row(int sounds, std::size_t triangles) {
 
 int main(int argc, char** argv) {
   std::puts(
-      "| Sounds | Level | Rays an update | Median, µs | 99.9th percentile, µs | Worst after a teleport, load or burst, "
+      "| Sounds | Level | Rays an update | Median, µs | 99.9th percentile, µs | Worst after an upset, "
       "µs | Settling at once, ms |\n|---|---|---|---|---|---|---|");
   for (const auto& [sounds, triangles] : {std::pair{0, 0}, {32, 0}, {256, 0}, {1024, 0}, {4096, 0}, {256, 1'000'000}}) {
     if (argc < 2 || std::atoi(argv[1]) == sounds) print_row(sounds, static_cast<std::size_t>(triangles));

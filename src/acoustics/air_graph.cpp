@@ -57,17 +57,42 @@ void AirGraph::link(NodeId a, NodeId b) {
 void AirGraph::unlink(NodeId a, NodeId b) {
   nodes_[a].links.erase_if([b](const Link& link) { return link.to == b; });
   nodes_[b].links.erase_if([a](const Link& link) { return link.to == a; });
-  stale_ = stale_ || parents_[a] == b || parents_[b] == a;
+  if (parents_[a] == b) reroute(a);
+  if (parents_[b] == a) reroute(b);
+}
+
+/// Only this node and those that were reached through it can have grown further away, so only they are searched anew.
+void AirGraph::reroute(NodeId first) {
+  if (stale_) return;
+  FixedList<NodeId, capacity> cut_off;
+  const auto cut = [&](NodeId node) {
+    cut_off.push_back(node);
+    costs_[node] = endless;
+    parents_[node] = no_node;
+  };
+  cut(first);
+  for (std::size_t i = 0; i < cut_off.size(); ++i) {
+    for (const Link& link : nodes_[cut_off[i]].links) {
+      if (parents_[link.to] == cut_off[i]) cut(link.to);
+    }
+  }
+  for (const NodeId node : cut_off) {
+    Link best{no_node, from_listener_[node]};
+    for (const Link& link : nodes_[node].links) {
+      if (const float cost = costs_[link.to] + link.length; cost < best.length) best = {link.to, cost};
+    }
+    offer(node, best.length, best.to);
+  }
 }
 
 void AirGraph::remove(NodeId node) {
+  stale_ = true;
   while (!nodes_[node].links.empty()) unlink(node, nodes_[node].links.back().to);
   const auto last = static_cast<NodeId>(--size_);
   for (const Link& link : nodes_[last].links) std::ranges::find(nodes_[link.to].links, last, &Link::to)->to = node;
   nodes_[node] = nodes_[last];
   nodes_.pop_back();
   for (auto* column : {&x_, &y_, &z_, &from_listener_}) (*column)[node] = (*column)[last];
-  stale_ = true;
 }
 
 void AirGraph::thin_out(Vec3 listener, double now) {
@@ -87,8 +112,8 @@ void AirGraph::forget_listener() {
 }
 
 void AirGraph::see_from_listener(NodeId node, float distance) {
-  stale_ = stale_ || distance > from_listener_[node];
-  from_listener_[node] = distance;
+  const bool is_further = distance > std::exchange(from_listener_[node], distance);
+  if (is_further && parents_[node] == no_node) reroute(node);
   offer(node, distance, no_node);
 }
 
@@ -113,7 +138,7 @@ void AirGraph::search() {
     const auto node = static_cast<NodeId>(frontier_.back());
     const auto cost = std::bit_cast<float>(static_cast<std::uint32_t>(frontier_.back() >> 32U));
     frontier_.pop_back();
-    if (cost > costs_[node]) continue;
+    if (cost != costs_[node]) continue;
     for (const Link& link : nodes_[node].links) offer(link.to, cost + link.length, node);
   }
 }

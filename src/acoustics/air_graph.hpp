@@ -69,6 +69,7 @@ class AirGraph {
 
  private:
   void offer(NodeId node, float cost, NodeId parent);
+  void reroute(NodeId first);
   void remove(NodeId node);
   void make_room_for_link(NodeId node);
 
@@ -78,7 +79,7 @@ class AirGraph {
   std::array<Near, capacity> near_{};
   std::vector<Node> nodes_;
   std::vector<std::uint64_t> frontier_;  ///< A heap of costs' bits above node ids.
-  bool stale_ = false;                   ///< A cost may have grown, which only a whole search can mend.
+  bool stale_ = false;                   ///< Only a whole search can mend the costs.
 };
 
 }  // namespace knell::acoustics

@@ -20,6 +20,8 @@ float held_down_wet(float late_energy, float size, float enclosure) {
   return 0.5F * enclosure * squared(enclosure) * std::sqrt(ringing / (ringing + 6) / (1 + squared(size / 30)));
 }
 
+float mean_free_path(const DecayTally& tally) { return tally.hits > 0 ? tally.metres / tally.hits : 0; }
+
 /// Outdoors the curve is drawn out by rays that skim far over the ground and never come back. So the decay is held to
 /// twice what Eyring's formula gives with the sky as the only absorber.
 float longest_decay_under_sky(const DecayTally& tally) {
@@ -33,16 +35,27 @@ float longest_decay_under_sky(const DecayTally& tally) {
 bool DecayMeter::step(RayCaster& rays, const Surfaces& surfaces, Random& random, Vec3 origin,
                       const Doorways& doorways) {
   if (!probe_.is_running()) probe_.start(origin, doorways, metres_per_mark_, random);
-  if (probe_.step(rays, surfaces, random)) return false;
+  if (probe_.step(rays, surfaces, random)) {
+    // The first probe starts again as soon as it knows that its marks do not suit the room.
+    if (!is_sized_ && probe_.has_sized_room()) {
+      is_sized_ = true;
+      if (space_marks_for(mean_free_path(probe_.tally()))) probe_.start(origin, doorways, metres_per_mark_, random);
+    }
+    return false;
+  }
   const float share = blend_share(probe_.origin(), doorways);
   blend(share);
   count_votes(share);
   work_out_figures(share);
-  const float wanted = std::max(figures_.size, 0.2F) * free_paths_per_mark;
-  if (wanted > 1.5F * metres_per_mark_ || metres_per_mark_ > 1.5F * wanted) {
-    metres_per_mark_ = wanted;
-    curve_weight_ = 0;
-  }
+  is_sized_ = true;
+  if (space_marks_for(figures_.size)) curve_weight_ = 0;
+  return true;
+}
+
+bool DecayMeter::space_marks_for(float size) {
+  const float wanted = std::max(size, 0.2F) * free_paths_per_mark;
+  if (wanted <= 1.5F * metres_per_mark_ && metres_per_mark_ <= 1.5F * wanted) return false;
+  metres_per_mark_ = wanted;
   return true;
 }
 
@@ -104,7 +117,7 @@ void DecayMeter::count_votes(float share) {
 
 void DecayMeter::work_out_figures(float share) {
   const RoomTail before = figures_.tail;
-  figures_ = {.enclosure = mean_.first_hits, .size = mean_.hits > 0 ? mean_.metres / mean_.hits : 0};
+  figures_ = {.enclosure = mean_.first_hits, .size = mean_free_path(mean_)};
   if (mean_.first_hits > 0.01F && !votes_.empty()) {
     figures_.material = std::ranges::max(votes_, {}, &Vote::share).material;
   }

@@ -37,6 +37,8 @@ class DecayMeter {
     float share = 0;
   };
 
+  /// True if that changes their spacing.
+  bool space_marks_for(float size);
   float blend_share(Vec3 origin, const Doorways& doorways);
   void blend(float share);
   void count_votes(float share);
@@ -45,6 +47,7 @@ class DecayMeter {
   DecayProbe probe_;
   DecayTally mean_;
   float metres_per_mark_ = 2;
+  bool is_sized_ = false;
   float weight_ = 0;        ///< How many probes `mean_` is worth.
   float curve_weight_ = 0;  ///< Likewise for its curve, which starts afresh when the marks are spaced anew.
   float variance_ = 0;      ///< Of one probe's late energy.

@@ -24,7 +24,9 @@ void DecayProbe::start(Vec3 origin, const Doorways& doorways, float metres_per_m
   tally_ = {};
   tally_.curve[0] = all_bands(1);
   first_materials_.clear();
+  walkers_.clear();
   current_ = 0;
+  stage_bounces_ = 0;
   stage_end_ = marks_per_stage;
   // A Fibonacci spiral covers the sphere evenly. It is turned for each probe, so that narrow gaps are met in time.
   const float turn = random.uniform();

@@ -36,6 +36,8 @@ class DecayProbe {
   bool step(RayCaster& rays, const Surfaces& surfaces, Random& random);
 
   bool is_running() const { return !walkers_.empty(); }
+  /// The tally's hits and metres are final.
+  bool has_sized_room() const { return stage_end_ > marks_per_stage; }
   Vec3 origin() const { return origin_; }
   const DecayTally& tally() const { return tally_; }
   std::span<const Material> first_materials() const { return first_materials_; }

@@ -49,13 +49,13 @@ void SourceTracer::visit(Track& track, bool is_foreground) {
   const std::uint32_t turn = ++track.visits;
   if (wants_way(track)) {
     const bool had_way = bool{track.way};
-    const std::uint32_t visits_a_check = is_foreground || !had_way ? 2 : 3;
+    const std::uint32_t visits_a_check = is_foreground ? 2 : 3;
     if (had_way && (has_changed || turn % visits_a_check == 0 || may_have_swung(track.way, context_.listener))) {
       check_way(track);
     }
     const bool has_lost_way = (had_way || has_changed) && !track.way;
     if (has_lost_way && skips_walls) check_walls(track);
-    if (has_lost_way || turn % visits_a_check == 1 || (!track.way && context_.is_settling())) seek_way(track);
+    if (has_lost_way || turn % 2 == 1 || (!track.way && context_.is_settling())) seek_way(track);
   }
   if (has_changed || turn % (context_.is_settling() ? 2 : 4) == 0) find_zone(track);
 }

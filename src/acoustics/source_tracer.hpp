@@ -14,6 +14,7 @@ struct Track {
   Vec3 position{};
   float audibility = 0;
   BodyId body = 0;
+  bool is_new = false;  ///< This is its first update.
   std::uint64_t last_update = 0;
   double visited_at = 0;
   Finding finding{};

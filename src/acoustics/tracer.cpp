@@ -53,12 +53,14 @@ void Tracer::take_sources(std::span<const AcousticSource> sources, std::span<con
     if (source.transmission) continue;
     if (source.index >= tracks_.size()) tracks_.resize(source.index + 1);
     Track& track = tracks_[source.index];
-    const bool starts_afresh = is_new[i] != 0 || track.last_update != update_ || forgets_ways;
-    if (starts_afresh) {
+    const bool has_begun = is_new[i] != 0 || track.last_update != update_;
+    if (has_begun || forgets_ways) {
       source_tracer_.drop_trial_of(track);
       track = {};
+      track.finding.through_walls = Muffling::of(0);  // Until its walls are known.
     }
-    if (starts_afresh || must_settle_) newcomers_.push_back(&track);
+    track.is_new = has_begun;
+    if (has_begun || must_settle_) newcomers_.push_back(&track);
     track.position = source.position;
     track.audibility = source.audibility;
     track.body = source.body;
@@ -199,7 +201,7 @@ Track Tracer::trace(Vec3 position, BodyId body, bool thorough) {
 }
 
 Track Tracer::with_fresh_walls(Track track) {
-  if (track.way.bends()) source_tracer_.check_walls(track);
+  if (track.way.bends() || track.finding.through_walls.gain == 0) source_tracer_.check_walls(track);
   return track;
 }
 

@@ -87,6 +87,7 @@ class Tracer {
     return {newcomers_.data(), std::min(newcomers_.size(), foreground_count)};
   }
   void make_first_checks();
+  void check_first_walls();
   void settle();
   void find_ways(std::span<Track* const> tracks);
   void seek_first_ways();

@@ -1,5 +1,5 @@
 // The tracer's work outside the budget: settling, and each new sound's first check. Unless it may settle at once, all
-// but the walls is held to a few budgets' worth of rays, and the updates that follow make up the rest.
+// but a new sound's walls is held to a few budgets' worth of rays, and the updates that follow make up the rest.
 
 #include <algorithm>
 #include <functional>
@@ -10,6 +10,7 @@ namespace knell::acoustics {
 namespace {
 
 constexpr int probes_to_settle_zone = 3;
+constexpr std::uint64_t rays_to_recheck_walls = 2048;
 /// The second round finds doors that the first slipped past.
 constexpr int probes_to_sketch_room = 1, rounds_to_sketch = 2;
 /// Enough, at the default budget, for as many rays as settling at once takes.
@@ -22,7 +23,7 @@ constexpr int updates_to_search = 6;
 void Tracer::make_first_checks() {
   source_tracer_.resume_trial();
   std::ranges::sort(newcomers_, std::greater{}, [](const Track* track) { return track->audibility; });
-  for (Track* track : newcomers_) source_tracer_.check_walls(*track);
+  check_first_walls();
   if (must_settle_) settle();
   if (!must_settle_ || !context_.settings.settle_at_once) seek_first_ways();
   find_first_zones();
@@ -30,6 +31,15 @@ void Tracer::make_first_checks() {
     // Sounds that start together are spread out, so that their checks do not all fall due in one update.
     track->visited_at -= context_.random.uniform(0, visit_period);
     track->visits = context_.random.below(8);
+  }
+}
+
+/// After a jump in a tangled level, the quietest of the sounds that were playing fade in as the budget comes to them.
+void Tracer::check_first_walls() {
+  const std::uint64_t enough = context_.rays.total() + rays_to_recheck_walls;
+  for (Track* track : newcomers_) {
+    const bool may_wait = !track->is_new && !context_.settings.settle_at_once;
+    if (!may_wait || context_.rays.total() < enough) source_tracer_.check_walls(*track);
   }
 }
 

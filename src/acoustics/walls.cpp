@@ -1,6 +1,7 @@
 #include "acoustics/walls.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "acoustics/vectors.hpp"
@@ -14,6 +15,7 @@ constexpr float deepest_behind_sheet = 0.055F;  // Metres.
 constexpr float lift_clearance = 0.03F;         // Metres.
 /// Metres between two faces that are taken for the sides of one wall, whatever their materials and winding.
 constexpr float plain_wall_thickness = 0.45F;
+constexpr float widest_closed_mesh = 1000;  // Metres.
 
 /// A surface that the line crosses. A host that reports no back faces shows a solid's two sides to opposite rays.
 struct Crossing {
@@ -122,10 +124,25 @@ class WallScanner {
     return gap(near, far) < (near.material != far.material ? plain_wall_thickness : opposed ? 1.55F : 0.55F);
   }
 
+  /// Sheets that are further apart are one wall too if they are the sides of a closed mesh: from between them, it shows
+  /// the same material and the same side all round. A room that ends in a wall of two sheets is no such thing.
+  bool is_closed_mesh(std::size_t first) {
+    const Crossing &near = crossings_[first], &far = crossings_[first + 1];
+    const bool are_sides = near.kind == Kind::sheet && far.kind == Kind::sheet && near.body == far.body &&
+                           near.material == far.material && slant(near) * slant(far) < 0;
+    if (!are_sides || (first + 2 < crossings_.size() && is_other_face(far, crossings_[first + 2]))) return false;
+    const Vec3 middle = point_at((near.at + far.at) / 2), side = sideways(direction_), over = cross(side, direction_);
+    return std::ranges::all_of(std::array{over, -over, side, -side}, [&](Vec3 outward) {
+      const RayHit hit = rays_.cast(middle, outward, widest_closed_mesh);
+      return hit && hit.material == far.material && hit.body == far.body && dot(hit.normal, outward) * slant(far) > 0;
+    });
+  }
+
   void take_obstacle(std::size_t first) {
     const Crossing near = crossings_[first];
     std::size_t last = near.kind == Kind::entry ? far_side_of_solid(first) : first;
-    if (last == first && first + 1 < crossings_.size() && is_other_face(near, crossings_[first + 1])) ++last;
+    const bool may_pair = last == first && first + 1 < crossings_.size();
+    if (may_pair && (is_other_face(near, crossings_[first + 1]) || is_closed_mesh(first))) ++last;
     if (last == first) return take_lone_face(near);
     for (std::size_t i = first; i <= last; ++i) {
       if (i == last || crossings_[i].material == near.material) crossings_[i].kind = Kind::taken;

@@ -11,7 +11,7 @@ namespace knell::acoustics {
 namespace {
 
 /// Metres that the ends may move before the bends are slid along their edges again.
-constexpr float drift_before_sliding = 0.6F;
+constexpr float drift_before_sliding = 1;
 
 class WayPuller {
  public:
@@ -209,6 +209,17 @@ bool move_end(Way& way, RayCaster& rays, bool is_listener, Vec3 place) {
          is_clear(1);
 }
 
+/// Between these points it climbs, and seen from above it is nearly straight.
+bool goes_over(const Way& way, std::size_t first, std::size_t last) {
+  const Vec3 from = way.points[first].at, to = way.points[last].at;
+  float walked = 0, highest = from.y;
+  for (std::size_t i = first + 1; i <= last; ++i) {
+    walked += length(flattened(way.points[i].at - way.points[i - 1].at));
+    highest = std::max(highest, way.points[i].at.y);
+  }
+  return highest > std::max(from.y, to.y) + 0.5F && walked < 1.05F * length(flattened(to - from));
+}
+
 }  // namespace
 
 void Way::make_straight(Vec3 listener, Vec3 source) {
@@ -253,9 +264,8 @@ bool follow_way(Way& way, RayCaster& rays, Vec3 listener, Vec3 source) {
 Way way_over_the_top(Way way, RayCaster& rays) {
   auto& points = way.points;
   const Vec3 rise = upward * std::max(way.length() / 2, 4.0F);
-  const auto is_under_sky = [&](std::size_t i) {
-    return rays.sees(points[i].at + upward * 0.01F, points[i].at + rise);
-  };
+  const auto sees_sky = [&](Vec3 place) { return rays.sees(place + upward * 0.01F, place + rise); };
+  const auto is_under_sky = [&](std::size_t i) { return sees_sky(points[i].at); };
   std::size_t first = 0, last = points.size() - 1;
   const bool starts_outside = is_under_sky(first), ends_outside = is_under_sky(last);
   if (!starts_outside && !ends_outside) return {};
@@ -268,9 +278,16 @@ Way way_over_the_top(Way way, RayCaster& rays) {
     while (last > first && !is_under_sky(last)) --last;
   }
   if (first == last) return {};
+  if (goes_over(way, first, last)) return {};
+  // A bend in a window is under its lintel, and the leap should land just outside, not at the corner before.
+  const auto move_up_to = [&](std::size_t open, std::size_t covered) {
+    const Vec3 near_cover = lerp(points[open].at, points[covered].at, 0.9F);
+    if (sees_sky(near_cover)) points[open].at = near_cover;
+  };
+  if (!starts_outside) move_up_to(first, first - 1);
+  if (!ends_outside) move_up_to(last, last + 1);
   const Vec3 from = points[first].at, to = points[last].at;
-  const auto is_high = [&](const Way::Point& point) { return point.at.y > std::max(from.y, to.y) + 0.5F; };
-  if (std::ranges::any_of(points, is_high) || !rays.sees(from + rise, to + rise)) return {};
+  if (!rays.sees(from + rise, to + rise)) return {};
   points.erase(first + 1, last - first - 1);
   if (!points.insert(first + 1, {to + rise}) || !points.insert(first + 1, {from + rise})) return {};
   for (std::size_t i = 1; i + 1 < points.size(); ++i) points[i].loose = true;

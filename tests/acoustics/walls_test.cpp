@@ -63,6 +63,19 @@ TEST(Walls, SolidsThatTouchOrOverlapAreOneWall) {
   }
 }
 
+TEST(Walls, AClosedMeshIsOneWallHoweverThickAndHoweverWound) {
+  MeshShape block = hollow({{{2, -3, -2}, {6, 3, 2}, Material::glass}});
+  for (int winding = 0; winding < 2; ++winding) {
+    const Propagation found = heard_across(level_of(block));
+    ASSERT_EQ(found.walls.size(), 1U);
+    EXPECT_NEAR(found.walls[0].thickness, 4, 1e-3);
+    for (MeshTriangle& triangle : block.triangles) std::swap(triangle.corners[0], triangle.corners[1]);
+  }
+  // Its two ends alone are sheets.
+  block.triangles.resize(4);
+  EXPECT_EQ(heard_across(level_of(block)).walls.size(), 2U);
+}
+
 TEST(Walls, ALoneSheetCountsAsItsDefaultThicknessFromEitherSide) {
   const auto sheets = level_of(sheets_at({3, 4, 7}, Material::wood));
   for (const auto& level :
