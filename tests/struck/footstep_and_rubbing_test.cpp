@@ -58,7 +58,8 @@ TEST(Rubbing, IsSteadyAndItsEndRunsIntoItsStart) {
       const Signal seam{loop[loop.size() - 2], loop.back(), loop[0], loop[1]};
       EXPECT_LT(largest_kink(seam), largest_kink(loop));
       EXPECT_NEAR(rms_db(between(loop, 0, 0.7)), rms_db(between(loop, 0.7, 1.4)), 3);
-      EXPECT_NEAR(rms_db(loop), db(0.07 * built_in_table[material].timbre.level), 1.5);
+      // Tone and noise have one source, so in step they would be 3 dB over the sum of their powers.
+      EXPECT_NEAR(rms_db(loop), db(0.07 * built_in_table[material].timbre.level), 3);
     }
   }
 }

@@ -22,7 +22,7 @@ constexpr float longest_rubbed_ring = 0.12F;  // Seconds. A lasting contact damp
 /// a time, because fresh memory for a second loop would take longer to get than the filtering does.
 class RubbedBody {
  public:
-  /// The output has `power_gain` times the power of white noise that goes in.
+  /// The two shares add up to `power_gain` times the power of white noise that goes in.
   RubbedBody(const Timbre& timbre, Rubbing how, float power_gain, Random& random)
       : filter_(noise_filter(timbre.noise_hz * (how == Rubbing::roll ? 0.15F : 0.8F), full_rate)) {
     std::vector<Mode> modes = modes_of(timbre, how == Rubbing::roll ? 0.1F : 0.7F, 1, full_rate, random);
@@ -34,12 +34,8 @@ class RubbedBody {
     const float noise_share = std::lerp(timbre.noise, 1.0F, how == Rubbing::roll ? 0.25F : 0.55F);
     Block noise{1}, tone{};  // Their responses to an impulse.
     split(noise, tone);
-    tone_gain_ = gain_for_energy(tone, 1 - noise_share);
-    noise_gain_ = gain_for_energy(noise, noise_share);
-    join(noise, tone);
-    const float gain = gain_for_energy(noise, power_gain);
-    tone_gain_ *= gain;
-    noise_gain_ *= gain;
+    tone_gain_ = gain_for_energy(tone, power_gain * (1 - noise_share));
+    noise_gain_ = gain_for_energy(noise, power_gain * noise_share);
   }
 
   void filter(std::span<float> roughness) {
@@ -47,7 +43,8 @@ class RubbedBody {
       const std::span block = roughness.first(std::min(roughness.size(), block_frames));
       Block tone{};
       split(block, tone);
-      join(block, tone);
+      struck_kernels::scale(noise_gain_, block);
+      struck_kernels::add_scaled(std::span(tone).first(block.size()), tone_gain_, block);
       roughness = roughness.subspan(block.size());
     }
   }
@@ -59,11 +56,6 @@ class RubbedBody {
   void split(std::span<float> noise, std::span<float> tone) {
     for (struck_kernels::Resonator& mode : modes_) struck_kernels::add_resonance(mode, noise, tone);
     struck_kernels::band_pass(filter_, noise);
-  }
-
-  void join(std::span<float> noise, std::span<const float> tone) const {
-    struck_kernels::scale(noise_gain_, noise);
-    struck_kernels::add_scaled(tone.first(noise.size()), tone_gain_, noise);
   }
 
   std::vector<struck_kernels::Resonator> modes_;
