@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "knell/material.hpp"
+#include "knell/body_traits.hpp"
 #include "vectors.hpp"
 
 namespace knell::bullet {
@@ -25,12 +25,12 @@ float mass_of(const btCollisionObject& body) {
 }
 
 Material guessed_material(const btCollisionObject& body, float mass, Vec3 extent) {
-  const bool soft = btSoftBody::upcast(&body) != nullptr;
-  if (mass <= 0 && !soft) return Material::stone;
   const float filled = body.getCollisionShape()->getShapeType() == BOX_SHAPE_PROXYTYPE ? 1 : 0.55F;
-  return guess_material({.density = soft ? 0 : mass / (filled * extent.x * extent.y * extent.z),
-                         .stiffness = soft || body.getRestitution() > 0.7F ? 1e6F : 0,
-                         .roughness = static_cast<float>(body.getFriction())});
+  return guess_body_material({.mass = mass,
+                              .volume = filled * extent.x * extent.y * extent.z,
+                              .friction = static_cast<float>(body.getFriction()),
+                              .restitution = static_cast<float>(body.getRestitution()),
+                              .soft = btSoftBody::upcast(&body) != nullptr});
 }
 
 }  // namespace
@@ -45,7 +45,8 @@ void BodyTable::set_material(const btCollisionObject& body, Material material) {
 
 void BodyTable::set_materials(const btCollisionObject& body, std::vector<Material> materials, int mesh_part) {
   if (mesh_part < 0 || mesh_part >= 1024) return;  // Bullet numbers a mesh's parts in ten bits.
-  auto& parts = pieces_[&body];
+  auto& [parts, children_are_hidden] = pieces_[&body];
+  children_are_hidden = body.getCollisionShape() != nullptr && hides_its_children(*body.getCollisionShape());
   parts.resize(std::max(parts.size(), static_cast<std::size_t>(mesh_part) + 1));
   parts[mesh_part] = std::move(materials);
 }
@@ -57,7 +58,7 @@ void BodyTable::forget(const btCollisionObject& body) {
 
 ContactBody BodyTable::describe(const btCollisionObject& body) const {
   const float mass = mass_of(body);
-  const Vec3 extent = mass > 0 ? extent_of(body) * metres_per_unit_ : Vec3{};
+  const Vec3 extent = mass > 0 ? extent_of(body) * metres_per_unit() : Vec3{};
   const auto given = whole_.find(&body);
   return {.id = id_of(body),
           .material = given != whole_.end() ? given->second : guessed_material(body, mass, extent),
@@ -65,14 +66,32 @@ ContactBody BodyTable::describe(const btCollisionObject& body) const {
           .size = std::max({extent.x, extent.y, extent.z})};
 }
 
-std::optional<Material> BodyTable::material_of_piece(const btCollisionObject& body, int mesh_part, int index) const {
-  if (pieces_.empty() || body.getCollisionShape()->isConvex()) return std::nullopt;
+ContactBody BodyTable::describe(const btCollisionObject& body, const Spot& spot) const {
+  ContactBody described = describe(body);
   const auto given = pieces_.find(&body);
-  mesh_part = std::max(mesh_part, 0);  // A compound's children have part -1.
-  if (given == pieces_.end() || mesh_part >= std::ssize(given->second)) return std::nullopt;
-  const std::vector<Material>& materials = given->second[mesh_part];
-  if (index < 0 || index >= std::ssize(materials)) return std::nullopt;
-  return materials[index];
+  if (given == pieces_.end() || body.getCollisionShape()->isConvex()) return described;
+  const auto& [parts, children_are_hidden] = given->second;
+  Piece piece = spot.piece;
+  // Bullet names no piece for a soft body's contact, nor for the predicted one of a fast body.
+  if (piece.index < 0 || children_are_hidden) {
+    const float margin = 0.1F / metres_per_unit();
+    piece = cast_at(body, to_bullet(spot.point + spot.outwards * margin),
+                    to_bullet(spot.point - spot.outwards * (spot.gap + margin)))
+                .piece;
+  }
+  const int part = std::max(piece.part, 0);
+  if (part < std::ssize(parts) && piece.index >= 0 && piece.index < std::ssize(parts[part])) {
+    described.material = parts[part][piece.index];
+  }
+  return described;
+}
+
+bool BodyTable::sounds(const btCollisionObject& body) const {
+  const btRigidBody* rigid = btRigidBody::upcast(&body);
+  const bool is_character = rigid != nullptr && body.getCollisionShape()->getShapeType() == CAPSULE_SHAPE_PROXYTYPE &&
+                            !body.isStaticOrKinematicObject() &&
+                            stays_upright(from_bullet(rigid->getAngularFactor()), space_);
+  return body.hasContactResponse() && !is_character;
 }
 
 }  // namespace knell::bullet

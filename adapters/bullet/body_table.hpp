@@ -2,20 +2,27 @@
 
 #include <BulletCollision/CollisionDispatch/btCollisionObject.h>
 
-#include <optional>
 #include <unordered_map>
 #include <vector>
 
 #include "knell/contact.hpp"
+#include "piece.hpp"
 
 namespace knell::bullet {
 
 BodyId id_of(const btCollisionObject& body);
 
+/// Where a ray or another body met a body.
+struct Spot {
+  Vec3 point{}, outwards{};
+  float gap = 0;  ///< The surface may be this much further in.
+  Piece piece{};  ///< If Bullet names one.
+};
+
 /// The materials that a game has given its bodies, and what knell makes of the rest.
 class BodyTable {
  public:
-  explicit BodyTable(float metres_per_unit) : metres_per_unit_(metres_per_unit) {}
+  explicit BodyTable(const Space& space) : space_(space) {}
 
   void set_material(const btCollisionObject& body, Material material);
   void set_materials(const btCollisionObject& body, std::vector<Material> materials, int mesh_part);
@@ -23,14 +30,21 @@ class BodyTable {
 
   /// The whole body.
   ContactBody describe(const btCollisionObject& body) const;
-  /// The material of one triangle or child, where the game gave one.
-  std::optional<Material> material_of_piece(const btCollisionObject& body, int mesh_part, int index) const;
-  float metres_per_unit() const { return metres_per_unit_; }
+  /// With the material of the triangle or child at that spot, where the game gave one.
+  ContactBody describe(const btCollisionObject& body, const Spot& spot) const;
+  /// False for a sensor and for a character's capsule.
+  bool sounds(const btCollisionObject& body) const;
+  float metres_per_unit() const { return space_.metres_per_unit; }
 
  private:
-  float metres_per_unit_;
+  struct PieceMaterials {
+    std::vector<std::vector<Material>> by_part;
+    bool children_are_hidden = false;
+  };
+
+  Space space_;
   std::unordered_map<const btCollisionObject*, Material> whole_;
-  std::unordered_map<const btCollisionObject*, std::vector<std::vector<Material>>> pieces_;
+  std::unordered_map<const btCollisionObject*, PieceMaterials> pieces_;
 };
 
 }  // namespace knell::bullet

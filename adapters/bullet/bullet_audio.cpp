@@ -5,7 +5,7 @@
 #include "knell/bullet.hpp"
 #include "knell/engine.hpp"
 #include "knell/physics.hpp"
-#include "nearest_piece.hpp"
+#include "piece.hpp"
 #include "vectors.hpp"
 
 namespace knell {
@@ -30,7 +30,7 @@ struct NearestSolid final : NearestPiece {
 class WorldGeometry final : public Geometry {
  public:
   WorldGeometry(Engine& engine, const btCollisionWorld& world, int layers)
-      : table(engine.space().metres_per_unit), physics_(engine.physics()), world_(world), layers_(layers) {}
+      : table(engine.space()), physics_(engine.physics()), world_(world), layers_(layers) {}
 
   void cast(std::span<const Ray> rays, std::span<RayHit> hits) const override {
     for (std::size_t index = 0; index < rays.size(); ++index) hits[index] = cast(rays[index]);
@@ -46,10 +46,11 @@ class WorldGeometry final : public Geometry {
     world_.rayTest(to_bullet(ray.origin), to_bullet(end), nearest);
     if (!nearest.hasHit()) return {};
     const btCollisionObject& body = *nearest.m_collisionObject;
-    const auto piece = table.material_of_piece(body, nearest.piece.m_shapePart, nearest.piece.m_triangleIndex);
-    return {.distance = static_cast<float>(nearest.m_closestHitFraction) * ray.length,
+    const float distance = static_cast<float>(nearest.m_closestHitFraction) * ray.length;
+    const Spot spot{.point = ray.origin + ray.direction * distance, .outwards = -ray.direction, .piece = nearest.piece};
+    return {.distance = distance,
             .normal = normalized(from_bullet(nearest.normal), -ray.direction),
-            .material = piece ? *piece : table.describe(body).material,
+            .material = table.describe(body, spot).material,
             .body = id_of(body)};
   }
 

@@ -10,7 +10,7 @@ Obstacle::Obstacle(Vec3 min, Vec3 max, const MaterialDesc& material) {
   btVector3 half = to_bullet(max - min).absolute() / 2;
   half.setMax({1e-3F, 1e-3F, 1e-3F});
   shape_ = std::make_unique<btBoxShape>(half);
-  shape_->setMargin(1e-3F);  // The margin rounds its edges, which leaves a groove between two boxes.
+  shape_->setMargin(obstacle_margin);
   added_.setOrigin(to_bullet(lerp(min, max, 0.5F)));
   make_body(material);
 }

@@ -10,6 +10,9 @@
 
 namespace knell::bullet {
 
+/// Metres. A margin rounds edges, which leaves a groove between two obstacles.
+inline constexpr float obstacle_margin = 1e-3F;
+
 /// A box or a mesh that bodies cannot move.
 class Obstacle {
  public:

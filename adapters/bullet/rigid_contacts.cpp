@@ -10,25 +10,65 @@
 
 namespace knell::bullet {
 
-Motion RigidContacts::present_motion(const btCollisionObject& body) {
+namespace {
+
+RigidMotion present_motion(const btCollisionObject& body) {
   const btRigidBody* rigid = btRigidBody::upcast(&body);
-  if (rigid == nullptr) return {};
+  // The solver takes a static body to be still, whatever velocity it was left with.
+  if (rigid == nullptr || (body.isStaticObject() && !body.isKinematicObject())) return {};
   return {from_bullet(rigid->getCenterOfMassPosition()), from_bullet(rigid->getLinearVelocity()),
-          from_bullet(rigid->getAngularVelocity()), body.isStaticOrKinematicObject()};
+          from_bullet(rigid->getAngularVelocity()), body.isKinematicObject()};
 }
 
+/// A contact's point, normal and velocities, from the nearest points on the two bodies. The normal points from `b`.
+Contact contact_between(const RigidMotion& a, const RigidMotion& b, Vec3 on_a, Vec3 on_b, Vec3 normal) {
+  // The smaller of two free bodies is the one that may roll. What only rides on a turning body does not.
+  const Vec3 arm_a = a.centre - on_a, arm_b = b.centre - on_b;
+  const bool a_rolls = b.is_fixed || (!a.is_fixed && dot(arm_a, arm_a) <= dot(arm_b, arm_b));
+  const Vec3 slip = a.at(on_a) - b.at(on_b);
+  return {.point = a.is_fixed ? on_a : on_b,  // On the surface that does not give.
+          .normal = normal,
+          .velocity = slip,
+          .travel = slip + cross(a.angular - b.angular, a_rolls ? arm_a : arm_b)};
+}
+
+}  // namespace
+
 void RigidContacts::note_velocities(btDiscreteDynamicsWorld& world) {
-  noted_.resize(static_cast<std::size_t>(world.getNumCollisionObjects()));
+  noted_.assign(static_cast<std::size_t>(world.getNumCollisionObjects()), {});
+  by_address_.clear();
+  by_address_.reserve(noted_.capacity());
   const btAlignedObjectArray<btRigidBody*>& bodies = world.getNonStaticRigidBodies();
   for (int index = 0; index < bodies.size(); ++index) {
     const btRigidBody& body = *bodies[index];
     const int place = body.getWorldArrayIndex();
-    if (place < 0 || place >= std::ssize(noted_)) continue;
-    noted_[place] = {.body = body.isKinematicObject() ? nullptr : &body, .motion = present_motion(body)};
+    // The solver does not change what it cannot move, so that needs no note.
+    if (place < 0 || place >= std::ssize(noted_) || body.isStaticOrKinematicObject()) continue;
+    noted_[place] = {.body = &body, .motion = present_motion(body)};
   }
 }
 
-void RigidContacts::read(btDispatcher& dispatcher, float seconds, ContactSink& sink) const {
+/// When the game removes a body, Bullet moves the last one into its place. A new body has no past.
+RigidMotion RigidContacts::motion_out_of_place(const btCollisionObject& body) {
+  if (body.isStaticOrKinematicObject() || btRigidBody::upcast(&body) == nullptr) return present_motion(body);
+  if (by_address_.empty()) {
+    for (const Noted& each : noted_) by_address_.push_back(&each);
+    std::ranges::sort(by_address_, {}, &Noted::body);
+  }
+  const auto found = std::ranges::lower_bound(by_address_, &body, {}, &Noted::body);
+  return found != by_address_.end() && (*found)->body == &body ? (*found)->motion : present_motion(body);
+}
+
+/// True if the game has frozen the body or put it somewhere else since it was noted, or made a new one at its address.
+bool RigidContacts::was_moved_by_hand(const btCollisionObject& body, const RigidMotion& noted, float seconds) const {
+  constexpr float most_pushed_out = 0.25F;  // Metres in a step, beyond what its velocity accounts for.
+  if (noted.is_fixed) return false;
+  const RigidMotion now = present_motion(body);
+  return now.is_fixed ||
+         distance(now.centre, noted.centre) > length(now.linear) * seconds + most_pushed_out / table_.metres_per_unit();
+}
+
+void RigidContacts::read(btDispatcher& dispatcher, float seconds, ContactSink& sink) {
   std::span<btPersistentManifold* const> manifolds(dispatcher.getInternalManifoldPointer(),
                                                    static_cast<std::size_t>(dispatcher.getNumManifolds()));
   std::array<Push, 64> batch;
@@ -75,28 +115,22 @@ std::span<RigidContacts::Push> RigidContacts::gather(std::span<btPersistentManif
   return pushes.first(pushing);
 }
 
-void RigidContacts::read(const Push& push, float seconds, ContactSink& sink) const {
+void RigidContacts::read(const Push& push, float seconds, ContactSink& sink) {
   const btCollisionObject &a = *push.manifold->getBody0(), &b = *push.manifold->getBody1();
-  const Motion motion_a = motion_of(a, push.place_a), motion_b = motion_of(b, push.place_b);
-  const Vec3 surface_a = motion_a.at(push.on_a), surface_b = motion_b.at(push.on_b);
-
-  Contact contact{
-      .point = motion_a.is_fixed ? push.on_a : push.on_b,
-      .normal = push.normal,
-      .velocity = surface_a - surface_b,
-      .travel = (motion_a.is_fixed ? surface_a : motion_a.linear) - (motion_b.is_fixed ? surface_b : motion_b.linear)};
+  const RigidMotion motion_a = motion_of(a, push.place_a), motion_b = motion_of(b, push.place_b);
+  Contact contact = contact_between(motion_a, motion_b, push.on_a, push.on_b, push.normal);
   if (is_still(contact, table_.metres_per_unit()) || !sink.wants(contact)) return;
-  if (!a.hasContactResponse() || !b.hasContactResponse() || !(a.isActive() || b.isActive())) return;
-  contact.load = push.impulse * table_.metres_per_unit() / seconds;
-  contact.a = side_of(a, push.point->m_partId0, push.point->m_index0);
-  contact.b = side_of(b, push.point->m_partId1, push.point->m_index1);
-  sink.report(contact);
-}
+  // A manifold keeps its last impulse while the solver passes it over.
+  const bool was_solved = (a.isActive() || b.isActive()) && !(motion_a.is_fixed && motion_b.is_fixed);
+  if (!was_solved || !table_.sounds(a) || !table_.sounds(b)) return;
+  if (was_moved_by_hand(a, motion_a, seconds) || was_moved_by_hand(b, motion_b, seconds)) return;
 
-ContactBody RigidContacts::side_of(const btCollisionObject& body, int mesh_part, int index) const {
-  ContactBody side = table_.describe(body);
-  side.material = table_.material_of_piece(body, mesh_part, index).value_or(side.material);
-  return side;
+  const btManifoldPoint& point = *push.point;
+  const auto swept_radius = static_cast<float>(a.getCcdSweptSphereRadius());  // A predicted point is this far from `b`.
+  contact.load = push.impulse * table_.metres_per_unit() / seconds;
+  contact.a = table_.describe(a, {push.on_a, -push.normal, 0, {point.m_partId0, point.m_index0}});
+  contact.b = table_.describe(b, {push.on_b, push.normal, swept_radius, {point.m_partId1, point.m_index1}});
+  sink.report(contact);
 }
 
 }  // namespace knell::bullet

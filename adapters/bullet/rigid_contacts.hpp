@@ -19,10 +19,11 @@ class ContactSink {
   virtual void report(const Contact& contact) = 0;
 };
 
-/// How a rigid body was moving before the solver ran.
-struct Motion {
-  Vec3 centre{}, linear{}, angular{};
-  bool is_fixed = true;  ///< The solver cannot move it.
+/// How a body was moving before the solver ran.
+struct RigidMotion {
+  Vec3 centre{};  ///< Of mass.
+  Vec3 linear{}, angular{};
+  bool is_fixed = true;  ///< The solver cannot move it, though the game may.
 
   Vec3 at(Vec3 point) const { return linear + cross(angular, point - centre); }
 };
@@ -33,14 +34,15 @@ class RigidContacts {
   explicit RigidContacts(const BodyTable& table) : table_(table) {}
 
   void note_velocities(btDiscreteDynamicsWorld& world);
-  void read(btDispatcher& dispatcher, float seconds, ContactSink& sink) const;
-  Motion motion_of(const btCollisionObject& body) const { return motion_of(body, body.getWorldArrayIndex()); }
+  void read(btDispatcher& dispatcher, float seconds, ContactSink& sink);
+  /// From before the solver ran.
+  RigidMotion motion_of(const btCollisionObject& body) { return motion_of(body, body.getWorldArrayIndex()); }
 
  private:
   /// What is kept of the body at one index of the world's array.
   struct Noted {
     const btCollisionObject* body = nullptr;
-    Motion motion{};
+    RigidMotion motion{};
   };
 
   /// The point of a manifold that the solver pushed hardest, which speaks for the pair.
@@ -52,18 +54,18 @@ class RigidContacts {
     int place_a = 0, place_b = 0;  ///< In the world's array.
   };
 
-  Motion motion_of(const btCollisionObject& body, int place) const {
-    // The solver does not change what it cannot move, and a new body has no past.
-    const bool is_noted = place >= 0 && place < std::ssize(noted_) && noted_[place].body == &body;
-    return is_noted ? noted_[place].motion : present_motion(body);
+  RigidMotion motion_of(const btCollisionObject& body, int place) {
+    const bool is_in_place = place >= 0 && place < std::ssize(noted_) && noted_[place].body == &body;
+    return is_in_place ? noted_[place].motion : motion_out_of_place(body);
   }
-  static Motion present_motion(const btCollisionObject& body);
+  RigidMotion motion_out_of_place(const btCollisionObject& body);
+  bool was_moved_by_hand(const btCollisionObject& body, const RigidMotion& noted, float seconds) const;
   static std::span<Push> gather(std::span<btPersistentManifold* const> manifolds, std::span<Push> pushes);
-  void read(const Push& push, float seconds, ContactSink& sink) const;
-  ContactBody side_of(const btCollisionObject& body, int mesh_part, int index) const;
+  void read(const Push& push, float seconds, ContactSink& sink);
 
   const BodyTable& table_;
   std::vector<Noted> noted_;
+  std::vector<const Noted*> by_address_;  ///< Sorted only in a step that needs it.
 };
 
 }  // namespace knell::bullet

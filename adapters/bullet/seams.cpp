@@ -59,6 +59,8 @@ std::optional<btVector3> face_across_seam(const btCollisionWorld& world, const O
   return std::nullopt;
 }
 
+}  // namespace
+
 void smooth_seams(const btCollisionWorld& world, btPersistentManifold& manifold) {
   const btCollisionObject &a = *manifold.getBody0(), &b = *manifold.getBody1();
   if (a.isStaticObject() == b.isStaticObject() || !(a.isActive() || b.isActive())) return;
@@ -82,14 +84,6 @@ void smooth_seams(const btCollisionWorld& world, btPersistentManifold& manifold)
     point.m_localPointA = a.getWorldTransform().invXform(point.m_positionWorldOnA);
     point.m_localPointB = b.getWorldTransform().invXform(point.m_positionWorldOnB);
   }
-}
-
-}  // namespace
-
-void SeamlessDispatcher::dispatchAllCollisionPairs(btOverlappingPairCache* pairs, const btDispatcherInfo& info,
-                                                   btDispatcher* dispatcher) {
-  btCollisionDispatcher::dispatchAllCollisionPairs(pairs, info, dispatcher);
-  for (int index = 0; index < getNumManifolds(); ++index) smooth_seams(*world, *getManifoldByIndexInternal(index));
 }
 
 }  // namespace knell::bullet

@@ -126,7 +126,7 @@ struct Simulation::Parts final : bullet::ContactSink {
   }
 
   Engine& engine;
-  bullet::BodyTable table{1};
+  bullet::BodyTable table{Space{}};
   std::deque<bullet::Obstacle> obstacles;
   std::deque<bullet::Body> bodies;
   std::unique_ptr<bullet::World> world;

@@ -1,19 +1,16 @@
 #include "soft_contacts.hpp"
 
-#include <BulletCollision/CollisionDispatch/btCollisionObjectWrapper.h>
 #include <BulletSoftBody/btDeformableMultiBodyDynamicsWorld.h>
 
 #include <algorithm>
 #include <functional>
 #include <span>
 
-#include "nearest_piece.hpp"
+#include "knell/body_traits.hpp"
 #include "vectors.hpp"
 
 namespace knell::bullet {
 namespace {
-
-constexpr float slowest_soft_hit = 1;  // Metres a second. A soft body's surface wobbles faster than a rigid one's.
 
 template <class Item>
 std::span<const Item> items_of(const btAlignedObjectArray<Item>& array) {
@@ -32,27 +29,32 @@ void SoftContacts::note_velocities(btDiscreteDynamicsWorld& world) {
   velocities_.clear();
   for (const btSoftBody* body : soft_bodies_of(world)) {
     const std::span nodes = items_of(body->m_nodes);
-    noted_.push_back({body, nodes.data(), nodes.size(), velocities_.size()});
+    noted_.push_back({id_of(*body), nullptr, nodes.data(), nodes.size(), velocities_.size()});
     for (const btSoftBody::Node& node : nodes) velocities_.push_back(from_bullet(node.m_v));
   }
   std::ranges::sort(noted_, {}, &Noted::nodes);
 }
 
-void SoftContacts::read(btDiscreteDynamicsWorld& world, const RigidContacts& rigid, ContactSink& sink) {
+void SoftContacts::read(btDiscreteDynamicsWorld& world, RigidContacts& rigid, ContactSink& sink) {
   hits_.clear();
+  // The game may have deleted a body since it was noted, and a new one may have its nodes' address.
+  for (const btSoftBody* body : soft_bodies_of(world)) {
+    const auto found = std::ranges::lower_bound(noted_, items_of(body->m_nodes).data(), {}, &Noted::nodes);
+    if (found != noted_.end() && found->id == id_of(*body)) found->body = body;
+  }
   for (const btSoftBody* body : soft_bodies_of(world)) {
     if (body->isActive()) read(*body, rigid);  // A sleeping body's arrays are never cleared.
   }
   for (const Hit& hit : hits_) {
     sink.report({.a = table_.describe(*hit.a),
-                 .b = surface_under(hit),
+                 .b = table_.describe(*hit.b, {hit.point, hit.normal, 0.2F / table_.metres_per_unit()}),
                  .point = hit.point,
                  .normal = hit.normal,
                  .velocity = hit.velocity});
   }
 }
 
-void SoftContacts::read(const btSoftBody& body, const RigidContacts& rigid) {
+void SoftContacts::read(const btSoftBody& body, RigidContacts& rigid) {
   const auto against_rigid = [&](const btSoftBody::sCti& touch, const btVector3& where, const NodeMotion& soft) {
     const Vec3 point = from_bullet(where);
     keep_if_fastest({soft.body, touch.m_colObj, point, from_bullet(touch.m_normal),
@@ -88,26 +90,10 @@ SoftContacts::NodeMotion SoftContacts::motion_of(const btSoftBody::Face& face, c
   return sum;
 }
 
-/// Bullet does not say which triangle or child a soft body touched, so a short ray finds it.
-ContactBody SoftContacts::surface_under(const Hit& hit) const {
-  ContactBody surface = table_.describe(*hit.b);
-  const btCollisionShape* shape = hit.b->getCollisionShape();
-  if (shape->isConvex() || shape->isSoftBody()) return surface;
-  const auto along_normal = [&](float way) {
-    return btTransform(btMatrix3x3::getIdentity(), to_bullet(hit.point + hit.normal * way));
-  };
-  const btCollisionObjectWrapper whole(nullptr, shape, hit.b, hit.b->getWorldTransform(), -1, -1);
-  NearestPiece nearest;
-  btCollisionWorld::rayTestSingleInternal(along_normal(0.1F), along_normal(-0.3F), &whole, nearest);
-  const auto piece = table_.material_of_piece(*hit.b, nearest.piece.m_shapePart, nearest.piece.m_triangleIndex);
-  surface.material = piece.value_or(surface.material);
-  return surface;
-}
-
 void SoftContacts::keep_if_fastest(const Hit& hit) {
   const auto speed = [](const Hit& each) { return -dot(each.velocity, each.normal); };
-  if (hit.a == nullptr || hit.b == nullptr || hit.a == hit.b || !hit.b->hasContactResponse()) return;
-  if (speed(hit) * table_.metres_per_unit() < slowest_soft_hit) return;
+  if (hit.a == nullptr || hit.b == nullptr || hit.a == hit.b || !table_.sounds(*hit.b)) return;
+  if (speed(hit) * table_.metres_per_unit() < min_soft_impact_speed) return;
   const auto known = std::ranges::find_if(hits_, [&](const Hit& each) {
     return (each.a == hit.a && each.b == hit.b) || (each.a == hit.b && each.b == hit.a);
   });

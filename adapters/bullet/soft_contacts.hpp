@@ -14,11 +14,12 @@ class SoftContacts {
   explicit SoftContacts(const BodyTable& table) : table_(table) {}
 
   void note_velocities(btDiscreteDynamicsWorld& world);
-  void read(btDiscreteDynamicsWorld& world, const RigidContacts& rigid, ContactSink& sink);
+  void read(btDiscreteDynamicsWorld& world, RigidContacts& rigid, ContactSink& sink);
 
  private:
   struct Noted {
-    const btSoftBody* body = nullptr;
+    BodyId id = 0;
+    const btSoftBody* body = nullptr;  ///< Set once it is known to be still in the world.
     const btSoftBody::Node* nodes = nullptr;
     std::size_t count = 0, first_velocity = 0;
   };
@@ -31,10 +32,9 @@ class SoftContacts {
     Vec3 point{}, normal{}, velocity{};
   };
 
-  void read(const btSoftBody& body, const RigidContacts& rigid);
+  void read(const btSoftBody& body, RigidContacts& rigid);
   NodeMotion motion_of(const btSoftBody::Node* node) const;
   NodeMotion motion_of(const btSoftBody::Face& face, const btVector3& weights) const;
-  ContactBody surface_under(const Hit& hit) const;
   void keep_if_fastest(const Hit& hit);
 
   const BodyTable& table_;

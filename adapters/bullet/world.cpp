@@ -7,16 +7,47 @@
 
 #include <utility>
 
+#include "corners.hpp"
+#include "seams.hpp"
+
 namespace knell::bullet {
 namespace {
 
 btVector3 world_gravity() { return {0, -9.81F, 0}; }
 
+/// The solver starts from each point's last impulse. After a hit that is far too much, and in taking it back the solver
+/// leaves some friction behind, which spins the body.
+void forget_hits(btPersistentManifold& manifold) {
+  for (int index = 0; index < manifold.getNumContacts(); ++index) {
+    btManifoldPoint& point = manifold.getContactPoint(index);
+    if (point.getLifeTime() <= 2) point.m_appliedImpulse = 0;
+  }
+}
+
 }  // namespace
+
+/// Mends each step's contacts before the solver sees them.
+class World::MendingDispatcher final : public btCollisionDispatcher {
+ public:
+  using btCollisionDispatcher::btCollisionDispatcher;
+
+  void dispatchAllCollisionPairs(btOverlappingPairCache* pairs, const btDispatcherInfo& info,
+                                 btDispatcher* dispatcher) override {
+    btCollisionDispatcher::dispatchAllCollisionPairs(pairs, info, dispatcher);
+    for (int index = 0; index < getNumManifolds(); ++index) {
+      btPersistentManifold& manifold = *getManifoldByIndexInternal(index);
+      smooth_seams(*world, manifold);
+      add_touching_corners(manifold);
+      forget_hits(manifold);
+    }
+  }
+
+  const btCollisionWorld* world = nullptr;  ///< Set before the first step.
+};
 
 World::World(bool deformable, const BodyTable& table, ContactSink& sink)
     : configuration_(std::make_unique<btSoftBodyRigidBodyCollisionConfiguration>()),
-      dispatcher_(std::make_unique<SeamlessDispatcher>(configuration_.get())),
+      dispatcher_(std::make_unique<MendingDispatcher>(configuration_.get())),
       broadphase_(std::make_unique<btDbvtBroadphase>()) {
   if (deformable) {
     make_deformable();
@@ -36,6 +67,7 @@ World::World(bool deformable, const BodyTable& table, ContactSink& sink)
 World::~World() = default;
 
 void World::make_deformable() {
+  dispatcher_->registerCollisionCreateFunc(SOFTBODY_SHAPE_PROXYTYPE, CONVEX_HULL_SHAPE_PROXYTYPE, &flush_prisms_);
   soft_solver_ = std::make_unique<btDeformableBodySolver>();
   auto solver = std::make_unique<btDeformableMultiBodyConstraintSolver>();
   solver->setDeformableSolver(soft_solver_.get());

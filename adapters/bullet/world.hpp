@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "contact_reader.hpp"
-#include "seams.hpp"
+#include "flush_prisms.hpp"
 #include "soft_body.hpp"
 
 namespace knell::bullet {
@@ -28,11 +28,14 @@ class World {
   void step(double seconds);
 
  private:
+  class MendingDispatcher;
+
   btDeformableMultiBodyDynamicsWorld& deformable() { return static_cast<btDeformableMultiBodyDynamicsWorld&>(*world_); }
   void make_deformable();
 
+  FlushPrisms flush_prisms_;
   std::unique_ptr<btCollisionConfiguration> configuration_;
-  std::unique_ptr<SeamlessDispatcher> dispatcher_;
+  std::unique_ptr<MendingDispatcher> dispatcher_;
   std::unique_ptr<btBroadphaseInterface> broadphase_;
   std::unique_ptr<btDeformableBodySolver> soft_solver_;
   std::unique_ptr<btConstraintSolver> solver_;

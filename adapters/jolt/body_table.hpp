@@ -25,7 +25,7 @@ inline BodyId id_of(const JPH::BodyID& body) {
 /// The materials that a game has given, and what knell makes of the rest. Any number of threads may read it.
 class BodyTable {
  public:
-  explicit BodyTable(float metres_per_unit) : metres_per_unit_(metres_per_unit) {}
+  explicit BodyTable(const Space& space) : space_(space) {}
 
   void set_material(const JPH::PhysicsMaterial& surface, Material material) {
     surfaces_[&surface] = {&surface, material};
@@ -35,7 +35,9 @@ class BodyTable {
 
   /// With no piece, only what was given to the body or its whole shape counts.
   ContactBody describe(const JPH::Body& body, std::optional<JPH::SubShapeID> piece) const;
-  float metres_per_unit() const { return metres_per_unit_; }
+  /// A dynamic capsule that cannot tip over, as `JPH::Character` makes.
+  bool is_character(const JPH::Body& body) const;
+  float metres_per_unit() const { return space_.metres_per_unit; }
 
  private:
   template <class Key>
@@ -46,7 +48,7 @@ class BodyTable {
 
   std::optional<Material> given_material(const JPH::Body& body, std::optional<JPH::SubShapeID> piece) const;
 
-  float metres_per_unit_;
+  Space space_;
   std::vector<Given<JPH::BodyID>> bodies_;  ///< By index. A new body at the same index has another id.
   // Each holds a reference, so that nothing new can come to have its address.
   std::unordered_map<const JPH::PhysicsMaterial*, Given<JPH::RefConst<JPH::PhysicsMaterial>>> surfaces_;

@@ -38,7 +38,7 @@ class SolidFilter final : public JPH::BodyFilter {
 class SystemGeometry final : public Geometry {
  public:
   SystemGeometry(Engine& engine, const JPH::PhysicsSystem& system, std::function<bool(std::uint32_t)> layers)
-      : table(engine.space().metres_per_unit), physics_(engine.physics()), system_(system), layers_(std::move(layers)) {
+      : table(engine.space()), physics_(engine.physics()), system_(system), layers_(std::move(layers)) {
     // Levels are wound either way, and a ray that starts just inside a box has not hit it.
     ray_settings_.mBackFaceModeTriangles = JPH::EBackFaceMode::CollideWithBackFaces;
     ray_settings_.mTreatConvexAsSolid = false;

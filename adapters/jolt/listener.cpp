@@ -2,29 +2,50 @@
 
 #include <Jolt/Physics/PhysicsSystem.h>
 
-#include <limits>
+#include <algorithm>
 
 namespace knell::jolt {
 namespace {
 
-/// A velocity field of rigid motion, around a manifold's base offset.
-struct RigidMotion {
-  JPH::Vec3 centre, at_base, angular;
+constexpr float touching_metres = 1e-3F;
 
-  JPH::Vec3 at(JPH::Vec3Arg offset) const { return at_base + angular.Cross(offset); }
+/// The velocity that this step's gravity has already added, which would make what rests seem to hit. A body that was
+/// asleep when the step began has had none and is quite still, even if another thread has woken it since.
+JPH_INLINE JPH::Vec3 fall_of(const JPH::Body& body, JPH::Vec3Arg gravity_in_step) {
+  if (!body.IsDynamic() || body.GetLinearVelocity() == JPH::Vec3::sZero()) return JPH::Vec3::sZero();
+  const JPH::MotionProperties& motion = *body.GetMotionProperties();
+  return motion.LockTranslation(gravity_in_step * motion.GetGravityFactor());
+}
+
+/// The velocity of the second body's material relative to the first's, around a manifold's base offset.
+struct RelativeMotion {
+  JPH::Vec3 at_base, spin;
+
+  JPH::Vec3 at(JPH::Vec3Arg offset) const { return at_base + spin.Cross(offset); }
 };
 
-/// Jolt has already added this step's gravity, which under strong gravity would make what rests seem to hit.
-inline RigidMotion motion_around(const JPH::Body& body, JPH::RVec3Arg base, JPH::Vec3Arg gravity_in_step) {
-  JPH::Vec3 linear = body.GetLinearVelocity();
-  if (body.IsDynamic() && body.IsActive()) linear -= gravity_in_step * body.GetMotionProperties()->GetGravityFactor();
-  const JPH::Vec3 angular = body.GetAngularVelocity();
-  return {linear, linear + angular.Cross(JPH::Vec3(base - body.GetCenterOfMassPosition())), angular};
+/// Jolt also reports pairs that it will not push apart.
+bool is_solved(const JPH::Body& first, const JPH::Body& second, const JPH::ContactSettings& settings) {
+  return !settings.mIsSensor &&
+         ((first.IsDynamic() && settings.mInvMassScale1 != 0) || (second.IsDynamic() && settings.mInvMassScale2 != 0));
+}
+
+/// The point that is closing fastest speaks for the pair.
+JPH_INLINE JPH::Vec3 fastest_point(const JPH::ContactPoints& points, JPH::Vec3Arg normal, JPH::Vec3Arg spin) {
+  const JPH::Vec3 parting_slope = normal.Cross(spin);
+  JPH::Vec3 fastest = points[0], least = fastest.DotV(parting_slope);
+  for (JPH::uint index = 1; index < points.size(); ++index) {
+    const JPH::Vec3 parting = points[index].DotV(parting_slope);
+    fastest = JPH::Vec3::sSelect(fastest, points[index], JPH::Vec3::sLess(parting, least));
+    least = JPH::Vec3::sMin(least, parting);
+  }
+  return fastest;
 }
 
 }  // namespace
 
 void SoundListener::OnStep(const JPH::PhysicsStepListenerContext& step) {
+  step_seconds_ = step.mDeltaTime;
   gravity_in_step_ = step.mPhysicsSystem->GetGravity() * step.mDeltaTime;
 }
 
@@ -52,31 +73,39 @@ void SoundListener::OnContactRemoved(const JPH::SubShapeIDPair& pair) {
 
 void SoundListener::report(const JPH::Body& first, const JPH::Body& second, const JPH::ContactManifold& manifold,
                            const JPH::ContactSettings& settings) {
-  if (settings.mIsSensor || manifold.mRelativeContactPointsOn1.empty()) return;
+  if (!is_solved(first, second, settings) || manifold.mRelativeContactPointsOn1.empty()) return;
   // Jolt's normal points from the first body to the second, so the second is `a`. Neither has been solved yet.
-  const RigidMotion a = motion_around(second, manifold.mBaseOffset, gravity_in_step_);
-  const RigidMotion b = motion_around(first, manifold.mBaseOffset, gravity_in_step_);
-  // What a conveyor belt carries is not sliding on it.
-  const JPH::Vec3 belt = settings.mRelativeLinearSurfaceVelocity;
-  const RigidMotion relative{a.centre - b.centre, a.at_base - b.at_base + belt, a.angular - b.angular};
+  const JPH::Vec3 normal = manifold.mWorldSpaceNormal;
+  const JPH::Vec3 centre_a(second.GetCenterOfMassPosition() - manifold.mBaseOffset);
+  const JPH::Vec3 centre_b(first.GetCenterOfMassPosition() - manifold.mBaseOffset);
+  const JPH::Vec3 fall = fall_of(second, gravity_in_step_) - fall_of(first, gravity_in_step_);
+  // What a belt or a turntable carries is not sliding on it. The turn is about the first body's centre.
+  const JPH::Vec3 linear =
+      second.GetLinearVelocity() - first.GetLinearVelocity() + settings.mRelativeLinearSurfaceVelocity;
+  const JPH::Vec3 spin_a = second.GetAngularVelocity();
+  const JPH::Vec3 spin_b = first.GetAngularVelocity() - settings.mRelativeAngularSurfaceVelocity;
+  const RelativeMotion motion{linear - fall - spin_a.Cross(centre_a) + spin_b.Cross(centre_b), spin_a - spin_b};
 
-  // The point that is closing fastest speaks for the pair, on the surface that does not give.
-  JPH::Vec3 point = JPH::Vec3::sZero();
-  float least = std::numeric_limits<float>::infinity();
-  for (const JPH::Vec3 each :
-       second.IsDynamic() ? manifold.mRelativeContactPointsOn1 : manifold.mRelativeContactPointsOn2) {
-    const float parting = relative.at(each).Dot(manifold.mWorldSpaceNormal);
-    if (parting >= least) continue;
-    least = parting;
-    point = each;
-  }
-  const JPH::Vec3 travel =
-      (second.IsDynamic() ? a.centre : a.at(point)) - (first.IsDynamic() ? b.centre : b.at(point)) + belt;
+  // On the surface that does not give.
+  const JPH::Vec3 point =
+      fastest_point(second.IsDynamic() ? manifold.mRelativeContactPointsOn1 : manifold.mRelativeContactPointsOn2,
+                    normal, motion.spin);
+  // Of two free bodies, the smaller is the one that may roll.
+  const JPH::Vec3 nearer = JPH::Vec3::sSelect(
+      centre_a, centre_b,
+      JPH::Vec3::sLess((centre_b - point).DotV(centre_b - point), (centre_a - point).DotV(centre_a - point)));
   Contact contact{.point = from_jolt(JPH::Vec3(manifold.mBaseOffset + point)),
-                  .normal = from_jolt(manifold.mWorldSpaceNormal),
-                  .velocity = from_jolt(relative.at(point)),
-                  .travel = from_jolt(travel)};
+                  .normal = from_jolt(normal),
+                  .velocity = from_jolt(motion.at(point)),
+                  .travel = from_jolt(motion.at(!first.IsDynamic()   ? centre_a
+                                                : second.IsDynamic() ? nearer
+                                                                     : centre_b))};
   if (is_still(contact, table_.metres_per_unit()) || !physics_.wants(contact)) return;
+  // A speculative contact is across a gap, which this step may not close.
+  const float parting = (motion.at(point) + fall).Dot(normal);
+  const float least_gap = std::min(parting, 0.0F) * step_seconds_ - manifold.mPenetrationDepth;
+  if (least_gap * table_.metres_per_unit() > touching_metres) return;
+  if (table_.is_character(first) || table_.is_character(second)) return;
   contact.a = table_.describe(second, manifold.mSubShapeID2);
   contact.b = table_.describe(first, manifold.mSubShapeID1);
   physics_.report(contact);

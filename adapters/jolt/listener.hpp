@@ -33,7 +33,9 @@ class SoundListener final : public JPH::ContactListener, public JPH::PhysicsStep
   Physics& physics_;
   const BodyTable& table_;
   JPH::ContactListener* next_;
-  JPH::Vec3 gravity_in_step_ = JPH::Vec3::sZero();  ///< Written before the step's contact jobs start.
+  // Written before the step's contact jobs start.
+  float step_seconds_ = 0;
+  JPH::Vec3 gravity_in_step_ = JPH::Vec3::sZero();
 };
 
 }  // namespace knell::jolt

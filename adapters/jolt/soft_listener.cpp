@@ -5,10 +5,10 @@
 #include <Jolt/Physics/Collision/TransformedShape.h>
 #include <Jolt/Physics/SoftBody/SoftBodyManifold.h>
 
+#include "knell/body_traits.hpp"
+
 namespace knell::jolt {
 namespace {
-
-constexpr float slowest_soft_hit = 1;  // Metres a second. A soft body wobbles long after it has landed.
 
 /// Jolt does not say which triangle or child a soft body touched, so a short ray finds it.
 std::optional<JPH::SubShapeID> piece_at(const JPH::Body& body, Vec3 point, Vec3 reach) {
@@ -32,7 +32,7 @@ JPH::SoftBodyValidateResult SoftListener::OnSoftBodyContactValidate(const JPH::B
 void SoftListener::OnSoftBodyContactAdded(const JPH::Body& soft, const JPH::SoftBodyManifold& manifold) {
   if (next_ != nullptr) next_->OnSoftBodyContactAdded(soft, manifold);
   const JPH::RMat44 to_world = soft.GetCenterOfMassTransform();
-  float fastest = slowest_soft_hit / table_.metres_per_unit();
+  float fastest = min_soft_impact_speed / table_.metres_per_unit();
   const JPH::Body* struck = nullptr;
   Contact contact;
   for (const JPH::SoftBodyVertex& vertex : manifold.GetVertices()) {
@@ -48,7 +48,7 @@ void SoftListener::OnSoftBodyContactAdded(const JPH::Body& soft, const JPH::Soft
     struck = other;
     contact = {.point = from_jolt(JPH::Vec3(point)), .normal = from_jolt(normal), .velocity = from_jolt(velocity)};
   }
-  if (struck == nullptr) return;
+  if (struck == nullptr || table_.is_character(*struck)) return;
   contact.a = table_.describe(soft, std::nullopt);
   contact.b =
       table_.describe(*struck, piece_at(*struck, contact.point, contact.normal * (0.05F / table_.metres_per_unit())));

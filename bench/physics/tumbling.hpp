@@ -42,20 +42,23 @@ void time_tumbling(const char* name, int bodies) {
     updating.push_back(update / plain);
     before = after;
   }
-  std::printf("%s, %d bodies: step %.2f ms; contacts %.1f %% + update %.1f %% = %.1f %%; %llu sounds\n", name, bodies,
-              1000 * median(steps), 100 * median(reading), 100 * median(updating),
-              100 * (median(reading) + median(updating)), static_cast<unsigned long long>(engine.stats().started));
+  const double step = median(steps), reading_share = median(reading), update_share = median(updating);
+  std::printf("| %s | %d | %.2f ms | %.1f %% | %.1f %% | %.1f %% | %.0f µs |\n", name, bodies, 1e3 * step,
+              100 * reading_share, 100 * update_share, 100 * (reading_share + update_share),
+              1e6 * step * (reading_share + update_share));
 }
 
-/// The one argument is the number of bodies.
-template <class World>
-int tumbling_main(const char* name, int argc, char** argv) {
-  const int bodies = argc > 1 ? std::atoi(argv[1]) : 2000;
-  if (bodies < 1 || bodies > 20000) {
+/// Prints the head of the table, and calls `time_worlds` with each usual number of bodies, or with the one argument.
+template <class TimeWorlds>
+int tumbling_main(int argc, char** argv, TimeWorlds time_worlds) {
+  const std::vector<int> sizes = argc > 1 ? std::vector{std::atoi(argv[1])} : std::vector{20, 200, 2000};
+  if (sizes[0] < 1 || sizes[0] > 20000) {
     std::fputs("give a number of bodies from 1 to 20000\n", stderr);
     return 2;
   }
-  time_tumbling<World>(name, bodies);
+  std::puts("| world | bodies | its step | reading contacts | `Engine::update()` | together | that is |");
+  std::puts("|---|---|---|---|---|---|---|");
+  for (const int bodies : sizes) time_worlds(bodies);
   return 0;
 }
 

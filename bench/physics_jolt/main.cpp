@@ -16,7 +16,8 @@ struct ListenedWorld : knell::test::JoltWorld {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const int status = knell::bench::tumbling_main<knell::test::JoltWorld>("Jolt", argc, argv);
-  return status != 0 ? status
-                     : knell::bench::tumbling_main<ListenedWorld>("Jolt with a listener of its own", argc, argv);
+  return knell::bench::tumbling_main(argc, argv, [](int bodies) {
+    knell::bench::time_tumbling<knell::test::JoltWorld>("Jolt", bodies);
+    knell::bench::time_tumbling<ListenedWorld>("Jolt, with a listener of its own", bodies);
+  });
 }

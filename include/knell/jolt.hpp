@@ -42,7 +42,7 @@ class JoltAudio {
   /// Whatever uses this Jolt material, such as some of a mesh's triangles. It is kept alive.
   void set_material(const JPH::PhysicsMaterial& surface, Material material);
   void set_material(const JPH::BodyID& body, Material material);
-  /// Every body with this shape, as a whole or as a child of a compound. It is kept alive.
+  /// Every body with this shape, whole or inside another; the innermost counts. It is kept alive.
   void set_material(const JPH::Shape& shape, Material material);
 
   /// Plays the body breaking, with its own material, size and place. Jolt breaks nothing itself, so call this when the

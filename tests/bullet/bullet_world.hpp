@@ -24,6 +24,7 @@ struct BulletWorld {
   }
 
   BodyId add(const TestBody& desc) {
+    if (desc.character) return add(desc, std::make_unique<btCapsuleShape>(desc.size.x / 2, desc.size.y - desc.size.x));
     if (desc.round) return add(desc, std::make_unique<btSphereShape>(desc.size.x / 2));
     return add(desc, std::make_unique<btBoxShape>(bullet_vector(desc.size / 2)));
   }
@@ -38,6 +39,9 @@ struct BulletWorld {
     body.setAngularVelocity(bullet_vector(desc.spin));
     body.setFriction(0.7F);
     if (desc.round) body.setDamping(0, 0.9F);
+    if (desc.character) body.setAngularFactor({0, 1, 0});
+    body.setCcdMotionThreshold(desc.fast ? desc.size.x / 2 : 0);
+    body.setCcdSweptSphereRadius(0.4F * desc.size.x);
     if (desc.sensor) body.setCollisionFlags(body.getCollisionFlags() | btCollisionObject::CF_NO_CONTACT_RESPONSE);
     if (desc.on_second_layer) {
       world.addRigidBody(&body, second_layer, -1);
@@ -59,6 +63,12 @@ struct BulletWorld {
     audio->set_materials(*bodies.back(), {Material::grass, Material::metal});
   }
 
+  void remove(std::size_t body) { world.removeRigidBody(bodies[body].get()); }
+  float height_of(std::size_t body) const { return static_cast<float>(bodies[body]->getCenterOfMassPosition().y()); }
+  void place(std::size_t body, Vec3 centre) {
+    bodies[body]->setCenterOfMassTransform(btTransform(btQuaternion::getIdentity(), bullet_vector(centre)));
+  }
+  void set_velocity(std::size_t body, Vec3 velocity) { bodies[body]->setLinearVelocity(bullet_vector(velocity)); }
   void break_last() { audio->report_break(*bodies.back()); }
   void set_gravity(Vec3 gravity) {
     for (const auto& body : bodies) body->activate();

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "knell/random.hpp"
 #include "physics/listening.hpp"
 
 namespace knell::test {
@@ -46,8 +47,7 @@ TEST_P(OnEitherFloor, RigidAndSoftBodiesLandOnTimeAndComeToRest) {
       EXPECT_TRUE(heard.has(CueKind::impact, Material::wood) && heard.has(CueKind::impact, Material::stone));
       EXPECT_LT(heard.level_db(3.5, 4), -100);
       EXPECT_TRUE(heard.world.at_rest());
-      // For soft bodies Bullet thickens each triangle by 6 cm.
-      EXPECT_NEAR(heard.world.pose(body).position.y, soft && GetParam() ? 0.31 : 0.25, 0.04);
+      EXPECT_NEAR(heard.world.pose(body).position.y, 0.25, 0.04);
       EXPECT_NEAR(heard.world.pose(body).size.y, 0.5, 0.05);
     }
   }
@@ -136,6 +136,76 @@ TEST(Simulation, NothingTripsOnTheSeamsOfALevelFloor) {
       EXPECT_EQ(heard.of(CueKind::impact).size(), 0U);
       EXPECT_EQ(heard.of(CueKind::slide).size(), 2U);
     }
+  }
+}
+
+/// A level floor, 8 m square, of tiles that are each two triangles.
+std::vector<MeshTriangle> tiled_floor(int tiles_a_side) {
+  const auto corner = [&](int x, int z) {
+    return Vec3{static_cast<float>(x), 0, static_cast<float>(z)} * (8 / static_cast<float>(tiles_a_side)) -
+           Vec3{4, 0, 4};
+  };
+  std::vector<MeshTriangle> triangles;
+  for (int x = 0; x < tiles_a_side; ++x) {
+    for (int z = 0; z < tiles_a_side; ++z) {
+      triangles.push_back({{corner(x, z), corner(x + 1, z), corner(x + 1, z + 1)}});
+      triangles.push_back({{corner(x, z), corner(x, z + 1), corner(x + 1, z + 1)}});
+    }
+  }
+  return triangles;
+}
+
+TEST(Simulation, ACrateDroppedFlatOnAMeshStaysFlat) {
+  Random random(3);
+  for (const int tiles : {1, 8, 40}) {
+    const std::vector<MeshTriangle> floor = tiled_floor(tiles);
+    for (int drop = 0; drop < 12; ++drop) {
+      Engine engine;
+      Simulation world(engine);
+      ASSERT_TRUE(world.add_mesh(floor));
+      const float side = random.uniform(0.2F, 1);
+      const Vec3 start{drop == 0 ? 0 : random.uniform(-1, 1), random.uniform(0.7F, 5),
+                       drop == 0 ? 0 : random.uniform(-1, 1)};
+      ASSERT_TRUE(world.add_body({.box = {side, side, side}, .material = Material::wood, .position = start}));
+      float least_upright = 1;
+      for (int frame = 0; frame < 150; ++frame) {
+        world.step(1.0 / 60);
+        least_upright = std::min(least_upright, world.pose(0).axes[1].y);
+      }
+      SCOPED_TRACE(testing::Message() << tiles << " tiles, side " << side << ", from " << start.y);
+      EXPECT_GT(least_upright, std::cos(0.1));
+      EXPECT_LT(distance(world.pose(0).position, {start.x, side / 2, start.z}), 0.05);
+    }
+  }
+}
+
+TEST(Simulation, ASoftBodyRestsOnAMeshAsItDoesOnABox) {
+  const auto resting_height = [](int tiles) {
+    Engine engine;
+    Simulation world(engine);
+    if (tiles == 0) world.add_box({-4, -1, -4}, {4, 0, 4}, Material::standard);
+    EXPECT_TRUE(tiles == 0 || world.add_mesh(tiled_floor(tiles)));
+    EXPECT_TRUE(world.add_body({.position = {0.1F, 0.6F, 0.2F}, .soft = true}));
+    for (int frame = 0; frame < 70; ++frame) world.step(1.0 / 60);
+    return world.pose(0).position.y;
+  };
+  const float on_box = resting_height(0);
+  for (const int tiles : {1, 16}) EXPECT_NEAR(resting_height(tiles), on_box, 0.01) << tiles;
+}
+
+TEST(Simulation, ASoftBodyStopsAtAThinWallFromEitherSide) {
+  for (const float side : {-1.0F, 1.0F}) {
+    HeardSimulation heard;
+    ASSERT_TRUE(
+        heard.world.add_mesh(std::array{MeshTriangle{{Vec3{0, -1, -9}, {0, -1, 9}, {0, 9, 0}}, Material::glass}}));
+    heard.add({.position = {0.6F * side, 1.5F, 0}, .velocity = {-4 * side, 0, 0}, .soft = true});
+    float nearest = 1;
+    heard.run(0.4, [&] {
+      heard.world.step(Listening::frame_seconds);
+      nearest = std::min(nearest, heard.world.pose(0).position.x * side);
+    });
+    EXPECT_NEAR(nearest, 0.22, 0.06);
+    EXPECT_TRUE(heard.has(CueKind::impact, Material::glass));
   }
 }
 

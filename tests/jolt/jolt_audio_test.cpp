@@ -1,6 +1,8 @@
 #include "jolt_world.hpp"
 #include "physics/adapter_suite.hpp"
 
+#include <Jolt/Physics/Collision/Shape/ScaledShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/SoftBody/SoftBodyContactListener.h>
 #include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
 
@@ -39,6 +41,65 @@ TEST(JoltAudio, AShapeGivesItsMaterialToEveryBodyThatHasIt) {
   heard.world.add({.centre = {0, 1, 0}, .material = {}}, bottle);
   heard.simulate(0.6);
   EXPECT_TRUE(heard.has(CueKind::impact, Material::glass));
+}
+
+TEST(JoltAudio, AScaledChildOfACompoundKeepsItsMaterial) {
+  HeardWorld<JoltWorld> heard;
+  const JPH::Ref<JPH::Shape> slab = new JPH::BoxShape({1, 0.1F, 1}), pane = new JPH::ScaledShape(slab, {1, 1, 2});
+  JPH::StaticCompoundShapeSettings table;
+  table.AddShape({-1, 0, 0}, JPH::Quat::sIdentity(), slab);
+  table.AddShape({1, 0, 0}, JPH::Quat::sIdentity(), pane);
+  heard.world.add({.density = 0, .material = {}}, table.Create().Get());
+  heard.world.audio->set_material(*pane, Material::glass);
+  EXPECT_EQ(heard.cast({{1, 1, 0}, {0, -1, 0}, 5}).material, Material::glass);
+  EXPECT_EQ(heard.cast({{-1, 1, 0}, {0, -1, 0}, 5}).material, Material::stone);
+}
+
+TEST(JoltAudio, WhatABeltOrATurntableCarriesIsSilent) {
+  struct Conveyor final : JPH::ContactListener {
+    void OnContactPersisted(const JPH::Body&, const JPH::Body&, const JPH::ContactManifold&,
+                            JPH::ContactSettings& settings) override {
+      (turns ? settings.mRelativeAngularSurfaceVelocity : settings.mRelativeLinearSurfaceVelocity) =
+          turns ? JPH::Vec3(0, 0.7F, 0) : JPH::Vec3(1.4F, 0, 0);
+    }
+    bool turns = false;
+  } game;
+  for (const bool turns : {false, true}) {
+    game.turns = turns;
+    HeardWorld<JoltWorld> heard;
+    heard.world.audio.reset();
+    heard.world.system.SetContactListener(&game);
+    heard.world.attach(heard.engine, true);
+    heard.world.add(stone_floor);
+    heard.world.add({.centre = {2, 0.25F, 0}});
+    heard.simulate(2);
+    EXPECT_TRUE(heard.has(CueKind::slide, Material::wood)) << "until it has caught up";
+    EXPECT_NEAR(heard.world.system.GetBodyInterface().GetLinearVelocity(heard.world.bodies[1]).Length(), 1.4, 0.1);
+    EXPECT_LT(heard.level_db(1.7, 2), -100) << turns;
+  }
+}
+
+TEST(JoltAudio, AKinematicBodyGoesThroughAWallInSilence) {
+  HeardWorld<JoltWorld> heard;
+  heard.world.add({.density = 0});
+  JPH::BodyCreationSettings probe(new JPH::SphereShape(0.2F), JPH::RVec3(-1, 0, 0), JPH::Quat::sIdentity(),
+                                  JPH::EMotionType::Kinematic, 0);
+  probe.mCollideKinematicVsNonDynamic = true;
+  probe.mLinearVelocity = {3, 0, 0};
+  heard.world.system.GetBodyInterface().CreateAndAddBody(probe, JPH::EActivation::Activate);
+  heard.simulate(0.7);
+  EXPECT_EQ(heard.events.size(), 0U);
+}
+
+TEST(JoltAudio, ABodyThatWakesDuringAStepHasNotMoved) {
+  HeardWorld<JoltWorld> heard;
+  heard.world.add(stone_floor);
+  heard.world.add({.centre = {0, 0.25F, 0}, .size = {3, 0.5F, 1}});
+  heard.world.set_gravity({0, -50, 0});
+  heard.world.system.GetBodyInterface().DeactivateBody(heard.world.bodies[1]);
+  for (const float x : {-1.0F, 1.0F}) heard.world.add({.centre = {x, 0.75F, 0}});
+  heard.simulate(0.3);
+  EXPECT_EQ(heard.events.size(), 0U);
 }
 
 /// Half a metre across, of 125 vertices.

@@ -10,6 +10,7 @@
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/PhysicsMaterial.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
@@ -52,6 +53,7 @@ struct JoltWorld {
   }
 
   BodyId add(const TestBody& desc) {
+    if (desc.character) return add(desc, new JPH::CapsuleShape((desc.size.y - desc.size.x) / 2, desc.size.x / 2));
     if (desc.round) return add(desc, new JPH::SphereShape(desc.size.x / 2));
     return add(desc, new JPH::BoxShape(jolt_vector(desc.size / 2), 0.01F));
   }
@@ -67,6 +69,8 @@ struct JoltWorld {
     body.mFriction = 0.5F;
     body.mLinearDamping = 0;
     body.mAngularDamping = desc.round ? 2.3F : 0;
+    if (desc.character) body.mAllowedDOFs &= ~(JPH::EAllowedDOFs::RotationX | JPH::EAllowedDOFs::RotationZ);
+    if (desc.fast) body.mMotionQuality = JPH::EMotionQuality::LinearCast;
     body.mIsSensor = desc.sensor;
     const JPH::BodyID id =
         bodies.emplace_back(system.GetBodyInterface().CreateAndAddBody(body, JPH::EActivation::Activate));
@@ -87,9 +91,22 @@ struct JoltWorld {
     audio->set_material(*surfaces[1], Material::metal);
   }
 
+  void remove(std::size_t body) { system.GetBodyInterface().RemoveBody(bodies[body]); }
+  float height_of(std::size_t body) const {
+    return static_cast<float>(system.GetBodyInterface().GetPosition(bodies[body]).GetY());
+  }
+  void place(std::size_t body, Vec3 centre) {
+    system.GetBodyInterface().SetPosition(bodies[body], JPH::RVec3(jolt_vector(centre)), JPH::EActivation::Activate);
+  }
+  void set_velocity(std::size_t body, Vec3 velocity) {
+    system.GetBodyInterface().SetLinearVelocity(bodies[body], jolt_vector(velocity));
+  }
   void break_last() { audio->report_break(*system.GetBodyLockInterfaceNoLock().TryGetBody(bodies.back())); }
   void set_gravity(Vec3 gravity) {
-    system.GetBodyInterface().ActivateBodies(bodies.data(), static_cast<int>(bodies.size()));
+    JPH::BodyInterface& world = system.GetBodyInterface();
+    for (const JPH::BodyID& body : bodies) {
+      if (world.IsAdded(body)) world.ActivateBody(body);
+    }
     system.SetGravity(jolt_vector(gravity));
   }
   void step() { system.Update(1.0F / 60, 1, &scratch, &jobs); }

@@ -158,6 +158,72 @@ TYPED_TEST_P(PhysicsAdapter, ASensorMakesNoSound) {
   EXPECT_TRUE(heard.events.empty());
 }
 
+TYPED_TEST_P(PhysicsAdapter, ACharacterWalksAndPushesAgainstAWallInSilence) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add(stone_floor);
+  heard.world.add({.centre = {0, 0.9F, 0}, .size = {0.6F, 1.8F, 0.6F}, .character = true});
+  heard.world.add({.centre = {3, 1, 0}, .size = {1, 2, 4}, .density = 0});
+  heard.run(1.5, [&] {
+    heard.world.set_velocity(1, {3, 0, 0});
+    heard.world.step();
+  });
+  EXPECT_EQ(heard.events.size(), 0U);
+}
+
+TYPED_TEST_P(PhysicsAdapter, WhatClearsTheFloorByACentimetreDoesNotScrapeIt) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add(stone_floor);
+  heard.world.add({.centre = {0, 0.26F, 0}, .velocity = {2, 0, 0}});
+  heard.world.set_gravity({});
+  heard.simulate(0.5);
+  EXPECT_EQ(heard.events.size(), 0U);
+}
+
+TYPED_TEST_P(PhysicsAdapter, WhatRidesOnATurningBodyDoesNotRoll) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add({.size = {6, 1, 6}, .density = 5000, .spin = {0, 0.5F, 0}});
+  heard.world.add({.centre = {2, 0.75F, 0}, .velocity = {0, 0, -1}, .spin = {0, 0.5F, 0}});
+  heard.run(1, [&] {
+    heard.world.set_velocity(0, {0, 9.81F / 60, 0});  // Holds it up.
+    heard.world.step();
+  });
+  EXPECT_EQ(heard.events.size(), 0U);
+}
+
+TYPED_TEST_P(PhysicsAdapter, RemovingBodiesLosesNoOtherBodysHit) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add(stone_floor);
+  heard.world.add({.centre = {0, 50, 0}});
+  heard.world.add({.centre = {0, 1.3F, 0}, .material = Material::glass, .velocity = {0, -6, 0}});
+  while (heard.world.height_of(2) > 0.27F) heard.simulate(1.0 / 60);
+  heard.world.remove(1);  // Bullet fills the gap in its array with the last body, which is about to hit.
+  heard.simulate(0.1);
+  EXPECT_TRUE(heard.has(CueKind::impact, Material::glass));
+}
+
+TYPED_TEST_P(PhysicsAdapter, AFallingBodyThatIsPutDownByHandIsSilent) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add(stone_floor);
+  heard.world.add({.centre = {0, 20, 0}, .velocity = {0, -8, 0}});
+  heard.simulate(0.1);
+  heard.world.place(1, {0, 0.25F, 0});
+  heard.world.set_velocity(1, {});
+  heard.simulate(0.3);
+  EXPECT_EQ(heard.events.size(), 0U);
+}
+
+TYPED_TEST_P(PhysicsAdapter, AFastBodySoundsTheTriangleThatItHits) {
+  for (const float height : {3.0F, 3.3F, 3.6F}) {
+    HeardWorld<TypeParam> heard;
+    heard.world.add_two_triangles();
+    heard.world.add(
+        {.centre = {3, height, -3}, .size = {0.1F, 0.1F, 0.1F}, .round = true, .velocity = {0, -60, 0}, .fast = true});
+    heard.simulate(0.2);
+    EXPECT_TRUE(heard.has(CueKind::impact, Material::grass)) << height;
+    EXPECT_FALSE(heard.has(CueKind::impact, Material::stone)) << height;
+  }
+}
+
 TYPED_TEST_P(PhysicsAdapter, AWallMufflesAnImpact) {
   const auto drop = [](bool walled) {
     HeardWorld<TypeParam> heard;
@@ -187,6 +253,9 @@ REGISTER_TYPED_TEST_SUITE_P(PhysicsAdapter, ACrateIsHeardOnTimeAndSofterFromLowe
                             APushedCrateSlides, APaneShatters, AStackAtRestIsSilent, StrongGravityIsNoImpact,
                             ABodyWithNoMaterialGetsAGuess, AMeshHasAMaterialForEachTriangle,
                             RaysSkipSensorsLayersAndOwnBodies, ASensorMakesNoSound, AWallMufflesAnImpact,
-                            DetachingLeavesTheWorldSilentAndTheEngineWithoutIt);
+                            ACharacterWalksAndPushesAgainstAWallInSilence,
+                            WhatClearsTheFloorByACentimetreDoesNotScrapeIt, WhatRidesOnATurningBodyDoesNotRoll,
+                            RemovingBodiesLosesNoOtherBodysHit, AFallingBodyThatIsPutDownByHandIsSilent,
+                            AFastBodySoundsTheTriangleThatItHits, DetachingLeavesTheWorldSilentAndTheEngineWithoutIt);
 
 }  // namespace knell::test

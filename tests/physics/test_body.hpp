@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "knell/material_id.hpp"
@@ -17,6 +18,8 @@ struct TestBody {
   Vec3 velocity{}, spin{};
   bool sensor = false;
   bool on_second_layer = false;
+  bool character = false;  ///< A capsule that cannot tip over.
+  bool fast = false;       ///< With continuous collision detection.
 
   float mass() const { return density * size.x * size.y * size.z * (round ? 0.5236F : 1); }
 };
