@@ -12,7 +12,7 @@ namespace knell::bullet {
 class ContactReader final : private btActionInterface {
  public:
   ContactReader(btDiscreteDynamicsWorld& world, const BodyTable& table, ContactSink& sink)
-      : world_(world), sink_(sink), rigid_(table), soft_(table) {
+      : world_(world), sink_(sink), motions_(table.metres_per_unit()), rigid_(table, motions_), soft_(table, motions_) {
     world_.addAction(this);
     note_velocities();
   }
@@ -22,20 +22,21 @@ class ContactReader final : private btActionInterface {
 
   /// Bullet runs actions after its solver, so each substep's contacts take the velocities noted in the one before.
   void note_velocities() {
-    rigid_.note_velocities(world_);
+    motions_.note(world_);
     soft_.note_velocities(world_);
   }
 
  private:
   void updateAction(btCollisionWorld* /*world*/, btScalar seconds) override {
     rigid_.read(*world_.getDispatcher(), static_cast<float>(seconds), sink_);
-    soft_.read(world_, rigid_, sink_);
+    soft_.read(world_, sink_);
     note_velocities();
   }
   void debugDraw(btIDebugDraw* /*drawer*/) override {}
 
   btDiscreteDynamicsWorld& world_;
   ContactSink& sink_;
+  RigidMotions motions_;
   RigidContacts rigid_;
   SoftContacts soft_;
 };

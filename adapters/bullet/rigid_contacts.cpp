@@ -1,8 +1,5 @@
 #include "rigid_contacts.hpp"
 
-#include <BulletCollision/BroadphaseCollision/btDispatcher.h>
-#include <BulletDynamics/Dynamics/btRigidBody.h>
-
 #include <algorithm>
 #include <array>
 
@@ -11,14 +8,6 @@
 namespace knell::bullet {
 
 namespace {
-
-RigidMotion present_motion(const btCollisionObject& body) {
-  const btRigidBody* rigid = btRigidBody::upcast(&body);
-  // The solver takes a static body to be still, whatever velocity it was left with.
-  if (rigid == nullptr || (body.isStaticObject() && !body.isKinematicObject())) return {};
-  return {from_bullet(rigid->getCenterOfMassPosition()), from_bullet(rigid->getLinearVelocity()),
-          from_bullet(rigid->getAngularVelocity()), body.isKinematicObject()};
-}
 
 /// A contact's point, normal and velocities, from the nearest points on the two bodies. The normal points from `b`.
 Contact contact_between(const RigidMotion& a, const RigidMotion& b, Vec3 on_a, Vec3 on_b, Vec3 normal) {
@@ -33,40 +22,6 @@ Contact contact_between(const RigidMotion& a, const RigidMotion& b, Vec3 on_a, V
 }
 
 }  // namespace
-
-void RigidContacts::note_velocities(btDiscreteDynamicsWorld& world) {
-  noted_.assign(static_cast<std::size_t>(world.getNumCollisionObjects()), {});
-  by_address_.clear();
-  by_address_.reserve(noted_.capacity());
-  const btAlignedObjectArray<btRigidBody*>& bodies = world.getNonStaticRigidBodies();
-  for (int index = 0; index < bodies.size(); ++index) {
-    const btRigidBody& body = *bodies[index];
-    const int place = body.getWorldArrayIndex();
-    // The solver does not change what it cannot move, so that needs no note.
-    if (place < 0 || place >= std::ssize(noted_) || body.isStaticOrKinematicObject()) continue;
-    noted_[place] = {.body = &body, .motion = present_motion(body)};
-  }
-}
-
-/// When the game removes a body, Bullet moves the last one into its place. A new body has no past.
-RigidMotion RigidContacts::motion_out_of_place(const btCollisionObject& body) {
-  if (body.isStaticOrKinematicObject() || btRigidBody::upcast(&body) == nullptr) return present_motion(body);
-  if (by_address_.empty()) {
-    for (const Noted& each : noted_) by_address_.push_back(&each);
-    std::ranges::sort(by_address_, {}, &Noted::body);
-  }
-  const auto found = std::ranges::lower_bound(by_address_, &body, {}, &Noted::body);
-  return found != by_address_.end() && (*found)->body == &body ? (*found)->motion : present_motion(body);
-}
-
-/// True if the game has frozen the body or put it somewhere else since it was noted, or made a new one at its address.
-bool RigidContacts::was_moved_by_hand(const btCollisionObject& body, const RigidMotion& noted, float seconds) const {
-  constexpr float most_pushed_out = 0.25F;  // Metres in a step, beyond what its velocity accounts for.
-  if (noted.is_fixed) return false;
-  const RigidMotion now = present_motion(body);
-  return now.is_fixed ||
-         distance(now.centre, noted.centre) > length(now.linear) * seconds + most_pushed_out / table_.metres_per_unit();
-}
 
 void RigidContacts::read(btDispatcher& dispatcher, float seconds, ContactSink& sink) {
   std::span<btPersistentManifold* const> manifolds(dispatcher.getInternalManifoldPointer(),
@@ -117,13 +72,13 @@ std::span<RigidContacts::Push> RigidContacts::gather(std::span<btPersistentManif
 
 void RigidContacts::read(const Push& push, float seconds, ContactSink& sink) {
   const btCollisionObject &a = *push.manifold->getBody0(), &b = *push.manifold->getBody1();
-  const RigidMotion motion_a = motion_of(a, push.place_a), motion_b = motion_of(b, push.place_b);
+  const RigidMotion motion_a = motions_.of(a, push.place_a), motion_b = motions_.of(b, push.place_b);
   Contact contact = contact_between(motion_a, motion_b, push.on_a, push.on_b, push.normal);
   if (is_still(contact, table_.metres_per_unit()) || !sink.wants(contact)) return;
   // A manifold keeps its last impulse while the solver passes it over.
   const bool was_solved = (a.isActive() || b.isActive()) && !(motion_a.is_fixed && motion_b.is_fixed);
   if (!was_solved || !table_.sounds(a) || !table_.sounds(b)) return;
-  if (was_moved_by_hand(a, motion_a, seconds) || was_moved_by_hand(b, motion_b, seconds)) return;
+  if (motions_.was_moved_by_hand(a, motion_a, seconds) || motions_.was_moved_by_hand(b, motion_b, seconds)) return;
 
   const btManifoldPoint& point = *push.point;
   const auto swept_radius = static_cast<float>(a.getCcdSweptSphereRadius());  // A predicted point is this far from `b`.

@@ -35,7 +35,7 @@ void SoftContacts::note_velocities(btDiscreteDynamicsWorld& world) {
   std::ranges::sort(noted_, {}, &Noted::nodes);
 }
 
-void SoftContacts::read(btDiscreteDynamicsWorld& world, RigidContacts& rigid, ContactSink& sink) {
+void SoftContacts::read(btDiscreteDynamicsWorld& world, ContactSink& sink) {
   hits_.clear();
   // The game may have deleted a body since it was noted, and a new one may have its nodes' address.
   for (const btSoftBody* body : soft_bodies_of(world)) {
@@ -43,7 +43,7 @@ void SoftContacts::read(btDiscreteDynamicsWorld& world, RigidContacts& rigid, Co
     if (found != noted_.end() && found->id == id_of(*body)) found->body = body;
   }
   for (const btSoftBody* body : soft_bodies_of(world)) {
-    if (body->isActive()) read(*body, rigid);  // A sleeping body's arrays are never cleared.
+    if (body->isActive()) read(*body);  // A sleeping body's arrays are never cleared.
   }
   for (const Hit& hit : hits_) {
     sink.report({.a = table_.describe(*hit.a),
@@ -54,11 +54,11 @@ void SoftContacts::read(btDiscreteDynamicsWorld& world, RigidContacts& rigid, Co
   }
 }
 
-void SoftContacts::read(const btSoftBody& body, RigidContacts& rigid) {
+void SoftContacts::read(const btSoftBody& body) {
   const auto against_rigid = [&](const btSoftBody::sCti& touch, const btVector3& where, const NodeMotion& soft) {
     const Vec3 point = from_bullet(where);
     keep_if_fastest({soft.body, touch.m_colObj, point, from_bullet(touch.m_normal),
-                     soft.velocity - rigid.motion_of(*touch.m_colObj).at(point)});
+                     soft.velocity - rigid_.of(*touch.m_colObj).at(point)});
   };
   for (const auto& touch : items_of(body.m_nodeRigidContacts)) {
     against_rigid(touch.m_cti, touch.m_node->m_x, motion_of(touch.m_node));

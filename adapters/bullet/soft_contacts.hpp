@@ -4,17 +4,19 @@
 
 #include <vector>
 
-#include "rigid_contacts.hpp"
+#include "body_table.hpp"
+#include "contact_sink.hpp"
+#include "rigid_motions.hpp"
 
 namespace knell::bullet {
 
 /// Turns deformable bodies' contacts, which make no manifold and last one substep, into one contact a pair.
 class SoftContacts {
  public:
-  explicit SoftContacts(const BodyTable& table) : table_(table) {}
+  SoftContacts(const BodyTable& table, RigidMotions& rigid) : table_(table), rigid_(rigid) {}
 
   void note_velocities(btDiscreteDynamicsWorld& world);
-  void read(btDiscreteDynamicsWorld& world, RigidContacts& rigid, ContactSink& sink);
+  void read(btDiscreteDynamicsWorld& world, ContactSink& sink);
 
  private:
   struct Noted {
@@ -32,12 +34,13 @@ class SoftContacts {
     Vec3 point{}, normal{}, velocity{};
   };
 
-  void read(const btSoftBody& body, RigidContacts& rigid);
+  void read(const btSoftBody& body);
   NodeMotion motion_of(const btSoftBody::Node* node) const;
   NodeMotion motion_of(const btSoftBody::Face& face, const btVector3& weights) const;
   void keep_if_fastest(const Hit& hit);
 
   const BodyTable& table_;
+  RigidMotions& rigid_;
   std::vector<Noted> noted_;
   std::vector<Vec3> velocities_;
   std::vector<Hit> hits_;

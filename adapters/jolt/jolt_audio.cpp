@@ -1,10 +1,7 @@
 #include "listener.hpp"
 #include "soft_listener.hpp"
+#include "system_geometry.hpp"
 
-#include <Jolt/Physics/Body/BodyLock.h>
-#include <Jolt/Physics/Collision/CastResult.h>
-#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
-#include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 
 #include <utility>
@@ -13,68 +10,6 @@
 #include "knell/jolt.hpp"
 
 namespace knell {
-namespace jolt {
-
-class LayerFilter final : public JPH::ObjectLayerFilter {
- public:
-  explicit LayerFilter(std::function<bool(std::uint32_t)> blocks) : blocks_(std::move(blocks)) {}
-  bool ShouldCollide(JPH::ObjectLayer layer) const override { return !blocks_ || blocks_(layer); }
-
- private:
-  std::function<bool(std::uint32_t)> blocks_;
-};
-
-class SolidFilter final : public JPH::BodyFilter {
- public:
-  SolidFilter(BodyId own, BodyId listener) : own_(own), listener_(listener) {}
-  bool ShouldCollide(const JPH::BodyID& body) const override { return id_of(body) != own_ && id_of(body) != listener_; }
-  bool ShouldCollideLocked(const JPH::Body& body) const override { return !body.IsSensor(); }
-
- private:
-  BodyId own_, listener_;
-};
-
-/// The system as the engine's geometry. It owns the materials, since the engine may keep it for a moment longer.
-class SystemGeometry final : public Geometry {
- public:
-  SystemGeometry(Engine& engine, const JPH::PhysicsSystem& system, std::function<bool(std::uint32_t)> layers)
-      : table(engine.space()), physics_(engine.physics()), system_(system), layers_(std::move(layers)) {
-    // Levels are wound either way, and a ray that starts just inside a box has not hit it.
-    ray_settings_.mBackFaceModeTriangles = JPH::EBackFaceMode::CollideWithBackFaces;
-    ray_settings_.mTreatConvexAsSolid = false;
-  }
-
-  void cast(std::span<const Ray> rays, std::span<RayHit> hits) const override {
-    for (std::size_t index = 0; index < rays.size(); ++index) hits[index] = cast(rays[index]);
-  }
-
-  BodyTable table;
-
- private:
-  RayHit cast(const Ray& ray) const {
-    if (!is_finite(ray.origin + ray.direction * ray.length)) return {};
-    const JPH::RRayCast line{JPH::RVec3(to_jolt(ray.origin)), to_jolt(ray.direction * ray.length)};
-    JPH::ClosestHitCollisionCollector<JPH::CastRayCollector> nearest;
-    system_.GetNarrowPhaseQuery().CastRay(line, ray_settings_, nearest, {}, layers_,
-                                          SolidFilter(ray.ignore, physics_.listener_body()));
-    if (!nearest.HadHit()) return {};
-    const JPH::RayCastResult& hit = nearest.mHit;
-    const JPH::BodyLockRead lock(system_.GetBodyLockInterface(), hit.mBodyID);
-    if (!lock.Succeeded()) return {};
-    const JPH::Body& body = lock.GetBody();
-    return {.distance = hit.mFraction * ray.length,
-            .normal = from_jolt(body.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, line.GetPointOnRay(hit.mFraction))),
-            .material = table.describe(body, hit.mSubShapeID2).material,
-            .body = id_of(hit.mBodyID)};
-  }
-
-  const Physics& physics_;
-  const JPH::PhysicsSystem& system_;
-  LayerFilter layers_;
-  JPH::RayCastSettings ray_settings_;
-};
-
-}  // namespace jolt
 
 struct JoltAudio::Parts {
   Parts(Engine& owner, JPH::PhysicsSystem& world, JoltSettings settings)

@@ -6,9 +6,7 @@ namespace {
 /// Jolt does more work once it has any contact listener, even one that does nothing. This world always has one.
 struct ListenedWorld : knell::test::JoltWorld {
   ListenedWorld(knell::Engine& engine, bool geometry) : JoltWorld(engine, geometry) {
-    audio.reset();
-    system.SetContactListener(&idle);
-    attach(engine, geometry);
+    attach_after(engine, geometry, idle);
   }
   JPH::ContactListener idle;
 };

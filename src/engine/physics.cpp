@@ -143,8 +143,10 @@ void Physics::update(double seconds) {
   parts.rub_inbox.take(ears, parts.rubs);
 
   const auto elapsed = static_cast<float>(seconds);
-  parts.voices.update(parts.chooser.choose(parts.hits, parts.breaks, parts.engine.materials(), parts.settings, seconds),
-                      parts.tracker.follow(parts.rubs, parts.settings.rubbing_contacts, elapsed), elapsed);
+  const PhysicsSettings& settings = parts.settings;
+  const auto strikes = parts.chooser.choose(parts.hits, parts.breaks, parts.engine.materials(),
+                                            settings.impacts_per_update, settings.pair_gap, seconds);
+  parts.voices.update(strikes, parts.tracker.follow(parts.rubs, settings.rubbing_contacts, elapsed), elapsed);
 }
 
 }  // namespace knell

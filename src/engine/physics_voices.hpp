@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "knell/engine.hpp"
+#include "knell/physics.hpp"
 #include "physics/rubs.hpp"
 #include "physics/strikes.hpp"
 #include "sound/struck/bank.hpp"

@@ -20,9 +20,9 @@ StrikeChooser::StrikeChooser(std::uint64_t seed) : random_(seed) {
 }
 
 std::span<const Strike> StrikeChooser::choose(std::span<const Touch> hits, std::span<const Touch> breaks,
-                                              const MaterialTable& materials, const PhysicsSettings& settings,
+                                              const MaterialTable& materials, int budget, float pair_gap,
                                               double seconds) {
-  pass_time(seconds, settings.pair_gap);
+  pass_time(seconds, pair_gap);
   strikes_.clear();
   for (const Touch& broken : breaks) {
     add_break(broken, std::min(broken.pieces, most_pieces / static_cast<int>(breaks.size())));
@@ -32,7 +32,7 @@ std::span<const Strike> StrikeChooser::choose(std::span<const Touch> hits, std::
   const float crowd_before = crowd_;
   int played = 0;
   for (const Touch& hit : hits) {
-    if (played == settings.impacts_per_update) break;
+    if (played == budget) break;
     if (is_held_back(hit)) continue;
     add_hit(hit, materials, played == 0 && crowd_before < 2 ? 0 : scatter * random_.uniform());
     ++played;

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "knell/material.hpp"
-#include "knell/physics.hpp"
 #include "knell/random.hpp"
+#include "knell/voice.hpp"
 #include "physics/touch.hpp"
 
 namespace knell::physics {
@@ -29,9 +29,10 @@ class StrikeChooser {
 
   explicit StrikeChooser(std::uint64_t seed);
 
-  /// `hits` and `breaks` come strongest first. The result is valid until the next call.
+  /// `hits` and `breaks` come strongest first, and `budget` of the hits may sound. The result is valid until the next
+  /// call.
   std::span<const Strike> choose(std::span<const Touch> hits, std::span<const Touch> breaks,
-                                 const MaterialTable& materials, const PhysicsSettings& settings, double seconds);
+                                 const MaterialTable& materials, int budget, float pair_gap, double seconds);
 
  private:
   struct RecentHit {

@@ -20,9 +20,7 @@ TEST(JoltAudio, HandsEveryCallOnToTheGamesListener) {
     int added = 0, removed = 0;
   } game;
   HeardWorld<JoltWorld> heard;
-  heard.world.audio.reset();
-  heard.world.system.SetContactListener(&game);
-  heard.world.attach(heard.engine, true);
+  heard.world.attach_after(heard.engine, true, game);
   heard.world.add(stone_floor);
   heard.world.add({.centre = {0, 1, 0}});
   heard.simulate(2);
@@ -67,9 +65,7 @@ TEST(JoltAudio, WhatABeltOrATurntableCarriesIsSilent) {
   for (const bool turns : {false, true}) {
     game.turns = turns;
     HeardWorld<JoltWorld> heard;
-    heard.world.audio.reset();
-    heard.world.system.SetContactListener(&game);
-    heard.world.attach(heard.engine, true);
+    heard.world.attach_after(heard.engine, true, game);
     heard.world.add(stone_floor);
     heard.world.add({.centre = {2, 0.25F, 0}});
     heard.simulate(2);

@@ -52,6 +52,13 @@ struct JoltWorld {
     for (const auto& [body, material] : materials) audio->set_material(body, material);
   }
 
+  /// Attaches again, as in a game that has a contact listener of its own.
+  void attach_after(Engine& engine, bool geometry, JPH::ContactListener& own) {
+    audio.reset();
+    system.SetContactListener(&own);
+    attach(engine, geometry);
+  }
+
   BodyId add(const TestBody& desc) {
     if (desc.character) return add(desc, new JPH::CapsuleShape((desc.size.y - desc.size.x) / 2, desc.size.x / 2));
     if (desc.round) return add(desc, new JPH::SphereShape(desc.size.x / 2));
