@@ -8,6 +8,7 @@ namespace knell {
 
 /// libpulse, loaded at run time, as SDL loads it, so that a game starts where there is none.
 struct PulseLibrary {
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name of a member.
 #define KNELL_PULSE_FUNCTION(name) \
   decltype(&pa_##name) name = load_function<decltype(&pa_##name)>("libpulse.so.0", "pa_" #name)
   KNELL_PULSE_FUNCTION(mainloop_new);
@@ -34,6 +35,7 @@ struct PulseLibrary {
   KNELL_PULSE_FUNCTION(stream_drain);
   KNELL_PULSE_FUNCTION(stream_unref);
 #undef KNELL_PULSE_FUNCTION
+  // NOLINTEND(bugprone-macro-parentheses)
 };
 
 }  // namespace knell

@@ -1,6 +1,7 @@
 #if KNELL_SDL == 2
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "sdl.hpp"
@@ -24,7 +25,9 @@ class Sdl2Card final : public SoundCard {
     spec.freq = request_.rate;
     spec.format = AUDIO_F32SYS;
     spec.channels = static_cast<Uint8>(request_.channels);
-    spec.samples = static_cast<Uint16>(request_.frames);
+    // The nearest power of two, as SDL 2's manual asks. Given another count, 2.26 overruns its buffer with some
+    // drivers.
+    spec.samples = std::bit_floor(static_cast<Uint16>(request_.frames * 4 / 3));
     spec.userdata = &request_;
     spec.callback = [](void* data, Uint8* bytes, int size) {
       const auto& request = *static_cast<CardRequest*>(data);

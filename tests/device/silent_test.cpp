@@ -68,6 +68,24 @@ TEST_F(SilentDevice, TakesOverWithOneLineWhereAlsaHasNoCard) {
   EXPECT_EQ(log.size(), 1U);
 }
 
+TEST_F(SilentDevice, SdlsDiskDriverPlaysBuffersThatAreNoPowerOfTwo) {
+  const std::string path = folder / "heard.raw";
+  const ScopedVariable driver{"SDL_AUDIODRIVER", "disk"}, audio{"KNELL_AUDIO", nullptr};
+  const ScopedVariable sdl2_file{"SDL_DISKAUDIOFILE", path.c_str()},
+      sdl3_file{"SDL_AUDIO_DISK_OUTPUT_FILE", path.c_str()};
+  play_tone();
+  for (const float buffer : {0.003F, 0.01F}) {
+    const Device device{engine, {.buffer = buffer}};
+    EXPECT_TRUE(device.is_audible());
+    run_for(0.2);
+  }
+  const std::string bytes = file_contents(path);
+  Signal heard(bytes.size() / sizeof(float));
+  bytes.copy(reinterpret_cast<char*>(heard.data()), heard.size() * sizeof(float));
+  const Signal left = channel(heard, 0);
+  EXPECT_GT(fit_tone(between(from_onset(left), 0.02, 0.12), 1000).sinad_db, 80);
+}
+
 TEST_F(SilentDevice, SaysOnceThatSoundsAreWaitingForAnUpdate) {
   const Device device{engine, {.silent = true}};
   play_tone();
