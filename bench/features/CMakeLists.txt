@@ -9,4 +9,4 @@ find_file(KNELL_KEMAR_FILE MIT_KEMAR_normal_pinna.sofa PATH_SUFFIXES share/libmy
 knell_add_bench(features knell::c knell::scene knell::sofa PkgConfig::sndfile PkgConfig::libmysofa embree assimp::assimp)
 add_dependencies(bench_features knell_cli)
 target_compile_definitions(bench_features PRIVATE KNELL_PROGRAM="$<TARGET_FILE:knell_cli>"
-  KNELL_KEMAR_FILE="${KNELL_KEMAR_FILE}" KNELL_EMBREE_HEADER=<embree${embree_VERSION_MAJOR}/rtcore.h>)
+  KNELL_KEMAR_FILE="${KNELL_KEMAR_FILE}" KNELL_EMBREE_HEADER="embree${embree_VERSION_MAJOR}/rtcore.h")
