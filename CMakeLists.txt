@@ -8,6 +8,12 @@ option(KNELL_INSTALL "Make the install and package targets" ${PROJECT_IS_TOP_LEV
 option(KNELL_FETCH_HIGHWAY "Download and build Highway" OFF)
 option(KNELL_WERROR "Treat warnings as errors" OFF)
 
+# One file for each library builds soonest, and lets the compiler inline across the mixer's sources.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/Targets.cmake)
 

@@ -1,5 +1,7 @@
 #include "mixer/mixer.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -107,7 +109,8 @@ void Mixer::mix_category(const MixPlan& plan, std::size_t bus) {
   });
 }
 
-void Mixer::mix_tracks(std::size_t bus) {
+// Flattened, since calls are a large part of what a track costs. The rare paths are marked to stay out.
+HWY_FLATTEN void Mixer::mix_tracks(std::size_t bus) {
   quantum_.bus = static_cast<std::uint32_t>(bus);
   for (const auto& [plan, track, status] :
        std::span{entries_}.subspan(first_entry_[bus], first_entry_[bus + 1] - first_entry_[bus])) {

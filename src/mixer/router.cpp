@@ -1,5 +1,7 @@
 #include "mixer/router.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 
 namespace knell {
@@ -10,7 +12,7 @@ void Router::jump(const Routing& routing, std::uint32_t source) {
   source_ = source;
 }
 
-inline dsp::Slope Router::glide_gain(std::size_t to, dsp::Slope level, const Routing& target, float share) {
+dsp::Slope Router::glide_gain(std::size_t to, dsp::Slope level, const Routing& target, float share) {
   const dsp::Slope gain = dsp::approach(now_.gains[to], target.gains[to], share);
   if (target.gains[to] == 0 && gain.to < 1e-7F) {
     now_.gains[to] = 0;
@@ -30,14 +32,15 @@ void Router::send(const float* block, dsp::Slope level, const Routing& target, Q
   if (now_.mask > outlet::plane_mask || (ears_linger_[0] | ears_linger_[1]) != 0) send_to_ears(level, target, quantum);
 }
 
-void Router::send_side(int channel, const float* block, dsp::Slope level, const Routing& target, Quantum& quantum) {
+HWY_NOINLINE void Router::send_side(int channel, const float* block, dsp::Slope level, const Routing& target,
+                                    Quantum& quantum) {
   if (channel == 0) pole_ = dsp::approach(now_.pole, target.pole, quantum.share);
   quantum.planes->claim(outlet::front_mask);
   quantum.desk.route((*quantum.planes)[channel], glide_gain(channel, level, target, quantum.share));
   quantum.desk.add_strip(block, pole_, filter_states_[channel]);
 }
 
-void Router::send_to_ears(dsp::Slope level, const Routing& target, Quantum& quantum) {
+HWY_NOINLINE void Router::send_to_ears(dsp::Slope level, const Routing& target, Quantum& quantum) {
   const bool fresh = (ears_linger_[0] | ears_linger_[1]) == 0;
   const float share = fresh ? 1 : quantum.share;
   now_.direction = lerp(now_.direction, target.direction, share);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <hwy/base.h>
-
 #include "dsp/resampler.hpp"
 #include "mixer/plan.hpp"
 #include "mixer/quantum.hpp"
@@ -12,7 +10,7 @@ namespace knell {
 inline constexpr int both_channels = 2;
 
 /// A span of one channel where it lies in the track's source. Null in the rare case that it is not in one piece.
-HWY_INLINE const float* find_in_source(const TrackStart& source, int channel, dsp::Resampler::Span span) {
+inline const float* find_in_source(const TrackStart& source, int channel, dsp::Resampler::Span span) {
   if (source.ring != nullptr) return source.ring->find(channel, span.first, span.count + dsp::overrun);
   if (span.first < 0) return nullptr;
   const std::int64_t first = source.timeline.in_sound(span.first);

@@ -35,7 +35,7 @@ void Track::mix(const TrackPlan& plan, Quantum& quantum) {
     stage_ = Stage::finished;
 }
 
-void Track::start(const TrackPlan& plan, const Quantum& quantum) {
+HWY_NOINLINE void Track::start(const TrackPlan& plan, const Quantum& quantum) {
   stage_ = Stage::playing;
   step_ = plan.step;
   // A sound's own first sample is not faded; any other is.
@@ -88,7 +88,7 @@ void Track::play(const TrackPlan& plan, Quantum& quantum) {
   if (is_over(plan.open)) stage_ = Stage::lingering;
 }
 
-void Track::starve(const TrackPlan& plan, Quantum& quantum) {
+HWY_NOINLINE void Track::starve(const TrackPlan& plan, Quantum& quantum) {
   router_.send(dsp::silence.data(), {}, plan.routing, quantum);
   lead_in_ = 0;
   skip(dsp::quantum);
@@ -99,14 +99,14 @@ void Track::starve(const TrackPlan& plan, Quantum& quantum) {
   if (!plan.open || source_.ring->abandoned()) stage_ = Stage::lingering;
 }
 
-inline bool Track::is_over(bool open) const {
+bool Track::is_over(bool open) const {
   if (!open && gate_.is_shut()) return true;
   const std::int64_t end = source_.ring != nullptr ? source_.ring->end() : source_.timeline.end();
   // The resampler's filters ring on for up to this many frames past the last.
   return cursor_.frame >= end && static_cast<double>(cursor_.frame - end) >= 8 + 16 * step_;
 }
 
-void Track::linger(const TrackPlan& plan, Quantum& quantum) {
+HWY_NOINLINE void Track::linger(const TrackPlan& plan, Quantum& quantum) {
   // The low-pass may still be ringing, unless the track was faded out.
   const float level = gate_.is_shut() || (stereo_ && !source_.spatial) ? 0 : volume_.value();
   const dsp::Slope fade{lingered_ == 0 ? level : 0, 0};
@@ -114,7 +114,7 @@ void Track::linger(const TrackPlan& plan, Quantum& quantum) {
   if (++lingered_ > quantum.linger_quanta) stage_ = Stage::finished;
 }
 
-HWY_INLINE const float* Track::resample(int channel, const dsp::Resampler::Job& job, Quantum& quantum) {
+const float* Track::resample(int channel, const dsp::Resampler::Job& job, Quantum& quantum) {
   float* out = quantum.desk.block();
   const bool plain =
       job.method <= dsp::Resampler::unfiltered && job.method == method_ && lead_in_ == 0 && channel != both_channels;
@@ -128,7 +128,7 @@ HWY_INLINE const float* Track::resample(int channel, const dsp::Resampler::Job& 
   return out;
 }
 
-void Track::resample_at_once(int channel, const dsp::Resampler::Job& job, Quantum& quantum, float* out) {
+HWY_NOINLINE void Track::resample_at_once(int channel, const dsp::Resampler::Job& job, Quantum& quantum, float* out) {
   const auto read = [&](dsp::Resampler::Span span) { return read_source(source_, channel, span, quantum); };
   quantum.resampler.run(job, read, out);
   if (job.method != method_) {

@@ -1,5 +1,7 @@
 #include "voices/audience.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <limits>
 #include <tuple>
@@ -48,7 +50,7 @@ bool Audience::consider(VoiceState& voice, float gain, float category_gain, bool
   return true;
 }
 
-void Audience::resolve(AcousticModel& acoustics, const Viewpoint& viewpoint, float seconds) {
+HWY_NOINLINE void Audience::resolve(AcousticModel& acoustics, const Viewpoint& viewpoint, float seconds) {
   keep_best(traced_count(budget_));
   trace(acoustics, viewpoint, seconds);
   for (Heard& heard : heard_) heard.wins = heard.wins && heard.is_audible();

@@ -1,5 +1,7 @@
 #include "voices/conductor.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -45,7 +47,8 @@ Conductor::Conductor(int most_playing, int most_mixed, VoiceTable& voices, const
   begun_out_of_range_.reserve(most_playing);
 }
 
-void Conductor::listen(const UpdateTime& time, const Viewpoint& viewpoint, AcousticModel& acoustics) {
+// This and `assign()` are flattened, since they take each voice through many small steps.
+HWY_FLATTEN void Conductor::listen(const UpdateTime& time, const Viewpoint& viewpoint, AcousticModel& acoustics) {
   ++update_;
   audience_.clear();
   begun_out_of_range_.clear();
@@ -63,7 +66,7 @@ void Conductor::listen(const UpdateTime& time, const Viewpoint& viewpoint, Acous
   audience_.resolve(acoustics, viewpoint, time.seconds);
 }
 
-bool Conductor::load(VoiceState& voice, const UpdateTime& time) {
+HWY_NOINLINE bool Conductor::load(VoiceState& voice, const UpdateTime& time) {
   ++stats_.started;
   report_warnings(*voice.sound, logger_);
   // After the first failure there is nothing more to say, and saying it would allocate.
@@ -143,7 +146,8 @@ void Conductor::offer(VoiceState& voice, const UpdateTime& time, const Viewpoint
   if (has_just_begun(voice)) begun_out_of_range_.push_back(&voice);
 }
 
-void Conductor::assign(const UpdateTime& time, const Viewpoint& viewpoint, const Placer& placer, bool doppler) {
+HWY_FLATTEN void Conductor::assign(const UpdateTime& time, const Viewpoint& viewpoint, const Placer& placer,
+                                   bool doppler) {
   stats_.mixed = 0;
   for (const Heard& heard : audience_.all()) {
     if (heard.wins)

@@ -1,5 +1,7 @@
 #include "voices/track_pool.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -16,7 +18,7 @@ TrackPool::~TrackPool() {
   for (const std::uint16_t slot : in_use_) free(slot);
 }
 
-bool TrackPool::open(VoiceState& voice, double update_seconds, bool carries_on) {
+HWY_NOINLINE bool TrackPool::open(VoiceState& voice, double update_seconds, bool carries_on) {
   const SoundContent& content = *voice.content;
   if (free_.empty() || (content.live && content.live->has_reader.exchange(true))) return false;
   if (content.live) voice.position = static_cast<double>(content.live->ring.reading_at());
