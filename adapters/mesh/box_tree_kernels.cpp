@@ -86,7 +86,7 @@ void walk_box_tree(const BoxTree::Node* nodes, std::int32_t index, Ray& ray, Ray
     const std::int32_t child = node.child[static_cast<std::size_t>(key & lane_bits)];
     key = next_key(keys, node.lanes_used, key);
     if (child < 0) {
-      visit(items, static_cast<std::size_t>(~child), ray, hit);
+      visit(items, ~static_cast<std::uint32_t>(child), ray, hit);
     } else {
       walk_box_tree(nodes, child, ray, hit, visit, items);
     }
