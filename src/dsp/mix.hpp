@@ -40,7 +40,6 @@ struct Strip {
   float* state;
   Slope pole;
   std::span<const Route> routes;
-  const float* upcoming;  ///< Null, or samples to fetch meanwhile for a later quantum.
 
   bool is_clear() const { return pole.from == 0 && pole.to == 0; }
 };

@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "dsp/mix.hpp"
-#include "dsp/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dsp/mix_kernels.cpp"
@@ -52,7 +51,6 @@ void mix(const float* in, std::span<const Route> routes) {
 
 void mix_strips(std::span<const Strip> strips) {
   for (const Strip& strip : strips) {
-    if (strip.upcoming != nullptr) prefetch_quantum(strip.upcoming);
     const auto [from, to] = strip.pole;
     // Holding the pole is cheaper, and while it moves this little the error stays 60 dB down.
     const bool holds = std::abs(to - from) < 2e-3F * (1 - to);

@@ -6,6 +6,8 @@
 #define KNELL_DSP_RESAMPLE_INL_H_
 #endif
 
+#include <hwy/cache_control.h>
+
 #include "dsp/interpolator_taps.hpp"
 #include "dsp/lanes-inl.h"
 
@@ -48,11 +50,13 @@ HWY_INLINE void interpolate(const float* HWY_RESTRICT source, uint64_t position,
   const size_t good = step <= one ? lanes : static_cast<size_t>((lanes - 1) * one / step) + 1;
   // Lanes count in 9.23 fixed point, so that the fraction's bits are those of a float between 1 and 2.
   const Ints offsets = hn::Mul(lane_numbers(), hn::Set(ints, static_cast<int32_t>(step >> 9U)));
+  const size_t ahead = static_cast<size_t>((frames * step) >> 32U) + 2 * lanes;
   for (size_t i = 0; i < frames; i += good, position += good * step) {
     const Ints at = hn::Add(offsets, hn::Set(ints, static_cast<int32_t>(static_cast<uint32_t>(position) >> 9U)));
     const Ints picks = hn::And(hn::ShiftRight<23>(at), hn::Set(ints, static_cast<int32_t>(lanes - 1)));
     const Ints fraction = hn::Or(hn::And(at, hn::Set(ints, 0x7fffff)), hn::Set(ints, 0x3f800000));
     const Floats u = hn::Sub(hn::BitCast(FloatTag{}, fraction), splat(1.5F));
+    hwy::Prefetch(source + (position >> 32U) + ahead);  // The next quantum's, a little at a time.
     store(interpolate_lanes<Taps>(source + (position >> 32U), hn::IndicesFromVec(FloatTag{}, picks), u), out + i);
   }
 }

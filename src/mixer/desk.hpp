@@ -1,12 +1,13 @@
 #pragma once
 
+#include <hwy/base.h>
+#include <hwy/cache_control.h>
+
 #include <array>
 #include <cstddef>
 #include <span>
-#include <utility>
 
 #include "dsp/mix.hpp"
-#include "dsp/prefetch.hpp"
 #include "dsp/resample_kernels.hpp"
 #include "knell/spatializer.hpp"
 #include "mixer/routing.hpp"
@@ -35,14 +36,15 @@ class Desk {
   /// Working space that belongs to the next strip.
   float* block() { return blocks_[strip_count_].data(); }
   void interpolate(const dsp::Interpolation& job) {
-    dsp::prefetch_quantum(job.source);
-    upcoming_ = job.source + ((job.step * dsp::quantum) >> 32U);
+    constexpr std::size_t floats_per_line = 16;
+    HWY_UNROLL(16)
+    for (std::size_t i = 0; i <= dsp::quantum + floats_per_line; i += floats_per_line) hwy::Prefetch(job.source + i);
     interpolations_[interpolation_count_++] = job;
   }
   void route(float* plane, dsp::Slope gain) { routes_[route_count_++] = {plane, gain}; }
   void add_strip(const float* in, dsp::Slope pole, float& filter_state) {
     const std::span routes{routes_.data() + first_route_, route_count_ - first_route_};
-    strips_[strip_count_++] = {in, nullptr, &filter_state, pole, routes, std::exchange(upcoming_, nullptr)};
+    strips_[strip_count_++] = {in, nullptr, &filter_state, pole, routes};
     first_route_ = route_count_;
   }
   /// Where the latest strip's samples will be once they are filtered.
@@ -63,7 +65,6 @@ class Desk {
   std::array<dsp::Strip, most_strips> strips_{};
   std::array<dsp::Route, most_strips * outlet::planes> routes_{};
   std::array<EarFeed, most_strips * outlet::ears> feeds_;
-  const float* upcoming_ = nullptr;  // What the next strip's sound will read in its next quantum.
   std::size_t interpolation_count_ = 0, strip_count_ = 0, first_route_ = 0, route_count_ = 0, feed_count_ = 0;
 };
 
