@@ -10,12 +10,12 @@
 namespace knell::bench {
 namespace {
 
-/// The quickest of five, or of fewer once they have taken a third of a second.
+/// The quickest of five, or of as few as two once they have taken a third of a second.
 Cost best_cost(const Way& way, const Input& input) {
   static auto* const answer =
       static_cast<Cost*>(mmap(nullptr, sizeof(Cost), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
   std::vector<Cost> costs;
-  for (double spent = 0; costs.size() < 5 && spent < 1.0 / 3;) {
+  for (double spent = 0; costs.size() < 2 || (costs.size() < 5 && spent < 1.0 / 3);) {
     spent += in_own_process([&] { *answer = way(input); }).seconds;
     costs.push_back(*answer);
   }

@@ -26,7 +26,6 @@ inline void print_row(const std::vector<std::string>& cells) {
 }
 
 inline void print_heading(const std::vector<std::string>& cells) {
-  std::puts("");
   print_row(cells);
   print_row(std::vector<std::string>(cells.size(), "---"));
 }
