@@ -136,8 +136,9 @@ Cost load_library_in_c(const Input& input) {
 }
 
 Cost render_library(const Input& input) {
-  std::filesystem::remove_all(input.file(" wavs"));
-  return cost_of_command({KNELL_PROGRAM, "render", input.file(" sounds"), "-o", input.file(" wavs")});
+  // A fresh folder, since ext4 is slow to make files where others were just deleted.
+  const std::string output = input.file(" wavs " + std::to_string(getpid()));
+  return cost_of_command({KNELL_PROGRAM, "render", input.file(" sounds"), "-o", output});
 }
 
 Cost poll_library(const Input& input) {
