@@ -71,7 +71,7 @@ void AirGraph::reroute(NodeId first) {
     parents_[node] = no_node;
   };
   cut(first);
-  for (std::size_t i = 0; i < cut_off.size(); ++i) {
+  for (std::size_t i = 0; i < cut_off.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile.
     for (const Link& link : nodes_[cut_off[i]].links) {
       if (parents_[link.to] == cut_off[i]) cut(link.to);
     }

@@ -11,7 +11,7 @@ namespace {
 /// By Bellman and Ford's method, from nothing.
 std::vector<float> true_costs(AirGraph& graph, std::vector<float> costs) {
   for (std::size_t pass = 0; pass < costs.size(); ++pass) {
-    for (NodeId node = 0; node < costs.size(); ++node) {
+    for (NodeId node = 0; node < static_cast<NodeId>(costs.size()); ++node) {
       for (const AirGraph::Link& link : graph[node].links)
         costs[node] = std::min(costs[node], costs[link.to] + link.length);
     }

@@ -79,7 +79,9 @@ TEST_F(Cli, AMapsFloorIsTheSameHoweverFinelyItIsCut) {
     std::string level;
     for (int strip = 0; strip < strips; ++strip) {
       const std::string left = std::to_string(2.0 * strip / strips), right = std::to_string(2.0 * (strip + 1) / strips);
-      level += "v " + left + " 0 0\nv " + right + " 0 0\nv " + right + " 0 1\nv " + left + " 0 1\nf -1 -2 -3 -4\n";
+      for (const std::string& corner : {left + " 0 0\n", right + " 0 0\n", right + " 0 1\n", left + " 0 1\n"})
+        level += "v " + corner;
+      level += "f -1 -2 -3 -4\n";
     }
     folder.write("floor.obj", level);
     write_scene(R"("listener": {"position": [0, 1.7, 0]}, "geometry": [{"mesh": "floor.obj"}])");
