@@ -35,21 +35,37 @@ void CardKeeper::start(bool fade_in) {
 
 void CardKeeper::check() {
   --checks_to_wait_;
-  if (!playout_.card_plays()) {
-    if (checks_to_wait_ > 0) return;
-    reopen();
-    if (card_) engine_.log(LogLevel::info, "playing on the sound card: " + playing_name());
-  } else if (is_lost()) {
-    playout_.take_from_card();
-    publish({}, 0);
-    // The game may be inside SDL_Quit(), which is closing this very card: leave SDL alone until that is over.
-    checks_to_wait_ = checks_a_second / 2;
-    if (events_.is_running()) engine_.log(LogLevel::warning, "lost the sound card; keeping time until it is back");
+  const std::uint64_t fills = playout_.fills();
+  idle_checks_ = std::exchange(fills_seen_, fills) == fills ? std::min(idle_checks_ + 1, most_idle_checks) : 0;
+  if (!playout_.card_plays() && !asleep_) {
+    if (checks_to_wait_ <= 0 && reopen()) announce();
+  } else if (!card_->is_connected()) {
+    lose();
+  } else if (!asleep_ && idle_checks_ == most_idle_checks) {
+    lose();
+    asleep_ = card_->wait_to_wake();
+  } else if (asleep_ && idle_checks_ == 0) {
+    asleep_ = false;
+    playout_.give_to_card(true);
+    publish(opened_);
+    announce();
   } else if (choice() != opened_for_ || choice_has_returned()) {
     playout_.fade_out();
     reopen();
   }
 }
+
+void CardKeeper::lose() {
+  const bool is_news = !std::exchange(asleep_, false);
+  playout_.take_from_card();
+  publish({});
+  // The game may be inside SDL_Quit(), which is closing this very card: leave SDL alone until that is over.
+  checks_to_wait_ = checks_a_second / 2;
+  if (is_news && events_.is_running())
+    engine_.log(LogLevel::warning, "lost the sound card; keeping time until it is back");
+}
+
+void CardKeeper::announce() { engine_.log(LogLevel::info, "playing on the sound card: " + opened_.name); }
 
 CardKeeper::Choice CardKeeper::choice() const {
   const std::scoped_lock lock{names_mutex_};
@@ -73,21 +89,18 @@ Status CardKeeper::open() {
   if (!card) return card.error();
   card_ = std::move(*card);
   idle_checks_ = 0;
-  publish(request.name.empty() ? "default" : request.name, request.channels);
+  opened_ = {request.name.empty() ? "default" : request.name, request.channels};
+  publish(opened_);
   return {};
 }
 
 /// Closing first lets SDL's audio restart, which it must to find a sound server that has itself restarted.
-void CardKeeper::reopen() {
+bool CardKeeper::reopen() {
   card_.reset();
-  if (!open()) return publish({}, 0);
+  asleep_ = false;
+  if (!open()) publish({});
   start(true);
-}
-
-bool CardKeeper::is_lost() {
-  const std::uint64_t fills = playout_.fills();
-  idle_checks_ = std::exchange(fills_seen_, fills) == fills ? idle_checks_ + 1 : 0;
-  return idle_checks_ > most_idle_checks || !card_->is_connected();
+  return card_ != nullptr;
 }
 
 /// True once for each time that it comes back, so that a card that is listed but will not open is not tried for ever.
@@ -100,10 +113,10 @@ bool CardKeeper::choice_has_returned() {
   return !std::exchange(choice_listed_, listed) && listed;
 }
 
-void CardKeeper::publish(const std::string& name, int channels) {
+void CardKeeper::publish(const Choice& playing) {
   const std::scoped_lock lock{names_mutex_};
-  playing_name_ = name;
-  channels_ = channels;
+  playing_name_ = playing.name;
+  channels_ = playing.channels;
 }
 
 void CardKeeper::select(std::string name) {

@@ -43,17 +43,19 @@ class CardKeeper {
 
   Choice choice() const;
   Status open();
-  void reopen();
-  bool is_lost();
+  bool reopen();
+  void lose();
+  void announce();
   bool choice_has_returned();
-  void publish(const std::string& name, int channels);
+  void publish(const Choice& playing);
 
   Engine& engine_;
   Playout& playout_;
   /// Audio needs it. Starting it on the game's thread leaves only the audio part to be restarted on another.
   SdlSubsystem events_{SdlSubsystem::Part::events};
   std::unique_ptr<SoundCard> card_;
-  Choice opened_for_;
+  Choice opened_for_, opened_;
+  bool asleep_ = false;       ///< The card is open but takes no sound, and the clock keeps time.
   bool standing_in_ = false;  ///< The default is playing in place of the chosen card.
   bool choice_listed_ = false;
   std::uint64_t fills_seen_ = 0;

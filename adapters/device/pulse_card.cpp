@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <thread>
 #include <utility>
@@ -45,6 +46,12 @@ class PulseCard final : public SoundCard {
   }
 
   bool is_connected() const override { return connected_ && audio_.is_running(); }
+
+  /// Connecting again would not wake a suspended sink, and would block for half a minute on a server that hangs.
+  bool wait_to_wake() override {
+    queue_is_stale_ = true;
+    return true;
+  }
 
  private:
   /// libpulse itself gives up on a server that does not answer.
@@ -125,6 +132,7 @@ class PulseCard final : public SoundCard {
 
   /// False once the stream is lost.
   bool top_up() {
+    if (queue_is_stale_.exchange(false)) silence_queue();
     while (is_ready() && pa_.stream_writable_size(stream_) > 0) {
       request_.fill(buffer_, request_.channels);
       if (pa_.stream_write(stream_, buffer_.data(), buffer_bytes(), nullptr, 0, PA_SEEK_RELATIVE) < 0) return false;
@@ -134,6 +142,12 @@ class PulseCard final : public SoundCard {
       }
     }
     return is_ready();
+  }
+
+  /// Writes over it, since a flush would make the server ask for more, as if it had woken.
+  void silence_queue() {
+    const std::vector<std::byte> silence(std::size_t{depth_.buffers() + 1} * buffer_bytes());
+    pa_.stream_write(stream_, silence.data(), silence.size(), nullptr, -std::ssize(silence), PA_SEEK_RELATIVE);
   }
 
   bool is_ready() const { return pa_.stream_get_state(stream_) == PA_STREAM_READY; }
@@ -148,7 +162,7 @@ class PulseCard final : public SoundCard {
   pa_mainloop* loop_ = nullptr;
   pa_context* context_ = nullptr;
   pa_stream* stream_ = nullptr;
-  std::atomic<bool> connected_ = false;
+  std::atomic<bool> connected_ = false, queue_is_stale_ = false;
   std::thread thread_;
 };
 

@@ -27,6 +27,9 @@ class SoundCard {
   virtual Status connect() = 0;
   virtual void start() = 0;
   virtual bool is_connected() const = 0;
+  /// For a card that has stopped calling `fill`: drops the sound that it still holds, and stays open in case it wakes.
+  /// False if it might never wake nor say so, and has to be opened afresh.
+  virtual bool wait_to_wake() { return false; }
 };
 
 /// A connected card, not yet started. It lowers `request.channels` to what the card has.

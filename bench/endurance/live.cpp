@@ -13,7 +13,7 @@
 namespace knell::bench {
 namespace {
 
-/// Notes the audio thread's processor time from one block to the next: `render()`, and SDL's work around it.
+/// Notes the audio thread's processor time from one block to the next: `render()`, and the device's work around it.
 class BlockTimer final : public OutputTap {
  public:
   explicit BlockTimer(int seconds) { costs.reserve(static_cast<std::size_t>(seconds) * 1000); }

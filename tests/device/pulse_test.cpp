@@ -43,6 +43,13 @@ class Pulse : public GameRig {
            " sink_properties=device.description=" + name;
   }
 
+  static Signal samples_in(const std::filesystem::path& raw) {
+    const std::string bytes = file_contents(raw);
+    Signal samples(bytes.size() / sizeof(float));
+    bytes.copy(reinterpret_cast<char*>(samples.data()), samples.size() * sizeof(float));
+    return samples;
+  }
+
   /// What reaches a sink in the next while, interleaved.
   Signal listen(const std::string& sink = "main", const std::string& speakers = stereo_speakers) {
     const auto path = folder / "heard.raw";
@@ -51,10 +58,10 @@ class Pulse : public GameRig {
         {"parec", "--raw", "--format=float32le", "--rate=48000", "--latency-msec=20", "--device=" + sink + ".monitor",
          "--channels=" + std::to_string(channels), "--channel-map=" + speakers},
         path};
-    Signal heard(channels * 48000 / 2);
-    const std::size_t bytes = heard.size() * sizeof(float);
-    EXPECT_TRUE(run_until([&] { return std::filesystem::file_size(path) >= bytes; }));
-    file_contents(path).copy(reinterpret_cast<char*>(heard.data()), bytes);
+    const auto count = static_cast<std::size_t>(channels * 48000 / 2);
+    EXPECT_TRUE(run_until([&] { return std::filesystem::file_size(path) >= count * sizeof(float); }));
+    Signal heard = samples_in(path);
+    heard.resize(count);
     return heard;
   }
 
@@ -155,14 +162,41 @@ TEST_F(Pulse, KeepsTimeWhileTheServerHangs) {
   EXPECT_TRUE(tone_reaches("main"));
 }
 
-TEST_F(Pulse, ClosesWhileTheServerHangs) {
+TEST_F(Pulse, KeepsTimeWhileTheSinkIsSuspendedAndFadesBackIn) {
   start_server();
-  std::optional<Device> device{std::in_place, engine};
-  run_for(0.1);
-  server->send(SIGSTOP);
-  auto closing = std::async(std::launch::async, [&] { device.reset(); });
-  EXPECT_EQ(closing.wait_for(std::chrono::seconds{20}), std::future_status::ready);
-  server->send(SIGCONT);
+  const Device device{engine, {.buffer = roomy_buffer}};
+  engine.play(Sound::from_samples({1, 48000, Signal(4800, 0.5F)}, {.loop = true}));
+  run_for(0.2);
+  ASSERT_TRUE(Process({"pactl", "suspend-sink", "main", "1"}).succeeds());
+  EXPECT_TRUE(run_until([&] { return !device.is_audible(); }));
+  run_for(1.5);
+  EXPECT_FALSE(device.is_audible());
+
+  const auto path = folder / "heard.raw";
+  const Process parec{{"parec", "--raw", "--format=float32le", "--rate=48000", "--latency-msec=20"}, path};
+  EXPECT_TRUE(run_until([&] {
+    Process({"pactl", "list", "short", "source-outputs"}, folder / "listeners").succeeds();
+    return std::filesystem::file_size(folder / "listeners") > 0;
+  }));
+  ASSERT_TRUE(Process({"pactl", "suspend-sink", "main", "0"}).succeeds());
+  Signal heard;
+  ASSERT_TRUE(run_until([&] { return peak(heard = samples_in(path)) > 0.49; }));
+  EXPECT_LT(*std::ranges::find_if(heard, [](float sample) { return sample != 0; }), 0.01) << "old sound was kept";
+  EXPECT_EQ(lines_with("lost the sound card"), 1);
+  EXPECT_EQ(device.name(), "default");
+}
+
+TEST_F(Pulse, ClosesPromptlyHoweverLongTheServerHasHung) {
+  start_server();
+  for (const bool has_noticed : {false, true}) {
+    std::optional<Device> device{std::in_place, engine};
+    run_for(0.1);
+    server->send(SIGSTOP);
+    if (has_noticed) run_for(1);
+    auto closing = std::async(std::launch::async, [&] { device.reset(); });
+    EXPECT_EQ(closing.wait_for(std::chrono::seconds{10}), std::future_status::ready) << has_noticed;
+    server->send(SIGCONT);
+  }
 }
 
 /// Holds up the audio thread when asked to.
@@ -211,8 +245,7 @@ TEST_F(Pulse, PlaysOutWhatIsQueuedWhenItCloses) {
   }
   const auto enough = std::filesystem::file_size(path) + 100'000;
   ASSERT_TRUE(run_until([&] { return std::filesystem::file_size(path) > enough; }));
-  Signal heard(enough / sizeof(float));
-  file_contents(path).copy(reinterpret_cast<char*>(heard.data()), heard.size() * sizeof(float));
+  const Signal heard = samples_in(path);
   EXPECT_NEAR(peak(heard), 0.5, 0.001);
   const auto last = std::find_if(heard.rbegin(), heard.rend(), [](float sample) { return sample != 0; });
   ASSERT_NE(last, heard.rend());
