@@ -9,6 +9,8 @@
 
 namespace knell::acoustics {
 
+inline constexpr int probes_to_settle_room = 20;
+
 struct RoomFigures {
   RoomTail tail{};
   float enclosure = 0;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "acoustics/tracer.hpp"
+#include "acoustics/surroundings.hpp"
 
 namespace knell::acoustics {
 namespace {

@@ -13,6 +13,8 @@
 
 namespace knell::acoustics {
 
+inline constexpr int rounds_to_settle = 6;
+
 /// What stands round the listener.
 struct Layout {
   std::optional<float> ceiling{};

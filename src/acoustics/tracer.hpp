@@ -11,8 +11,6 @@
 
 namespace knell::acoustics {
 
-inline constexpr int probes_to_settle_room = 20, rounds_to_settle = 6;
-
 /// Spreads a probe over the quarter second that it is meant to take.
 class ProbePace {
  public:

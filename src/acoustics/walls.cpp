@@ -15,7 +15,7 @@ constexpr float deepest_behind_sheet = 0.055F;  // Metres.
 constexpr float lift_clearance = 0.03F;         // Metres.
 /// Metres between two faces that are taken for the sides of one wall, whatever their materials and winding.
 constexpr float plain_wall_thickness = 0.45F;
-constexpr float widest_closed_mesh = 1000;  // Metres.
+constexpr float widest_slab = 1000;  // Metres.
 
 /// A surface that the line crosses. A host that reports no back faces shows a solid's two sides to opposite rays.
 struct Crossing {
@@ -124,17 +124,23 @@ class WallScanner {
     return gap(near, far) < (near.material != far.material ? plain_wall_thickness : opposed ? 1.55F : 0.55F);
   }
 
-  /// Sheets that are further apart are one wall too if they are the sides of a closed mesh: from between them, it shows
-  /// the same material and the same side all round. A room that ends in a wall of two sheets is no such thing.
-  bool is_closed_mesh(std::size_t first) {
+  /// Sheets that are further apart are one wall too if they are the sides of an upright, closed slab: from between them,
+  /// it shows the same material and the same side all round. Winding cannot tell a solid from an empty room, so its
+  /// shape must: a hut, a corridor or a storey is two walls.
+  bool is_closed_slab(std::size_t first) {
     const Crossing &near = crossings_[first], &far = crossings_[first + 1];
     const bool are_sides = near.kind == Kind::sheet && far.kind == Kind::sheet && near.body == far.body &&
                            near.material == far.material && slant(near) * slant(far) < 0;
-    if (!are_sides || (first + 2 < crossings_.size() && is_other_face(far, crossings_[first + 2]))) return false;
-    const Vec3 middle = point_at((near.at + far.at) / 2), side = sideways(direction_), over = cross(side, direction_);
-    return std::ranges::all_of(std::array{over, -over, side, -side}, [&](Vec3 outward) {
-      const RayHit hit = rays_.cast(middle, outward, widest_closed_mesh);
-      return hit && hit.material == far.material && hit.body == far.body && dot(hit.normal, outward) * slant(far) > 0;
+    if (!are_sides || std::abs(near.normal.y) > 0.5F) return false;
+    if (first + 2 < crossings_.size() && is_other_face(far, crossings_[first + 2])) return false;
+    const Vec3 middle = point_at((near.at + far.at) / 2), side = sideways(near.normal);
+    const auto metres_to_rim = [&](Vec3 outward) {
+      const RayHit hit = rays_.cast(middle, outward, widest_slab);
+      const bool is_same_mesh = hit && hit.material == far.material && hit.body == far.body;
+      return is_same_mesh && dot(hit.normal, outward) * slant(far) > 0 ? hit.distance : -endless;
+    };
+    return std::ranges::all_of(std::array{cross(side, near.normal), side}, [&](Vec3 axis) {
+      return metres_to_rim(axis) + metres_to_rim(-axis) > 2 * gap(near, far);
     });
   }
 
@@ -142,7 +148,7 @@ class WallScanner {
     const Crossing near = crossings_[first];
     std::size_t last = near.kind == Kind::entry ? far_side_of_solid(first) : first;
     const bool may_pair = last == first && first + 1 < crossings_.size();
-    if (may_pair && (is_other_face(near, crossings_[first + 1]) || is_closed_mesh(first))) ++last;
+    if (may_pair && (is_other_face(near, crossings_[first + 1]) || is_closed_slab(first))) ++last;
     if (last == first) return take_lone_face(near);
     for (std::size_t i = first; i <= last; ++i) {
       if (i == last || crossings_[i].material == near.material) crossings_[i].kind = Kind::taken;

@@ -63,8 +63,22 @@ TEST(Walls, SolidsThatTouchOrOverlapAreOneWall) {
   }
 }
 
-TEST(Walls, AClosedMeshIsOneWallHoweverThickAndHoweverWound) {
-  MeshShape block = hollow({{{2, -3, -2}, {6, 3, 2}, Material::glass}});
+TEST(Walls, AnEmptyRoomOfOneClosedMeshIsTwoWallsHoweverWound) {
+  const MeshBox hut{{3, -1.5F, -2}, {7, 1, 2}, Material::wood}, corridor{{3, -1.5F, -20}, {5, 1.5F, 20}, Material::wood};
+  const MeshBox storey{{-20, 2, -20}, {20, 5, 20}, Material::wood};
+  for (const auto& [room, source] : {std::pair{hut, Vec3{10, 0, 1}}, {corridor, {10, 0, 1}}, {storey, {1, 9, 0}}}) {
+    MeshShape sheets = hollow({room});
+    for (int winding = 0; winding < 2; ++winding) {
+      const Propagation found = heard_across(level_of(sheets), source);
+      EXPECT_EQ(found.walls.size(), 2U);
+      EXPECT_NEAR(found.transmission, 0.35, 0.005);
+      for (MeshTriangle& triangle : sheets.triangles) std::swap(triangle.corners[0], triangle.corners[1]);
+    }
+  }
+}
+
+TEST(Walls, AClosedSlabIsOneWallHoweverThickAndHoweverWound) {
+  MeshShape block = hollow({{{2, -1, -12}, {6, 8, 12}, Material::glass}});
   for (int winding = 0; winding < 2; ++winding) {
     const Propagation found = heard_across(level_of(block));
     ASSERT_EQ(found.walls.size(), 1U);
