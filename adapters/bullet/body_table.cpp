@@ -8,6 +8,7 @@
 
 #include "knell/body_traits.hpp"
 #include "vectors.hpp"
+#include "links.hpp"
 
 namespace knell::bullet {
 namespace {
@@ -20,6 +21,7 @@ Vec3 extent_of(const btCollisionObject& body) {
 
 float mass_of(const btCollisionObject& body) {
   if (const btSoftBody* soft = btSoftBody::upcast(&body)) return static_cast<float>(soft->getTotalMass());
+  if (is_free_link(body)) return link_mass(body);
   const btRigidBody* rigid = btRigidBody::upcast(&body);
   return rigid != nullptr && !body.isStaticOrKinematicObject() ? static_cast<float>(rigid->getMass()) : 0;
 }

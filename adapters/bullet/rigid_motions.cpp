@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "vectors.hpp"
+#include "links.hpp"
 
 namespace knell::bullet {
 namespace {
 
 RigidMotion present_motion(const btCollisionObject& body) {
   const btRigidBody* rigid = btRigidBody::upcast(&body);
+  if (rigid == nullptr && is_free_link(body)) return link_motion(body);
   // The solver takes a static body to be still, whatever velocity it was left with.
   if (rigid == nullptr || (body.isStaticObject() && !body.isKinematicObject())) return {};
   return {from_bullet(rigid->getCenterOfMassPosition()), from_bullet(rigid->getLinearVelocity()),
@@ -31,17 +33,23 @@ void RigidMotions::note(btDiscreteDynamicsWorld& world) {
     if (place < 0 || place >= std::ssize(noted_) || body.isStaticOrKinematicObject()) continue;
     noted_[place] = {.body = &body, .motion = present_motion(body)};
   }
+  // Bullet lists links nowhere but among all its objects.
+  for (int place = 0; place < std::ssize(noted_); ++place) {
+    const btCollisionObject* body = world.getCollisionObjectArray()[place];
+    if (noted_[place].body == nullptr && is_free_link(*body)) noted_[place] = {body, link_motion(*body)};
+  }
 }
 
 /// When the game removes a body, Bullet moves the last one into its place. A new body has no past.
 RigidMotion RigidMotions::motion_out_of_place(const btCollisionObject& body) {
-  if (body.isStaticOrKinematicObject() || btRigidBody::upcast(&body) == nullptr) return present_motion(body);
+  const RigidMotion present = present_motion(body);
+  if (present.is_fixed) return present;
   if (by_address_.empty()) {
     for (const Noted& each : noted_) by_address_.push_back(&each);
     std::ranges::sort(by_address_, {}, &Noted::body);
   }
   const auto found = std::ranges::lower_bound(by_address_, &body, {}, &Noted::body);
-  return found != by_address_.end() && (*found)->body == &body ? (*found)->motion : present_motion(body);
+  return found != by_address_.end() && (*found)->body == &body ? (*found)->motion : present;
 }
 
 bool RigidMotions::was_moved_by_hand(const btCollisionObject& body, const RigidMotion& noted, float seconds) const {

@@ -58,6 +58,7 @@ World::World(bool deformable, const BodyTable& table, ContactSink& sink)
   }
   dispatcher_->world = world_.get();
   world_->setGravity(world_gravity());
+  world_->getSolverInfo().m_numIterations = 30;  // With the usual 10, a tall stack sways until it falls.
   world_->setForceUpdateAllAabbs(false);
   world_->getDispatchInfo().m_allowedCcdPenetration = 0;  // The default is thicker than a pane.
   world_->getDispatchInfo().m_deterministicOverlappingPairs = true;
@@ -82,7 +83,6 @@ void World::make_deformable() {
   soft_info().m_gravity = world_gravity();
   soft_info().m_sparsesdf.setDefaultVoxelsz(0.05F);
   world_->getSolverInfo().m_deformable_erp = 0.3F;
-  world_->getSolverInfo().m_numIterations = 30;
 }
 
 void World::add(btCollisionObject& body) {

@@ -33,6 +33,17 @@ class OnEitherFloor : public testing::TestWithParam<bool> {};
 INSTANTIATE_TEST_SUITE_P(Simulation, OnEitherFloor, testing::Bool(),
                          [](const auto& floor) { return floor.param ? "Mesh" : "Box"; });
 
+TEST(Simulation, ALooseStackOfTwentyCratesStands) {
+  HeardSimulation heard;
+  for (int crate = 0; crate < 20; ++crate) {
+    const Vec3 place{0.02F * static_cast<float>(crate % 3), 0.25F + 0.5F * static_cast<float>(crate), 0};
+    heard.add({.material = Material::wood, .position = place});
+  }
+  heard.simulate(10);
+  EXPECT_NEAR(heard.world.pose(19).position.y, 9.75, 0.1);
+  EXPECT_TRUE(heard.events.empty());
+}
+
 TEST_P(OnEitherFloor, RigidAndSoftBodiesLandOnTimeAndComeToRest) {
   for (const bool soft : {false, true}) {
     for (const std::optional<float> sphere : {std::optional<float>{}, std::optional(0.25F)}) {
