@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/limited.hpp"
+
 namespace knell {
 namespace {
 
@@ -48,10 +50,10 @@ AccessSettings within_limits(AccessSettings settings) {
   const AccessSettings defaults;
   for (const AccessNumber& number : access_numbers) {
     float& value = settings.*number.value;
-    value = std::isfinite(value) ? std::clamp(value, number.low, number.high) : defaults.*number.value;
+    value = limited_or(value, number.low, number.high, defaults.*number.value);
   }
   for (CategorySettings& category : settings.categories) {
-    category.volume = std::isfinite(category.volume) ? std::clamp(category.volume, 0.0F, 1.0F) : 1;
+    category.volume = limited_or(category.volume, 0, 1, 1);
   }
   return settings;
 }

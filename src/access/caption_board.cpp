@@ -47,7 +47,8 @@ RecentSound* most_important_uncaptioned(std::span<RecentSound> sounds) {
   RecentSound* best = nullptr;
   for (RecentSound& sound : sounds) {
     if (sound.captioned || sound.since_shown > after_sound_seconds) continue;
-    if ((sound.kind == CueKind::roll || sound.kind == CueKind::slide) && sound.sounded < briefest_rub_seconds) continue;
+    const bool is_the_ground = sound.priority < 0 && sound.caption.empty();  // Which does not itself roll.
+    if (is_rub(sound.kind) && (is_the_ground || sound.sounded < briefest_rub_seconds)) continue;
     if (!best || importance(sound.priority, sound.loudness) > importance(best->priority, best->loudness)) best = &sound;
   }
   return best;

@@ -28,8 +28,12 @@ std::size_t slot_in_category(const Cue& cue) {
 bool is_underfoot(Vec3 way) { return way.y <= 0 && way.y > -2.5F && std::hypot(way.x, way.z) < 0.6F; }
 
 // A contact sounds the thing that moved and then, at the same point, what it met. A player cares more for the first.
-bool is_what_was_hit(const Cue& cue, const Cue& before) {
-  return is_contact(cue.kind) && is_contact(before.kind) && cue.position == before.position && cue.priority == 0;
+// The two halves of a roll or a slide may start updates apart.
+bool is_what_was_hit(const Cue& cue, std::span<const Cue> before) {
+  if (!is_contact(cue.kind) || cue.priority != 0 || before.empty()) return false;
+  return std::ranges::any_of(is_rub(cue.kind) ? before : before.last(1), [&](const Cue& other) {
+    return is_contact(other.kind) && other.position == cue.position;
+  });
 }
 
 float rank_in_memory(const RecentSound& sound) {
@@ -74,7 +78,7 @@ void RecentSounds::pick(std::span<const Cue> cues, const AccessSettings& setting
       if (crowded) picks_.resize(categories_.size() * slots_per_category);
     }
     const bool shown = categories_[row].visible && cue.loudness >= quietest;
-    const int priority = &cue != cues.data() && is_what_was_hit(cue, *(&cue - 1)) ? -1 : cue.priority;
+    const int priority = is_what_was_hit(cue, {cues.data(), &cue}) ? -1 : cue.priority;
     const Pick candidate{&cue, priority, importance(priority, cue.loudness) - (shown ? 0 : hidden_rank_penalty), shown};
     Pick& slot = crowded ? picks_[row * slots_per_category + slot_in_category(cue)] : picks_.emplace_back();
     if (!slot.cue || candidate.rank > slot.rank) slot = candidate;
@@ -116,6 +120,7 @@ void RecentSounds::notice(std::span<const Cue> cues, const Head& head, const Spa
     const Cue& cue = *picked.cue;
     if (cue.muffled != sound->muffled) sound->captioned = false;
     sound->muffled = cue.muffled;
+    sound->priority = std::min(sound->priority, picked.priority);
     sound->loudness = std::max(sound->loudness, cue.loudness);
     sound->distance = cue.distance;
     // Not simply the position, which in a 2D game is on the screen rather than round the head.

@@ -37,10 +37,10 @@ struct RecentSound {
   Cue cue() const;
 };
 
+inline bool is_rub(CueKind kind) { return kind == CueKind::roll || kind == CueKind::slide; }
+
 /// Whether it is made by bodies that touch.
-inline bool is_contact(CueKind kind) {
-  return kind == CueKind::impact || kind == CueKind::breakage || kind == CueKind::roll || kind == CueKind::slide;
-}
+inline bool is_contact(CueKind kind) { return kind == CueKind::impact || kind == CueKind::breakage || is_rub(kind); }
 
 /// Priority comes before any loudness.
 inline float importance(int priority, float loudness) {

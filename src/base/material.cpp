@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/built_in_materials.hpp"
+#include "base/limited.hpp"
 #include "knell/text.hpp"
 
 namespace knell {
@@ -14,12 +15,12 @@ namespace {
 template <class Fields>
 auto field_limiter(Fields& fields) {
   return [&fields, defaults = Fields{}](float Fields::* field, float low, float high) {
-    fields.*field = std::isfinite(fields.*field) ? std::clamp(fields.*field, low, high) : defaults.*field;
+    fields.*field = limited_or(fields.*field, low, high, defaults.*field);
   };
 }
 
 void limit_to_shares(Bands& bands, float fallback) {
-  for (float& share : bands) share = std::isfinite(share) ? std::clamp(share, 0.0F, 1.0F) : fallback;
+  for (float& share : bands) share = limited_or(share, 0, 1, fallback);
 }
 
 void limit_material(MaterialDesc& material) {

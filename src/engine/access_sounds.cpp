@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "access/head.hpp"
+#include "base/limited.hpp"
 #include "knell/earcons.hpp"
 #include "knell/engine.hpp"
 #include "knell/ping.hpp"
@@ -17,7 +18,7 @@ PingSettings ping_within_limits(PingSettings settings) {
   const PingSettings defaults;
   settings.directions = std::clamp(settings.directions, 1, most_ping_directions);
   settings.range = std::isfinite(settings.range) ? std::max(settings.range, 0.0F) : defaults.range;
-  settings.interval = std::isfinite(settings.interval) ? std::clamp(settings.interval, 0.0F, 10.0F) : defaults.interval;
+  settings.interval = limited_or(settings.interval, 0, 10, defaults.interval);
   return settings;
 }
 

@@ -23,12 +23,13 @@ void PhysicsVoices::play(std::span<const physics::Strike> strikes, float seconds
   for (const physics::Strike& strike : strikes) {
     if (!play(strike)) waiting_.push_back(strike);
   }
-  // What waits was among the weakest of its update, so it takes its turn after the new.
+  // What waits was among the weakest of its update, so it takes its turn after the new. It has that turn however long
+  // the update took, or a game that is slow for a moment would lose it.
   std::size_t kept = 0;
   for (std::size_t index = 0; index < waiting_.size(); ++index) {
     physics::Strike strike = waiting_[index];
     if (index < waited) strike.delay -= seconds;
-    if (strike.delay > -latest_strike_seconds && !play(strike)) waiting_[kept++] = strike;
+    if (!play(strike) && strike.delay > -latest_strike_seconds) waiting_[kept++] = strike;
   }
   waiting_.resize(kept);
 }
@@ -66,12 +67,10 @@ Voice PhysicsVoices::play(const Footstep& step, Material ground) {
 void PhysicsVoices::follow(std::span<const physics::Rub, physics::RubTracker::slots> rubs, float seconds) {
   for (std::size_t slot = 0; slot < rubs.size(); ++slot) {
     const physics::Rub& rub = rubs[slot];
-    if (rub.gain > 0) {
-      steer(loops_[slot][0], rub, rub.touch.a, rub.touch.b, seconds);
-      steer(loops_[slot][1], rub, rub.touch.b, rub.touch.a, seconds);
-    } else {
-      for (Loop& loop : loops_[slot]) stop(loop);
-    }
+    auto& [moving, met] = loops_[slot];
+    rub.gain > 0 ? steer(moving, rub, rub.touch.a, rub.touch.b, seconds) : stop(moving);
+    // What moves starts first, even if its texture must wait, since that is how captions tell the two apart.
+    moving.voice ? steer(met, rub, rub.touch.b, rub.touch.a, seconds) : stop(met);
   }
 }
 

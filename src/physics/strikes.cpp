@@ -78,12 +78,14 @@ void StrikeChooser::add_hit(const Touch& hit, const MaterialTable& materials, fl
 }
 
 void StrikeChooser::add_break(const Touch& broken, int pieces) {
+  // Nothing is left whole to ring, so a large window must not boom like a gong.
+  const float whole_pitch = pitch_of(broken.a, {});
   const Strike crack{.kind = CueKind::breakage,
                      .material = broken.a.material,
                      .position = broken.position,
                      .body = broken.a.id,
                      .gain = broken.gain,
-                     .pitch = pitch_of(broken.a, {})};
+                     .pitch = std::max(whole_pitch, std::sqrt(whole_pitch))};
   strikes_.push_back(crack);
   for (int index = 0; index < pieces; ++index) {
     // Dense at first and thinning out, as the pieces fly apart and land.
@@ -93,7 +95,8 @@ void StrikeChooser::add_break(const Touch& broken, int pieces) {
     piece.delay = 0.015F + 0.5F * lateness * lateness;
     piece.gain *= std::lerp(0.5F, 0.15F, lateness) * random_.uniform(0.6F, 1);
     piece.brightness = 1.5F;  // A shard is as sharp as a hard hit, however quiet.
-    piece.pitch = std::min(crack.pitch * std::exp2(random_.uniform(0.6F, 2.2F)), 5.0F);
+    // A large thing breaks into more pieces, not larger ones.
+    piece.pitch = std::min(std::max(crack.pitch, 1.0F) * std::exp2(random_.uniform(0.6F, 2.2F)), 5.0F);
     strikes_.push_back(piece);
   }
 }

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "knell/material.hpp"
+#include "knell/physics.hpp"
 #include "knell/random.hpp"
 #include "stage.hpp"
 
@@ -130,6 +131,20 @@ TEST(Captions, PutWhatMovedBeforeWhatItHitAndDropStaleKnocks) {
     stage.run(0.1);
     EXPECT_FALSE(stage.shows("Stone impact"));
   }
+}
+
+TEST(Captions, SayThatABallRollsAndNotTheFloor) {
+  Stage stage;
+  stage.engine.physics().preload(Material::stone);
+  for (int tick = 0; tick < 60; ++tick) {
+    stage.engine.physics().report(Contact{.a = {1, Material::metal, 10, 0.3F},
+                                          .b = {2, Material::stone},
+                                          .point = on_bearing(0, 2),
+                                          .normal = {0, 1, 0},
+                                          .travel = Vec3{3, 0, 0}});
+    stage.run(1.0 / 60);
+  }
+  EXPECT_EQ(stage.lines(), Lines{"Metal rolling"});
 }
 
 TEST(Captions, ALoneKnockOutwaitsTheLineOfTheSoundThatCausedIt) {

@@ -230,6 +230,18 @@ TEST(Impacts, FirstHitsOfLongSoundsTakeTurnsLoudestFirst) {
   }
 }
 
+TEST(Impacts, AFirstHitThatWaitsIsNotLostToASlowUpdate) {
+  Listening heard;
+  MaterialDesc gong = heard.engine.materials()[Material::metal];
+  gong.timbre.ring = 10;
+  heard.engine.impact({.a = heard.engine.set_material(gong), .speed = 9});
+  heard.engine.impact({.a = Material::wood, .speed = 5});
+  heard.engine.update(0.1);
+  EXPECT_EQ(heard.engine.stats().started, 1U);
+  heard.engine.update(0.1);
+  EXPECT_EQ(heard.engine.stats().started, 2U);
+}
+
 TEST(Impacts, BadNumbersAreIgnoredWithOneWarning) {
   constexpr float infinity = std::numeric_limits<float>::infinity();
   Listening heard;
@@ -259,6 +271,17 @@ TEST(Breaks, AreOneHardHitAndAScatterOfSmallerHigherOnes) {
   EXPECT_GT(peak(crack), 2 * peak(pieces));
   EXPECT_GT(peak(pieces), 0.01);
   EXPECT_GT(dominant_hz(pieces), 1.4 * 190);
+}
+
+TEST(Breaks, ALargeWindowShattersLowerThanASmallOneButStillBrightly) {
+  const auto shatter_hz = [](float size) {
+    Listening heard;
+    heard.engine.physics().report(Break{.body = {1, Material::glass, 30, size}, .position = {0, 0, -2}, .speed = 6});
+    heard.run(0.5);
+    return centroid_hz(heard.samples);
+  };
+  EXPECT_LT(shatter_hz(2.5F), 0.8 * shatter_hz(0.5F));
+  EXPECT_GT(shatter_hz(2.5F), 2000);
 }
 
 Signal sound_of_lasting(const Contact& contact, double seconds = 1) {

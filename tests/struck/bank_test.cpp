@@ -95,6 +95,14 @@ TEST(Bank, OneUpdateHasRoomForTheHardestHitsOfTheThreeLongestMaterials) {
   }
 }
 
+TEST(Bank, AHardHitIsNotASoftOneTurnedUpJustBecauseAnotherMaterialWasMade) {
+  struck::Bank bank(1);
+  const Sound soft = bank.impact(built_in_table, Material::glass, 0.02F, 1).sound;
+  bank.end_update();
+  ASSERT_GT(bank.impact(built_in_table, Material::metal, 1, 1).sound.format()->frames, bank.spare_frames_per_update);
+  EXPECT_NE(bank.impact(built_in_table, Material::glass, 1, 1).sound, soft);
+}
+
 TEST(Bank, APreloadedMaterialNeverWaits) {
   struck::Bank bank(1);
   bank.preload(built_in_table, Material::wood);

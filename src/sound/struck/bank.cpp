@@ -125,7 +125,10 @@ Bank::Shelf& Bank::shelf(const MaterialTable& table, Material material) {
 
 Take Bank::pick(Grid& grid, float strength, float gain) {
   std::size_t cell = grid.choose(strength, random_);
-  if (!grid.is_made(cell) && frames_made_ >= spare_frames_per_update) cell = grid.made_near(cell).value_or(cell);
+  if (!grid.is_made(cell) && frames_made_ >= spare_frames_per_update) {
+    const std::size_t stand_in = grid.made_near(cell).value_or(cell);
+    if (stand_in / variants == cell / variants || frames_made_ >= strength_frames_per_update) cell = stand_in;
+  }
   if (!grid.is_made(cell)) count(grid.sound(cell));
   return grid.take(cell, gain);
 }

@@ -27,7 +27,9 @@ class Bank {
   /// No sound is begun once an update has made this many frames: enough for a first hit of any three built-in
   /// materials.
   static constexpr std::int64_t frames_per_update = 80'000;
-  /// The same for a sound that has a stand-in, and for a texture, which is long and in no hurry.
+  /// The same for a sound whose stand-in has another strength, and so another brightness.
+  static constexpr std::int64_t strength_frames_per_update = 50'000;
+  /// The same for a sound that has a stand-in of its own strength, and for a texture, which is long and in no hurry.
   static constexpr std::int64_t spare_frames_per_update = 20'000;
 
   explicit Bank(std::uint64_t seed);

@@ -1,26 +1,21 @@
 #include "knell/impact.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <utility>
 
+#include "base/limited.hpp"
 #include "sound/struck/blow.hpp"
 
 namespace knell {
 namespace {
 
-float limited_or_default(float value, float low, float high, float fallback) {
-  return std::isfinite(value) ? std::clamp(value, low, high) : fallback;
-}
-
 ImpactParams limited_params(ImpactParams params) {
-  params.strength = limited_or_default(params.strength, 0, 1, ImpactParams{}.strength);
-  params.size = limited_or_default(params.size, min_object_size, max_object_size, ImpactParams{}.size);
+  params.strength = limited_or(params.strength, 0, 1, ImpactParams{}.strength);
+  params.size = limited_or(params.size, min_object_size, max_object_size, ImpactParams{}.size);
   return params;
 }
 
 FootstepParams limited_params(FootstepParams params) {
-  params.strength = limited_or_default(params.strength, 0, 1, FootstepParams{}.strength);
+  params.strength = limited_or(params.strength, 0, 1, FootstepParams{}.strength);
   return params;
 }
 
