@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "knell/body_traits.hpp"
-#include "vectors.hpp"
 #include "links.hpp"
+#include "vectors.hpp"
 
 namespace knell::bullet {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "vectors.hpp"
 #include "links.hpp"
+#include "vectors.hpp"
 
 namespace knell::bullet {
 namespace {

@@ -124,9 +124,9 @@ class WallScanner {
     return gap(near, far) < (near.material != far.material ? plain_wall_thickness : opposed ? 1.55F : 0.55F);
   }
 
-  /// Sheets that are further apart are one wall too if they are the sides of an upright, closed slab: from between them,
-  /// it shows the same material and the same side all round. Winding cannot tell a solid from an empty room, so its
-  /// shape must: a hut, a corridor or a storey is two walls.
+  /// Sheets that are further apart are one wall too if they are the sides of an upright, closed slab: from between
+  /// them, it shows the same material and the same side all round. Winding cannot tell a solid from an empty room, so
+  /// its shape must: a hut, a corridor or a storey is two walls.
   bool is_closed_slab(std::size_t first) {
     const Crossing &near = crossings_[first], &far = crossings_[first + 1];
     const bool are_sides = near.kind == Kind::sheet && far.kind == Kind::sheet && near.body == far.body &&

@@ -64,7 +64,8 @@ TEST(Walls, SolidsThatTouchOrOverlapAreOneWall) {
 }
 
 TEST(Walls, AnEmptyRoomOfOneClosedMeshIsTwoWallsHoweverWound) {
-  const MeshBox hut{{3, -1.5F, -2}, {7, 1, 2}, Material::wood}, corridor{{3, -1.5F, -20}, {5, 1.5F, 20}, Material::wood};
+  const MeshBox hut{{3, -1.5F, -2}, {7, 1, 2}, Material::wood},
+      corridor{{3, -1.5F, -20}, {5, 1.5F, 20}, Material::wood};
   const MeshBox storey{{-20, 2, -20}, {20, 5, 20}, Material::wood};
   for (const auto& [room, source] : {std::pair{hut, Vec3{10, 0, 1}}, {corridor, {10, 0, 1}}, {storey, {1, 9, 0}}}) {
     MeshShape sheets = hollow({room});
