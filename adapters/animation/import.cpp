@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "../mesh/import_gltf.hpp"
+#include "../gltf/import_gltf.hpp"
 #include "knell/files.hpp"
 #include "knell/text.hpp"
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <system_error>
 
+#include "../gltf/import_gltf.hpp"
 #include "boxes.hpp"
-#include "import_gltf.hpp"
 #include "knell/text.hpp"
 #include "plain_obj.hpp"
 

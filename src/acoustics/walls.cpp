@@ -132,7 +132,6 @@ class WallScanner {
     const bool are_sides = near.kind == Kind::sheet && far.kind == Kind::sheet && near.body == far.body &&
                            near.material == far.material && slant(near) * slant(far) < 0;
     if (!are_sides || std::abs(near.normal.y) > 0.5F) return false;
-    if (first + 2 < crossings_.size() && is_other_face(far, crossings_[first + 2])) return false;
     const Vec3 middle = point_at((near.at + far.at) / 2), side = sideways(near.normal);
     const auto metres_to_rim = [&](Vec3 outward) {
       const RayHit hit = rays_.cast(middle, outward, widest_slab);

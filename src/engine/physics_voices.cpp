@@ -68,9 +68,17 @@ void PhysicsVoices::follow(std::span<const physics::Rub, physics::RubTracker::sl
   for (std::size_t slot = 0; slot < rubs.size(); ++slot) {
     const physics::Rub& rub = rubs[slot];
     auto& [moving, met] = loops_[slot];
-    rub.gain > 0 ? steer(moving, rub, rub.touch.a, rub.touch.b, seconds) : stop(moving);
+    if (rub.gain > 0) {
+      steer(moving, rub, rub.touch.a, rub.touch.b, seconds);
+    } else {
+      stop(moving);
+    }
     // What moves starts first, even if its texture must wait, since that is how captions tell the two apart.
-    moving.voice ? steer(met, rub, rub.touch.b, rub.touch.a, seconds) : stop(met);
+    if (moving.voice) {
+      steer(met, rub, rub.touch.b, rub.touch.a, seconds);
+    } else {
+      stop(met);
+    }
   }
 }
 

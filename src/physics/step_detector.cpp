@@ -109,7 +109,10 @@ bool StepDetector::may_bear_weight(const Foot& foot, const Foot& other) const {
   const bool stopped = passing_ < std::max(stopped_share * foot.fastest, stopped_speed * leg_);
   const bool other_is_up = other.clearance() > std::max(foot.clearance(), 0.0F) + clearly_higher * leg_ ||
                            other.points[0].height > foot.points[0].height + 2 * clearly_higher * leg_;
-  return stopped || other_is_up || is_landing();
+  // In a walk with no double support the feet never stop passing, since one leaves as the other lands.
+  const bool other_has_left = other.clearance() > std::max(foot.clearance(), 0.0F) + step_lift * leg_ &&
+                              std::min(other.points[0].rising, other.points[1].rising) > still_speed * leg_;
+  return stopped || other_is_up || other_has_left || is_landing();
 }
 
 bool StepDetector::comes_down(Foot& foot, const Foot& other, float seconds) const {

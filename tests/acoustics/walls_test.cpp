@@ -91,6 +91,12 @@ TEST(Walls, AClosedSlabIsOneWallHoweverThickAndHoweverWound) {
   EXPECT_EQ(heard_across(level_of(block)).walls.size(), 2U);
 }
 
+TEST(Walls, TheAirBetweenTwoThickSlabsIsNoWall) {
+  const Propagation found = heard_across(level_of(hollow({wall_at(2, 2), wall_at(5, 2)})));
+  ASSERT_EQ(found.walls.size(), 2U);
+  for (const Wall& wall : found.walls) EXPECT_NEAR(wall.thickness, 2, 1e-3);
+}
+
 TEST(Walls, ALoneSheetCountsAsItsDefaultThicknessFromEitherSide) {
   const auto sheets = level_of(sheets_at({3, 4, 7}, Material::wood));
   for (const auto& level :

@@ -162,5 +162,24 @@ TEST(FindLegs, CanBeToldAndSaysWhatIsMissing) {
   EXPECT_FALSE(find_legs(std::vector<Bone>{{"a", 1}, {"b", 0}, {"c", 99}}));
 }
 
+TEST(StepDetector, IsOnTimeWhenOneFootLeavesAsTheOtherLands) {
+  StepDetector detector(0.82F);
+  int steps = 0;
+  for (int frame = 0; frame < 290; ++frame) {
+    const float time = static_cast<float>(frame) / 60;
+    std::array<FootPose, 2> feet{};
+    for (std::size_t side = 0; side < 2; ++side) {
+      const float offset = 0.5F * static_cast<float>(side), cycles = std::floor(time + offset);
+      const float swing = std::min(2 * (time + offset - cycles), 1.0F);
+      feet[side].ankle = {1.2F * (cycles + swing - offset), 0.08F + 0.12F * std::sin(3.14159F * swing), 0.4F * offset};
+    }
+    const Steps found = detector.update(feet, 1.0 / 60);
+    if (!found[0] && !found[1]) continue;
+    ++steps;
+    EXPECT_NEAR(time, 0.5 * steps, 0.07);
+  }
+  EXPECT_EQ(steps, 9);
+}
+
 }  // namespace
 }  // namespace knell::test

@@ -99,7 +99,8 @@ TEST(Bank, AHardHitIsNotASoftOneTurnedUpJustBecauseAnotherMaterialWasMade) {
   struck::Bank bank(1);
   const Sound soft = bank.impact(built_in_table, Material::glass, 0.02F, 1).sound;
   bank.end_update();
-  ASSERT_GT(bank.impact(built_in_table, Material::metal, 1, 1).sound.format()->frames, bank.spare_frames_per_update);
+  ASSERT_GT(bank.impact(built_in_table, Material::metal, 1, 1).sound.format()->frames,
+            struck::Bank::spare_frames_per_update);
   EXPECT_NE(bank.impact(built_in_table, Material::glass, 1, 1).sound, soft);
 }
 

@@ -17,7 +17,8 @@
 #include "knell/result.hpp"
 
 /// glTF through Assimp, whose reader recurses without limit, passes over extensions that it lacks, and hides the cause
-/// when a file is damaged. So each file is checked first. This is all inline, since the animation adapter shares it.
+/// when a file is damaged. So each file is checked first. It is all inline, so that the mesh and animation adapters
+/// can share it while neither needs the other.
 namespace knell::gltf {
 
 inline constexpr int deepest_json = 64, deepest_nodes = 500;
