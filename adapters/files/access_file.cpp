@@ -11,7 +11,7 @@
 #include "knell/engine.hpp"
 #include "knell/files.hpp"
 #include "knell/json.hpp"
-#include "knell/text.hpp"
+#include "knell/json_names.hpp"
 
 namespace knell {
 namespace {
@@ -36,32 +36,17 @@ std::string hex_colour(Colour colour) {
   return text.data();
 }
 
-Category category_in_settings(std::string_view name) {
-  for (const Category known : built_in_categories) {
-    if (equal_ignoring_case(name, known.name())) return known;
-  }
-  return equal_ignoring_case(name, Category::master.name()) ? Category::master : Category{name};
-}
-
 void read_category_settings(const JsonValue& value, AccessSettings& settings) {
   const auto entries = value.entries();
   if (entries.size() > max_categories) return value.fail("has more than " + std::to_string(max_categories));
   for (const auto& [name, entry] : entries) {
-    CategorySettings& category = settings.edit(category_in_settings(name));
+    CategorySettings& category = settings.edit(category_named(name));
     entry.read_object([&](JsonObject& keys) {
       keys["visible"].read(category.visible);
       read_hex_colour(keys[keys.has("color") ? "color" : "colour"], category.colour);
       keys["volume"].read(category.volume, 0, 1);
     });
   }
-}
-
-void read_mode_setting(const JsonValue& value, std::optional<OutputMode>& mode) {
-  std::string name;
-  if (value.is_null() || !value.read(name)) return;
-  const Result<OutputMode> parsed = parse_output_mode(name);
-  if (!parsed) return value.fail(parsed.error().message);
-  mode = *parsed;
 }
 
 Result<AccessSettings> read_access_file(const std::filesystem::path& file, std::vector<JsonComment>* comments) {
@@ -75,7 +60,7 @@ Result<AccessSettings> read_access_file(const std::filesystem::path& file, std::
     keys.read_format(access_file_format, false);
     for (const AccessSwitch& one : access_switches) keys[one.key].read(settings.*one.value);
     for (const AccessNumber& one : access_numbers) keys[one.key].read(settings.*one.value, one.low, one.high);
-    read_mode_setting(keys["mode"], settings.mode);
+    if (OutputMode mode{}; !keys["mode"].is_null() && read_output_mode(keys["mode"], mode)) settings.mode = mode;
     keys["sofa"].read(settings.sofa);
     read_category_settings(keys["categories"], settings);
   });

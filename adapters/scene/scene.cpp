@@ -58,6 +58,13 @@ Status preload_sounds(const Scene& scene) {
   return {};
 }
 
+Result<Scene> load_scene_or_level(const std::filesystem::path& file) {
+  Result<Scene> scene = is_level_file_name(file) ? load_level(file) : load_scene(file);
+  if (!scene) return scene;
+  if (const Status sounds = preload_sounds(*scene); !sounds) return sounds.error();
+  return scene;
+}
+
 std::optional<double> scene_length(const Scene& scene) {
   if (scene.duration || scene.stations.empty()) return scene.duration;
   return scene.stations.back().start + scene.stations.back().duration;

@@ -12,11 +12,11 @@ namespace knell::cli {
 namespace {
 
 bool holds_a_sound(const Json& document) {
-  constexpr std::array sound_keys{"zzfx", "file", "impact", "footstep", "variations", "props"};
   JsonReader reader{document, ""};
   bool found = false;
   reader.root().read_object([&](JsonObject& keys) {
-    found = std::ranges::any_of(sound_keys, [&](const char* key) { return keys.has(key); });
+    found = keys.has("props") ||
+            std::ranges::any_of(sound_source_keys, [&](std::string_view key) { return keys.has(key); });
   });
   return found;
 }
@@ -33,13 +33,14 @@ bool is_scene(const std::string& input) {
 
 Result<Scene> open_scene(const Arguments& arguments) {
   if (const Status capped = obey_simd_variable(); !capped) return capped.error();
-  const std::filesystem::path file = path_from_utf8(arguments.input);
-  Result<Scene> scene = is_level_file_name(file) ? load_level(file) : load_scene(file);
-  if (!scene) return scene;
-  if (const Status loaded = preload_sounds(*scene); !loaded) return loaded.error();
-  scene->mode = arguments.mode.value_or(scene->mode);
-  scene->seed = arguments.seed.value_or(scene->seed);
+  Result<Scene> scene = load_scene_or_level(path_from_utf8(arguments.input));
+  if (scene) obey_mode_and_seed(*scene, arguments);
   return scene;
+}
+
+void obey_mode_and_seed(Scene& scene, const Arguments& arguments) {
+  scene.mode = arguments.mode.value_or(scene.mode);
+  scene.seed = arguments.seed.value_or(scene.seed);
 }
 
 Result<Sound> open_sound(const std::string& input) {

@@ -13,6 +13,7 @@ namespace knell::cli {
 bool is_scene(const std::string& input);
 /// With its sounds made, and the arguments' mode and seed.
 Result<Scene> open_scene(const Arguments& arguments);
+void obey_mode_and_seed(Scene& scene, const Arguments& arguments);
 /// With its samples made.
 Result<Sound> open_sound(const std::string& input);
 /// Under the sound's name, unless the remark already starts with it.

@@ -59,7 +59,7 @@ Outcome materials(const Arguments& arguments) {
     Arguments rendering = arguments;
     rendering.output = to_utf8(folder / (behind_wood ? "knock_circling_behind_wood.wav" : "knock_circling.wav"));
     Scene scene = circling_knock(behind_wood);
-    scene.mode = arguments.mode.value_or(scene.mode);
+    obey_mode_and_seed(scene, arguments);
     if (const Status rendered = render_scene(std::move(scene), rendering); !rendered) return rendered;
     print_line(rendering.output);
   }

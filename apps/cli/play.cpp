@@ -16,8 +16,7 @@ Result<Scene> scene_of_sound(const Arguments& arguments) {
   const Result<Sound> sound = open_sound(arguments.input);
   if (!sound) return sound.error();
   Scene scene{.source = arguments.input, .emitters = {{.sound = *sound}}, .listed_emitters = 1};
-  scene.mode = arguments.mode.value_or(scene.mode);
-  scene.seed = arguments.seed.value_or(scene.seed);
+  obey_mode_and_seed(scene, arguments);
   return scene;
 }
 

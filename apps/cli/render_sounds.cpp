@@ -65,7 +65,7 @@ Status add_folder(const fs::path& folder, const fs::path& output, std::vector<So
     const fs::path& path = entry->path();
     if (to_utf8(path.filename()).starts_with('.') || fs::equivalent(path, output, ignored)) {
       entry.disable_recursion_pending();
-    } else if (!is_folder(path) && (is_sound_file_name(path) || is_mres_file_name(path) || is_audio_file_name(path))) {
+    } else if (!is_folder(path) && is_playable_file_name(path)) {
       files.push_back(path);
     }
   }
@@ -83,12 +83,11 @@ Result<std::vector<SoundJob>> list_jobs(const Arguments& arguments) {
   std::vector<SoundJob> jobs;
   for (const std::string& input : inputs) {
     const fs::path path = path_from_utf8(input);
-    std::error_code ignored;
     if (is_folder(path)) {
       if (const Status added = add_folder(path, path_from_utf8(arguments.output), jobs); !added) return added.error();
     } else {
-      const bool is_line = looks_like_zzfx_line(input) && !fs::exists(path, ignored);
-      jobs.push_back({input, path_from_utf8(is_line ? file_name_for_line(input) : sound_name(path))});
+      jobs.push_back(
+          {input, path_from_utf8(is_line_and_no_file(input) ? file_name_for_line(input) : sound_name(path))});
     }
   }
   return jobs;

@@ -13,9 +13,6 @@ namespace {
 
 Outcome not_a_sound(const std::string& input) { return Error{input + ": this is a scene, and a sound is needed"}; }
 
-/// 0.1 for 0.1F.
-double as_written(float number) { return std::get<double>(Json{number}.value); }
-
 /// Follows a sound file that wraps another to the innermost, and keeps the settings that all of them add up to.
 Result<SoundDesc> load_unwrapped(const std::string& input) {
   Result<SoundDesc> desc = load_sound_desc(input);

@@ -1,9 +1,6 @@
 // knell beside OpenAL Soft on the same moving voices, taking turns in one process. An argument picks the rows whose
 // names hold it, such as "pan" or "house 256".
 
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -12,7 +9,7 @@
 #include "knell/engine.hpp"
 #include "mixer/openal_peer.hpp"
 #include "support/house.hpp"
-#include "support/timing.hpp"
+#include "support/process.hpp"
 
 namespace knell::bench {
 namespace {
@@ -96,17 +93,14 @@ double median_ratio(std::vector<double> over, const std::vector<double>& under) 
   return median(over);
 }
 
-bool run_row(const Row& row, std::size_t voices) {
+void run_row(const Row& row, std::size_t voices) {
   constexpr std::size_t rounds = 16, blocks = 40;
   Random random{voices};
   const House house{4};
   const auto movers = make_movers(row, voices, house, random);
   const auto walk = house.walk(rounds * blocks, 1.4F * static_cast<float>(block_seconds), random);
   const auto peer = make_openal_peer(row.peer, movers);
-  if (!peer) {
-    std::fprintf(stderr, "%s\n", peer.error().message.c_str());
-    return false;
-  }
+  if (!peer) require(false, peer.error().message);
   KnellContender knell{row, movers, house};
 
   Costs ours, theirs;
@@ -124,18 +118,7 @@ bool run_row(const Row& row, std::size_t voices) {
   std::printf("%-22s %6d %9.1f %9.1f %9.1f %8.1f %8.1f\n", row.name.c_str(), knell.mixed(), median(ours.whole),
               median(ours.render), median(theirs.whole), median_ratio(theirs.whole, ours.whole),
               median_ratio(theirs.whole, ours.render));
-  return true;
-}
-
-bool run_in_own_process(const Row& row, std::size_t voices) {
   std::fflush(stdout);
-  if (fork() == 0) {
-    const bool ran = run_row(row, voices);
-    std::fflush(stdout);
-    _exit(ran ? 0 : 1);
-  }
-  int status = 0;
-  return wait(&status) > 0 && status == 0;
 }
 
 std::vector<Row> all_rows() {
@@ -161,12 +144,11 @@ int main(int argc, char** argv) {
   std::printf("%s; microseconds for each 10 ms, and OpenAL Soft's time over knell's\n",
               knell::instruction_set().data());
   std::printf("%-22s %6s %9s %9s %9s %8s %8s\n", "case", "voices", "knell", "render", "OpenAL", "ratio", "render");
-  bool all_ran = true;
+  std::fflush(stdout);
   for (const auto& row : knell::bench::all_rows()) {
     for (const std::size_t voices : {32, 256, 1024}) {
       if (argc < 2 || (row.name + " " + std::to_string(voices)).find(argv[1]) != std::string::npos)
-        all_ran = knell::bench::run_in_own_process(row, voices) && all_ran;
+        knell::bench::in_own_process([&] { knell::bench::run_row(row, voices); });
     }
   }
-  return all_ran ? 0 : 1;
 }

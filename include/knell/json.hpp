@@ -89,6 +89,8 @@ Result<Json> load_json(const std::filesystem::path& file, std::vector<JsonCommen
 /// One key a line, indented by two spaces, with a last line end. A list of numbers stays on one line, and a non-finite
 /// number becomes null. A comment whose place is gone moves to what held it.
 std::string write_json(const Json& document, std::span<const JsonComment> comments = {});
+/// The double that a float's shortest decimal names, which is how a `Json` holds it: 0.1 for 0.1F.
+double as_written(float number);
 
 /// A user's text for a message: in quotes, on one line, and cut short if it is long.
 std::string in_quotes(std::string_view text);
@@ -175,6 +177,8 @@ class JsonValue {
 
 /// `loop_start` for `loopStart` or `LoopStart`.
 std::string snake_case(std::string_view key);
+/// `LoopStart` for `loop_start`.
+std::string pascal_case(std::string_view key);
 
 /// An object with fixed keys. `loop_start` also finds `Loop_Start`, `loopStart` and `LoopStart`.
 class JsonObject {

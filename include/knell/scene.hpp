@@ -167,6 +167,8 @@ Result<Scene> load_scene(const std::filesystem::path& file, const Scene* earlier
 Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& file, const Scene* earlier = nullptr);
 /// An OBJ, glTF or GLB file as a scene with no sounds, and the listener standing on a floor with room around.
 Result<Scene> load_level(const std::filesystem::path& file);
+/// Whichever the name says, with all its sounds made.
+Result<Scene> load_scene_or_level(const std::filesystem::path& file);
 /// True for a name that ends in `.scene.json`, in any letter case.
 bool is_scene_file_name(const std::filesystem::path& file);
 /// True for a name that ends in `.obj`, `.gltf` or `.glb`, in any letter case.

@@ -12,6 +12,7 @@
 
 #include "knell/audio_cache.hpp"
 #include "knell/json.hpp"
+#include "knell/json_names.hpp"
 #include "knell/result.hpp"
 #include "knell/sound.hpp"
 #include "knell/zzfx.hpp"
@@ -62,6 +63,9 @@ struct VariationsSource {
 };
 
 using SoundSource = std::variant<ZzfxParams, FileSource, ImpactSource, FootstepSource, VariationsSource>;
+/// The key of each kind of `SoundSource`, in its order.
+inline constexpr std::array<std::string_view, std::variant_size_v<SoundSource>> sound_source_keys{
+    "zzfx", "file", "impact", "footstep", "variations"};
 
 /// The settings that a file need not store: an impact's category is impacts, and a footstep's footsteps.
 SoundSettings default_settings(const SoundSource& source);
@@ -88,8 +92,6 @@ Result<SoundDesc> parse_sound_desc(std::string_view text, std::string_view sourc
                                    const std::filesystem::path& folder = {});
 /// A sound inside another document: an object, or a string that is a path or a ZzFX line. Errors go to its reader.
 SoundDesc read_sound_desc(const JsonValue& value, const std::filesystem::path& folder);
-/// A built-in category in any letter case, or a game's own.
-bool read_category(const JsonValue& value, Category& category);
 /// A sound file, an `.mres` file or an audio file, which is not decoded yet; or else a ZzFX line. In UTF-8.
 Result<SoundDesc> load_sound_desc(std::string_view sound, const std::filesystem::path& folder = {});
 /// True for a name that ends in `.sound.json`, in any letter case.
@@ -97,6 +99,10 @@ bool is_sound_file_name(const std::filesystem::path& file);
 /// True for the usual extensions of WAV, FLAC, Ogg Vorbis, Opus and MP3.
 bool is_audio_file_name(const std::filesystem::path& file);
 bool is_mres_file_name(const std::filesystem::path& file);
+/// True if any of those three is.
+bool is_playable_file_name(const std::filesystem::path& file);
+/// True if `sound` is a ZzFX line, and names no file in `folder`.
+bool is_line_and_no_file(std::string_view sound, const std::filesystem::path& folder = {});
 /// The file's name without its folder and its `.sound.json` or other extension.
 std::string sound_name(const std::filesystem::path& file);
 

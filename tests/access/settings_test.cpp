@@ -43,6 +43,7 @@ TEST(AccessFile, ReadsWhatAPersonTypesAndKeepsTheirComments) {
   EXPECT_EQ(settings->of(Category::music).colour, (Colour{255, 170, 0}));
   ASSERT_TRUE(save_access_settings(file, *settings));
   EXPECT_NE(file_contents(file).find("// for the sofa"), std::string::npos);
+  EXPECT_EQ(load_access_settings(folder.write("bare.json", R"({"mode": 5.1})"))->mode, OutputMode::surround_5_1);
 }
 
 TEST(AccessFile, ADamagedOneGivesDefaultsAndAMessageAndIsNotOverwritten) {

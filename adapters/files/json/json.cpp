@@ -7,10 +7,8 @@
 #include <sstream>
 
 namespace knell {
-namespace {
 
-/// The double that the float's shortest decimal names.
-double widened_by_decimal(float number) {
+double as_written(float number) {
   if (!std::isfinite(number)) return number;
   std::array<char, 32> digits{};
   std::to_chars(digits.data(), digits.data() + digits.size(), number);
@@ -21,12 +19,10 @@ double widened_by_decimal(float number) {
   return wide;
 }
 
-}  // namespace
-
 Json::Json() = default;
 Json::Json(bool flag) : value(flag) {}
 Json::Json(double number) : value(number) {}
-Json::Json(float number) : value(widened_by_decimal(number)) {}
+Json::Json(float number) : value(as_written(number)) {}
 Json::Json(std::string text) : value(std::move(text)) {}
 Json::Json(std::string_view text) : value(std::string{text}) {}
 Json::Json(const char* text) : value(std::string{text}) {}

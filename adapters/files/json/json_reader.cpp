@@ -115,7 +115,7 @@ std::optional<double> JsonValue::number_within(float low, float high, bool whole
   if (!json_) return std::nullopt;
   if (const auto* number = get<double>(); number && *number >= low && *number <= high) return *number;
   // 0.05F is above 0.05, yet a limit of 0.05F must let a written 0.05 through.
-  return number_within(std::get<double>(Json{low}.value), std::get<double>(Json{high}.value), whole);
+  return number_within(as_written(low), as_written(high), whole);
 }
 
 std::optional<std::size_t> JsonValue::word_index(std::span<const std::string_view> words) const {

@@ -90,6 +90,17 @@ std::string snake_case(std::string_view key) {
   return snake;
 }
 
+std::string pascal_case(std::string_view key) {
+  std::string pascal;
+  char last = '_';
+  for (const char letter : key) {
+    const bool is_raised = last == '_' && letter >= 'a' && letter <= 'z';
+    if (letter != '_') pascal += is_raised ? static_cast<char>(letter - 'a' + 'A') : letter;
+    last = letter;
+  }
+  return pascal;
+}
+
 std::string in_quotes(std::string_view text) {
   return json_string(text.substr(0, longest_quote)).append(text.size() > longest_quote ? "..." : "");
 }

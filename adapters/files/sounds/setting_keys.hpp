@@ -13,10 +13,6 @@
 /// The keys of a sound file, listed once for its reader, its writer and its schema.
 namespace knell {
 
-/// The key of each kind of `SoundSource`, in its order.
-inline constexpr std::array<std::string_view, std::variant_size_v<SoundSource>> sound_source_keys{
-    "zzfx", "file", "impact", "footstep", "variations"};
-
 struct SoundKey {
   static constexpr double unlimited = 1e38;
 

@@ -95,8 +95,7 @@ struct SoundLibrary::State {
       if (name.starts_with('.')) continue;
       if (at->is_directory(ignored)) {
         add_folder(path, *within.prefix + name + '/');
-      } else if (at->is_regular_file(ignored) &&
-                 (is_sound_file_name(path) || is_mres_file_name(path) || is_audio_file_name(path))) {
+      } else if (at->is_regular_file(ignored) && is_playable_file_name(path)) {
         offer(*within.prefix + sound_name(path), path);
       }
     }

@@ -120,9 +120,7 @@ class SoundMaker {
   }
 
   Sound unknown_material(const std::string& name, const SoundSettings& settings) {
-    std::vector<std::string_view> known;
-    for (const MaterialDesc& material : materials().all()) known.emplace_back(material.name);
-    return failure("unknown material " + in_quotes(name) + suggestion(name, known), settings);
+    return failure(unknown_material_text(name, materials()), settings);
   }
 
   std::string origin() const { return open_files_.empty() ? std::string{} : to_utf8(open_files_.back()); }

@@ -22,6 +22,15 @@ bool is_audio_file_name(const std::filesystem::path& file) {
   return std::ranges::any_of(endings, [&](std::string_view ending) { return ends_with_ignoring_case(name, ending); });
 }
 
+bool is_playable_file_name(const std::filesystem::path& file) {
+  return is_sound_file_name(file) || is_mres_file_name(file) || is_audio_file_name(file);
+}
+
+bool is_line_and_no_file(std::string_view sound, const std::filesystem::path& folder) {
+  std::error_code ignored;
+  return looks_like_zzfx_line(sound) && !std::filesystem::exists(folder / path_from_utf8(sound), ignored);
+}
+
 std::string sound_name(const std::filesystem::path& file) {
   if (!is_sound_file_name(file)) return to_utf8(file.stem());
   const std::string name = to_utf8(file.filename());

@@ -159,19 +159,6 @@ SoundSettings default_settings(const SoundSource& source) {
   return {};
 }
 
-bool read_category(const JsonValue& value, Category& category) {
-  std::string name;
-  if (!value.read(name)) return false;
-  if (name.empty() || name.size() > Category::longest_name) {
-    value.fail("a category's name takes 1 to " + std::to_string(Category::longest_name) + " bytes");
-    return false;
-  }
-  category = Category{name};
-  for (const Category& known : built_in_categories)
-    if (equal_ignoring_case(name, known.name())) category = known;
-  return true;
-}
-
 SoundDesc read_sound_desc(const JsonValue& value, const std::filesystem::path& folder) {
   return read_sound_value(value, folder, 0);
 }
@@ -191,11 +178,6 @@ Result<SoundDesc> parse_sound_desc(std::string_view text, std::string_view sourc
   desc.comments = std::move(comments);
   desc.warnings = reader.warnings();
   return desc;
-}
-
-bool is_line_and_no_file(std::string_view sound, const std::filesystem::path& folder) {
-  std::error_code ignored;
-  return looks_like_zzfx_line(sound) && !std::filesystem::exists(folder / path_from_utf8(sound), ignored);
 }
 
 Result<SoundDesc> load_desc_of_file(const std::filesystem::path& file) {

@@ -10,7 +10,5 @@ namespace knell {
 bool holds_json(const std::filesystem::path& file);
 /// A sound file or an `.mres` file; or, for anything else that exists, a description of it as an audio file.
 Result<SoundDesc> load_desc_of_file(const std::filesystem::path& file);
-/// True if `sound` is a ZzFX line, and names no file in `folder`.
-bool is_line_and_no_file(std::string_view sound, const std::filesystem::path& folder);
 
 }  // namespace knell

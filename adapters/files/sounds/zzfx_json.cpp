@@ -35,14 +35,7 @@ void repair_with_warning(ZzfxParams& params, const JsonValue& place) {
 }
 
 std::string mres_prop_name(const ZzfxParameter& parameter) {
-  if (parameter.member == &ZzfxParams::randomness) return "PitchRandomness";
-  std::string pascal;
-  bool starts_word = true;
-  for (const char letter : parameter.name) {
-    if (letter != '_') pascal += starts_word ? static_cast<char>(letter - 'a' + 'A') : letter;
-    starts_word = letter == '_';
-  }
-  return pascal;
+  return parameter.member == &ZzfxParams::randomness ? "PitchRandomness" : pascal_case(parameter.name);
 }
 
 void read_mres_props(JsonObject& props, ZzfxParams& params, SoundSettings& settings) {

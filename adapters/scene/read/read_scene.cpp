@@ -2,6 +2,7 @@
 
 #include "knell/engine.hpp"
 #include "knell/files.hpp"
+#include "knell/json_names.hpp"
 #include "reading.hpp"
 
 namespace knell {
@@ -11,21 +12,6 @@ namespace {
 constexpr std::array<std::string_view, 8> room_preset_names{"field",      "alley", "padded_room", "living_room",
                                                             "stone_room", "hall",  "cathedral",   "cave"};
 
-void read_mode(const JsonValue& value, OutputMode& mode) {
-  std::string name;
-  if (value.is_number()) {  // 5.1 without its quotes
-    double number = 0;
-    value.read(number);
-    name = write_json(number);
-    name.pop_back();
-  } else if (!value.read(name)) {
-    return;
-  }
-  const Result<OutputMode> parsed = parse_output_mode(name);
-  if (!parsed) return value.fail(parsed.error().message);
-  mode = *parsed;
-}
-
 void read_output(JsonObject& keys, Reading& reading) {
   Scene& scene = reading.scene;
   keys["rate"].read(scene.rate, min_output_rate, max_output_rate);
@@ -33,7 +19,7 @@ void read_output(JsonObject& keys, Reading& reading) {
     scene.hrtf = reading.folder / scene.hrtf;
     scene.mode = OutputMode::hrtf;
   }
-  read_mode(keys["mode"], scene.mode);
+  read_output_mode(keys["mode"], scene.mode);
 }
 
 void read_acoustics(JsonObject& keys, Scene& scene) {

@@ -96,9 +96,7 @@ bool read_material(const JsonValue& value, const MaterialTable& table, Material&
     material = *found;
     return true;
   }
-  std::vector<std::string_view> known;
-  for (const MaterialDesc& each : table.all()) known.emplace_back(each.name);
-  value.fail("unknown material " + in_quotes(name) + suggestion(name, known));
+  value.fail(unknown_material_text(name, table));
   return false;
 }
 

@@ -39,13 +39,6 @@ std::filesystem::path unused_recording_path(const std::filesystem::path& folder)
 
 }  // namespace
 
-Result<Scene> load_scene_or_level(const std::filesystem::path& file) {
-  Result<Scene> scene = is_level_file_name(file) ? load_level(file) : load_scene(file);
-  if (!scene) return scene;
-  if (const Status sounds = preload_sounds(*scene); !sounds) return sounds.error();
-  return scene;
-}
-
 Result<std::unique_ptr<Session>> Session::open(Scene scene, const SessionOptions& options) {
   auto session = std::make_unique<Session>(scene, options);
   const SceneListener start = scene.listener;

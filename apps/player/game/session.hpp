@@ -15,9 +15,6 @@
 
 namespace knell::player {
 
-/// A scene with all its sounds made, or a bare level.
-Result<Scene> load_scene_or_level(const std::filesystem::path& file);
-
 struct SessionOptions {
   std::filesystem::path settings_folder{};
   bool tour = false;

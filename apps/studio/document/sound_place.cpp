@@ -9,12 +9,6 @@
 namespace knell::studio {
 namespace {
 
-std::string pascal_case(std::string_view key) {
-  QString joined;
-  for (const QString& word : to_qt(key).split('_')) joined += word.left(1).toUpper() + word.mid(1);
-  return joined.toStdString();
-}
-
 Result<SoundDesc> read_inline_sound(const Json& json, const QString& file) {
   JsonReader reader{json, name_of_file(file).toStdString()};
   SoundDesc desc = read_sound_desc(reader.root(), to_path(folder_of(file)));

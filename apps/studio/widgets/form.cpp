@@ -178,6 +178,4 @@ QComboBox* steady_combo_box(const QString& name) {
   return box;
 }
 
-double as_written(float number) { return std::get<double>(Json{number}.value); }
-
 }  // namespace knell::studio

@@ -65,7 +65,5 @@ class Rebuilt : public QWidget {
 
 /// The wheel scrolls the panel, and never changes its value by accident.
 QComboBox* steady_combo_box(const QString& name);
-/// 0.1F as 0.1.
-double as_written(float number);
 
 }  // namespace knell::studio
