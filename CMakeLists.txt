@@ -8,10 +8,9 @@ option(KNELL_INSTALL "Make the install and package targets" ${PROJECT_IS_TOP_LEV
 option(KNELL_FETCH_HIGHWAY "Download and build Highway" OFF)
 option(KNELL_WERROR "Treat warnings as errors" OFF)
 
-# One file for each library builds soonest, and lets the compiler inline across the mixer's sources.
-if(NOT DEFINED CMAKE_UNITY_BUILD)
-  set(CMAKE_UNITY_BUILD ON)
-  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+# CMake's own default does not optimise.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
 endif()
 
 include(GNUInstallDirs)
@@ -20,6 +19,13 @@ include(cmake/Targets.cmake)
 if(KNELL_FETCH_HIGHWAY)
   include(cmake/FetchHighway.cmake)
 endif()
+
+# One file for each library builds soonest, and lets the compiler inline across the mixer's sources.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+endif()
+
 add_subdirectory(src)
 # In the order of their dependencies.
 knell_add_folders(adapters files sofa steam device mesh animation bullet jolt imgui qt scene c)

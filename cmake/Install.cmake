@@ -107,8 +107,9 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION sound)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-qpa-plugins")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libhwy-dev, libsndfile1-dev, libmpg123-dev, libvorbis-dev, libflac-dev, libsdl2-dev, libmysofa-dev, pkg-config")
+  # What the programs load or start at run time, and then what a game needs to link the libraries.
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-qpa-plugins, libpulse0, espeak-ng")
+  string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS pkg-config libhwy-dev libsndfile1-dev libflac-dev libogg-dev libvorbis-dev
+    libmpg123-dev libsdl2-dev libmysofa-dev libembree-dev libassimp-dev libbullet-dev libimgui-dev qt6-base-dev)
   include(CPack)
 endif()

@@ -42,6 +42,10 @@ function(knell_configure target)
       # In a unity build g++ takes each source for a header, and warns wrongly of types that are local to it.
       $<$<AND:$<BOOL:${CMAKE_UNITY_BUILD}>,$<COMPILE_LANG_AND_ID:CXX,GNU>>:-Wno-subobject-linkage>)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # At -O3 it warns wrongly, inside libstdc++, of adding a std::string to a literal.
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${KNELL_WERROR})
   # A Highway kernel includes itself once for each instruction set, so it must be compiled alone.
   list(FILTER sources INCLUDE REGEX "_kernels\\.cpp$")

@@ -10,7 +10,7 @@ window_packages=(
   qt6-base-dev libqt6opengl6-dev qt6-qpa-plugins libimgui-dev libgl-dev libgl1-mesa-dri fonts-dejavu-core espeak-ng
 )
 test_packages=(
-  libgtest-dev libgmock-dev pulseaudio pulseaudio-utils xvfb xauth xdotool imagemagick python3
+  libgtest-dev libgmock-dev pulseaudio pulseaudio-utils xvfb xauth xdotool imagemagick python3 git
   file dpkg-dev # For CPack.
 )
 check_packages=(clang-19 libclang-rt-19-dev llvm-19 clang-format-19 clang-tidy-19 shellcheck flake8 mypy locales)

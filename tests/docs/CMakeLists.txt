@@ -1,16 +1,13 @@
-# Compiles every C++ block of the manual, as one file.
-file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
-file(GLOB unbuilt RELATIVE "${PROJECT_SOURCE_DIR}/adapters" "${PROJECT_SOURCE_DIR}/adapters/*")
-get_property(libraries GLOBAL PROPERTY KNELL_LIBRARIES)
-list(REMOVE_ITEM unbuilt ${libraries})
-list(TRANSFORM libraries PREPEND knell::)
-
-add_custom_command(OUTPUT snippets.cpp DEPENDS ${pages} gather.cmake VERBATIM
-  COMMAND "${CMAKE_COMMAND}" "-Dpages=${pages}" "-Dunbuilt=${unbuilt}" -P "${CMAKE_CURRENT_SOURCE_DIR}/gather.cmake")
-add_library(snippets OBJECT EXCLUDE_FROM_ALL snippets.cpp)
-target_link_libraries(snippets PRIVATE ${libraries})
-set_target_properties(snippets PROPERTIES OPTIMIZE_DEPENDENCIES ON UNITY_BUILD OFF POSITION_INDEPENDENT_CODE ON)
-target_compile_options(snippets PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0 -Wno-return-type>)
-
+include(cpp_blocks.cmake)
 add_test(NAME Docs.EverySnippetCompiles COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target snippets)
 set_tests_properties(Docs.EverySnippetCompiles PROPERTIES LABELS docs)
+
+find_package(Python3 QUIET COMPONENTS Interpreter)
+knell_needs("the manual's test" Python3::Interpreter knell_cli knell-player knell::c)
+if(NOT UNIX OR NOT KNELL_INSTALL OR NOT KNELL_C_SHARED)
+  return()
+endif()
+
+add_test(NAME Docs.EveryOtherBlockAndLink COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py")
+set_tests_properties(Docs.EveryOtherBlockAndLink PROPERTIES LABELS docs RESOURCE_LOCK install TIMEOUT 600 ENVIRONMENT
+  "KNELL_BUILD=${PROJECT_BINARY_DIR};KNELL_LIBDIR=${CMAKE_INSTALL_LIBDIR};KNELL_LIBRARY=$<TARGET_FILE:knell_c>")

@@ -89,6 +89,17 @@ function(CoreAlone)
   run("${work}/game/core_only")
 endfunction()
 
+# The message follows the chain of needs down to the one that is not met.
+function(MissingPart)
+  install_components(core files sofa steam device)
+  execute_process(COMMAND "${CMAKE_COMMAND}" -S "${source}/examples/hello_cpp" -B "${work}/game" -G Ninja
+    "-DCMAKE_PREFIX_PATH=${prefix}" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON ERROR_VARIABLE error)
+  string(REGEX REPLACE "[ \n]+" " " error "${error}")
+  if(NOT error MATCHES "knell::device needs knell::files, which needs PkgConfig::sndfile, which was not found")
+    message(FATAL_ERROR "the cause is not named: ${error}")
+  endif()
+endfunction()
+
 # A dry run is enough to see what knell would build, and what it would add to the game's own command.
 function(Subdirectory)
   configure_game("${CMAKE_CURRENT_LIST_DIR}/core_only" "-DKNELL_SOURCE=${source}" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
