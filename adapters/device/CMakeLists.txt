@@ -17,7 +17,8 @@ endif()
 find_package(Threads REQUIRED)
 knell_needs("the device adapter (SDL 2.24 or later)" ${sdl} knell::files)
 
-knell_add_library(device PUBLIC knell::core PRIVATE knell::files ${sdl} Threads::Threads)
+# Public, so that a game that loads audio links alike against static and shared libraries.
+knell_add_library(device PUBLIC knell::core knell::files PRIVATE ${sdl} Threads::Threads)
 target_compile_definitions(knell_device PRIVATE KNELL_SDL=${version})
 set_target_properties(knell_device PROPERTIES KNELL_SDL ${version})
 if(TARGET knell::steam)

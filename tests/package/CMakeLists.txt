@@ -4,7 +4,7 @@ if(NOT KNELL_INSTALL)
   return()
 endif()
 
-set(tests FindPackage FindPackageFromC PkgConfig PkgConfigFromC CoreAlone MissingPart Subdirectory)
+set(tests FindPackage FindPackageFromC PkgConfig PkgConfigFromC CoreAlone MissingPart PlainConfigure Subdirectory)
 if(TARGET crates)
   list(APPEND tests Game)
 endif()

@@ -100,6 +100,15 @@ function(MissingPart)
   endif()
 endfunction()
 
+function(PlainConfigure)
+  unset(ENV{CMAKE_BUILD_TYPE})
+  configure_game("${source}" -DKNELL_BUILD_PROGRAMS=OFF -DKNELL_BUILD_TESTS=OFF -DKNELL_BUILD_BENCH=OFF)
+  execute_process(COMMAND ninja -C "${work}/game" -t commands knell_core OUTPUT_VARIABLE commands COMMAND_ERROR_IS_FATAL ANY)
+  if(NOT commands MATCHES " -O[23] [^\n]*/Unity/")
+    message(FATAL_ERROR "the core is not optimised as one file: ${commands}")
+  endif()
+endfunction()
+
 # A dry run is enough to see what knell would build, and what it would add to the game's own command.
 function(Subdirectory)
   configure_game("${CMAKE_CURRENT_LIST_DIR}/core_only" "-DKNELL_SOURCE=${source}" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
