@@ -5,6 +5,15 @@
 
 namespace knell::qt {
 
+bool has_display() {
+#if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
+  return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+         !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+#else
+  return true;
+#endif
+}
+
 QLabel* plain_label(const QString& text) {
   auto* label = new QLabel;
   label->setTextFormat(Qt::PlainText);

@@ -3,12 +3,14 @@
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QFile>
+#include <QOpenGLContext>
 #include <QStandardPaths>
 #include <QThread>
 #include <iostream>
 
 #include "game/session.hpp"
 #include "knell/qt.hpp"
+#include "knell/qt_widgets.hpp"
 #include "window/player_window.hpp"
 
 namespace knell::player {
@@ -38,15 +40,6 @@ QStringList demo_scene() {
     if (QFile::exists(file)) return {file};
   }
   return {};
-}
-
-bool has_display() {
-#if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
-  return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
-         !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
-#else
-  return true;
-#endif
 }
 
 int tour_without_window(Session& session) {
@@ -82,14 +75,18 @@ int run(int argc, char** argv) {
   if (files.size() != 1) return fail(exit_wrong_usage, "give one SCENE; --help says more");
   const bool tour = parser.isSet("tour") || parser.isSet("no-window");
   if (parser.isSet("exit") && !tour) return fail(exit_wrong_usage, "--exit needs --tour");
-  const bool windowed = has_display() && !parser.isSet("no-window");
 
   Result<Scene> scene = load_scene_or_level(files.front().toStdU16String());
   if (!scene) return fail(exit_bad_input, scene.error().message);
-  if (!windowed && !tour) return fail(exit_bad_input, "there is no display; --tour plays without one");
-  if (windowed) {
+  const bool on_display = qt::has_display() && !parser.isSet("no-window");
+  if (on_display) {
     application.reset();
     application = std::make_unique<QApplication>(argc, argv);
+  }
+  const bool windowed = on_display && QOpenGLContext{}.create();
+  if (!windowed && !tour) {
+    return fail(exit_bad_input, on_display ? "the display has no OpenGL; --tour plays without it"
+                                           : "there is no display; --tour plays without one");
   }
   const QString folder = parser.isSet("settings") ? parser.value("settings")
                                                   : QStandardPaths::writableLocation(QStandardPaths::AppConfigLocation);

@@ -2,37 +2,53 @@
 #include <QCommandLineParser>
 #include <QFileDialog>
 #include <cstdio>
+#include <memory>
 
+#include "knell/qt_widgets.hpp"
 #include "window/main_window.hpp"
+
+namespace knell::studio {
+namespace {
+
+constexpr int exit_bad_input = 1, exit_wrong_usage = 2;
+
+int fail_to_run(int status, const QString& message) {
+  std::fprintf(stderr, "%s\n", qPrintable(message));
+  return status;
+}
+
+int run_window(const QString& path) {
+  const QFileInfo given{path};
+  const bool is_document = given.isFile() && (kind_of(path) == FileKind::sound || kind_of(path) == FileKind::scene);
+  if (!given.isDir() && !is_document)
+    return fail_to_run(exit_bad_input, path + ": not a folder, a sound file or a scene");
+  MainWindow window{is_document ? given.canonicalPath() : path};
+  if (is_document) window.open(given.canonicalFilePath());
+  window.show();
+  const int status = QApplication::exec();
+  const Status recorded = window.workspace().preview().device().finish_recording();
+  return recorded ? status : fail_to_run(exit_bad_input, to_qt(recorded.error().message));
+}
+
+}  // namespace
+}  // namespace knell::studio
 
 int main(int argc, char** argv) {
   using namespace knell::studio;
-  const QApplication application{argc, argv};
+  const bool on_display = knell::qt::has_display();
+  const std::unique_ptr<QCoreApplication> application =
+      on_display ? std::make_unique<QApplication>(argc, argv) : std::make_unique<QCoreApplication>(argc, argv);
   QApplication::setApplicationName("knell-studio");
   QCommandLineParser parser;
   parser.setApplicationDescription("Design a game's sounds by ear, and hear every file in its folder.");
   parser.addHelpOption();
   parser.addPositionalArgument("FOLDER", "The game's sound folder, or a sound or scene in it.");
-  if (!parser.parse(QApplication::arguments()) || parser.positionalArguments().size() > 1) {
-    std::fprintf(stderr, "Usage: knell-studio FOLDER. %s\n", qPrintable(parser.errorText()));
-    return 2;
-  }
-  parser.process(application);
+  if (!parser.parse(QApplication::arguments()) || parser.positionalArguments().size() > 1)
+    return fail_to_run(exit_wrong_usage, "Usage: knell-studio FOLDER. " + parser.errorText());
+  parser.process(*application);
+  if (!on_display) return fail_to_run(exit_bad_input, "knell-studio: there is no display");
 
   QString path = parser.positionalArguments().value(0);
   if (path.isEmpty()) path = QFileDialog::getExistingDirectory(nullptr, "Choose the game's sound folder");
-  if (path.isEmpty()) return 0;
-  const QFileInfo given{path};
-  const bool is_document = given.isFile() && (kind_of(path) == FileKind::sound || kind_of(path) == FileKind::scene);
-  if (!given.isDir() && !is_document) {
-    std::fprintf(stderr, "%s: not a folder, a sound file or a scene\n", qPrintable(path));
-    return 1;
-  }
-  MainWindow window{is_document ? given.canonicalPath() : path};
-  if (is_document) window.open(given.canonicalFilePath());
-  window.show();
-  const int status = QApplication::exec();
-  const knell::Status recorded = window.workspace().preview().device().finish_recording();
-  if (!recorded) std::fprintf(stderr, "%s\n", recorded.error().message.c_str());
-  return recorded ? status : 1;
+  return path.isEmpty() ? 0 : run_window(path);
 }

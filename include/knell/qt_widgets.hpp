@@ -6,8 +6,11 @@ class QLabel;
 class QScrollArea;
 class QWidget;
 
-/// Small widgets that knell's own programs share. Link `knell::qt`.
+/// What knell's own two windows share. Link `knell::qt`.
 namespace knell::qt {
+
+/// Without one, making a `QApplication` aborts the program.
+bool has_display();
 
 /// It never takes users' words for markup.
 QLabel* plain_label(const QString& text = {});

@@ -40,6 +40,10 @@ TEST_F(PlayerProgram, ToursLogsAndExitsWithAWindowOrWithout) {
   EXPECT_EQ(output.toStdString(), with_window.toStdString());
   EXPECT_EQ(run_player({"two.scene.json"}), 1);
   EXPECT_TRUE(errors.contains("no display"));
+  qputenv("QT_QPA_PLATFORM", "minimal");
+  EXPECT_EQ(run_player({"two.scene.json"}), 1);
+  EXPECT_TRUE(errors.contains("no OpenGL")) << errors.toStdString();
+  qunsetenv("QT_QPA_PLATFORM");
 }
 
 TEST_F(PlayerProgram, SaysWhatIsWrongInOneLine) {
