@@ -6,8 +6,8 @@
 #include "knell/device.hpp"
 #include "knell/json.hpp"
 #include "knell/scene_runner.hpp"
+#include "knell/tour_log.hpp"
 #include "terminal.hpp"
-#include "tour_log.hpp"
 
 namespace knell::cli {
 namespace {
@@ -34,7 +34,7 @@ void play_to_the_end(SceneRunner& runner) {
   Progress progress{"playing"};
   while (!runner.finished() && carry_on()) {
     runner.follow_clock();
-    tour_log.observe(runner);
+    for (const std::string& line : tour_log.observe(runner)) remark(line);
     progress.show(runner.time(), runner.duration());
     std::this_thread::sleep_for(std::chrono::milliseconds{4});
   }

@@ -7,9 +7,9 @@
 #include "knell/scene_runner.hpp"
 #include "knell/sound_file.hpp"
 #include "knell/text.hpp"
+#include "knell/tour_log.hpp"
 #include "report.hpp"
 #include "terminal.hpp"
-#include "tour_log.hpp"
 
 namespace knell::cli {
 namespace {
@@ -48,7 +48,7 @@ class Observers {
   }
 
   void observe(SceneRunner& runner, double seconds) {
-    tour_log_.observe(runner);
+    for (const std::string& line : tour_log_.observe(runner)) remark(line);
     if (report_file_) report_.observe(engine_, runner);
     if (!access_) return;
     access_->update(seconds);

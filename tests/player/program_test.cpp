@@ -30,7 +30,7 @@ class PlayerProgram : public Desk {
 TEST_F(PlayerProgram, ToursLogsAndExitsWithAWindowOrWithout) {
   folder.write("two.scene.json", two_stations);
   EXPECT_EQ(run_player({"two.scene.json", "--tour", "--exit"}), 0) << errors.toStdString();
-  EXPECT_TRUE(output.startsWith("1. Here\n   ") && output.contains("\n2. There\n   ")) << output.toStdString();
+  EXPECT_TRUE(output.startsWith("1. Here (at 0 s)\n   ") && output.contains("\n2. There (at ")) << output.toStdString();
   EXPECT_TRUE(output.contains("beep: in the clear, 3.0 m")) << output.toStdString();
   const QString with_window = output;
   qunsetenv("DISPLAY");

@@ -76,7 +76,7 @@ Status Session::run(Scene scene, bool touring) {
   if (!runner) return runner.error();
   runner_ = *std::move(runner);
   touring_ = touring;
-  logged_station_.reset();
+  tour_log_ = {};
   return {};
 }
 
@@ -99,17 +99,9 @@ void Session::step(float seconds, const Intent& intent) {
   if (recorder_ && !recorder_->status()) set_recording(false, {});
 }
 
-// As the visit ends, when the room has been measured and the station's sounds have played.
 void Session::log_station() {
-  const std::optional<std::size_t> index = runner_->station();
-  if (!options_.tour_log || !index || index == logged_station_) return;
-  const SceneStation& station = runner_->scene().stations[*index];
-  if (runner_->time() < station.start + station.duration - 0.1) return;
-  logged_station_ = index;
-  std::ostream& log = *options_.tour_log;
-  log << *index + 1 << ". " << station.name << '\n';
-  for (const std::string& figure : runner_->station_figures()) log << "   " << figure << '\n';
-  log.flush();
+  if (options_.tour_log == nullptr) return;
+  for (const std::string& line : tour_log_.observe(*runner_)) *options_.tour_log << line << '\n' << std::flush;
 }
 
 bool Session::tour_is_over() const {

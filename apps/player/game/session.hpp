@@ -12,6 +12,7 @@
 #include "knell/access.hpp"
 #include "knell/device.hpp"
 #include "knell/scene_runner.hpp"
+#include "knell/tour_log.hpp"
 
 namespace knell::player {
 
@@ -79,7 +80,7 @@ class Session {
   std::optional<Device> device_;
   Avatar avatar_;
   bool touring_ = false;
-  std::optional<std::size_t> logged_station_;
+  TourLog tour_log_;
   std::optional<double> tour_limit_;
   AccessSettings saved_;
   std::filesystem::path recording_;

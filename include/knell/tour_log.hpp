@@ -2,19 +2,21 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "knell/scene_runner.hpp"
 
-namespace knell::cli {
+namespace knell {
 
 /// Names each station as a tour reaches it, and just before it leaves gives what the engine has measured there.
 class TourLog {
  public:
-  /// After each update.
-  void observe(SceneRunner& runner);
+  /// After each update. Returns any new lines.
+  std::vector<std::string> observe(SceneRunner& runner);
 
  private:
   std::optional<std::size_t> named_, measured_;
 };
 
-}  // namespace knell::cli
+}  // namespace knell
