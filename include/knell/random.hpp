@@ -8,7 +8,7 @@ namespace knell {
 /// one platform to the next, which would break replays.
 class Random {
  public:
-  explicit constexpr Random(std::uint64_t seed = 1) : state_(seed) {}
+  explicit constexpr Random(std::uint64_t seed_value = 1) : state_(seed_value) {}  // Bullet has a global `seed`.
 
   constexpr std::uint64_t next() {
     std::uint64_t bits = state_ += 0x9e3779b97f4a7c15U;

@@ -23,6 +23,10 @@ using simd::store;
 
 /// A complex number in each lane.
 struct Phasors {
+  // Written out, since g++ does not give an implicit constructor the instruction set of the code around it.
+  HWY_INLINE Phasors() : Phasors(splat(0), splat(0)) {}
+  HWY_INLINE Phasors(Floats real_parts, Floats imaginary_parts) : real(real_parts), imaginary(imaginary_parts) {}
+
   Floats real, imaginary;
 };
 
