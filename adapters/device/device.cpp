@@ -10,6 +10,7 @@
 #include "environment.hpp"
 #include "playout.hpp"
 #include "repeater.hpp"
+#include "sdl.hpp"
 
 namespace knell {
 namespace {
@@ -31,7 +32,10 @@ class Device::Driver {
     const bool takes_over = turn_.emplace(engine, playout_).took_over();
     if (cards_) {
       cards_->start(takes_over);
-      checker_.emplace(CardKeeper::check_period, [this] { cards_->check(); });
+      checker_.emplace(CardKeeper::check_period, [this] {
+        cards_->check();
+        free_sdl_thread_data();
+      });
     }
     playout_.restart_clock();
     server_.emplace(std::chrono::milliseconds{3}, [this] {

@@ -124,6 +124,7 @@ class PulseCard final : public SoundCard {
 
   void play() {
     raise_thread_priority();
+    free_sdl_thread_data();
     run_while([&] { return connected_ && top_up(); });
     connected_ = false;
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds{400};

@@ -33,6 +33,14 @@ void raise_thread_priority() {
 #endif
 }
 
+void free_sdl_thread_data() {
+#if KNELL_SDL == 3
+  SDL_CleanupTLS();
+#else
+  SDL_TLSCleanup();
+#endif
+}
+
 SdlHint::SdlHint(const char* name, const std::string& value) : name_(name) {
   if (const char* before = SDL_GetHint(name)) before_ = before;
   SDL_SetHint(name, value.c_str());

@@ -36,6 +36,8 @@ Pointer load_function(const char* library, const char* name) {
 
 /// Asks for this thread what SDL asks for its own audio threads.
 void raise_thread_priority();
+/// Frees what SDL keeps for this thread, such as its last error. SDL does that only for threads that it started.
+void free_sdl_thread_data();
 
 /// Sets a hint for a while, and leaves the game's own as it was.
 class SdlHint {

@@ -184,13 +184,14 @@ TEST_F(Designer, KeepsLockedParameters) {
 }
 
 TEST_F(Designer, AuditionsAMutationAndThenUsesThatOne) {
-  open("tone.sound.json", R"({"format": 1, "zzfx": {"randomness": 0, "frequency": 2000, "sustain": 0.5}})");
+  // A mutation keeps three digits, so none can land on 2003 by chance.
+  open("tone.sound.json", R"({"format": 1, "zzfx": {"randomness": 0, "frequency": 2003, "sustain": 0.5}})");
   click("Mutation 3");
   const double heard = test::dominant_hz(listen(0.3));
   EXPECT_EQ(undo_entries(), 0);
   click("Use this one");
-  EXPECT_NE(params().frequency, 2000);
-  EXPECT_NEAR(params().frequency, 2000, 200);
+  EXPECT_NE(params().frequency, 2003);
+  EXPECT_NEAR(params().frequency, 2003, 200);
   EXPECT_NEAR(params().frequency, heard, 5);
   EXPECT_EQ(undo_entries(), 1);
 }
