@@ -12,6 +12,10 @@ inline constexpr std::size_t quantum = 128;
 /// Floats past the end of a span that a kernel may read or write and then ignore.
 inline constexpr std::size_t overrun = 32;
 
+inline constexpr std::size_t floats_per_cache_line = 16;
+
+constexpr std::size_t next_multiple(std::size_t value, std::size_t of) { return (value + of - 1) / of * of; }
+
 /// One quantum of one channel.
 struct alignas(64) Block {
   std::array<float, quantum + overrun> samples{};

@@ -36,9 +36,9 @@ class Desk {
   /// Working space that belongs to the next strip.
   float* block() { return blocks_[strip_count_].data(); }
   void interpolate(const dsp::Interpolation& job) {
-    constexpr std::size_t floats_per_line = 16;
     HWY_UNROLL(16)
-    for (std::size_t i = 0; i <= dsp::quantum + floats_per_line; i += floats_per_line) hwy::Prefetch(job.source + i);
+    for (std::size_t i = 0; i <= dsp::quantum + dsp::floats_per_cache_line; i += dsp::floats_per_cache_line)
+      hwy::Prefetch(job.source + i);
     interpolations_[interpolation_count_++] = job;
   }
   void route(float* plane, dsp::Slope gain) { routes_[route_count_++] = {plane, gain}; }

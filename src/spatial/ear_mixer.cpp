@@ -12,9 +12,6 @@ namespace {
 
 /// The least time in which a source crosses from one side to the other. Any faster, and the delay's glide would chirp.
 constexpr float crossing_seconds = 0.03F;
-constexpr std::size_t floats_per_cache_line = 16;
-
-constexpr std::size_t next_multiple(std::size_t value, std::size_t of) { return (value + of - 1) / of * of; }
 
 DelayTaps make_delay_taps() {
   DelayTaps taps{std::vector<float>(DelayTaps::steps_per_sample * DelayTaps::row + 1)};
@@ -40,7 +37,7 @@ Status EarMixer::prepare(const SpatializerSetup& setup) {
   dsp::running_target();
 
   filter_count_ = filters->size();
-  taps_ = next_multiple(filters->front().size(), FilterLines::tap_group);
+  taps_ = dsp::next_multiple(filters->front().size(), FilterLines::tap_group);
   filters_.assign(filter_count_ * taps_, 0);
   for (std::size_t i = 0; i < filter_count_; ++i) std::ranges::copy((*filters)[i], &filters_[i * taps_]);
 
@@ -48,7 +45,8 @@ Status EarMixer::prepare(const SpatializerSetup& setup) {
   delay_taps_ = make_delay_taps();
   steps_per_second_ = rate * DelayTaps::steps_per_sample;
   longest_steps_ = static_cast<int>(model_->longest_delay() * steps_per_second_);
-  history_ = next_multiple(longest_steps_ / DelayTaps::steps_per_sample + DelayTaps::row, floats_per_cache_line);
+  history_ =
+      dsp::next_multiple(longest_steps_ / DelayTaps::steps_per_sample + DelayTaps::row, dsp::floats_per_cache_line);
   fastest_turn_ = 2 * dsp::quantum / (crossing_seconds * rate);
 
   sources_.assign(setup.sources, {});
@@ -56,10 +54,10 @@ Status EarMixer::prepare(const SpatializerSetup& setup) {
   waiting_ = 0;
   const std::size_t line_floats = 2 * setup.buses * filter_count_ * FilterLines{nullptr, 0, taps_}.stride();
   const std::size_t feed_floats = feeds_.size() * (history_ + dsp::quantum);
-  memory_.assign(floats_per_cache_line + feed_floats + setup.sources * history_ + line_floats, 0);
+  memory_.assign(dsp::floats_per_cache_line + feed_floats + setup.sources * history_ + line_floats, 0);
   void* start = memory_.data();
   std::size_t space = memory_.size() * sizeof(float);
-  auto* next = static_cast<float*>(std::align(floats_per_cache_line * sizeof(float), 1, start, space));
+  auto* next = static_cast<float*>(std::align(dsp::floats_per_cache_line * sizeof(float), 1, start, space));
   for (EarFeed& feed : feeds_) {
     feed.samples = next + history_;
     next = feed.samples + dsp::quantum;
@@ -141,7 +139,7 @@ void EarMixer::sum_feeds(std::size_t bus) {
   delay_ears(delay_taps_, {feeds_.data(), waiting_});
   for (std::size_t ear = 0; ear < 2; ++ear) weigh_ear({feeds_.data(), waiting_}, ear, lines_of(bus, ear));
   waiting_ = 0;
-  ringing_[bus] = 1 + next_multiple(taps_, dsp::quantum) / dsp::quantum;
+  ringing_[bus] = 1 + dsp::next_multiple(taps_, dsp::quantum) / dsp::quantum;
 }
 
 }  // namespace knell::spatial

@@ -2,20 +2,16 @@
 
 #include <complex>
 
-#include "knell/output.hpp"
 #include "sound/struck/noise.hpp"
 #include "sound/struck/struck_kernels.hpp"
 #include "struck_measures.hpp"
+#include "support/instruction_sets.hpp"
 
 namespace knell::test {
 namespace {
 
-class StruckKernels : public testing::TestWithParam<const char*> {
-  void SetUp() override { ASSERT_TRUE(limit_instruction_set(GetParam())); }
-  void TearDown() override { ASSERT_TRUE(limit_instruction_set("avx512")); }
-};
-INSTANTIATE_TEST_SUITE_P(, StruckKernels, testing::Values("avx512", "avx2", "sse4", "scalar"),
-                         [](const auto& set) { return std::string{set.param}; });
+class StruckKernels : public OnEachInstructionSet {};
+INSTANTIATE_TEST_SUITE_P(, StruckKernels, instruction_sets(), name_of_set);
 
 TEST_P(StruckKernels, APhasorAndAResonatorMatchPlainRecursions) {
   const Signal drive = struck::grainy_noise(4096, 0, 1, 48000, 1);

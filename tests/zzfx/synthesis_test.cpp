@@ -5,11 +5,11 @@
 #include <limits>
 #include <sstream>
 
-#include "knell/output.hpp"
 #include "knell/random.hpp"
 #include "knell/zzfx.hpp"
 #include "plain_model.hpp"
 #include "support/files.hpp"
+#include "support/instruction_sets.hpp"
 #include "support/measure.hpp"
 
 namespace knell::test {
@@ -80,12 +80,8 @@ ZzfxParams awkward_params(Random& random) {
   return params;
 }
 
-class ZzfxOnEachInstructionSet : public testing::TestWithParam<const char*> {
-  void SetUp() override { ASSERT_TRUE(limit_instruction_set(GetParam())); }
-  void TearDown() override { ASSERT_TRUE(limit_instruction_set("avx512")); }
-};
-INSTANTIATE_TEST_SUITE_P(, ZzfxOnEachInstructionSet, testing::Values("avx512", "avx2", "sse4", "scalar"),
-                         [](const auto& set) { return std::string{set.param}; });
+class ZzfxOnEachInstructionSet : public OnEachInstructionSet {};
+INSTANTIATE_TEST_SUITE_P(, ZzfxOnEachInstructionSet, instruction_sets(), name_of_set);
 
 // To make the figures again: node tools/zzfx/peer.js figures tests/zzfx/reference.tsv
 TEST_P(ZzfxOnEachInstructionSet, MatchesTheReferenceFigures) {

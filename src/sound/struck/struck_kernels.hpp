@@ -12,9 +12,7 @@
 /// The vector loops of impacts, footsteps and textures. Every span is a whole number of quanta long.
 namespace knell::struck_kernels {
 
-constexpr std::size_t whole_quanta(std::size_t frames) {
-  return (frames + dsp::quantum - 1) / dsp::quantum * dsp::quantum;
-}
+constexpr std::size_t whole_quanta(std::size_t frames) { return dsp::next_multiple(frames, dsp::quantum); }
 
 /// Adds the imaginary part of `phasor` · `turn`^n to each sample n.
 void add_phasor(std::complex<double> phasor, std::complex<double> turn, std::span<float> out);
