@@ -2,7 +2,7 @@
 macro(knell_add_bench name)
   knell_needs("bench_${name}" ${ARGN})
   knell_add_program(bench_${name} ${ARGN})
-  target_include_directories(bench_${name} PRIVATE "${PROJECT_SOURCE_DIR}/bench")
+  target_include_directories(bench_${name} PRIVATE "${PROJECT_SOURCE_DIR}/bench" "${PROJECT_SOURCE_DIR}/tests")
 endmacro()
 
 knell_add_folders(.)

@@ -16,6 +16,8 @@ macro(knell_add_test name)
 endmacro()
 
 add_subdirectory(support)
-file(GLOB folders RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *)
-list(REMOVE_ITEM folders support)
-knell_add_folders(. ${folders})
+# These mirror the source.
+foreach(parent IN ITEMS src adapters apps examples)
+  knell_add_folders(${parent})
+endforeach()
+knell_add_folders(. docs fuzz package)

@@ -13,9 +13,9 @@
 namespace {
 
 using knell::Vec3;
-using knell::bench::AcousticRig;
 using knell::bench::cpu_seconds;
-using knell::bench::House;
+using knell::test::AcousticRig;
+using knell::test::House;
 
 /// Seconds for each update.
 struct Costs {

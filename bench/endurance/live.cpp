@@ -13,6 +13,8 @@
 namespace knell::bench {
 namespace {
 
+using test::House;
+
 /// Notes the audio thread's processor time from one block to the next: `render()`, and the device's work around it.
 class BlockTimer final : public OutputTap {
  public:

@@ -9,6 +9,8 @@
 namespace knell::bench {
 namespace {
 
+using test::House;
+
 const std::string scene_ending = ".scene.json";
 
 /// A house with emitters that start at random in its first second, and a falling crate for every tenth.

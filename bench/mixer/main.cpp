@@ -14,6 +14,8 @@
 namespace knell::bench {
 namespace {
 
+using test::House;
+
 enum class Place { field, hall, house, dense_house };
 
 struct Row {

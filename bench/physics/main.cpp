@@ -1,4 +1,4 @@
-#include "bullet/bullet_world.hpp"
+#include "adapters/bullet/bullet_world.hpp"
 #include "physics/tumbling.hpp"
 
 int main(int argc, char** argv) {

@@ -7,7 +7,7 @@
 #include "knell/engine.hpp"
 #include "knell/material.hpp"
 #include "knell/physics.hpp"
-#include "physics/test_body.hpp"
+#include "src/physics/test_body.hpp"
 #include "support/timing.hpp"
 
 namespace knell::bench {

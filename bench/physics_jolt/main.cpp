@@ -1,4 +1,4 @@
-#include "jolt/jolt_world.hpp"
+#include "adapters/jolt/jolt_world.hpp"
 #include "physics/tumbling.hpp"
 
 namespace {

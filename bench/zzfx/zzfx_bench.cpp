@@ -67,7 +67,7 @@ double time_slowest_impact() {
 
 int main(int count, char** arguments) {
   using knell::bench::figure, knell::bench::print_row;
-  const std::string file = count > 1 ? arguments[1] : KNELL_SOURCE_DIR "/tests/zzfx/reference.tsv";
+  const std::string file = count > 1 ? arguments[1] : KNELL_SOURCE_DIR "/tests/src/zzfx/reference.tsv";
   const std::vector<knell::ZzfxParams> lines = read_lines(file);
   if (lines.empty()) return 1;
   double samples = 0;

@@ -43,7 +43,7 @@ Engine::Parts::Parts(EngineSettings given)
       voices(settings.emitters),
       viewpoint(settings.space),
       acoustics(settings.emitters, settings.seed, settings.space, materials),
-      conductor(settings.emitters, settings.voices, voices, categories, tracks, logger),
+      manager(settings.emitters, settings.voices, voices, categories, tracks, logger),
       rooms(settings.rate),
       output(settings.mode, {settings.rate, dsp::quantum, mixer.track_slots() + room_sources, max_categories}, retired,
              logger),
@@ -69,11 +69,11 @@ void Engine::Parts::commit(double seconds) {
   const UpdateTime now = last_update = time(static_cast<float>(seconds));
   viewpoint.advance(now.seconds);
   categories.evaluate(now.now, now.next);
-  conductor.listen(now, viewpoint, acoustics);
+  manager.listen(now, viewpoint, acoustics);
   const RoomMix& room_mix = acoustics.room_mix();
-  const Placer placer{output.update(now.now, host_channels.load(std::memory_order_relaxed)), settings.rate,
-                      settings.air, RoomPlanner::has_sound(room_mix)};
-  conductor.assign(now, viewpoint, placer, settings.doppler);
+  const VoicePanner panner{output.update(now.now, host_channels.load(std::memory_order_relaxed)), settings.rate,
+                           settings.air, RoomPlanner::has_sound(room_mix)};
+  manager.assign(now, viewpoint, panner, settings.doppler);
   pump_unless_serviced();
 
   MixPlan& plan = mixer.draft();
@@ -85,7 +85,7 @@ void Engine::Parts::commit(double seconds) {
   std::ranges::transform(taps, plan.taps.begin(), [](const auto& tap) { return tap.get(); });
   tracks.write(plan);
   categories.write(plan);
-  rooms.write(room_mix, viewpoint, placer, now.seconds, plan.rooms);
+  rooms.write(room_mix, viewpoint, panner, now.seconds, plan.rooms);
   output.write(plan);
   mixer.publish();
 }

@@ -10,7 +10,7 @@ Cue Engine::Parts::cue_of(const VoiceState& voice, const Arrival& arrival) {
   const SoundSettings& own = voice.sound->settings;
   std::string_view caption = voices.caption_of(voice);
   if (caption.empty()) caption = own.caption.empty() ? voice.chosen->settings.caption : own.caption;
-  const bool is_new = conductor.has_just_begun(voice);
+  const bool is_new = manager.has_just_begun(voice);
   const float volume = is_new ? voice.volume.highest_from(last_update.now) : voice.volume.at(last_update.next);
   Cue cue{.voice = voice.handle,
           .kind = voice.kind,
@@ -19,7 +19,7 @@ Cue Engine::Parts::cue_of(const VoiceState& voice, const Arrival& arrival) {
           .material = voice.material,
           .caption = caption,
           .name = own.name,
-          .loudness = conductor.level_now(voice) * voice.own_gain * volume * arrival.gain,
+          .loudness = manager.level_now(voice) * voice.own_gain * volume * arrival.gain,
           .began = is_new};
   cue.muffled = arrival.muffled;
   if (!voice.spatial) return cue;
@@ -37,7 +37,7 @@ std::span<const Cue> Engine::cues() {
   Parts& parts = *parts_;
   if (std::exchange(parts.cues_are_current, true)) return parts.cues;
   parts.cues.clear();
-  for (const Heard& heard : parts.conductor.heard())
+  for (const Heard& heard : parts.manager.heard())
     if (heard.traced && heard.voice->begun()) parts.cues.push_back(parts.cue_of(*heard.voice, heard.arrival));
   return parts.cues;
 }
@@ -46,9 +46,9 @@ std::span<const Cue> Engine::began() {
   Parts& parts = *parts_;
   if (std::exchange(parts.began_is_current, true)) return parts.began;
   parts.began.clear();
-  for (const Heard& heard : parts.conductor.heard())
-    if (parts.conductor.has_just_begun(*heard.voice)) parts.began.push_back(parts.cue_of(*heard.voice, heard.arrival));
-  for (const VoiceState* voice : parts.conductor.begun_out_of_range())
+  for (const Heard& heard : parts.manager.heard())
+    if (parts.manager.has_just_begun(*heard.voice)) parts.began.push_back(parts.cue_of(*heard.voice, heard.arrival));
+  for (const VoiceState* voice : parts.manager.begun_out_of_range())
     parts.began.push_back(parts.cue_of(*voice, parts.viewpoint.direct(voice->emitter)));
   return parts.began;
 }

@@ -17,9 +17,9 @@
 #include "knell/physics.hpp"
 #include "knell/random.hpp"
 #include "mixer/mixer.hpp"
-#include "voices/conductor.hpp"
 #include "voices/room_planner.hpp"
 #include "voices/sound_history.hpp"
+#include "voices/voice_manager.hpp"
 
 namespace knell {
 
@@ -44,7 +44,7 @@ struct Engine::Parts {
   SoundHistory history;
   Viewpoint viewpoint;
   AcousticModel acoustics;
-  Conductor conductor;
+  VoiceManager manager;
   RoomPlanner rooms;
   OutputSwitch output;
   std::optional<Physics> physics;  // Made last, since it is given the whole engine.

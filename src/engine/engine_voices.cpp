@@ -91,7 +91,7 @@ void Engine::set_muffling(Voice voice, std::optional<float> transmission) {
 }
 
 VoiceStats Engine::stats() const {
-  VoiceStats stats = parts_->conductor.stats();
+  VoiceStats stats = parts_->manager.stats();
   stats.playing = static_cast<int>(parts_->voices.playing());
   stats.started += parts_->refused;
   stats.dropped += parts_->refused;

@@ -9,7 +9,7 @@
 #include "engine/retired.hpp"
 #include "knell/spatializer.hpp"
 #include "mixer/plan.hpp"
-#include "voices/placer.hpp"
+#include "voices/voice_panner.hpp"
 
 namespace knell {
 

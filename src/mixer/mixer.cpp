@@ -115,12 +115,12 @@ HWY_FLATTEN void Mixer::mix_tracks(std::size_t bus) {
   for (const auto& [plan, track, status] :
        std::span{entries_}.subspan(first_entry_[bus], first_entry_[bus + 1] - first_entry_[bus])) {
     if (track->is_finished()) continue;
-    if (!quantum_.desk.has_room_for(Track::most_strips)) quantum_.desk.mix();
+    if (!quantum_.batch.has_room_for(Track::most_strips)) quantum_.batch.mix();
     track->mix(*plan, quantum_);
-    // One that has finished has only silence on the desk, so the game thread may free its samples at once.
+    // One that has finished has only silence in the batch, so the game thread may free its samples at once.
     status->report({track->position(), quantum_.now + dsp::quantum}, track->is_finished());
   }
-  quantum_.desk.mix();
+  quantum_.batch.mix();
 }
 
 }  // namespace knell

@@ -8,8 +8,8 @@
 #include "dsp/block.hpp"
 #include "dsp/resampler.hpp"
 #include "knell/spatializer.hpp"
-#include "mixer/desk.hpp"
 #include "mixer/planes.hpp"
+#include "mixer/strip_batch.hpp"
 
 namespace knell {
 
@@ -42,7 +42,7 @@ struct Quantum {
   dsp::Resampler resampler;
   std::array<std::vector<float>, 3> gathered;  ///< For source spans not in one piece: left, right and their mean.
   dsp::Block faded_out;
-  Desk desk;
+  StripBatch batch;
 };
 
 }  // namespace knell

@@ -13,8 +13,8 @@ RoomMixer::RoomMixer(int rate, std::uint32_t first_source)
 void RoomMixer::mix(const RoomsPlan& plan, Quantum& quantum) {
   for (std::size_t i = 0; i < rooms_.size(); ++i) mix_room(i, plan, quantum);
   mix_echoes(plan, quantum);
-  static_assert(room_sources <= Desk::most_strips);
-  quantum.desk.mix();
+  static_assert(room_sources <= StripBatch::most_strips);
+  quantum.batch.mix();
 }
 
 void RoomMixer::mix_room(std::size_t index, const RoomsPlan& plan, Quantum& quantum) {
@@ -56,7 +56,7 @@ void RoomMixer::mix_echoes(const RoomsPlan& plan, Quantum& quantum) {
       echo.tap.jump_to(delay);
       if (wanted.routing.mask == 0) continue;
     }
-    echo.router.send(echo.tap.read(echo_line_, delay, quantum.desk.block()), {1, 1}, wanted.routing, quantum);
+    echo.router.send(echo.tap.read(echo_line_, delay, quantum.batch.block()), {1, 1}, wanted.routing, quantum);
   }
 }
 

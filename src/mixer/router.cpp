@@ -26,9 +26,9 @@ void Router::send(const float* block, dsp::Slope level, const Routing& target, Q
   Planes& planes = *quantum.planes;
   planes.claim(now_.mask);
   for_each_outlet(now_.mask & outlet::plane_mask, [&](std::size_t plane) {
-    quantum.desk.route(planes[plane], glide_gain(plane, level, target, quantum.share));
+    quantum.batch.route(planes[plane], glide_gain(plane, level, target, quantum.share));
   });
-  quantum.desk.add_strip(block, dsp::approach(now_.pole, target.pole, quantum.share), filter_states_[0]);
+  quantum.batch.add_strip(block, dsp::approach(now_.pole, target.pole, quantum.share), filter_states_[0]);
   if (now_.mask > outlet::plane_mask || (ears_linger_[0] | ears_linger_[1]) != 0) send_to_ears(level, target, quantum);
 }
 
@@ -36,8 +36,8 @@ HWY_NOINLINE void Router::send_side(int channel, const float* block, dsp::Slope 
                                     Quantum& quantum) {
   if (channel == 0) pole_ = dsp::approach(now_.pole, target.pole, quantum.share);
   quantum.planes->claim(outlet::front_mask);
-  quantum.desk.route((*quantum.planes)[channel], glide_gain(channel, level, target, quantum.share));
-  quantum.desk.add_strip(block, pole_, filter_states_[channel]);
+  quantum.batch.route((*quantum.planes)[channel], glide_gain(channel, level, target, quantum.share));
+  quantum.batch.add_strip(block, pole_, filter_states_[channel]);
 }
 
 HWY_NOINLINE void Router::send_to_ears(dsp::Slope level, const Routing& target, Quantum& quantum) {
@@ -57,8 +57,8 @@ HWY_NOINLINE void Router::send_to_ears(dsp::Slope level, const Routing& target, 
     ears_linger_[i] = static_cast<std::uint8_t>(sounding ? quantum.linger_quanta : ears_linger_[i] - 1);
     const dsp::Slope gain = glide_gain(to, level, target, quantum.share);
     if (quantum.ears[i] == nullptr) continue;
-    quantum.desk.feed(
-        {quantum.ears[i], gain, {quantum.desk.filtered(), source_, first, direction, spread}, quantum.spatial_bus()});
+    quantum.batch.feed(
+        {quantum.ears[i], gain, {quantum.batch.filtered(), source_, first, direction, spread}, quantum.spatial_bus()});
     quantum.ears_fed[i] = true;
   }
 }

@@ -9,7 +9,7 @@
 
 namespace knell {
 
-/// Puts one sound on the desk, with its filter and its outlets, gliding as its routing changes.
+/// Puts one sound in the batch, with its filter and its outlets, gliding as its routing changes.
 class Router {
  public:
   /// Starts afresh at a routing. `source` is what spatializers know the sound by.

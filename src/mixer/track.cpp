@@ -83,7 +83,7 @@ void Track::play(const TrackPlan& plan, Quantum& quantum) {
   lead_in_ = 0;
   may_skip_ = 0;
   cursor_.advance(step, dsp::quantum);
-  // The ring keeps enough behind its reader for the span that still waits on the desk.
+  // The ring keeps enough behind its reader for the span that still waits in the batch.
   if (source_.ring != nullptr) source_.ring->move_to(cursor_.frame);
   if (is_over(plan.open)) stage_ = Stage::lingering;
 }
@@ -115,7 +115,7 @@ HWY_NOINLINE void Track::linger(const TrackPlan& plan, Quantum& quantum) {
 }
 
 const float* Track::resample(int channel, const dsp::Resampler::Job& job, Quantum& quantum) {
-  float* out = quantum.desk.block();
+  float* out = quantum.batch.block();
   const bool plain =
       job.method <= dsp::Resampler::unfiltered && job.method == method_ && lead_in_ == 0 && channel != both_channels;
   const float* in_place = plain ? find_in_source(source_, channel, dsp::Resampler::span_of(job)) : nullptr;
@@ -124,7 +124,7 @@ const float* Track::resample(int channel, const dsp::Resampler::Job& job, Quantu
     return out;
   }
   if (job.method == dsp::Resampler::copy) return in_place;
-  quantum.desk.interpolate(dsp::Resampler::interpolation_of(job, in_place, out));
+  quantum.batch.interpolate(dsp::Resampler::interpolation_of(job, in_place, out));
   return out;
 }
 

@@ -21,7 +21,7 @@ class Track {
   bool is_finished() const { return stage_ == Stage::finished; }
   double position() const { return cursor_.frames(); }
 
-  /// Puts the next quantum on the desk, in up to `most_strips`.
+  /// Puts the next quantum in the batch, in up to `most_strips`.
   void mix(const TrackPlan& plan, Quantum& quantum);
 
  private:
@@ -31,7 +31,7 @@ class Track {
   void play(const TrackPlan& plan, Quantum& quantum);
   void starve(const TrackPlan& plan, Quantum& quantum);
   void linger(const TrackPlan& plan, Quantum& quantum);
-  /// Returns where the samples will be once the desk has mixed.
+  /// Returns where the samples will be once the batch has mixed.
   const float* resample(int channel, const dsp::Resampler::Job& job, Quantum& quantum);
   void resample_at_once(int channel, const dsp::Resampler::Job& job, Quantum& quantum, float* out);
   void skip(std::int64_t frames);

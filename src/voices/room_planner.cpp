@@ -33,13 +33,13 @@ const dsp::Reverb::Settings& RoomPlanner::follow(Tail& tail, const RoomTail& roo
   return tail.reverb;
 }
 
-void RoomPlanner::write(const RoomMix& mix, const Viewpoint& viewpoint, const Placer& placer, float seconds,
+void RoomPlanner::write(const RoomMix& mix, const Viewpoint& viewpoint, const VoicePanner& panner, float seconds,
                         RoomsPlan& plan) {
   plan.rooms[0] = {follow(tails_[0], mix.here, seconds)};
   plan.enveloping = {};
-  const OutputLayout& layout = placer.layout();
+  const OutputLayout& layout = panner.layout();
   if (layout.mode == OutputMode::mono) {
-    placer.aim({0, 0, -1}, 1, 1, plan.rooms[0].routing);
+    panner.aim({0, 0, -1}, 1, 1, plan.rooms[0].routing);
   } else {
     // Every speaker but the centre and the LFE, at unit power in all.
     const int speakers = layout.speakers();
@@ -50,15 +50,15 @@ void RoomPlanner::write(const RoomMix& mix, const Viewpoint& viewpoint, const Pl
   for (std::size_t i = 0; i < max_other_rooms; ++i) {
     const OtherRoom& room = mix.others[i];
     plan.rooms[i + 1] = {follow(tails_[i + 1], room.tail, seconds)};
-    placer.aim(viewpoint.turn(room.direction), room.spread, 1, plan.rooms[i + 1].routing);
+    panner.aim(viewpoint.turn(room.direction), room.spread, 1, plan.rooms[i + 1].routing);
   }
 
   for (std::size_t i = 0; i < max_echoes; ++i) {
     const EchoTap& echo = mix.echoes[i];
     plan.echoes[i] = {static_cast<std::size_t>(std::lround(echo.delay * static_cast<float>(rate_)))};
     if (echo.gain == 0) continue;
-    placer.aim(viewpoint.turn(echo.direction), 0, echo.gain, plan.echoes[i].routing);
-    plan.echoes[i].routing.pole = placer.pole_of(placer.air_dullness(echo.delay * speed_of_sound));
+    panner.aim(viewpoint.turn(echo.direction), 0, echo.gain, plan.echoes[i].routing);
+    plan.echoes[i].routing.pole = panner.pole_of(panner.air_dullness(echo.delay * speed_of_sound));
   }
 }
 

@@ -5,8 +5,8 @@
 #include "acoustics/arrival.hpp"
 #include "dsp/reverb_tuning.hpp"
 #include "mixer/plan.hpp"
-#include "voices/placer.hpp"
 #include "voices/viewpoint.hpp"
+#include "voices/voice_panner.hpp"
 
 namespace knell {
 
@@ -18,7 +18,7 @@ class RoomPlanner {
   /// Whether any send would be heard.
   static bool has_sound(const RoomMix& mix);
 
-  void write(const RoomMix& mix, const Viewpoint& viewpoint, const Placer& placer, float seconds, RoomsPlan& plan);
+  void write(const RoomMix& mix, const Viewpoint& viewpoint, const VoicePanner& panner, float seconds, RoomsPlan& plan);
 
  private:
   struct Tail {

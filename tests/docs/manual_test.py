@@ -18,7 +18,7 @@ BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 # They need another system or the network, or take minutes, so only their names are checked.
 NOT_RUN = [("README", "sh"), ("performance", "sh"), ("platforms", "sh"), ("platforms", "cmake")]
 # The rest but for C++, in each page's order.
-# tests/c and tests/python run those of the C API, and the architecture's is a picture.
+# tests/adapters/c and tests/adapters/python run those of the C API, and the architecture's is a picture.
 TRIED = {
     "accessibility": ["json"],
     "architecture": ["text"],

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <hwy/base.h>
+#include <hwy/cache_control.h>
+
+#include <array>
+#include <cstddef>
+#include <span>
+
+#include "dsp/mix.hpp"
+#include "dsp/resample_kernels.hpp"
+#include "knell/spatializer.hpp"
+#include "mixer/routing.hpp"
+
+namespace knell {
+
+/// Collects the vector work of several sounds, and then does it a kind at a time. Each step of one sound waits on the
+/// step before, but the same step of different sounds overlaps in the processor, and their samples arrive meanwhile.
+/// Whatever is handed to it must stay put until `mix()`.
+class StripBatch {
+ public:
+  static constexpr std::size_t most_strips = 16;
+
+  /// What a spatializer is to get: `block.samples`, at `gain`.
+  struct EarFeed {
+    Spatializer* ears = nullptr;
+    dsp::Slope gain{};
+    SpatialBlock block;
+    SpatialBus bus;
+  };
+
+  bool has_room_for(std::size_t strips) const { return strip_count_ + strips <= most_strips; }
+
+  // For each sound in turn: any interpolation and routes, then its strip, then any ear feeds.
+
+  /// Working space that belongs to the next strip.
+  float* block() { return blocks_[strip_count_].data(); }
+  void interpolate(const dsp::Interpolation& job) {
+    HWY_UNROLL(16)
+    for (std::size_t i = 0; i <= dsp::quantum + dsp::floats_per_cache_line; i += dsp::floats_per_cache_line)
+      hwy::Prefetch(job.source + i);
+    interpolations_[interpolation_count_++] = job;
+  }
+  void route(float* plane, dsp::Slope gain) { routes_[route_count_++] = {plane, gain}; }
+  void add_strip(const float* in, dsp::Slope pole, float& filter_state) {
+    const std::span routes{routes_.data() + first_route_, route_count_ - first_route_};
+    strips_[strip_count_++] = {in, nullptr, &filter_state, pole, routes};
+    first_route_ = route_count_;
+  }
+  /// Where the latest strip's samples will be once they are filtered.
+  std::span<const float> filtered() {
+    dsp::Strip& strip = strips_[strip_count_ - 1];
+    strip.filtered = blocks_[strip_count_ - 1].data();
+    return {strip.is_clear() ? strip.in : strip.filtered, dsp::quantum};
+  }
+  void feed(const EarFeed& feed) { feeds_[feed_count_++] = feed; }
+
+  /// Does all that has been collected.
+  void mix();
+
+ private:
+  std::array<dsp::Block, most_strips> blocks_;
+  dsp::Block for_ears_;
+  std::array<dsp::Interpolation, most_strips> interpolations_{};
+  std::array<dsp::Strip, most_strips> strips_{};
+  std::array<dsp::Route, most_strips * outlet::planes> routes_{};
+  std::array<EarFeed, most_strips * outlet::ears> feeds_;
+  std::size_t interpolation_count_ = 0, strip_count_ = 0, first_route_ = 0, route_count_ = 0, feed_count_ = 0;
+};
+
+}  // namespace knell

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "acoustics/acoustic_model.hpp"
+#include "voices/viewpoint.hpp"
+#include "voices/voice_state.hpp"
+
+namespace knell {
+
+/// A voice within earshot, for one update.
+struct Heard {
+  Heard(VoiceState& whose, float own_gain, float at_listener, bool is_due, bool is_muted)
+      : voice(&whose), gain(own_gain), loudness(at_listener), due(is_due), muted(is_muted) {}
+
+  VoiceState* voice;
+  float gain;      ///< Its volume at the highest still to come, with its category's, and its samples' level.
+  float loudness;  ///< That, at the listener.
+  bool due;        ///< It starts soon enough to compete for a voice.
+  bool muted;      ///< By its category. It is still ranked, as very faint, since it still gives a cue.
+  bool wins = true;
+  Arrival arrival{};
+  bool traced = true;  ///< False if so many are louder that its walls were not looked for.
+
+  bool is_audible() const { return loudness > 0 && !muted; }
+};
+
+/// Who is heard: the voices within earshot, how each arrives, and which of them the budget lets the mixer play.
+class VoiceRanker {
+ public:
+  VoiceRanker(std::size_t emitters, std::size_t budget);
+
+  void clear() { heard_.clear(); }
+  /// Adds the voice, unless it is out of range.
+  bool consider(VoiceState& voice, float gain, float category_gain, bool due, const Viewpoint& viewpoint);
+  /// Finds walls and ways, then picks the winners.
+  void resolve(AcousticModel& acoustics, const Viewpoint& viewpoint, float seconds);
+
+  std::span<Heard> all() { return heard_; }
+
+ private:
+  /// Takes `wins` from all but the best `count`.
+  void keep_best(std::size_t count);
+  void trace(AcousticModel& acoustics, const Viewpoint& viewpoint, float seconds);
+
+  struct Rank {
+    int priority;
+    float loudness;
+    std::uint32_t index;
+  };
+
+  std::size_t budget_;
+  std::vector<Heard> heard_;
+  std::vector<Rank> ranks_;
+  std::vector<AcousticSource> sources_;
+  std::vector<Arrival> arrivals_;
+  std::vector<Heard*> traced_;
+};
+
+AcousticSource acoustic_source_of(const VoiceState& voice, float audibility);
+
+}  // namespace knell

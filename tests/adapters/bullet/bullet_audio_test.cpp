@@ -1,0 +1,67 @@
+#include "bullet_world.hpp"
+#include "src/physics/adapter_suite.hpp"
+
+namespace knell::test {
+
+INSTANTIATE_TYPED_TEST_SUITE_P(Bullet, PhysicsAdapter, BulletWorld);
+
+TEST(BulletAudio, LeavesTheGamesTickCallbackAlone) {
+  HeardWorld<BulletWorld> heard;
+  int ticks = 0;
+  heard.world.world.setInternalTickCallback(
+      [](btDynamicsWorld* world, btScalar) { ++*static_cast<int*>(world->getWorldUserInfo()); }, &ticks);
+  heard.world.audio.reset();
+  heard.world.attach(heard.engine, true);
+  heard.world.add(stone_floor);
+  heard.world.add({.centre = {0, 1, 0}});
+  heard.simulate(1);
+  EXPECT_EQ(ticks, 60);
+  EXPECT_TRUE(heard.has(CueKind::impact, Material::wood));
+}
+
+TEST(BulletAudio, ACompoundHasAMaterialForEachChild) {
+  btBoxShape slab({1, 0.1F, 1});
+  HeardWorld<BulletWorld> heard;
+  auto table = std::make_unique<btCompoundShape>();
+  for (const float x : {-1.0F, 1.0F}) table->addChildShape(btTransform(btQuaternion::getIdentity(), {x, 0, 0}), &slab);
+  heard.world.add({.density = 0}, std::move(table));
+  heard.world.audio->set_materials(*heard.world.bodies[0], {Material::carpet, Material::glass});
+  heard.world.add({.centre = {1, 1, 0}});
+  heard.simulate(0.6);
+  EXPECT_TRUE(heard.has(CueKind::impact, Material::glass));
+  EXPECT_EQ(heard.cast({{-1, 1, 0}, {0, -1, 0}, 5}).material, Material::carpet);
+}
+
+TEST(BulletAudio, ACompoundOfMeshesHasAMaterialForEachChildToo) {
+  btTriangleMesh tile;
+  tile.addTriangle({-1, 0, -1}, {1, 0, 1}, {1, 0, -1});
+  tile.addTriangle({-1, 0, -1}, {-1, 0, 1}, {1, 0, 1});
+  btBvhTriangleMeshShape mesh(&tile, true);
+  for (const bool with_tree : {true, false}) {
+    HeardWorld<BulletWorld> heard;
+    auto floor = std::make_unique<btCompoundShape>(with_tree);
+    for (const float x : {-2.0F, 0.0F, 2.0F})
+      floor->addChildShape(btTransform(btQuaternion::getIdentity(), {x, 0, 0}), &mesh);
+    heard.world.add({.density = 0}, std::move(floor));
+    heard.world.audio->set_materials(*heard.world.bodies[0], {Material::carpet, Material::snow, Material::glass});
+    heard.world.add({.centre = {2, 1, 0}, .round = true});
+    heard.simulate(0.6);
+    EXPECT_TRUE(heard.has(CueKind::impact, Material::glass));
+    EXPECT_EQ(heard.cast({{-2.5F, 1, 0}, {0, -1, 0}, 5}).material, Material::carpet);
+    EXPECT_EQ(heard.cast({{0.5F, 1, 0}, {0, -1, 0}, 5}).material, Material::snow);
+  }
+}
+
+TEST(BulletAudio, ABodyThatIsFrozenInFlightIsStill) {
+  HeardWorld<BulletWorld> heard;
+  heard.world.add({.size = {2, 0.5F, 2}, .velocity = {3, 0, 0}});
+  heard.simulate(1.0 / 60);
+  heard.world.remove(0);
+  heard.world.bodies[0]->setMassProps(0, {0, 0, 0});  // Its velocity stays, but the solver no longer reads it.
+  heard.world.world.addRigidBody(heard.world.bodies[0].get());
+  heard.world.add({.centre = {0, heard.world.height_of(0) + 0.5F, 0}});
+  heard.simulate(0.5);
+  EXPECT_EQ(heard.events.size(), 0U);
+}
+
+}  // namespace knell::test

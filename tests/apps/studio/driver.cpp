@@ -1,0 +1,355 @@
+#include "apps/studio/driver.hpp"
+
+#include <QtCore/qtestsupport_core.h>
+#include <QtTest/qtestkeyboard.h>
+#include <QtTest/qtestmouse.h>
+#include <QtWidgets/qtestsupport_widgets.h>
+#include <QAbstractButton>
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QLabel>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QProgressDialog>
+#include <QScrollArea>
+#include <QSlider>
+#include <QWindow>
+#include <mutex>
+
+#include "files/file_panel.hpp"
+#include "knell/files.hpp"
+#include "sound/sound_editor.hpp"
+#include "support/xvfb.hpp"
+#include "window/document_tabs.hpp"
+
+namespace knell::studio {
+
+class MixTape : public OutputTap {
+ public:
+  void write(std::span<const float> interleaved, int channels, bool /*may_wait*/) override {
+    const std::scoped_lock lock{mutex_};
+    for (std::size_t index = 0; index < interleaved.size(); index += channels) left_.push_back(interleaved[index]);
+  }
+  test::Signal take() {
+    const std::scoped_lock lock{mutex_};
+    return std::exchange(left_, {});
+  }
+
+ private:
+  std::mutex mutex_;
+  test::Signal left_;
+};
+
+namespace {
+
+/// One X server and one application serve all the tests of a run.
+class StudioEnvironment : public testing::Environment {
+ public:
+  void start() {
+    if (application_) return;
+    display_.emplace(qEnvironmentVariableIntValue("QT_SCALE_FACTOR") > 1 ? "2732x1536" : "1366x768");
+    ASSERT_TRUE(display_->is_running()) << "Xvfb did not start";
+    qputenv("KNELL_AUDIO", "off");
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+    qputenv("XDG_RUNTIME_DIR", path_to_qt(runtime_.emplace().path()).toUtf8());
+    QFile::setPermissions(path_to_qt(runtime_->path()), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+    qputenv("PATH", KNELL_PROGRAMS ":" + qgetenv("PATH"));
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    application_.emplace(argc_, argv_.data());
+    QApplication::setApplicationName("knell-studio");
+  }
+  void TearDown() override {
+    application_.reset();
+    display_.reset();
+    runtime_.reset();
+  }
+
+ private:
+  int argc_ = 1;
+  std::string name_ = "test_studio";
+  std::array<char*, 2> argv_{name_.data(), nullptr};
+  std::optional<test::TempFolder> runtime_;
+  std::optional<test::Xvfb> display_;
+  std::optional<QApplication> application_;
+};
+
+auto* const studio_environment =
+    static_cast<StudioEnvironment*>(testing::AddGlobalTestEnvironment(new StudioEnvironment));
+
+}  // namespace
+
+void StudioTest::SetUpTestSuite() { studio_environment->start(); }
+
+void StudioTest::SetUp() {
+  for (const char* variable : {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"})
+    qputenv(variable, path_to_qt(home.path()).toUtf8());
+  QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, path_to_qt(home.path()));
+  QObject::connect(&dialog_watch_, &QTimer::timeout, [this] { answer_dialogs(); });
+  dialog_watch_.start(10);
+}
+
+void StudioTest::TearDown() {
+  EXPECT_TRUE(answers_.empty()) << "A dialog that was expected never opened";
+  window.reset();
+}
+
+void StudioTest::start() {
+  window = std::make_unique<MainWindow>(path_to_qt(project.path()));
+  QObject::connect(&preview(), &Preview::started, [this] { ++plays; });
+  preview().engine().add_tap(tape_ = std::make_shared<MixTape>());
+  window->show();
+  ASSERT_TRUE(QTest::qWaitForWindowExposed(window.get(), 60000));
+  calm_down();
+}
+
+void StudioTest::restart() {
+  ASSERT_TRUE(window->close());
+  window.reset();
+  start();
+}
+
+void StudioTest::calm_down() {
+  QApplication::processEvents();
+  QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+  if (!window->isVisible() || window->isActiveWindow()) return;
+  window->activateWindow();  // There is no window manager to do it after a dialog.
+  EXPECT_TRUE(QTest::qWaitForWindowActive(window.get(), 60000));
+}
+
+QString StudioTest::path(const QString& name) const {
+  return path_to_qt(std::filesystem::canonical(project.path())) + '/' + name;
+}
+void StudioTest::write(const QString& name, const std::string& text) const { project.write(to_path(name), text); }
+std::string StudioTest::read(const QString& name) const { return test::file_contents(to_path(path(name))); }
+bool StudioTest::exists(const QString& name) const { return QFileInfo::exists(path(name)); }
+
+void StudioTest::write_tone(const QString& name, double hz, double seconds, int rate, int channels) const {
+  Samples samples{channels, rate, {}};
+  for (const float sample : test::sine(hz, seconds, rate, 0.25))
+    samples.interleaved.insert(samples.interleaved.end(), channels, sample);
+  write(name, "");
+  ASSERT_TRUE(write_wav(to_path(path(name)), samples));
+}
+
+SoundDesc StudioTest::saved_sound(const QString& name) const {
+  const Result<SoundDesc> desc = load_sound_desc(path(name).toStdString());
+  if (!desc) throw std::runtime_error{desc.error().message};
+  return *desc;
+}
+
+void StudioTest::open(const QString& name, const std::string& text) {
+  write(name, text);
+  if (!window) start();
+  double_click_file(name);
+  ASSERT_EQ(document().path(), path(name));
+}
+
+QPoint StudioTest::pick_file(const QString& name) {
+  FilePanel& files = window->files();
+  if (!eventually([&] { return files.model().index_of(path(name)).isValid(); })) {
+    throw std::runtime_error{name.toStdString() + " is not listed"};
+  }
+  const QModelIndex index = files.model().index_of(path(name));
+  files.view().scrollTo(index);
+  const QPoint at = files.view().visualRect(index).center();
+  click(*files.view().viewport(), at);
+  return at;
+}
+
+void StudioTest::double_click_file(const QString& name) {
+  const QPoint at = pick_file(name);
+  double_click(*window->files().view().viewport(), at);
+}
+
+void StudioTest::choose_from_file_menu(const QString& name, const QString& item) {
+  const QPoint at = pick_file(name);
+  answers_.emplace_front([item](QWidget& popup) {
+    auto& menu = dynamic_cast<QMenu&>(popup);
+    for (QAction* action : menu.actions()) {
+      if (action->text().remove('&').startsWith(item)) menu.setActiveAction(action);
+    }
+    EXPECT_TRUE(menu.activeAction()) << "The menu has no " << item.toStdString();
+    const Qt::Key key = menu.activeAction() ? Qt::Key_Return : Qt::Key_Escape;
+    QApplication::postEvent(&menu, new QKeyEvent{QEvent::KeyPress, key, Qt::NoModifier});
+  });
+  click(*window->files().view().viewport(), at, Qt::RightButton);
+}
+
+QWidget* StudioTest::find_widget(const QString& name, const std::function<bool(QWidget*)>& is_right_type) const {
+  for (QWidget* widget : window->findChildren<QWidget*>()) {
+    const auto* button = qobject_cast<QAbstractButton*>(widget);
+    const QString said = button && widget->accessibleName().isEmpty() ? button->text() : widget->accessibleName();
+    if (widget->isVisible() && is_right_type(widget) && (name.isEmpty() || said == name)) return widget;
+  }
+  return nullptr;
+}
+
+bool StudioTest::shows_button(const QString& name) const { return find<QAbstractButton>(name) != nullptr; }
+QString StudioTest::field(const QString& name) const { return get<QLineEdit>(name).text(); }
+QString StudioTest::output() const { return window->findChild<QPlainTextEdit*>()->toPlainText(); }
+
+QString StudioTest::label(const char* object_name) const {
+  for (const QLabel* each : window->findChildren<QLabel*>(object_name)) {
+    if (each->isVisible()) return each->text();
+  }
+  return {};
+}
+
+QPoint StudioTest::in_window(QWidget& widget, QPoint at) const {
+  for (QWidget* outer = widget.parentWidget(); outer; outer = outer->parentWidget()) {
+    if (auto* area = qobject_cast<QScrollArea*>(outer)) {
+      const QPoint inside = widget.mapTo(area->widget(), at);
+      area->ensureVisible(inside.x(), inside.y(), 4, 4);
+    }
+  }
+  return widget.mapTo(window.get(), at);
+}
+
+void StudioTest::click(const QString& button) {
+  calm_down();
+  auto& widget = get<QAbstractButton>(button);
+  click(widget, {8, widget.height() / 2});
+}
+
+void StudioTest::click(QWidget& widget, QPoint at, Qt::MouseButton button) {
+  QTest::mouseClick(window->windowHandle(), button, {}, in_window(widget, at));
+  calm_down();
+}
+
+void StudioTest::double_click(QWidget& widget, QPoint at) {
+  QTest::mouseDClick(window->windowHandle(), Qt::LeftButton, {}, in_window(widget, at));
+  calm_down();
+}
+
+void StudioTest::hold(QWidget& widget, QPoint at) {
+  QTest::mousePress(window->windowHandle(), Qt::LeftButton, {}, in_window(widget, at));
+}
+void StudioTest::move(QWidget& widget, QPoint to) {
+  QTest::mouseMove(window->windowHandle(), widget.mapTo(window.get(), to));
+}
+
+void StudioTest::release(QWidget& widget, QPoint at) {
+  QTest::mouseRelease(window->windowHandle(), Qt::LeftButton, {}, widget.mapTo(window.get(), at));
+  calm_down();
+}
+
+void StudioTest::drag(QWidget& widget, QPoint from, QPoint to) {
+  hold(widget, from);
+  for (int step = 1; step <= 4; ++step) move(widget, from + (to - from) * step / 4);
+  release(widget, to);
+}
+
+QPoint StudioTest::along(const QWidget& widget, double share) {
+  return {qRound((widget.width() - 1) * share), widget.height() / 2};
+}
+
+void StudioTest::drag_slider(const QString& name, double share) {
+  auto& slider = get<QSlider>(name);
+  drag(slider, along(slider, 0.5), along(slider, share));
+}
+
+void StudioTest::press(const QString& keys) {
+  const QKeyCombination key = QKeySequence{keys}[0];
+  QTest::keyClick(window->windowHandle(), key.key(), key.keyboardModifiers());
+  calm_down();
+}
+
+void StudioTest::type(const QString& field, const QString& text, bool enter) {
+  auto& edit = get<QLineEdit>(field);
+  click(edit, edit.rect().center());
+  press("Ctrl+A");
+  press("Backspace");
+  for (const QChar letter : text) QTest::keyClick(window->windowHandle(), letter.toLatin1());
+  if (enter) press("Return");
+}
+
+void StudioTest::choose(const QString& combo_box, const QString& item) {
+  auto& box = get<QComboBox>(combo_box);
+  const int index = box.findText(item);
+  ASSERT_GE(index, 0) << item.toStdString();
+  on_dialog([&box, index](QWidget& /*popup*/) {
+    box.view()->setCurrentIndex(box.model()->index(index, 0));
+    QTest::keyClick(box.view(), Qt::Key_Return);
+  });
+  box.setFocus();
+  QTest::keyClick(window->windowHandle(), Qt::Key_Space);
+  ASSERT_TRUE(eventually([this] { return answers_.empty(); }));
+  calm_down();
+}
+
+void StudioTest::paste(const QString& line) {
+  QApplication::clipboard()->setText(line);
+  click("Paste ZzFX");
+}
+
+void StudioTest::on_dialog(std::function<void(QWidget&)> answer) { answers_.push_back(std::move(answer)); }
+
+void StudioTest::answer_dialogs() {
+  QWidget* dialog =
+      QApplication::activePopupWidget() ? QApplication::activePopupWidget() : QApplication::activeModalWidget();
+  if (!dialog || !dialog->isVisible() || qobject_cast<QProgressDialog*>(dialog)) return;
+  if (answers_.empty()) {
+    ADD_FAILURE() << "An unexpected " << dialog->metaObject()->className() << " opened";
+    dialog->close();
+    return;
+  }
+  const std::function<void(QWidget&)> next = std::move(answers_.front());
+  answers_.pop_front();
+  next(*dialog);
+}
+
+void StudioTest::answer(const QString& button) {
+  on_dialog([button](QWidget& dialog) {
+    for (QAbstractButton* each : dialog.findChildren<QAbstractButton*>()) {
+      if (each->text() != button) continue;
+      each->click();
+      return;
+    }
+    ADD_FAILURE() << "The dialog has no " << button.toStdString();
+    dialog.close();
+  });
+}
+
+void StudioTest::answer_with_text(const QString& text) {
+  on_dialog([text](QWidget& dialog) {
+    dynamic_cast<QInputDialog&>(dialog).setTextValue(text);
+    dynamic_cast<QDialog&>(dialog).accept();
+  });
+}
+
+void StudioTest::answer_with_file(const QString& name) {
+  on_dialog([this, name](QWidget& dialog) {
+    if (!name.isEmpty()) dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path(name));
+    dynamic_cast<QDialog&>(dialog).accept();
+  });
+}
+
+bool StudioTest::eventually(const std::function<bool()>& condition) { return QTest::qWaitFor(condition, 30000); }
+
+Document& StudioTest::document() const {
+  if (!window->tabs().current()) throw std::runtime_error{"No file is open"};
+  return window->tabs().current()->document();
+}
+
+ZzfxParams StudioTest::params() const { return get<SoundEditor>().sound().params(); }
+int StudioTest::undo_entries() const { return document().history().count(); }
+test::Signal StudioTest::take_mix() { return tape_->take(); }
+
+test::Signal StudioTest::listen(double seconds) {
+  test::Signal heard;
+  const auto wanted = static_cast<std::size_t>(seconds * preview().engine().rate());
+  EXPECT_TRUE(eventually([&] {
+    for (const float sample : take_mix()) {
+      if (!heard.empty() || std::abs(sample) > 1e-4F) heard.push_back(sample);
+    }
+    return heard.size() >= wanted;
+  }));
+  heard.resize(wanted);
+  return heard;
+}
+
+}  // namespace knell::studio

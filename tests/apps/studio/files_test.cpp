@@ -1,0 +1,225 @@
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QClipboard>
+#include <QDialog>
+#include <QDir>
+#include <QLineEdit>
+#include <QSlider>
+
+#include "apps/studio/driver.hpp"
+#include "files/file_panel.hpp"
+#include "knell/scene.hpp"
+#include "widgets/controls.hpp"
+#include "window/document_tabs.hpp"
+
+namespace knell::studio {
+
+class Files : public StudioTest {
+ protected:
+  QString listed() const {
+    const FileModel& model = window->files().model();
+    QStringList names;
+    for (int row = 0; row < model.rowCount(); ++row) names << model.index(row, 0).data().toString();
+    return names.join(' ');
+  }
+  bool comes_to_list(const QString& names) {
+    return eventually([&] { return listed() == names; });
+  }
+  QImage picture_of(const QString& name) const {
+    QAbstractItemView& view = window->files().view();
+    return view.viewport()->grab(view.visualRect(window->files().model().index_of(path(name)))).toImage();
+  }
+  bool wears_badge(const QString& name) const {
+    const QImage item = picture_of(name);
+    const QRect badge = window->files().delegate().badge_in(item.rect());
+    return item.pixelColor(badge.left() + 2, badge.center().y()) == window->palette().color(warning_role);
+  }
+};
+
+TEST_F(Files, AreListedSearchedAndFollowedOnDisk) {
+  for (const char* name : {"hit10.sound.json", "hit2.sound.json", "ui/Éclat.sound.json", "notes.txt", ".hidden/x.wav"})
+    write(name, coin_text);
+  start();
+  EXPECT_TRUE(comes_to_list("ui hit2.sound.json hit10.sound.json")) << listed().toStdString();
+  click("List");
+  EXPECT_EQ(listed(), "Éclat.sound.json hit2.sound.json hit10.sound.json");
+  type("Search", "CLAT ui", false);
+  EXPECT_EQ(listed(), "Éclat.sound.json");
+  type("Search", "", false);
+  write("ui/new/deep.wav", "");
+  QFile::remove(path("hit2.sound.json"));
+  EXPECT_TRUE(comes_to_list("deep.wav Éclat.sound.json hit10.sound.json")) << listed().toStdString();
+}
+
+TEST_F(Files, ShowAWaveformThatFollowsTheFile) {
+  write("a.sound.json", coin_text);
+  start();
+  click("Grid");
+  ASSERT_TRUE(comes_to_list("a.sound.json"));
+  const auto wave_pixels = [this] {
+    const QImage item = picture_of("a.sound.json");
+    int count = 0;
+    for (int x = 2; x < item.width() - 2; ++x) count += item.pixelColor(x, 10).blue() > 150 ? 1 : 0;
+    return count;
+  };
+  ASSERT_TRUE(eventually([&] { return wave_pixels() > 20; }));
+  write("a.sound.json", R"({"format": 1, "zzfx": {"volume": 0}})");
+  EXPECT_TRUE(eventually([&] { return wave_pixels() == 0; }));
+}
+
+TEST_F(Files, PlayOneAtATimeWithAStopBadgeInEveryView) {
+  write_tone("low.wav", 300, 30, 8000);
+  write("high.sound.json",
+        R"({"format": 1, "zzfx": {"frequency": 2000, "randomness": 0, "sustain": 1}, "loop": true})");
+  start();
+  for (const char* view : {"Tree", "List", "Grid"}) {
+    SCOPED_TRACE(view);
+    click(view);
+    double_click_file("low.wav");
+    EXPECT_TRUE(wears_badge("low.wav"));
+    pick_file("high.sound.json");
+    press("Space");
+    EXPECT_TRUE(wears_badge("high.sound.json"));
+    EXPECT_FALSE(wears_badge("low.wav"));
+    choose_from_file_menu("high.sound.json", "Stop");
+    EXPECT_FALSE(wears_badge("high.sound.json"));
+    choose_from_file_menu("low.wav", "Play");
+    EXPECT_TRUE(wears_badge("low.wav"));
+    double_click_file("low.wav");
+    EXPECT_FALSE(wears_badge("low.wav"));
+  }
+  press("Space");
+  EXPECT_TRUE(eventually([&] { return preview().position(path("low.wav")) > 0.1; }));
+  pick_file("high.sound.json");
+  press("Space");
+  EXPECT_TRUE(eventually([&] { return test::fit_tone(listen(0.1), 300).amplitude < 0.001; }));
+  EXPECT_NEAR(test::dominant_hz(listen(0.1)), 2000, 10);
+}
+
+TEST_F(Files, PlayStraightToTheMasterAtThePreviewVolume) {
+  write_tone("tone.wav", 1000, 1);
+  write("music.sound.json",
+        R"({"format": 1, "file": "tone.wav", "loop": true, "category": "music", "max_distance": 2})");
+  start();
+  EXPECT_FALSE(preview().device().is_audible());
+  preview().engine().set_muted(Category::music, true);
+  choose_from_file_menu("music.sound.json", "Play");
+  EXPECT_NEAR(test::peak(listen(0.1)), 0.25, 0.002);
+  on_dialog([](QWidget& dialog) {
+    dialog.findChild<QSlider*>()->setValue(50);
+    dialog.close();
+  });
+  press("Ctrl+,");
+  restart();
+  choose_from_file_menu("music.sound.json", "Play");
+  EXPECT_NEAR(test::peak(test::between(listen(0.2), 0.1, 0.2)), 0.25 / 4, 0.002);
+}
+
+TEST_F(Files, StreamAFiveMinuteRecordingWhateverItsSettings) {
+  write_tone("long.wav", 440, 300, 8000);
+  write("long.sound.json", R"({"format": 1, "file": "long.wav", "stream": false})");
+  EXPECT_TRUE(SoundRecipe::of_file(path("long.sound.json")).make().is_streamed());
+  start();
+  double_click_file("long.wav");
+  EXPECT_NEAR(test::dominant_hz(listen(0.2)), 440, 5);
+}
+
+TEST_F(Files, SayWhyOneCannotLoad) {
+  write("<b>broken.wav", "This is no audio");
+  start();
+  double_click_file("<b>broken.wav");
+  EXPECT_TRUE(output().contains("<b>broken.wav"));
+  EXPECT_TRUE(find<QWidget>("Output"));
+  EXPECT_FALSE(wears_badge("<b>broken.wav"));
+  for (const char* keys : {"Alt+4", "Ctrl+A", "Ctrl+C"}) press(keys);
+  EXPECT_EQ(QApplication::clipboard()->text(), output());
+}
+
+TEST_F(Files, AreDuplicatedAndGoToTheTrash) {
+  open("coin.sound.json", coin_text);
+  choose_from_file_menu("coin.sound.json", "Duplicate");
+  EXPECT_EQ(read("coin-2.sound.json"), coin_text);
+  pick_file("coin.sound.json");
+  answer("Move to trash");
+  press("Del");
+  EXPECT_TRUE(comes_to_list("coin-2.sound.json"));
+  EXPECT_EQ(test::file_contents(home / "Trash/files/coin.sound.json"), coin_text);
+  EXPECT_EQ(window->tabs().count(), 0);
+}
+
+TEST_F(Files, AreRenamedWithEveryReferenceMended) {
+  write_tone("steps/one.wav", 500, 0.1);
+  write_tone("one.wav", 500, 0.1);
+  write("steps/any.sound.json", R"({"format": 1, "caption": "one.wav", "variations": ["one.wav", "../one.wav"]})");
+  write("near.sound.json",
+        "// Keep me.\n"
+        R"({"format": 1, "file": "steps\\one.wav"})");
+  open("hall.scene.json",
+       R"({"format": 1, "sounds": {"a": "steps/one.wav"}, "emitters": [{"sound": "steps/any.sound.json"}]})");
+  type("Duration", "3");
+
+  answer_with_text("left");
+  choose_from_file_menu("steps/one.wav", "Rename");
+  const SoundDesc any = saved_sound("steps/any.sound.json");
+  const auto& choices = std::get<VariationsSource>(any.source).choices;
+  EXPECT_EQ(std::get<FileSource>(choices[0].source).path, "left.wav");
+  EXPECT_EQ(std::get<FileSource>(choices[1].source).path, "../one.wav");
+  EXPECT_EQ(any.settings.caption, "one.wav");
+
+  answer_with_text("feet");
+  choose_from_file_menu("steps", "Rename");
+  EXPECT_TRUE(load_sound(path("near.sound.json").toStdString()).preload());
+  EXPECT_TRUE(read("near.sound.json").starts_with("// Keep me."));
+  EXPECT_TRUE(preload_sounds(*load_scene(to_path(path("hall.scene.json")))));
+  press("Ctrl+S");
+  const Scene scene = *load_scene(to_path(path("hall.scene.json")));
+  EXPECT_TRUE(preload_sounds(scene));
+  EXPECT_EQ(scene.duration, 3);
+}
+
+TEST_F(Files, KeepTheirNewNamesThroughUndoAndRedo) {
+  write("é.sound.json", coin_text);
+  open("hall.scene.json", R"({"format": 1, "sounds": {"a": "\u00e9.sound.json"}})");
+  type("Duration", "3");
+  type("Duration", "4");
+  press("Ctrl+Z");
+  answer_with_text("bell");
+  choose_from_file_menu("é.sound.json", "Rename");
+  answer_with_text("gong");
+  choose_from_file_menu("bell.sound.json", "Rename");
+  for (const auto& [keys, duration] : {std::pair{"Ctrl+Y", "4"}, {"Ctrl+Z", "3"}, {"Ctrl+Z", ""}}) {
+    press(keys);
+    EXPECT_EQ(field("Duration"), duration);
+    EXPECT_EQ(Place{document()}["sounds"]["a"].text(), "gong.sound.json");
+  }
+  EXPECT_FALSE(document().is_modified());
+}
+
+TEST_F(Files, LeaveUnsavedWorkInAnOpenFileThatARenameCannotReach) {
+  write("coin.sound.json", coin_text);
+  write(".drafts/any.sound.json", R"({"format": 1, "variations": ["../coin.sound.json"]})");
+  start();
+  window->open(path(".drafts/any.sound.json"));
+  answer_with_text("gold");
+  choose_from_file_menu("coin.sound.json", "Rename");
+  EXPECT_TRUE(document().is_modified());
+  press("Ctrl+S");
+  EXPECT_TRUE(load_sound(path(".drafts/any.sound.json").toStdString()).preload());
+}
+
+TEST_F(Files, AreNeverRenamedOverAnother) {
+  write("b.sound.json", "other");
+  open("a.sound.json", coin_text);
+  for (const char* name : {"b", "../up"}) {
+    answer_with_text(name);
+    choose_from_file_menu("a.sound.json", "Rename");
+  }
+  EXPECT_EQ(read("b.sound.json"), "other");
+  EXPECT_EQ(read("a.sound.json"), coin_text);
+  answer_with_text("A");
+  choose_from_file_menu("a.sound.json", "Rename");
+  EXPECT_EQ(document().path(), path("A.sound.json"));
+  EXPECT_FALSE(document().is_modified());
+}
+
+}  // namespace knell::studio

@@ -1,0 +1,224 @@
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <semaphore>
+#include <thread>
+
+#include "levels.hpp"
+#include "support/house.hpp"
+
+namespace knell::test {
+namespace {
+
+/// Counts rays for itself, and lets a test step in before each batch.
+class WatchedGeometry final : public Geometry {
+ public:
+  explicit WatchedGeometry(std::shared_ptr<const Geometry> inner) : inner_(std::move(inner)) {}
+  void cast(std::span<const Ray> rays, std::span<RayHit> hits) const override {
+    if (before) before();
+    count += static_cast<int>(rays.size());
+    inner_->cast(rays, hits);
+    if (after) after(rays[0], hits[0]);
+  }
+
+  mutable std::atomic<int> count = 0;
+  std::function<void()> before;
+  std::function<void(const Ray&, RayHit&)> after;
+
+ private:
+  std::shared_ptr<const Geometry> inner_;
+};
+
+TEST(Budget, TheCapIsHardHoweverManySoundsPlay) {
+  for (const int budget : {1024, 160, min_ray_budget}) {
+    const House house{3};
+    Random random{3};
+    const auto level = std::make_shared<WatchedGeometry>(house.geometry());
+    const std::vector<Vec3> walk = house.walk(200, 0.08F, random);
+    AcousticRig rig{level, walk[0]};
+    rig.face().set_settings({.ray_budget = budget});
+    for (int i = 0; i < 2000; ++i) rig.add(house.random_point(random));
+    rig.update();
+    for (const Vec3 step : walk) {
+      rig.listener.position = step;
+      const int before = level->count;
+      rig.update();
+      ASSERT_LE(level->count - before, budget);
+      ASSERT_EQ(level->count - before, rig.face().rays().last_update);
+    }
+    EXPECT_EQ(rig.face().rays().total, static_cast<std::uint64_t>(level->count));
+  }
+}
+
+TEST(Budget, At160TheMostAudibleGoFirstAndTheRestKeepTheirValue) {
+  const auto level = solid_level(two_rooms());
+  const PieceId leaf = *level->add(MeshShape{.boxes = {door_leaf}});
+  AcousticRig rig{level, {-3, 1.5F, 0}};
+  rig.face().set_settings({.ray_budget = 160});
+  Random random{1};
+  for (int i = 0; i < 1000; ++i) rig.add({random.uniform(1, 2) + (i < 32 ? 0.0F : 3.5F), 1, random.uniform(-2, 0)});
+  for (int update = 0; update < 90; ++update) {
+    rig.update();
+    ASSERT_TRUE(std::ranges::all_of(rig.arrivals, [](const Arrival& arrival) { return arrival.gain < 0.22F; }));
+  }
+  const auto muffled = [&] {
+    return std::count_if(rig.arrivals.begin(), rig.arrivals.begin() + 32, std::mem_fn(&Arrival::muffled));
+  };
+  level->move(leaf, {.position = {0, 0, 1}});
+  rig.run(2);
+  EXPECT_EQ(muffled(), 0);
+  level->move(leaf, {});
+  rig.run(1);
+  EXPECT_EQ(muffled(), 32);
+}
+
+TEST(Budget, AListenerThatIsMerelyFastDoesNotSettleInEveryUpdate) {
+  const auto level = std::make_shared<WatchedGeometry>(solid_level({ground()}));
+  AcousticRig rig{level, {0, 2, 0}};
+  for (int update = 0; update < 50; ++update) {
+    rig.listener.position.x += 3;
+    level->count = 0;
+    rig.update();
+    ASSERT_TRUE(update < 2 || level->count <= 1024);
+  }
+}
+
+TEST(Budget, EachEffectHasItsOwnSwitch) {
+  const auto heard_with = [](const AcousticSettings& settings) {
+    AcousticRig rig{solid_level(two_rooms()), {-3, 1.5F, -2}};
+    rig.add({3, 1.5F, -2});
+    rig.run(0.5F);
+    rig.face().set_settings(settings);
+    rig.run(3);
+    return std::pair{rig.arrivals[0], rig.model.room_mix()};
+  };
+  const auto has_echo = [](const RoomMix& mix) {
+    return std::ranges::any_of(mix.echoes, [](auto& tap) { return tap.gain > 0; });
+  };
+  const auto [no_paths, mix] = heard_with({.paths = false});
+  EXPECT_TRUE(no_paths.muffled && no_paths.distance == 6 && mix.here.wet > 0 && has_echo(mix));
+  const Arrival no_walls = heard_with({.occlusion = false}).first;
+  EXPECT_NEAR(no_walls.gain, 1, 1e-5);
+  EXPECT_TRUE(no_walls.cutoff_hz == clear_cutoff_hz && no_walls.position.z > 1);
+  const auto [dry, dry_mix] = heard_with({.reverb = false});
+  EXPECT_TRUE(dry_mix.here.wet == 0 && dry_mix.others[0].tail.wet == 0 && dry.other_share == 0 && has_echo(dry_mix));
+  EXPECT_FALSE(has_echo(heard_with({.echoes = false}).second));
+}
+
+TEST(Jobs, TheBudgetedRaysRunOnlyInTheJobAndGiveTheSameWay) {
+  const auto inner = solid_level(two_rooms());
+  const PieceId leaf = *inner->add(MeshShape{.boxes = {door_leaf}});
+  const auto level = std::make_shared<WatchedGeometry>(inner);
+  AcousticRig rig{level, {-3, 1.5F, -2}};
+  rig.face().set_job_mode(true);
+  rig.add({3.2F, 1.5F, -2});
+  rig.update();
+  inner->remove(leaf);
+  for (int update = 0; update < 60; ++update) {
+    std::thread{[&] { rig.face().run_job(); }}.join();
+    level->count = 0;
+    rig.face().run_job();
+    rig.update();
+    ASSERT_EQ(level->count, 0);
+  }
+  EXPECT_NEAR(rig.arrivals[0].distance, 2 * std::hypot(3, 3.55) + 0.2, 0.2);
+}
+
+TEST(Jobs, AnUpdateDoesNotWaitForOneAndStillMufflesANewSound) {
+  const auto level = std::make_shared<WatchedGeometry>(solid_level({wall_at(2, 0.3F)}));
+  AcousticRig rig{level, {}};
+  rig.face().set_job_mode(true);
+  rig.update();
+  std::binary_semaphore started{0}, may_finish{0};
+  std::atomic<bool> is_first = true;
+  level->before = [&] {
+    if (!is_first.exchange(false)) return;
+    started.release();
+    may_finish.acquire();
+  };
+  std::thread job{[&] { rig.face().run_job(); }};
+  started.acquire();
+  rig.add({5, 0, 0});
+  rig.run(0.1F);
+  EXPECT_NEAR(rig.arrivals[0].gain, 0.1, 1e-3);
+  may_finish.release();
+  job.join();
+  rig.update();
+  EXPECT_NEAR(rig.arrivals[0].gain, 0.1, 1e-3);
+}
+
+TEST(Questions, AGameMayAskHowAPointWouldBeHeard) {
+  AcousticRig rig{solid_level(two_rooms()), {-3, 1.5F, -2}};
+  rig.update();
+  const Hearing near = rig.face().hear({-5, 1.5F, -2}), round = rig.face().hear({3.2F, 1.5F, -2});
+  const Hearing outside = rig.face().hear({-9, 1.5F, -2});
+  EXPECT_FLOAT_EQ(near.gain, 0.5F);
+  EXPECT_TRUE(round.round_corner && !round.muffled);
+  EXPECT_NEAR(round.gain, 0.645 / 9.5, 0.004);
+  EXPECT_LT(degrees_between(round.direction, {3, 0, 3.55F}), 3);
+  EXPECT_TRUE(outside.muffled && !outside.round_corner);
+  EXPECT_FALSE(rig.face().propagation({-9, 1.5F, -2}).path);
+  EXPECT_NEAR(rig.face().propagation({3.2F, 1.5F, -2}).path.value().length, 9.5, 0.2);
+  EXPECT_EQ(rig.face().hear({NAN, 0, 0}).gain, 0);
+  EXPECT_LE(rig.face().hear({3, 1, -2}, {NAN, INFINITY}).gain, 1);
+}
+
+TEST(Questions, AllGoesInAndComesOutInTheGamesOwnSpace) {
+  const Space space{.up = Space::Up::z, .left_handed = true, .metres_per_unit = 0.01F};
+  Boxes boxes = two_rooms();
+  for (MeshBox& box : boxes) box = {space.to_game(box.min), space.to_game(box.max), box.material};
+  AcousticRig rig{solid_level(boxes), {-3, 1.5F, -2}, {}, 1, space};
+  rig.add({3.2F, 1.5F, -2});
+  rig.run(0.5F);
+  const Propagation found = rig.propagation(0);
+  EXPECT_NEAR(found.walls.at(0).thickness, 0.2, 1e-3);
+  EXPECT_NEAR(found.path->length, 9.5, 0.2);
+  EXPECT_LT(distance(found.path->points.at(0), {0, 155, 150}), 35);
+  EXPECT_LT(distance(rig.face().room().openings.at(0).position, {0, 200, 150}), 20);
+  EXPECT_NEAR(rig.face().room().ceiling.value(), 1.5, 1e-3);
+  std::array<int, 5> kinds{};
+  for (const DebugLine& line : rig.face().debug_lines()) {
+    ++kinds[static_cast<std::size_t>(line.kind)];
+    EXPECT_GT(line.from.z, 100);
+  }
+  EXPECT_TRUE(kinds[0] == 0 && kinds[1] == 1 && kinds[2] >= 2 && kinds[3] >= 3 && kinds[4] == 1);
+}
+
+TEST(Hosts, NonsenseFromOneNeverReachesTheMix) {
+  const auto level = std::make_shared<WatchedGeometry>(solid_level(two_rooms()));
+  Random random{4};
+  level->after = [&](const Ray&, RayHit& hit) {
+    const std::array distances{NAN, -1.0F, 0.0F, 1e30F};
+    if (random.chance(0.1F)) hit.distance = distances[random.below(4)];
+    if (random.chance(0.1F)) hit.normal = random.chance(0.5F) ? Vec3{} : Vec3{NAN, 3, 0};
+    if (random.chance(0.1F)) hit.material = Material{60000};
+  };
+  AcousticRig rig{level, {-3, 1.5F, -2}};
+  for (const Vec3 place : {Vec3{3, 1, -2}, Vec3{-3, 1.5F, -2}, Vec3{0.1F, 1, 0}, Vec3{1e9F, 0, 0}}) rig.add(place);
+  for (int update = 0; update < 300; ++update) {
+    rig.update();
+    for (const Arrival& arrival : rig.arrivals) {
+      ASSERT_TRUE(is_finite(arrival.position) && arrival.gain <= 2 && arrival.cutoff_hz >= 400 &&
+                  arrival.distance >= 0);
+    }
+    const RoomMix& mix = rig.model.room_mix();
+    for (const RoomTail& tail : {mix.here, mix.others[0].tail}) ASSERT_TRUE(tail.wet <= 0.5F && tail.rt60[0] <= 60);
+  }
+}
+
+TEST(Hosts, TheSameSeedGivesTheSameArrivals) {
+  const auto run = [] {
+    const House house{5};
+    Random random{5};
+    AcousticRig rig{house.geometry(), house.random_point(random)};
+    for (int i = 0; i < 50; ++i) rig.add(house.random_point(random));
+    rig.run(1);
+    std::vector<float> numbers{rig.model.room_mix().here.rt60[0]};
+    for (const Arrival& arrival : rig.arrivals) numbers.insert(numbers.end(), {arrival.gain, arrival.position.x});
+    return numbers;
+  };
+  EXPECT_EQ(run(), run());
+}
+
+}  // namespace
+}  // namespace knell::test
