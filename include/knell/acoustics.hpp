@@ -25,6 +25,8 @@ struct AcousticSettings {
   float reverb_scale = 1;  ///< A gain on every room's tail, from 0 to 4.
   /// For a recording, where no frame waits: all of settling is done in one update, which then takes milliseconds.
   bool settle_at_once = false;
+  /// No concession to play: rooms at their true gain, walls with their real transmission loss, and every sound travels.
+  bool physical = false;
 
   friend bool operator==(const AcousticSettings&, const AcousticSettings&) = default;
 };

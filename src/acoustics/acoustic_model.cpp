@@ -124,7 +124,7 @@ void AcousticModel::set_geometry(std::shared_ptr<const Geometry> geometry) {
 const Geometry* AcousticModel::geometry() const { return parts_->geometry.get(); }
 bool AcousticModel::is_open_field() const { return parts_->is_open_field(); }
 void AcousticModel::set_unhurried(bool on) { parts_->is_unhurried = on; }
-const RoomMix& AcousticModel::room_mix() const { return parts_->room_glide.mix(); }
+const RoomMix& AcousticModel::room_mix() const { return parts_->mix; }
 
 void AcousticModel::update(float seconds, const AcousticListener& listener, std::span<const AcousticSource> sources,
                            std::span<Arrival> arrivals) {
@@ -153,6 +153,53 @@ void AcousticModel::update(float seconds, const AcousticListener& listener, std:
     arrivals[i] = sound.glide.advance(listener.position, source, sound.finding, parts.settings, is_first ? 1 : share);
   }
   parts.glide_rooms(seconds, sources, arrivals);
+
+  parts.mix = parts.room_glide.mix();
+  parts.mix.reverbs[0] = {parts.mix.here};
+  for (std::size_t i = 0; i < max_other_rooms; ++i) {
+    const OtherRoom& other = parts.mix.others[i];
+    parts.mix.reverbs[i + 1] = {other.tail, all_bands(1), other.direction, other.spread};
+  }
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    Arrival& arrival = arrivals[i];
+    const float cutoff_hz = arrival.cutoff_hz < clear_cutoff_hz ? arrival.cutoff_hz : acoustics::endless;
+    for (std::size_t band = 0; band < band_count; ++band)
+      arrival.bands[band] = arrival.gain / std::hypot(1.0F, band_centres_hz[band] / cutoff_hz);
+    const float send = arrival.gain * std::sqrt(sources[i].curve.gain(arrival.distance));
+    arrival.echo_send = send * std::sqrt(1 - arrival.other_share);
+    arrival.sends = {{{0, arrival.echo_send},
+                      {static_cast<std::uint8_t>(arrival.other_room + 1), send * std::sqrt(arrival.other_share)}}};
+    arrival.indoors = indoors(0);
+  }
+}
+
+void AcousticModel::update(float seconds, std::span<const AcousticListener> listeners,
+                           std::span<const AcousticSource> sources, std::span<Arrival> arrivals) {
+  update(seconds, listeners[0], sources, arrivals);
+  for (std::size_t i = 0; i < sources.size() && listeners.size() > 1; ++i) {
+    const AcousticSource& source = sources[i];
+    for (std::size_t who = 0; who < listeners.size(); ++who)
+      arrivals[i].at_listeners[who] = source.curve.gain(distance(listeners[who].position, source.position));
+    if (source.listener == 0) continue;
+    arrivals[i].position = source.position;
+    arrivals[i].distance = distance(listeners[source.listener].position, source.position);
+  }
+  std::ranges::copy(listeners, parts_->listeners.begin());
+}
+
+float AcousticModel::indoors(std::size_t /*listener*/) const {
+  return smoothstep(((parts_->room_by_hand ? parts_->room_by_hand->enclosure : parts_->room.enclosure) - 0.7F) / 0.27F);
+}
+
+Room AcousticModel::room(std::size_t /*listener*/) const { return face_.room(); }
+
+Arrival AcousticModel::estimate(const AcousticSource& source) const {
+  return {source.position, distance(parts_->listeners[source.listener].position, source.position)};
+}
+
+void AcousticModel::shift_origin(Vec3 /*offset*/) {
+  const std::scoped_lock lock{parts_->mutex};
+  parts_->tracer.reset();
 }
 
 }  // namespace knell

@@ -36,7 +36,19 @@ class AcousticModel {
   /// Writes one arrival for each source, in the same order. Every number must be finite.
   void update(float seconds, const AcousticListener& listener, std::span<const AcousticSource> sources,
               std::span<Arrival> arrivals);
+  /// For one listener or more, up to `max_acoustic_listeners`. A listener keeps its place in the list.
+  void update(float seconds, std::span<const AcousticListener> listeners, std::span<const AcousticSource> sources,
+              std::span<Arrival> arrivals);
   const RoomMix& room_mix() const;
+  /// From 0 under open sky to 1, as of the last update.
+  float indoors(std::size_t listener) const;
+  /// That listener's room, in the game's space.
+  Room room(std::size_t listener) const;
+  /// A rough first arrival at `source.listener`, for the cues of those whom a sound is not mixed for. It casts a few
+  /// rays and changes nothing.
+  Arrival estimate(const AcousticSource& source) const;
+  /// The game has added `offset` to every position, those of its geometry too.
+  void shift_origin(Vec3 offset);
 
   /// In the game's space, for `Engine::propagation()`. If the source was in the last update, its path is the one being
   /// heard; otherwise it is looked for now.

@@ -51,6 +51,8 @@ struct AcousticModel::Parts {
   acoustics::Layout layout;
   std::array<RoomTail, max_other_rooms> other_tails{};
   acoustics::RoomGlide room_glide;
+  RoomMix mix;
+  std::array<AcousticListener, max_acoustic_listeners> listeners{};
   acoustics::RoomSurvey survey;
   RayStats ray_stats;
   std::uint64_t rays_beside_jobs = 0;
