@@ -4,7 +4,6 @@ channels:
   - conda-forge
 dependencies:
   - libhwy>=1.4
-  - sdl3
   - jolt-physics=5.5
   - embree=4
   - imgui

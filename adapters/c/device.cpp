@@ -68,7 +68,7 @@ knell_result knell_device_get_status(knell_device* device, knell_device_status* 
   return api::device.guard(__func__, [&](auto...) {
     const knell::Device& own = *api::given(device, "device")->device;
     device->name = own.name();
-    api::fill(out, size, {0, own.is_audible(), device->name.c_str(), own.channels(), own.load()});
+    api::fill(out, size, {0, own.is_audible(), device->name.c_str(), own.channels(), own.load(), own.latency()});
   });
 }
 

@@ -3,130 +3,134 @@
 #include <algorithm>
 #include <utility>
 
-#include "knell/device.hpp"
-
 namespace knell {
 namespace {
+
+using CardState = SoundCard::State;
 
 // Waits are counted in checks, not read from a clock, so that a pause in a debugger does not look like a dead card.
 constexpr int checks_a_second = std::chrono::seconds{1} / CardKeeper::check_period;
 // A suspended sink or a wireless headset can take two seconds to wake.
 constexpr int most_idle_checks = 3 * checks_a_second;
+constexpr double seconds_to_open = 2;
+// One buffer being mixed, one waiting, and half of one in the hardware.
+constexpr double buffers_queued = 2.5;
+// Seconds. Much more, and a sound is plainly late for its picture.
+constexpr double longest_grown_latency = 0.085;
 
 }  // namespace
 
 CardKeeper::CardKeeper(Engine& engine, Playout& playout, std::string name)
-    : engine_(engine), playout_(playout), chosen_name_(std::move(name)) {
-  if (const Status opened = open(); !opened) {
-    engine_.log(LogLevel::warning, "no sound card (" + opened.error().message + "); keeping time silently");
-  }
+    : engine_(engine),
+      playout_(playout),
+      latency_(buffers_queued * playout.buffer_seconds()),
+      chosen_name_(std::move(name)) {
+  open();
+  SoundCard::Report card = card_->report(seconds_to_open);
+  if (card.state == CardState::opening) card.error = "the sound server does not answer";
+  is_missed_ = !card.error.empty();
+  if (is_missed_)
+    engine_.log(LogLevel::warning, "no sound card (" + card.error + "); keeping time silently");
+  else
+    publish(card);
 }
 
-CardKeeper::~CardKeeper() {
-  if (playout_.card_plays() && card_->is_connected()) playout_.fade_out();
-  playout_.take_from_card();
-}
+CardKeeper::~CardKeeper() { close(true); }
 
 void CardKeeper::start(bool fade_in) {
-  if (!card_) return;
-  playout_.give_to_card(fade_in);
-  card_->start();
+  if (!is_missed_) play(playing(), fade_in);
 }
 
 void CardKeeper::check() {
-  --checks_to_wait_;
-  const std::uint64_t fills = playout_.fills();
-  idle_checks_ = std::exchange(fills_seen_, fills) == fills ? std::min(idle_checks_ + 1, most_idle_checks) : 0;
-  if (!playout_.card_plays() && !asleep_) {
-    if (checks_to_wait_ <= 0 && reopen()) announce();
-  } else if (!card_->is_connected()) {
+  ++checks_;
+  const SoundCard::Report card = card_->report();
+  if (card.state == CardState::opening) return;
+  if (playout_.card_plays() && (card.state == CardState::failed || has_stalled())) {
     lose();
-  } else if (!asleep_ && idle_checks_ == most_idle_checks) {
-    lose();
-    asleep_ = card_->wait_to_wake();
-  } else if (asleep_ && idle_checks_ == 0) {
-    asleep_ = false;
-    playout_.give_to_card(true);
-    publish(opened_);
-    announce();
-  } else if (choice() != opened_for_ || choice_has_returned()) {
-    playout_.fade_out();
-    reopen();
+  } else if (card.state == CardState::failed) {
+    if (playing().channels > 0)
+      lose();
+    else if (checks_ >= checks_a_second)
+      open();
+  } else if (card.state == CardState::outdated || wanted() != opened_for_) {
+    close(true);
+    open();
+  } else if (playout_.card_plays()) {
+    publish(card);
+    deepen_after_dropouts();
+  } else if (!is_missed_ || card_->seconds_taken() > 2 * opened_for_.latency + 0.1) {
+    // A suspended output takes one queue of sound and no more, so one that was missed has to take more than that.
+    play(card, true);
   }
 }
 
-void CardKeeper::lose() {
-  const bool is_news = !std::exchange(asleep_, false);
+CardRequest CardKeeper::wanted() const {
+  const std::scoped_lock lock{mutex_};
+  return {chosen_name_, std::max(2, engine_.channels()), engine_.rate(), latency_};
+}
+
+void CardKeeper::open() {
+  checks_ = idle_checks_ = dropouts_forgiven_ = 0;
+  opened_for_ = wanted();
+  card_.emplace(opened_for_,
+                [this](std::span<float> interleaved, int channels) { playout_.fill(interleaved, channels); });
+}
+
+void CardKeeper::close(bool fade) {
+  if (const SoundCard::Report card = card_->report(); fade && playout_.card_plays() && card.state != CardState::failed)
+    playout_.fade_out(card.latency);
   playout_.take_from_card();
-  publish({});
-  // The game may be inside SDL_Quit(), which is closing this very card: leave SDL alone until that is over.
-  checks_to_wait_ = checks_a_second / 2;
-  if (is_news && events_.is_running())
-    engine_.log(LogLevel::warning, "lost the sound card; keeping time until it is back");
-}
-
-void CardKeeper::announce() { engine_.log(LogLevel::info, "playing on the sound card: " + opened_.name); }
-
-CardKeeper::Choice CardKeeper::choice() const {
-  const std::scoped_lock lock{names_mutex_};
-  return {chosen_name_, std::max(2, engine_.channels())};
-}
-
-Status CardKeeper::open() {
-  checks_to_wait_ = checks_a_second;
-  if (!events_.is_running()) return Error{events_.error()};
-  opened_for_ = choice();
-  CardRequest request{opened_for_.name, engine_.rate(), opened_for_.channels, playout_.buffer_frames(),
-                      [this](std::span<float> interleaved, int channels) { playout_.fill(interleaved, channels); }};
-  auto card = open_sound_card(request);
-  standing_in_ = !card && !request.name.empty();
-  if (standing_in_) {
-    const std::string why = "cannot open \"" + std::exchange(request.name, {}) + "\" (" + card.error().message + ")";
-    request.channels = opened_for_.channels;
-    card = open_sound_card(request);
-    if (card) engine_.log(LogLevel::warning, why + "; using the default output");
-  }
-  if (!card) return card.error();
-  card_ = std::move(*card);
-  idle_checks_ = 0;
-  opened_ = {request.name.empty() ? "default" : request.name, request.channels};
-  publish(opened_);
-  return {};
-}
-
-/// Closing first lets SDL's audio restart, which it must to find a sound server that has itself restarted.
-bool CardKeeper::reopen() {
   card_.reset();
-  asleep_ = false;
-  if (!open()) publish({});
-  start(true);
-  return card_ != nullptr;
 }
 
-/// True once for each time that it comes back, so that a card that is listed but will not open is not tried for ever.
-bool CardKeeper::choice_has_returned() {
-  if (!standing_in_) choice_listed_ = false;
-  if (!standing_in_ || checks_to_wait_ > 0) return false;
-  checks_to_wait_ = checks_a_second / 2;
-  const auto names = output_devices();
-  const bool listed = names && std::ranges::count(*names, opened_for_.name) > 0;
-  return !std::exchange(choice_listed_, listed) && listed;
+void CardKeeper::play(const SoundCard::Report& card, bool fade_in) {
+  playout_.give_to_card(fade_in);
+  publish(card);
+  if (card.name != opened_for_.name)
+    engine_.log(LogLevel::warning, "there is no output called \"" + opened_for_.name + "\"; using the default");
+  if (std::exchange(is_missed_, false))
+    engine_.log(LogLevel::info, "playing on the sound card: " + (card.name.empty() ? "default" : card.name));
 }
 
-void CardKeeper::publish(const Choice& playing) {
-  const std::scoped_lock lock{names_mutex_};
-  playing_name_ = playing.name;
-  channels_ = playing.channels;
+/// A stalled card is closed too, or it would play its stale queue when it woke.
+void CardKeeper::lose() {
+  publish({});
+  is_missed_ = true;
+  engine_.log(LogLevel::warning, "lost the sound card; keeping time until it is back");
+  close(false);
+  open();
+}
+
+bool CardKeeper::has_stalled() {
+  const double taken = card_->seconds_taken();
+  idle_checks_ = std::exchange(seconds_seen_, taken) == taken ? idle_checks_ + 1 : 0;
+  return idle_checks_ >= most_idle_checks;
+}
+
+/// A longer queue takes a new stream, which is a gap of its own, so a dropout now and then is let pass.
+void CardKeeper::deepen_after_dropouts() {
+  constexpr int too_many = 3, checks_to_forgive = 10 * checks_a_second;
+  if (card_->dropouts() - dropouts_forgiven_ >= too_many)
+    latency_ = std::max(latency_, std::min(longest_grown_latency, 2 * playing().latency));
+  if (checks_ == checks_to_forgive) {
+    checks_ = 0;
+    dropouts_forgiven_ = card_->dropouts();
+  }
+}
+
+void CardKeeper::publish(SoundCard::Report card) {
+  const std::scoped_lock lock{mutex_};
+  playing_ = std::move(card);
 }
 
 void CardKeeper::select(std::string name) {
-  const std::scoped_lock lock{names_mutex_};
+  const std::scoped_lock lock{mutex_};
   chosen_name_ = std::move(name);
 }
 
-std::string CardKeeper::playing_name() const {
-  const std::scoped_lock lock{names_mutex_};
-  return playing_name_;
+SoundCard::Report CardKeeper::playing() const {
+  const std::scoped_lock lock{mutex_};
+  return playing_;
 }
 
 }  // namespace knell

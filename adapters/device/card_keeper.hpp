@@ -1,70 +1,59 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
-#include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "playout.hpp"
-#include "sdl_subsystem.hpp"
 #include "sound_card.hpp"
 
 namespace knell {
 
-/// Keeps the right sound card open, whenever there is one. It opens the first at once, but leaves it waiting.
+/// Keeps the right sound card open, whenever there is one, and hands the playout between it and the clock.
 class CardKeeper {
  public:
   static constexpr std::chrono::milliseconds check_period{25};
 
+  /// Opens the first card, but gives it no sound yet.
   CardKeeper(Engine& engine, Playout& playout, std::string name);
   ~CardKeeper();
   CardKeeper(const CardKeeper&) = delete;
   CardKeeper& operator=(const CardKeeper&) = delete;
 
   void start(bool fade_in);
-  /// One thread calls this each `check_period`. It can block for as long as the system takes to open a card.
+  /// One thread calls this each `check_period`. It can block for as long as a fade takes to be heard.
   void check();
 
   // Any thread
 
   void select(std::string name);
-  /// Empty while there is no card.
-  std::string playing_name() const;
-  /// 0 while there is no card.
-  int channels() const { return channels_; }
+  /// The card that is heard. With none, it has no channels.
+  SoundCard::Report playing() const;
 
  private:
-  struct Choice {
-    std::string name;
-    int channels = 0;
-    friend bool operator==(const Choice&, const Choice&) = default;
-  };
-
-  Choice choice() const;
-  Status open();
-  bool reopen();
+  CardRequest wanted() const;
+  void open();
+  void close(bool fade);
+  void play(const SoundCard::Report& card, bool fade_in);
   void lose();
-  void announce();
-  bool choice_has_returned();
-  void publish(const Choice& playing);
+  bool has_stalled();
+  void deepen_after_dropouts();
+  void publish(SoundCard::Report card);
 
   Engine& engine_;
   Playout& playout_;
-  /// Audio needs it. Starting it on the game's thread leaves only the audio part to be restarted on another.
-  SdlSubsystem events_{SdlSubsystem::Part::events};
-  std::unique_ptr<SoundCard> card_;
-  Choice opened_for_, opened_;
-  bool asleep_ = false;       ///< The card is open but takes no sound, and the clock keeps time.
-  bool standing_in_ = false;  ///< The default is playing in place of the chosen card.
-  bool choice_listed_ = false;
-  std::uint64_t fills_seen_ = 0;
-  int idle_checks_ = 0;
-  std::int64_t checks_to_wait_ = 0;
+  std::optional<SoundCard> card_;
+  CardRequest opened_for_;
+  double latency_;          ///< Seconds, to ask for.
+  bool is_missed_ = false;  ///< The log has said that there is no card.
+  double seconds_seen_ = 0;
+  int dropouts_forgiven_ = 0;
+  int checks_ = 0, idle_checks_ = 0;  ///< Since the card was opened, and since it last took sound.
 
-  mutable std::mutex names_mutex_;
-  std::string chosen_name_, playing_name_;
-  std::atomic<int> channels_ = 0;
+  mutable std::mutex mutex_;  ///< Guards what follows.
+  std::string chosen_name_;
+  SoundCard::Report playing_;
 };
 
 }  // namespace knell

@@ -10,7 +10,6 @@
 #include "environment.hpp"
 #include "playout.hpp"
 #include "repeater.hpp"
-#include "sdl.hpp"
 
 namespace knell {
 namespace {
@@ -32,10 +31,7 @@ class Device::Driver {
     const bool takes_over = turn_.emplace(engine, playout_).took_over();
     if (cards_) {
       cards_->start(takes_over);
-      checker_.emplace(CardKeeper::check_period, [this] {
-        cards_->check();
-        free_sdl_thread_data();
-      });
+      checker_.emplace(CardKeeper::check_period, [this] { cards_->check(); });
     }
     playout_.restart_clock();
     server_.emplace(std::chrono::milliseconds{3}, [this] {
@@ -61,8 +57,10 @@ class Device::Driver {
 
   float load() const { return playout_.load(); }
 
+  SoundCard::Report card() const { return cards_ ? cards_->playing() : SoundCard::Report{}; }
+
   int channels() const {
-    const int on_card = cards_ ? cards_->channels() : 0;
+    const int on_card = card().channels;
     return on_card > 0 ? std::min(on_card, engine_.channels()) : engine_.channels();
   }
 
@@ -72,7 +70,7 @@ class Device::Driver {
   std::optional<Recorder> recorder_;
   std::optional<CardKeeper> cards_;
   std::optional<EngineTurn> turn_;
-  /// Two threads, because opening a card can block for longer than a stream can wait.
+  /// Two threads, because closing a card can block for longer than a stream can wait.
   std::optional<Repeater> checker_, server_;
 };
 
@@ -89,12 +87,14 @@ void Device::select(std::string name) {
 
 Status Device::finish_recording() { return driver_->finish_recording(); }
 
-bool Device::is_audible() const { return !name().empty(); }
+bool Device::is_audible() const { return driver_->card().channels > 0; }
 
 std::string Device::name() const {
-  const CardKeeper* const cards = driver_->cards();
-  return cards != nullptr ? cards->playing_name() : std::string{};
+  const SoundCard::Report card = driver_->card();
+  return card.channels > 0 && card.name.empty() ? "default" : card.name;
 }
+
+double Device::latency() const { return driver_->card().latency; }
 
 int Device::channels() const { return driver_->channels(); }
 

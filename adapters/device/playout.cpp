@@ -4,15 +4,18 @@
 #include <thread>
 
 namespace knell {
+namespace {
+
+constexpr float fade_seconds = 0.01F;
+
+}  // namespace
 
 Playout::Playout(Engine& engine, int buffer_frames)
     : engine_(engine),
       buffer_frames_(buffer_frames),
       unheard_(static_cast<std::size_t>(buffer_frames) * max_sound_channels) {}
 
-std::chrono::duration<double> Playout::buffer_time() const {
-  return std::chrono::duration<double>{static_cast<double>(buffer_frames_) / engine_.rate()};
-}
+double Playout::buffer_seconds() const { return static_cast<double>(buffer_frames_) / engine_.rate(); }
 
 /// The card's thread and the clock's can overlap as one hands over to the other, and neither may wait.
 bool Playout::try_render(std::span<float> interleaved, int channels) {
@@ -28,15 +31,15 @@ bool Playout::try_render(std::span<float> interleaved, int channels) {
 }
 
 void Playout::fill(std::span<float> interleaved, int channels) {
-  const float from = gain_, to = standing_by_ ? 0 : target_gain_.load();
-  if (!card_plays_ || (standing_by_ && from == 0) || !try_render(interleaved, channels)) {
+  const float target = standing_by_ ? 0 : target_gain_.load();
+  if (!card_plays_ || (standing_by_ && gain_ == 0) || !try_render(interleaved, channels)) {
     std::ranges::fill(interleaved, 0.0F);
-  } else if (from < 1 || to < 1) {
-    const float step = (to - from) / static_cast<float>(interleaved.size());
-    for (std::size_t i = 0; i < interleaved.size(); ++i) interleaved[i] *= from + step * static_cast<float>(i + 1);
-    gain_ = to;
+  } else if (float gain = gain_; gain < 1 || target < 1) {
+    const float step = 1 / (fade_seconds * static_cast<float>(engine_.rate() * channels));
+    for (float& sample : interleaved) sample *= gain = std::clamp(target, gain - step, gain + step);
+    gain_ = gain;
   }
-  ++fills_;
+  frames_filled_ += interleaved.size() / channels;
 }
 
 void Playout::keep_time() {
@@ -47,7 +50,7 @@ void Playout::keep_time() {
   while (rendered_until_ < now && !card_plays_) {
     const int channels = engine_.channels();
     if (!try_render(std::span{unheard_}.first(static_cast<std::size_t>(buffer_frames_) * channels), channels)) return;
-    rendered_until_ += std::chrono::duration_cast<Clock::duration>(buffer_time());
+    rendered_until_ += std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>{buffer_seconds()});
     engine_.service();
   }
 }
@@ -58,13 +61,13 @@ void Playout::give_to_card(bool fade_in) {
   card_plays_ = true;
 }
 
-void Playout::fade_out() {
-  // One buffer that may be under way, the fade, and those that push it through the system's own queue.
-  const std::uint64_t done_at = fills_ + 4;
+void Playout::fade_out(double latency) {
+  // A fill that may be under way, the fade, and what pushes it through the system's own queue.
+  const std::chrono::duration<double> wait{2 * latency + fade_seconds};
+  const std::uint64_t done_at = frames_filled_ + static_cast<std::uint64_t>(wait.count() * engine_.rate());
   target_gain_ = 0;
-  const auto deadline = Clock::now() + 4 * buffer_time() + std::chrono::milliseconds{200};
-  while (fills_ < done_at && Clock::now() < deadline) std::this_thread::sleep_for(std::chrono::milliseconds{1});
-  take_from_card();
+  const auto deadline = Clock::now() + wait + std::chrono::milliseconds{200};
+  while (frames_filled_ < done_at && Clock::now() < deadline) std::this_thread::sleep_for(std::chrono::milliseconds{1});
 }
 
 }  // namespace knell

@@ -29,19 +29,16 @@ class Playout {
 
   void give_to_card(bool fade_in);
   /// Waits, though not for long, until the card has played its way down to silence.
-  void fade_out();
+  void fade_out(double latency);
   void take_from_card() { card_plays_ = false; }
 
-  int buffer_frames() const { return buffer_frames_; }
+  double buffer_seconds() const;
   float load() const { return load_; }
   bool card_plays() const { return card_plays_; }
-  /// How many times a card has called `fill()`.
-  std::uint64_t fills() const { return fills_; }
 
  private:
   using Clock = std::chrono::steady_clock;
   bool try_render(std::span<float> interleaved, int channels);
-  std::chrono::duration<double> buffer_time() const;
 
   Engine& engine_;
   int buffer_frames_;
@@ -51,7 +48,7 @@ class Playout {
   std::atomic<bool> card_plays_ = false, standing_by_ = false;
   std::atomic<float> gain_ = 1, target_gain_ = 1;
   std::atomic<float> load_ = 0;
-  std::atomic<std::uint64_t> fills_ = 0;
+  std::atomic<std::uint64_t> frames_filled_ = 0;
 };
 
 }  // namespace knell

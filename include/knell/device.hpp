@@ -8,7 +8,7 @@
 #include "knell/engine.hpp"
 #include "knell/result.hpp"
 
-/// The sound card, through SDL, and recording. Link `knell::device`.
+/// The sound card, through cubeb, and recording. Link `knell::device`.
 namespace knell {
 
 struct DeviceSettings {
@@ -42,6 +42,8 @@ class Device {
   std::string name() const;
   /// Any thread. The channels that are heard: the mode's, or fewer if the card has fewer.
   int channels() const;
+  /// Any thread. Seconds from the mix to the speaker, as the system reports it; 0 when it is not audible.
+  double latency() const;
   /// Any thread. The share of the last half second or so that went on mixing. Near 1, the sound breaks up.
   float load() const;
 
@@ -50,7 +52,7 @@ class Device {
   std::unique_ptr<Driver> driver_;
 };
 
-/// The outputs' names. The error says why the system has no sound at all.
+/// The outputs' names, each different. The error says why the system has no sound at all.
 Result<std::vector<std::string>> output_devices();
 
 /// Caps the instruction set at KNELL_SIMD, if that is set. A `Device` does this itself.

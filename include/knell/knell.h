@@ -196,7 +196,8 @@ typedef struct knell_device_status {
   knell_bool audible; /**< If not, it only keeps time. */
   const char* name;
   int32_t channels;
-  float load; /**< The share of the time that goes on mixing. */
+  float load;     /**< The share of the time that goes on mixing. */
+  double latency; /**< Seconds from the mix to the speaker; 0 when it is not audible. */
 } knell_device_status;
 
 typedef struct knell_recorder_settings {

@@ -84,7 +84,7 @@ endfunction()
 function(CoreAlone)
   install_components(core)
   configure_game("${CMAKE_CURRENT_LIST_DIR}/core_only" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
-    -DCMAKE_DISABLE_FIND_PACKAGE_SDL2=ON)
+    -DCMAKE_DISABLE_FIND_PACKAGE_cubeb=ON)
   run("${CMAKE_COMMAND}" --build "${work}/game")
   run("${work}/game/core_only")
 endfunction()

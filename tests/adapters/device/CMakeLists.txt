@@ -1,8 +1,1 @@
 knell_add_test(device knell::device knell::files)
-get_target_property(sdl_version knell_device KNELL_SDL)
-if(NOT TARGET SDL${sdl_version}::SDL${sdl_version})
-  find_package(SDL${sdl_version} CONFIG REQUIRED)
-endif()
-target_link_libraries(test_device PRIVATE SDL${sdl_version}::SDL${sdl_version})
-target_compile_definitions(test_device PRIVATE KNELL_SDL=${sdl_version})
-target_include_directories(test_device PRIVATE "${PROJECT_SOURCE_DIR}/adapters/device")

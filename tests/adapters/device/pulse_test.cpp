@@ -8,9 +8,6 @@
 
 #include "knell/files.hpp"
 #include "rig.hpp"
-#include "sdl.hpp"
-#include "sdl_subsystem.hpp"
-#include "sound_card.hpp"
 
 namespace knell::test {
 namespace {
@@ -21,7 +18,7 @@ const std::string eight_speakers = six_speakers + ",side-left,side-right";
 // Long, so that a busy machine does not break the sound up.
 constexpr float roomy_buffer = 0.05F;
 
-/// A PulseAudio server of the test's own, which is all that SDL and the tools can reach.
+/// A PulseAudio server of the test's own, which is all that the device and the tools can reach.
 class Pulse : public GameRig {
  protected:
   void SetUp() override {
@@ -37,10 +34,11 @@ class Pulse : public GameRig {
     ASSERT_TRUE(run_until([] { return Process{{"pactl", "info"}}.succeeds(); }));
   }
 
-  static std::string sink_options(const std::string& name, const std::string& speakers = stereo_speakers) {
+  static std::string sink_options(const std::string& name, const std::string& speakers = stereo_speakers,
+                                  const std::string& description = {}) {
     // Without rewinds a null sink works in short blocks, and so starts a new stream at once.
     return "norewinds=1 format=float32le rate=48000 sink_name=" + name + " channel_map=" + speakers +
-           " sink_properties=device.description=" + name;
+           " sink_properties=device.description=" + (description.empty() ? name : description);
   }
 
   static Signal samples_in(const std::filesystem::path& raw) {
@@ -107,7 +105,7 @@ class Pulse : public GameRig {
 
   const std::string address = "unix:" + (folder / "socket").string();
   const std::string no_bus = "unix:path=" + (folder / "no-bus").string();
-  const ScopedVariable pulse{"PULSE_SERVER", address.c_str()}, driver{"SDL_AUDIODRIVER", "pulseaudio"},
+  const ScopedVariable pulse{"PULSE_SERVER", address.c_str()}, no_cards{"ALSA_CONFIG_PATH", "/dev/null"},
       home{"HOME", folder.path().c_str()}, config{"XDG_CONFIG_HOME", folder.path().c_str()},
       runtime{"XDG_RUNTIME_DIR", folder.path().c_str()}, session_bus{"DBUS_SESSION_BUS_ADDRESS", no_bus.c_str()},
       system_bus{"DBUS_SYSTEM_BUS_ADDRESS", no_bus.c_str()}, audio{"KNELL_AUDIO", nullptr};
@@ -207,30 +205,28 @@ struct Stall final : OutputTap {
   std::atomic<bool> wanted = false;
 };
 
-TEST_F(Pulse, TheServerHoldsMoreAfterDropoutsButTheMixerStillRunsEveryBuffer) {
+TEST_F(Pulse, TheServerHoldsMoreAfterDropoutsAndTheDeviceSaysHowMuch) {
   start_server();
   const auto stall = std::make_shared<Stall>();
   engine.add_tap(stall);
   const Device device{engine};
-  const auto queued_ms = [&] {
+  EXPECT_NEAR(device.latency(), 0.025, 0.001);
+  const auto server_latency = [&] {
     Process({"env", "LC_ALL=C", "pactl", "list", "sink-inputs"}, folder / "streams").succeeds();
-    const std::string listed = file_contents(folder / "streams"), label = "Buffer Latency:";
-    return std::stoi(listed.substr(listed.find(label) + label.size())) / 1000;
+    const std::string listed = file_contents(folder / "streams");
+    double seconds = 0;
+    for (const std::string label : {"Buffer Latency:", "Sink Latency:"})
+      if (const auto at = listed.find(label); at != listed.npos)
+        seconds += std::stod(listed.substr(at + label.size())) / 1e6;
+    return seconds;
   };
-  EXPECT_TRUE(run_until([&] { return queued_ms() >= 15; })) << "SDL's stream never holds more than 7.5";
   EXPECT_TRUE(run_until([&] {
     stall->wanted = true;
     run_for(0.2);
-    return queued_ms() >= 50;
+    return server_latency() >= 0.06;
   }));
-  EXPECT_LE(queued_ms(), 100);
-
-  std::uint64_t clock = engine.clock();
-  EXPECT_TRUE(run_until([&] {
-    const std::uint64_t step = engine.clock() - clock;
-    clock += step;
-    return step > 0 && step <= 512;
-  }));
+  EXPECT_LE(server_latency(), 0.1);
+  EXPECT_TRUE(run_until([&] { return std::abs(device.latency() - server_latency()) < 0.01; }));
 }
 
 TEST_F(Pulse, PlaysOutWhatIsQueuedWhenItCloses) {
@@ -250,41 +246,6 @@ TEST_F(Pulse, PlaysOutWhatIsQueuedWhenItCloses) {
   const auto last = std::find_if(heard.rbegin(), heard.rend(), [](float sample) { return sample != 0; });
   ASSERT_NE(last, heard.rend());
   EXPECT_LT(*last, 0.01) << "the end of the fade was cut off";
-}
-
-/// A device takes this way to every sound system but PulseAudio.
-TEST_F(Pulse, SdlsOwnCardPlaysAndNoticesItsLoss) {
-  for (const char* name : {"", "main"}) {
-    start_server();
-    const SdlSubsystem sdl{SdlSubsystem::Part::audio};
-    const auto fill = [&](std::span<float> interleaved, int channels) { engine.render(interleaved, channels); };
-    const auto card = make_sdl_card({.name = name, .rate = 48000, .channels = 2, .frames = 2400, .fill = fill});
-    ASSERT_TRUE(card->connect());
-    card->start();
-    const Voice tone = play_tone();
-    EXPECT_TRUE(tone_reaches("main"));
-    EXPECT_TRUE(card->is_connected());
-    engine.stop(tone);
-    server.reset();
-    EXPECT_TRUE(run_until([&] { return !card->is_connected(); })) << name;
-  }
-}
-
-TEST_F(Pulse, LosesTheServerJustOnceWhileTheGameHoldsSdlAudio) {
-  start_server();
-  SDL_InitSubSystem(SDL_INIT_AUDIO);
-  {
-    const Device device{engine, {.buffer = roomy_buffer}};
-    play_tone();
-    run_for(0.2);
-    server.reset();
-    EXPECT_TRUE(run_until([&] { return !device.is_audible(); }));
-    run_for(1);
-    start_server();
-    EXPECT_TRUE(tone_reaches("main"));
-    EXPECT_EQ(lines_with("lost the sound card"), 1);
-  }
-  SDL_Quit();
 }
 
 TEST_F(Pulse, TakesUpAServerThatStartsLater) {
@@ -345,60 +306,97 @@ TEST_F(Pulse, SurroundPlaysAsStereoOnAStereoCard) {
   EXPECT_GT(left, 2 * right);
 }
 
-TEST_F(Pulse, LeavesSignalsAndTheGamesOwnSdlAlone) {
-  start_server();
-  {
-    const Device device{engine};
-    struct sigaction interrupt{};
-    sigaction(SIGINT, nullptr, &interrupt);
-    EXPECT_TRUE(interrupt.sa_handler == SIG_DFL || interrupt.sa_handler == SIG_IGN);
-  }
-  EXPECT_EQ(SDL_WasInit(0), 0U);
-
-  SDL_InitSubSystem(SDL_INIT_AUDIO);
-  SDL_Event event{};
-  event.type = SDL_RegisterEvents(1);
-  const auto kind = event.type;
-  SDL_PushEvent(&event);
-  {
-    const Device device{engine};
-    run_for(0.1);
-  }
-  EXPECT_NE(SDL_WasInit(SDL_INIT_AUDIO), 0U);
-  EXPECT_TRUE(SDL_HasEvent(kind));
-  SDL_Quit();
-}
-
-/// The leak sanitizer cannot tell a handle that we forget from what SDL and libpulse keep for themselves.
-TEST_F(Pulse, LeavesNoFileThreadOrSdlMemoryBehind) {
+/// The leak sanitizer cannot tell a handle that we forget from what libpulse keeps for itself.
+TEST_F(Pulse, LeavesNoFileOrThreadBehind) {
   start_server();
   const auto entries = [](const char* path) { return std::distance(std::filesystem::directory_iterator{path}, {}); };
-  const auto use_both_cards = [&] {
+  const auto use_a_card = [&] {
     const Device device{engine, {.name = "main"}};
-    const auto silence = [](std::span<float> interleaved, int) { std::ranges::fill(interleaved, 0.0F); };
-    const auto card = make_sdl_card({.rate = 48000, .channels = 2, .frames = 480, .fill = silence});
-    ASSERT_TRUE(card->connect());
-    card->start();
     run_for(0.05);
   };
-  use_both_cards();
+  use_a_card();
   const auto files = entries("/proc/self/fd"), threads = entries("/proc/self/task");
-  const int blocks = SDL_GetNumAllocations();
-  use_both_cards();
-  // A thread stays listed for a moment after it is joined.
+  use_a_card();
+  // A thread stays listed for a moment after it ends.
   EXPECT_TRUE(run_until([&] { return entries("/proc/self/task") <= threads; }));
   EXPECT_EQ(entries("/proc/self/fd"), files);
-  EXPECT_LE(SDL_GetNumAllocations(), blocks);
 }
 
-TEST_F(Pulse, OutlivesAGameThatQuitsSdlFirst) {
+TEST_F(Pulse, TellsTwoCardsWithOneNameApart) {
   start_server();
-  const Device device{engine};
+  ASSERT_TRUE(
+      Process({"pactl", "load-module", "module-null-sink", sink_options("other", stereo_speakers, "main")}).succeeds());
+  EXPECT_EQ(*output_devices(), (std::vector<std::string>{"main", "main (2)"}));
+  const Device device{engine, {.name = "main (2)", .buffer = roomy_buffer}};
+  play_tone();
+  EXPECT_TRUE(tone_reaches("other"));
+  EXPECT_EQ(peak(listen("main")), 0);
+}
+
+TEST_F(Pulse, FollowsTheDefaultToASurroundCardAndBack) {
+  start_server();
+  engine.set_mode(OutputMode::surround_7_1);
+  const Device device{engine, {.buffer = roomy_buffer}};
+  EXPECT_EQ(device.channels(), 2);
+  ASSERT_TRUE(Process({"pactl", "load-module", "module-null-sink", sink_options("cinema", eight_speakers)}).succeeds());
+  for (const auto& [sink, channels] : {std::pair{"cinema", 8}, std::pair{"main", 2}}) {
+    ASSERT_TRUE(Process({"pactl", "set-default-sink", sink}).succeeds());
+    EXPECT_TRUE(run_until([&, count = channels] { return device.channels() == count; })) << sink;
+  }
+}
+
+TEST_F(Pulse, AServerThatAlreadyHangsDoesNotHoldTheGameUp) {
+  start_server();
+  server->send(SIGSTOP);
+  const Device device{engine, {.buffer = roomy_buffer}};
+  EXPECT_EQ(lines_with("does not answer"), 1);
+  play_tone();
   run_for(0.1);
-  SDL_Quit();
-  run_for(0.8);
-  EXPECT_FALSE(device.is_audible());
-  EXPECT_EQ(SDL_WasInit(0), 0U);
+  server->send(SIGCONT);
+  EXPECT_TRUE(tone_reaches("main"));
+}
+
+/// A PipeWire of the test's own, with the long quantum that it takes in every virtual machine.
+class PipeWire : public Pulse {
+ protected:
+  void SetUp() override {
+    if (!Process{{"wireplumber", "--help"}}.succeeds()) GTEST_SKIP() << "PipeWire is not installed";
+    folder.write("pipewire/pipewire.conf.d/vm.conf", "context.properties = { default.clock.min-quantum = 1024 }");
+    folder.write("pipewire/pipewire-pulse.conf.d/vm.conf",
+                 "pulse.properties = { pulse.min.quantum = 1024/48000 server.address = [\"" + address + "\"] }");
+    // The session manager links streams, and leaves the machine's own hardware alone.
+    folder.write("wireplumber/bluetooth.lua.d/90-enable-all.lua", "");
+    folder.write("wireplumber/main.lua.d/90-enable-all.lua",
+                 "load_module('metadata') default_access.enable() device_defaults.enable()");
+    folder.write("wireplumber/main.lua.d/50-default-access-config.lua",
+                 "default_access.enabled = true default_access.properties = {} default_access.rules = {}");
+    server.emplace(std::vector<std::string>{"pipewire"});
+    ASSERT_TRUE(run_until([&] { return std::filesystem::exists(folder / "pipewire-0"); }));
+    session.emplace(std::vector<std::string>{"wireplumber"});
+    pulse_server.emplace(std::vector<std::string>{"pipewire-pulse"});
+    ASSERT_TRUE(
+        run_until([] { return Process{{"pactl", "load-module", "module-null-sink", "sink_name=main"}}.succeeds(); }));
+    ASSERT_TRUE(run_until([] { return Process{{"pactl", "set-default-sink", "main"}}.succeeds(); }));
+  }
+
+  const ScopedVariable state{"XDG_STATE_HOME", folder.path().c_str()},
+      socket{"PIPEWIRE_RUNTIME_DIR", folder.path().c_str()};
+  std::optional<Process> session, pulse_server;
+};
+
+TEST_F(PipeWire, PlaysOnAfterDropoutsWithALongQuantum) {
+  const auto stall = std::make_shared<Stall>();
+  engine.add_tap(stall);
+  const Device device{engine};
+  play_tone();
+  ASSERT_TRUE(tone_reaches("main"));
+  EXPECT_GT(device.latency(), 1024.0 / 48000);
+  for (int i = 0; i < 4; ++i) {
+    stall->wanted = true;
+    run_for(0.3);
+  }
+  EXPECT_TRUE(tone_reaches("main"));
+  EXPECT_EQ(lines_with("lost the sound card"), 0);
 }
 
 }  // namespace

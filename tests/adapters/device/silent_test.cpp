@@ -55,7 +55,8 @@ TEST_F(SilentDevice, OnlyTheNewestOfSeveralPlaysTheEngine) {
 }
 
 TEST_F(SilentDevice, TakesOverWithOneLineWhereAlsaHasNoCard) {
-  const ScopedVariable driver{"SDL_AUDIODRIVER", "alsa"}, audio{"KNELL_AUDIO", nullptr};
+  const ScopedVariable no_server{"PULSE_SERVER", ("unix:" + (folder / "none").string()).c_str()},
+      audio{"KNELL_AUDIO", nullptr};
   const ScopedVariable no_cards{"ALSA_CONFIG_PATH", folder.write("alsa.conf", "").c_str()};
   testing::internal::CaptureStderr();
   {
@@ -68,14 +69,16 @@ TEST_F(SilentDevice, TakesOverWithOneLineWhereAlsaHasNoCard) {
   EXPECT_EQ(log.size(), 1U);
 }
 
-TEST_F(SilentDevice, SdlsDiskDriverPlaysBuffersThatAreNoPowerOfTwo) {
+/// ALSA's file plug-in stands in for the hardware.
+TEST_F(SilentDevice, PlaysThroughAlsaWhereThereIsNoSoundServer) {
   const std::string path = folder / "heard.raw";
-  const ScopedVariable driver{"SDL_AUDIODRIVER", "disk"}, audio{"KNELL_AUDIO", nullptr};
-  const ScopedVariable sdl2_file{"SDL_DISKAUDIOFILE", path.c_str()},
-      sdl3_file{"SDL_AUDIO_DISK_OUTPUT_FILE", path.c_str()};
+  const auto config =
+      folder.write("alsa.conf", "pcm.!default { type file slave.pcm { type null } format raw file \"" + path + "\" }");
+  const ScopedVariable no_server{"PULSE_SERVER", ("unix:" + (folder / "none").string()).c_str()},
+      card{"ALSA_CONFIG_PATH", config.c_str()}, audio{"KNELL_AUDIO", nullptr};
   play_tone();
-  for (const float buffer : {0.003F, 0.01F}) {
-    const Device device{engine, {.buffer = buffer}};
+  {
+    const Device device{engine};
     EXPECT_TRUE(device.is_audible());
     run_for(0.2);
   }

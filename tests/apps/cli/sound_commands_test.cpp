@@ -114,11 +114,13 @@ TEST_F(Cli, StepsFindsAWalksSteps) {
   expect_refusal({"steps", corpus_path("corpus/anim/mannequiny.glb"), "--clip", "moonwalk"}, 1, "moonwalk");
 }
 
-TEST_F(Cli, DevicesListsWhatSdlOffers) {
-  const Printed found = Printed::parse(ok({"devices", "--json"}, "KNELL_AUDIO= SDL_AUDIODRIVER=dummy"))["devices"];
+TEST_F(Cli, DevicesListsWhatTheSystemOffers) {
+  const std::string no_server = "KNELL_AUDIO= PULSE_SERVER=unix:none ALSA_CONFIG_PATH=";
+  const std::string one_card = no_server + folder.write("alsa.conf", "pcm.!default { type null }").string();
+  const Printed found = Printed::parse(ok({"devices", "--json"}, one_card))["devices"];
   ASSERT_EQ(found.size(), 1U);
-  EXPECT_EQ(ok({"devices"}, "KNELL_AUDIO= SDL_AUDIODRIVER=dummy"), found[0].text() + "\n");
-  EXPECT_EQ(ok({"devices"}, "SDL_AUDIODRIVER=none"), "");
+  EXPECT_EQ(ok({"devices"}, one_card), found[0].text() + "\n");
+  EXPECT_EQ(ok({"devices"}, no_server + "/dev/null"), "");
 }
 
 }  // namespace

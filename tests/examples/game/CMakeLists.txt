@@ -1,10 +1,6 @@
 find_package(SDL2 CONFIG QUIET)
 find_package(Qt6 QUIET COMPONENTS Core)
 knell_needs(test_game knell::device knell::bullet knell::files SDL2::SDL2test Qt6::Core)
-get_target_property(device_sdl knell_device KNELL_SDL)
-if(NOT device_sdl EQUAL 2)
-  return()
-endif()
 
 add_subdirectory("${PROJECT_SOURCE_DIR}/examples/game" crates)
 knell_add_test(game knell::files Qt6::Core)
