@@ -68,7 +68,9 @@ void Engine::Parts::commit(double seconds) {
 
   const UpdateTime now = last_update = time(static_cast<float>(seconds));
   viewpoint.advance(now.seconds);
-  categories.evaluate(now.now, now.next);
+  // A glide that lasts until the next update joins the positions with no steps between.
+  const int glide_quanta = quanta_in(std::clamp(now.seconds, shortest_glide, 0.05F), settings.rate);
+  categories.evaluate(now.now, now.next, glide_quanta);
   manager.listen(now, viewpoint, acoustics);
   const RoomMix& room_mix = acoustics.room_mix();
   const VoicePanner panner{output.update(now.now, host_channels.load(std::memory_order_relaxed)), settings.rate,
@@ -78,8 +80,7 @@ void Engine::Parts::commit(double seconds) {
 
   MixPlan& plan = mixer.draft();
   plan.serial = retired.next_serial();
-  // A glide that lasts until the next update joins the positions with no steps between.
-  plan.glide_quanta = quanta_in(std::clamp(now.seconds, shortest_glide, 0.05F), settings.rate);
+  plan.glide_quanta = glide_quanta;
   plan.narrow_range = narrow_range;
   plan.taps = {};
   std::ranges::transform(taps, plan.taps.begin(), [](const auto& tap) { return tap.get(); });

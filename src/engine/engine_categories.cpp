@@ -17,7 +17,7 @@ std::uint8_t Engine::Parts::bus_of(Category category) {
 }
 
 void Engine::set_volume(Category category, float gain, float fade) {
-  parts_->fade_to("set_volume()", parts_->state_of(category).volume, gain, {0, highest_gain}, fade);
+  parts_->fade_to("set_volume()", parts_->state_of(category).volume, gain, {0, highest_gain}, fade, parts_->time().now);
 }
 
 float Engine::volume(Category category) const {
@@ -42,7 +42,8 @@ void Engine::pause(Category category) { parts_->state_of(category).paused = true
 void Engine::resume(Category category) { parts_->state_of(category).paused = false; }
 
 void Engine::set_pitch(Category category, float pitch, float fade) {
-  parts_->fade_to("set_pitch()", parts_->state_of(category).pitch, pitch, {min_pitch, max_pitch}, fade);
+  parts_->fade_to("set_pitch()", parts_->state_of(category).pitch, pitch, {min_pitch, max_pitch}, fade,
+                  parts_->time().now);
 }
 
 void Engine::set_low_pass(Category category, std::optional<float> cutoff_hz, float fade) {
@@ -50,7 +51,7 @@ void Engine::set_low_pass(Category category, std::optional<float> cutoff_hz, flo
   if (!parts_->accept("set_low_pass()", cutoff_hz)) return;
   const float open = open_cutoff(rate());
   const float octaves = std::log2(open / std::clamp(cutoff_hz.value_or(open), lowest_hz, open));
-  parts_->fade_to("set_low_pass()", parts_->state_of(category).dullness, octaves, {0, 16}, fade);
+  parts_->fade_to("set_low_pass()", parts_->state_of(category).dullness, octaves, {0, 16}, fade, parts_->time().now);
 }
 
 void Engine::set_ducking(Category category, const Ducking& ducking) {

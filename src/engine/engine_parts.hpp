@@ -83,10 +83,15 @@ struct Engine::Parts {
 
   /// One of a play's numbers, held within its range.
   float usable(float value, float lowest, float highest, float otherwise);
-  void fade_to(const char* call, Fade& fade, float value, std::pair<float, float> range, float seconds) {
-    const UpdateTime now = time();
+  /// The first moment of its bus's time at which a voice can still be changed.
+  std::uint64_t bus_time(const VoiceState& voice) const {
+    return BusClock::whole(categories.clock(voice.bus).time_at(mixer.mixed()));
+  }
+  /// Starts a fade at `now`, which is on the fade's own clock.
+  void fade_to(const char* call, Fade& fade, float value, std::pair<float, float> range, float seconds,
+               std::uint64_t now) {
     if (accept(call, value, seconds))
-      fade.go_to(std::clamp(value, range.first, range.second), now.now, now.frames(seconds));
+      fade.go_to(std::clamp(value, range.first, range.second), now, time().frames(seconds));
   }
 
   /// True if all are finite. If not, it warns, once, naming `call`.

@@ -17,8 +17,8 @@ void limit_copies(const SoundDefinition& sound, std::span<VoiceState* const> voi
   if (allowed < 0) return;
   for (std::size_t i = voices.size(); i-- > 0;) {
     VoiceState& voice = *voices[i];
-    const bool is_copy = !voice.ended && voice.stop_frame == VoiceState::never && voice.sound.get() == &sound;
-    if (is_copy && allowed-- <= 0) voice.stop_frame = 0;
+    const bool is_copy = !voice.ended && voice.stop_time == VoiceState::never && voice.sound.get() == &sound;
+    if (is_copy && allowed-- <= 0) voice.stop_time = 0;
   }
 }
 

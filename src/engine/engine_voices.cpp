@@ -9,15 +9,15 @@ namespace knell {
 void Engine::stop(Voice voice, float fade) {
   VoiceState* state = parts_->voices.find(voice);
   if (state == nullptr) return;
-  const UpdateTime time = parts_->time();
+  const std::uint64_t now = parts_->bus_time(*state);
   // One that is not sounding has nothing to fade.
   const bool sounding = state->begun() && !state->held;
-  const std::uint64_t frames = sounding && parts_->accept("stop()", fade) ? time.frames(fade) : 0;
+  const std::uint64_t frames = sounding && parts_->accept("stop()", fade) ? parts_->time().frames(fade) : 0;
   if (frames == 0) {
-    state->stop_frame = 0;
-  } else if (time.now + frames < state->stop_frame) {
-    state->stop_frame = time.now + frames;
-    state->volume.go_to(0, time.now, frames);
+    state->stop_time = 0;
+  } else if (now + frames < state->stop_time) {
+    state->stop_time = now + frames;
+    state->volume.go_to(0, now, frames);
   }
 }
 
@@ -53,17 +53,18 @@ std::span<const Voice> Engine::ended() const { return parts_->voices.ended(); }
 
 void Engine::set_volume(Voice voice, float gain, float fade) {
   VoiceState* state = parts_->voices.find(voice);
-  if (state != nullptr && state->stop_frame == VoiceState::never)
-    parts_->fade_to("set_volume()", state->volume, gain, {0, highest_gain}, fade);
+  if (state != nullptr && state->stop_time == VoiceState::never)
+    parts_->fade_to("set_volume()", state->volume, gain, {0, highest_gain}, fade, parts_->bus_time(*state));
 }
 
 void Engine::set_pitch(Voice voice, float pitch, float fade) {
   if (VoiceState* state = parts_->voices.find(voice))
-    parts_->fade_to("set_pitch()", state->pitch, pitch, {0, highest_pitch_factor}, fade);
+    parts_->fade_to("set_pitch()", state->pitch, pitch, {0, highest_pitch_factor}, fade, parts_->bus_time(*state));
 }
 
 void Engine::set_pan(Voice voice, float pan, float fade) {
-  if (VoiceState* state = parts_->voices.find(voice)) parts_->fade_to("set_pan()", state->pan, pan, {-1, 1}, fade);
+  if (VoiceState* state = parts_->voices.find(voice))
+    parts_->fade_to("set_pan()", state->pan, pan, {-1, 1}, fade, parts_->bus_time(*state));
 }
 
 void Engine::set_position(Voice voice, Vec3 position) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "knell/voice.hpp"
+
 namespace knell {
 
 CategoryTable::CategoryTable() {
@@ -34,10 +36,10 @@ bool CategoryTable::set_ducking(const DuckingPlan& ducking) {
   return true;
 }
 
-void CategoryTable::evaluate(std::uint64_t now, std::uint64_t pitch_frame) {
+void CategoryTable::evaluate(std::uint64_t now, std::uint64_t next, int glide_quanta) {
   for (std::size_t bus = 0; bus < categories_.size(); ++bus) {
     const CategoryState& category = categories_[bus];
-    CategoryInfluence own{category.volume.highest_from(now) * category.trim(), category.pitch.at(pitch_frame),
+    CategoryInfluence own{category.volume.highest_from(now) * category.trim(), category.pitch.at(next),
                           category.paused};
     if (bus != 0) {
       const CategoryInfluence& master = influences_[0];
@@ -45,6 +47,7 @@ void CategoryTable::evaluate(std::uint64_t now, std::uint64_t pitch_frame) {
       if (category.name != Category::ui) own = {own.gain, own.pitch * master.pitch, own.paused || master.paused};
     }
     influences_[bus] = own;
+    clocks_[bus].update(now, next, std::clamp(own.pitch, min_pitch, max_pitch), own.paused, glide_quanta);
   }
 }
 

@@ -9,6 +9,7 @@
 #include "knell/category.hpp"
 #include "knell/output.hpp"
 #include "mixer/plan.hpp"
+#include "voices/bus_clock.hpp"
 
 namespace knell {
 
@@ -45,8 +46,9 @@ class CategoryTable {
   /// False if there are too many.
   bool set_ducking(const DuckingPlan& ducking);
 
-  /// Works out each `influence()`, with pitch fades read at `pitch_frame`.
-  void evaluate(std::uint64_t now, std::uint64_t pitch_frame);
+  /// Works out each `influence()`, with pitch fades read at `next`, and moves each `clock()` on to `now`.
+  void evaluate(std::uint64_t now, std::uint64_t next, int glide_quanta);
+  const BusClock& clock(std::size_t bus) const { return clocks_[bus]; }
   const CategoryInfluence& influence(std::size_t bus) const { return influences_[bus]; }
 
   void write(MixPlan& plan) const;
@@ -55,6 +57,7 @@ class CategoryTable {
   std::vector<CategoryState> categories_;
   std::vector<DuckingPlan> duckings_;
   std::array<CategoryInfluence, max_categories> influences_{};
+  std::array<BusClock, max_categories> clocks_{};
 };
 
 }  // namespace knell

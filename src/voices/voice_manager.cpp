@@ -87,8 +87,19 @@ HWY_NOINLINE bool VoiceManager::load(VoiceState& voice, const UpdateTime& time) 
   return true;
 }
 
+HWY_NOINLINE void VoiceManager::reschedule(VoiceState& voice, const BusClock& clock) {
+  if (!voice.start_time) voice.start_time = clock.time_if_running(voice.start_frame);
+  const std::uint64_t frame = clock.frame_at(*voice.start_time);
+  if (frame == voice.start_frame) return;
+  // A track knows its start on the engine's clock, so one that is waiting gives way to another.
+  tracks_.close(voice);
+  voice.start_frame = frame;
+}
+
 bool VoiceManager::advance(VoiceState& voice, const UpdateTime& time) {
   LiveFeed* live = voice.content->live.get();
+  const BusClock& clock = categories_.clock(voice.bus);
+  if (voice.start_frame > time.now) reschedule(voice, clock);
   const std::uint64_t now = std::max(time.now, voice.start_frame);
   if (voice.track != VoiceState::no_track) {
     // The mixer may have gone on since this update began.
@@ -107,7 +118,7 @@ bool VoiceManager::advance(VoiceState& voice, const UpdateTime& time) {
   }
   voice.seek_to.reset();
 
-  if (time.now >= voice.stop_frame) {
+  if (BusClock::whole(clock.now()) >= voice.stop_time) {
     tracks_.close(voice);
     return false;
   }
@@ -123,22 +134,26 @@ bool VoiceManager::has_run_out(const VoiceState& voice) {
   return voice.track != VoiceState::no_track && tracks_.status_of(voice).is_finished();
 }
 
-float VoiceManager::pitch_of(const VoiceState& voice, const UpdateTime& time) const {
-  const float pitch = voice.own_pitch * voice.pitch.at(time.next) * categories_.influence(voice.bus).pitch;
+float VoiceManager::pitch_of(const VoiceState& voice) const {
+  const float pitch =
+      voice.own_pitch * voice.pitch.at(categories_.clock(voice.bus).next()) * categories_.influence(voice.bus).pitch;
   return std::clamp(pitch, min_pitch, max_pitch);
 }
 
 void VoiceManager::offer(VoiceState& voice, const UpdateTime& time, const Viewpoint& viewpoint) {
+  const BusClock& clock = categories_.clock(voice.bus);
   voice.held = false;
   if (voice.fade_in > 0) {
-    voice.volume = {0, voice.volume.to, voice.position_at, voice.position_at + time.frames(voice.fade_in)};
+    const std::uint64_t start = BusClock::whole(clock.time_at(voice.position_at));
+    voice.volume = {0, voice.volume.to, start, start + time.frames(voice.fade_in)};
     voice.fade_in = 0;
   }
   if (!voice.begun() && voice.start_frame < time.next) voice.begun_in_update = update_;
-  voice.step = voice.rate_ratio * pitch_of(voice, time);
+  voice.step = voice.rate_ratio * pitch_of(voice);
 
   // Silent samples count as faint rather than as nothing, since a track must not be lost to a rest in the sound.
-  const float gain = voice.own_gain * voice.volume.highest_from(time.now) * std::max(level_to_come(voice), 1e-9F);
+  const float gain =
+      voice.own_gain * voice.volume.highest_from(BusClock::whole(clock.now())) * std::max(level_to_come(voice), 1e-9F);
   // Two updates ahead, so that one late update does not make a start late.
   const bool due = voice.start_frame < time.next + std::max(time.next - time.now, time.frames(0.03));
   if (ranker_.consider(voice, gain, categories_.influence(voice.bus).gain, due, viewpoint)) return;
@@ -191,12 +206,13 @@ void VoiceManager::win(const Heard& heard, const UpdateTime& time, const Viewpoi
 
   TrackPlan& plan = tracks_.plan_of(voice);
   plan.step = voice.step;
-  plan.volume = voice.volume;
+  const BusClock& clock = categories_.clock(voice.bus);
+  plan.volume = clock.in_engine_frames(voice.volume);
   if (voice.spatial)
     panner.place_spatial(emitter, heard.arrival, viewpoint.bearing(emitter, heard.arrival), voice.own_gain,
                          plan.routing);
   else
-    panner.place_flat(heard.arrival, voice.own_gain, voice.pan.at(time.next), plan.routing);
+    panner.place_flat(heard.arrival, voice.own_gain, voice.pan.at(clock.next()), plan.routing);
 }
 
 float VoiceManager::level_now(const VoiceState& voice) const {

@@ -51,6 +51,8 @@ class VoiceManager {
 
  private:
   bool load(VoiceState& voice, const UpdateTime& time);
+  /// Keeps a start that is still to come at its moment of the bus's time.
+  void reschedule(VoiceState& voice, const BusClock& clock);
   /// False if the voice has ended.
   bool advance(VoiceState& voice, const UpdateTime& time);
   bool has_run_out(const VoiceState& voice);
@@ -58,7 +60,7 @@ class VoiceManager {
   void lose(const Heard& heard);
   void win(const Heard& heard, const UpdateTime& time, const Viewpoint& viewpoint, const VoicePanner& panner,
            bool doppler);
-  float pitch_of(const VoiceState& voice, const UpdateTime& time) const;
+  float pitch_of(const VoiceState& voice) const;
 
   VoiceTable& voices_;
   const CategoryTable& categories_;

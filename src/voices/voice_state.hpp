@@ -50,8 +50,8 @@ struct VoiceState {
   bool held = false;    ///< Its time stands still: it is new or paused, or no track was free.
   bool known_to_acoustics = false;
   int priority = 0;
-  std::uint64_t start_frame = 0;
-  std::uint64_t stop_frame = never;
+  std::uint64_t start_frame = 0;          ///< On the engine's clock. While it waits, it follows `start_time`.
+  std::uint64_t stop_time = never;        ///< In its bus's time, as its fades are.
   const SoundContent* content = nullptr;  ///< Null until its first update.
 
   Timeline timeline{};
@@ -67,6 +67,7 @@ struct VoiceState {
   Emitter emitter{};
   Fade pan = Fade::steady(0);
 
+  std::optional<double> start_time{};  ///< In its bus's time, from its first update.
   bool loop = false;
   float fade_in = 0;                                ///< Seconds, until the fade is under way.
   std::optional<double> seek_to{};                  ///< Seconds.
@@ -77,7 +78,7 @@ struct VoiceState {
 
   bool begun() const { return begun_in_update != 0; }
   /// Stopped with no fade, which takes effect at the next update.
-  bool is_cut() const { return stop_frame == 0; }
+  bool is_cut() const { return stop_time == 0; }
   /// The frame of the sound that it has reached.
   std::int64_t frame_in_sound() const { return timeline.in_sound(static_cast<std::int64_t>(position)); }
 };

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <span>
+
+#include "dsp/resampler.hpp"
+#include "knell/live_sound.hpp"
+#include "mixer/fade.hpp"
+#include "mixer/routing.hpp"
+#include "sound/frame_ring.hpp"
+#include "sound/timeline.hpp"
+
+namespace knell {
+
+/// A track is one unbroken stretch of a voice in the mixer. Pausing, seeking or losing the voice fades the track out,
+/// and coming back starts another. This part is written before the track enters a plan, and left until it finishes.
+struct TrackStart {
+  /// A clip's samples, or else the ring is set. The second channel is empty for mono.
+  std::array<std::span<const float>, 2> clip{};
+  FrameRing* ring = nullptr;
+  Timeline timeline{};
+  dsp::Cursor cursor{};
+  std::uint64_t start_frame = 0;
+  float ring_latency = 0;              ///< Frames of the source to gather before playing from a ring.
+  const LiveSettings* live = nullptr;  ///< Set if the ring is a live sound's.
+  bool long_taps = false;
+  bool spatial = false;  ///< Then two channels are folded to one.
+  /// It carries on a voice that was at `cursor` on `start_frame`, so it skips whatever it is late by.
+  bool keeps_time = false;
+};
+
+/// The mixer's answer about a track.
+class TrackStatus {
+ public:
+  struct Place {
+    double position = 0;      ///< Frames of the source, with loops unrolled.
+    std::uint64_t frame = 0;  ///< When it was there. 0 until the mixer has met the track.
+  };
+
+  /// Before the track enters a plan.
+  void reset() {
+    frame_.store(0, std::memory_order_relaxed);
+    finished_.store(false, std::memory_order_relaxed);
+  }
+  /// The mixer, after each quantum.
+  void report(Place place, bool finished) {
+    positions_[turn_of(place.frame)].store(place.position, std::memory_order_release);
+    frame_.store(place.frame, std::memory_order_release);
+    finished_.store(finished, std::memory_order_release);
+  }
+
+  /// Tries again only if the mixer has moved on meanwhile, so it never waits for it.
+  Place place() const {
+    for (;;) {
+      const std::uint64_t frame = frame_.load(std::memory_order_acquire);
+      const double position = positions_[turn_of(frame)].load(std::memory_order_acquire);
+      if (frame == frame_.load(std::memory_order_relaxed)) return {position, frame};
+    }
+  }
+  bool is_finished() const { return finished_.load(std::memory_order_acquire); }
+
+ private:
+  static std::size_t turn_of(std::uint64_t frame) { return frame / dsp::quantum % 2; }
+
+  std::array<std::atomic<double>, 2> positions_{};  // Written in turn, so that the one for `frame_` stays put.
+  std::atomic<std::uint64_t> frame_{0};
+  std::atomic<bool> finished_{false};
+};
+
+struct TrackPlan {
+  Routing routing{};
+  std::uint32_t serial = 0;  ///< Changes when the slot gets a new track.
+  std::uint16_t slot = 0;
+  std::uint8_t bus = 0;
+  bool open = true;  ///< Once false, the track fades out and finishes.
+  double step = 1;   ///< Source frames for each output frame.
+  Fade volume{};
+};
+
+}  // namespace knell
