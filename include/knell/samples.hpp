@@ -21,7 +21,15 @@ inline constexpr std::int64_t max_samples_in_memory = std::int64_t{1} << 28;
 /// In frames; the end is exclusive.
 struct LoopRange {
   std::int64_t start = 0, end = 0;
+  bool ping_pong = false;  ///< It plays forward and backward in turn.
   friend bool operator==(const LoopRange&, const LoopRange&) = default;
+};
+
+/// How channels hold a sound field. knell plays its first order.
+enum class Ambisonics : std::uint8_t {
+  none,   ///< The channels are speakers' feeds.
+  fuma,   ///< As in an `.amb` file: W X Y, then Z if the count is even, with W at -3 dB.
+  ambix,  ///< ACN order with SN3D weights: W Y Z X.
 };
 
 /// Unless `speakers` says otherwise, channels are in WAV's usual order: L R; L R C; L R Ls Rs; L R C Ls Rs; L R C LFE
@@ -33,6 +41,7 @@ struct AudioFormat {
   std::optional<LoopRange> loop{};
   /// A WAV channel mask, with a bit for each channel. It counts only above two channels.
   std::uint32_t speakers = 0;
+  Ambisonics ambisonics = Ambisonics::none;  ///< FuMa needs three channels and AmbiX four.
 
   double seconds() const { return static_cast<double>(frames) / rate; }
 };
