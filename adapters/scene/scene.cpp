@@ -5,7 +5,7 @@
 #include <set>
 
 #include "knell/files.hpp"
-#include "knell/json.hpp"
+#include "knell/internal/json.hpp"
 #include "knell/text.hpp"
 #include "opening_actions.hpp"
 

@@ -3,7 +3,7 @@
 #include <exception>
 
 #include "commands.hpp"
-#include "knell/json.hpp"
+#include "knell/internal/json.hpp"
 #include "knell/scene.hpp"
 #include "terminal.hpp"
 

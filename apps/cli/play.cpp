@@ -4,7 +4,7 @@
 
 #include "inputs.hpp"
 #include "knell/device.hpp"
-#include "knell/json.hpp"
+#include "knell/internal/json.hpp"
 #include "knell/scene_runner.hpp"
 #include "knell/tour_log.hpp"
 #include "terminal.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "inputs.hpp"
-#include "knell/json.hpp"
+#include "knell/internal/json.hpp"
 #include "knell/scene_runner.hpp"
 #include "knell/sound_file.hpp"
 #include "map.hpp"

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "knell/captions.hpp"
-#include "knell/json.hpp"
+#include "knell/internal/json.hpp"
 
 namespace knell::cli {
 

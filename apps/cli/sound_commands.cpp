@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "inputs.hpp"
+#include "knell/internal/json.hpp"
 #include "knell/sound_file.hpp"
 #include "knell/text.hpp"
 #include "terminal.hpp"

@@ -2,7 +2,7 @@
 
 #include "inputs.hpp"
 #include "knell/animation.hpp"
-#include "knell/json.hpp"
+#include "knell/internal/json.hpp"
 #include "terminal.hpp"
 
 namespace knell::cli {

@@ -1,7 +1,7 @@
 // Reading, probing and rendering scenes.
 #include "features/job.hpp"
 #include "knell/files.hpp"
-#include "knell/json.hpp"
+#include "knell/internal/json.hpp"
 #include "knell/scene_runner.hpp"
 #include "knell/zzfx.hpp"
 #include "support/house.hpp"

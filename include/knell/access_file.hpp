@@ -5,7 +5,7 @@
 #include "knell/access_settings.hpp"
 #include "knell/result.hpp"
 
-/// The player's settings on disk, usually as `accessibility.json`. Link `knell::files`.
+/// The player's settings on disk, usually as `accessibility.json`. Link `knell::data`.
 namespace knell {
 
 /// A file that is not there gives the defaults. A damaged one gives an error with the place and the cause.

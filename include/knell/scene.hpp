@@ -10,13 +10,12 @@
 #include <vector>
 
 #include "knell/acoustics.hpp"
-#include "knell/audio_cache.hpp"
 #include "knell/material.hpp"
 #include "knell/mesh.hpp"
 #include "knell/output.hpp"
 #include "knell/result.hpp"
 #include "knell/simulation.hpp"
-#include "knell/sound.hpp"
+#include "knell/sound_file.hpp"
 #include "knell/voice.hpp"
 
 /// A `*.scene.json` file as plain data; `SceneRunner` plays one. Link `knell::scene`. Metres, seconds and Y up.

@@ -5,22 +5,24 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
-#include "knell/audio_cache.hpp"
-#include "knell/json.hpp"
-#include "knell/json_names.hpp"
+#include "knell/files.hpp"
 #include "knell/result.hpp"
 #include "knell/sound.hpp"
 #include "knell/zzfx.hpp"
 
-/// Sounds as data: `*.sound.json` and `.mres` files. Part of knell::files.
+/// Sounds as data: `*.sound.json` and `.mres` files. Part of knell::data.
 namespace knell {
 
+class JsonValue;
 class MaterialTable;
+struct Json;
 struct SoundDesc;
 
 inline constexpr int sound_file_format = 1;
@@ -69,6 +71,15 @@ inline constexpr std::array<std::string_view, std::variant_size_v<SoundSource>> 
 
 /// The settings that a file need not store: an impact's category is impacts, and a footstep's footsteps.
 SoundSettings default_settings(const SoundSource& source);
+
+/// A comment, tied to the value that it stands above or beside, so that it can be written back there.
+struct JsonComment {
+  std::string place{};  ///< Such as `zzfx.attack` or `variations[2]`. Empty for the whole document.
+  std::string text{};   ///< With its `//` or `/* */`.
+  bool beside = false;
+
+  friend bool operator==(const JsonComment&, const JsonComment&) = default;
+};
 
 /// All that a sound file holds.
 struct SoundDesc {
@@ -119,12 +130,30 @@ Json sound_schema();
 
 // Making sounds. As everywhere, one that cannot load keeps its error, which `preload()` returns.
 
+/// Lets all the sounds that name one audio file share its samples. Copies share them too.
+class AudioCache {
+ public:
+  /// A file whose time and size are unchanged is decoded only once.
+  Sound load(const std::filesystem::path& file, Storage storage, const AudioLoader& load_audio);
+  /// Lets go of the files that nobody has asked for since the last call.
+  void forget_unused();
+
+ private:
+  struct Entry {
+    Sound sound{};
+    std::optional<FileInfo> version{};
+    bool is_used = false;
+  };
+  std::map<std::pair<std::filesystem::path, Storage>, Entry> entries_;
+};
+
 struct SoundContext {
   std::filesystem::path folder{};            ///< What a relative path given to `load_sound` is relative to.
   const MaterialTable* materials = nullptr;  ///< Null for the built-in materials. Used only during the call.
   /// Told of each file that the sound depends on, just before it is read.
   std::function<void(const std::filesystem::path&)> on_file{};
-  AudioCache* audio = nullptr;  ///< Lets several calls share what they decode. Used only during the call.
+  AudioCache* audio = nullptr;                ///< Lets several calls share what they decode. Used only during the call.
+  AudioLoader load_audio = load_with_codecs;  ///< Null reads no audio file.
 };
 
 Sound make_sound(const SoundDesc& desc, const SoundContext& context = {});

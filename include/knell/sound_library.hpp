@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "knell/files.hpp"
 #include "knell/log.hpp"
 #include "knell/result.hpp"
 #include "knell/sound.hpp"
@@ -16,12 +17,13 @@ namespace knell {
 class MaterialTable;
 
 struct LibraryOptions {
-  const MaterialTable* materials = nullptr;  ///< Null for the built-in materials. It must outlive the library.
-  LogCallback log{};                         ///< Told of each sound that fails to load or reload.
+  const MaterialTable* materials = nullptr;   ///< Null for the built-in materials. It must outlive the library.
+  LogCallback log{};                          ///< Told of each sound that fails to load or reload.
+  AudioLoader load_audio = load_with_codecs;  ///< Null reads no audio file.
 };
 
 /// Every sound file, `.mres` file and audio file in and under a folder, preloaded. `ui/click.sound.json` is called
-/// `ui/click`, and hides a `ui/click.wav`. For the game thread. Part of knell::files.
+/// `ui/click`, and hides a `ui/click.wav`. For the game thread. Part of knell::data.
 class SoundLibrary {
  public:
   explicit SoundLibrary(std::filesystem::path folder, LibraryOptions options = {});

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "knell/internal/json.hpp"
 #include "knell/sound_file.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {

@@ -2,7 +2,7 @@
 
 #include "knell/engine.hpp"
 #include "knell/files.hpp"
-#include "knell/json_names.hpp"
+#include "knell/internal/json.hpp"
 #include "reading.hpp"
 
 namespace knell {

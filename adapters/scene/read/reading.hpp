@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "knell/json.hpp"
+#include "knell/internal/json.hpp"
 #include "knell/scene.hpp"
 
 namespace knell::scene_file {

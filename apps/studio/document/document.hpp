@@ -10,7 +10,7 @@
 
 #include "document/paths.hpp"
 #include "document/references.hpp"
-#include "knell/json.hpp"
+#include "knell/internal/json.hpp"
 
 namespace knell::studio {
 

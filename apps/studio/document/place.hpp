@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "document/document.hpp"
-#include "knell/json.hpp"
+#include "knell/internal/json.hpp"
 
 namespace knell::studio {
 

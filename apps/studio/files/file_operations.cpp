@@ -5,7 +5,7 @@
 
 #include "files/dialogs.hpp"
 #include "files/folder_index.hpp"
-#include "knell/files.hpp"
+#include "knell/internal/json.hpp"
 #include "knell/scene.hpp"
 
 namespace knell::studio {

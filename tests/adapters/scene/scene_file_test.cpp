@@ -3,7 +3,7 @@
 #include <set>
 
 #include "knell/files.hpp"
-#include "knell/json.hpp"
+#include "knell/internal/json.hpp"
 #include "knell/scene.hpp"
 #include "support/files.hpp"
 

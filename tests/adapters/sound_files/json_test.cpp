@@ -1,4 +1,4 @@
-#include "knell/json.hpp"
+#include "knell/internal/json.hpp"
 
 #include <gtest/gtest.h>
 

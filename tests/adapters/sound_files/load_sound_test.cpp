@@ -3,6 +3,7 @@
 #include "errors.hpp"
 #include "knell/files.hpp"
 #include "knell/impact.hpp"
+#include "knell/internal/json.hpp"
 #include "knell/sound_file.hpp"
 #include "support/files.hpp"
 #include "support/measure.hpp"

@@ -4,6 +4,7 @@
 
 #include "errors.hpp"
 #include "knell/files.hpp"
+#include "knell/internal/json.hpp"
 #include "knell/sound_file.hpp"
 #include "support/files.hpp"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "knell/json.hpp"
+#include "knell/internal/json.hpp"
 #include "knell/samples.hpp"
 #include "support/files.hpp"
 #include "support/measure.hpp"

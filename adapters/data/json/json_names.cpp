@@ -1,0 +1,51 @@
+#include "knell/internal/json.hpp"
+
+#include <vector>
+
+#include "json_text.hpp"
+#include "knell/material.hpp"
+#include "knell/text.hpp"
+
+namespace knell {
+
+Category category_named(std::string_view name) {
+  for (const Category& known : built_in_categories)
+    if (equal_ignoring_case(name, known.name())) return known;
+  return equal_ignoring_case(name, Category::master.name()) ? Category::master : Category{name};
+}
+
+std::string unknown_material_text(std::string_view name, const MaterialTable& table) {
+  std::vector<std::string_view> known;
+  known.reserve(table.size());
+  for (const MaterialDesc& material : table.all()) known.emplace_back(material.name);
+  return "unknown material " + in_quotes(name) + suggestion(name, known);
+}
+
+bool read_category(const JsonValue& value, Category& category) {
+  std::string name;
+  if (!value.read(name)) return false;
+  if (name.empty() || name.size() > Category::longest_name) {
+    value.fail("a category's name takes 1 to " + std::to_string(Category::longest_name) + " bytes");
+    return false;
+  }
+  category = category_named(name);
+  return true;
+}
+
+bool read_output_mode(const JsonValue& value, OutputMode& mode) {
+  std::string name;
+  if (double number = 0; value.is_number() && value.read(number)) {
+    name = json_number(number);
+  } else if (!value.read(name)) {
+    return false;
+  }
+  const Result<OutputMode> parsed = parse_output_mode(name);
+  if (!parsed) {
+    value.fail(parsed.error().message);
+    return false;
+  }
+  mode = *parsed;
+  return true;
+}
+
+}  // namespace knell

@@ -1,0 +1,165 @@
+#include <algorithm>
+
+#include "knell/data.hpp"
+#include "knell/impact.hpp"
+#include "knell/internal/json.hpp"
+#include "knell/material.hpp"
+#include "knell/sound_file.hpp"
+#include "setting_keys.hpp"
+#include "sound_reader.hpp"
+
+namespace knell {
+namespace {
+
+using KeptDefaults = std::span<const std::string>;
+
+/// `inner`, with each setting that `outer` gives.
+SoundSettings overridden(SoundSettings inner, const SoundSettings& outer, KeptDefaults kept) {
+  const SoundSettings standard;
+  for_each_key(standard, [&](const SoundKey& key, auto member) {
+    if (outer.*member != standard.*member || is_among(key, kept)) inner.*member = outer.*member;
+  });
+  if (!outer.name.empty()) inner.name = outer.name;
+  if (outer.material) inner.material = outer.material;
+  return inner;
+}
+
+/// Each setting that is one for a whole set, from the first choice that has changed it.
+SoundSettings shared_settings(std::span<const Sound> choices) {
+  const SoundSettings standard;
+  SoundSettings shared;
+  for (const Sound& choice : choices) {
+    for_each_key(standard, [&](const SoundKey& key, auto member) {
+      if (!is_per_variation(key) && shared.*member == standard.*member) shared.*member = choice.settings().*member;
+    });
+  }
+  return shared;
+}
+
+/// Turns one description, and all the files that it leads to, into a sound.
+class SoundMaker {
+ public:
+  explicit SoundMaker(const SoundContext& context) : context_(context) {}
+
+  Sound make(const SoundDesc& desc) {
+    SoundSettings settings = desc.settings;
+    settings.material.reset();
+    if (depth_ > max_sound_nesting)
+      return failure("sounds are nested more than " + std::to_string(max_sound_nesting) + " deep", settings);
+    if (++parts_ > max_sound_parts + 1)
+      return failure("a sound is made of more than " + std::to_string(max_sound_parts) + " others", settings);
+    if (!desc.material.empty()) settings.material = materials().find(desc.material);
+    if (!desc.material.empty() && !settings.material) return unknown_material(desc.material, settings);
+    ++depth_;
+    Sound sound =
+        std::visit([&](const auto& source) { return make_from(source, settings, desc.kept_defaults); }, desc.source);
+    --depth_;
+    for (const std::string& warning : desc.warnings) sound = sound.with_warning(warning);
+    return sound;
+  }
+
+  Sound make_from(const FileSource& source, const SoundSettings& settings, KeptDefaults kept) {
+    const std::filesystem::path file = source.folder / source.path;
+    if (context_.on_file) context_.on_file(file);
+    if (!holds_json(file)) return audio(file, source.storage, settings);
+
+    const auto is_this_file = [&](const auto& open) { return resolved_path(open) == resolved_path(file); };
+    if (std::ranges::any_of(open_files_, is_this_file))
+      return failure(in_quotes(to_utf8(source.path)) + " leads back to itself", settings);
+    Result<SoundDesc> desc = load_desc_of_file(file);
+    if (!desc) return failure(desc.error().message, settings);
+    if (desc->settings.name.empty()) desc->settings.name = sound_name(file);
+    if (auto* inner = std::get_if<FileSource>(&desc->source); inner && source.storage != Storage::automatic)
+      inner->storage = source.storage;
+    open_files_.push_back(file);
+    const Sound sound = make(*desc);
+    open_files_.pop_back();
+    return sound.with(overridden(sound.settings(), settings, kept));
+  }
+
+ private:
+  Sound make_from(const ZzfxParams& params, const SoundSettings& settings, KeptDefaults) const {
+    return zzfx_sound(params, settings, origin());
+  }
+
+  Sound make_from(const ImpactSource& impact, SoundSettings settings, KeptDefaults) {
+    const std::optional<Material> id = materials().find(impact.material);
+    if (!id) return unknown_material(impact.material, settings);
+    settings.material = settings.material.value_or(*id);
+    return impact_sound(materials()[*id], {.strength = impact.strength, .size = impact.size, .seed = impact.seed},
+                        settings);
+  }
+
+  Sound make_from(const FootstepSource& step, SoundSettings settings, KeptDefaults) {
+    const std::optional<Material> id = materials().find(step.material);
+    if (!id) return unknown_material(step.material, settings);
+    settings.material = settings.material.value_or(*id);
+    return footstep_sound(materials()[*id], {.strength = step.strength, .seed = step.seed}, settings);
+  }
+
+  Sound make_from(const VariationsSource& variations, const SoundSettings& settings, KeptDefaults kept) {
+    std::vector<Sound> choices;
+    choices.reserve(variations.choices.size());
+    for (const SoundDesc& choice : variations.choices) choices.push_back(make(choice));
+    return Sound::variations(choices, overridden(shared_settings(choices), settings, kept));
+  }
+
+  Sound audio(const std::filesystem::path& file, Storage storage, SoundSettings settings) {
+    const Sound sound = (context_.audio ? *context_.audio : own_audio_).load(file, storage, context_.load_audio);
+    if (const Status loaded = sound.preload(); !loaded) return failure(loaded.error().message, settings);
+    if (settings.name.empty()) settings.name = to_utf8(file);
+    return sound.with(std::move(settings));
+  }
+
+  const MaterialTable& materials() {
+    if (context_.materials) return *context_.materials;
+    return built_in_ ? *built_in_ : built_in_.emplace();
+  }
+
+  Sound unknown_material(const std::string& name, const SoundSettings& settings) {
+    return failure(unknown_material_text(name, materials()), settings);
+  }
+
+  std::string origin() const { return open_files_.empty() ? std::string{} : to_utf8(open_files_.back()); }
+
+  Sound failure(const std::string& cause, const SoundSettings& settings) const {
+    return Sound::failed({open_files_.empty() ? cause : origin() + ": " + cause}, settings);
+  }
+
+  const SoundContext& context_;
+  std::optional<MaterialTable> built_in_;
+  AudioCache own_audio_;
+  std::vector<std::filesystem::path> open_files_;
+  std::size_t depth_ = 0, parts_ = 0;
+};
+
+}  // namespace
+
+Sound AudioCache::load(const std::filesystem::path& file, Storage storage, const AudioLoader& load_audio) {
+  if (!load_audio) return Sound::failed({to_utf8(file) + ": there is no decoder for audio files"});
+  Entry& entry = entries_[{file, storage}];
+  entry.is_used = true;
+  const std::optional<FileInfo> version = file_info(file);
+  // A file that failed may only have been locked.
+  if (version != entry.version || !entry.sound.preload()) entry.sound = load_audio(file, storage);
+  entry.version = version;
+  return entry.sound;
+}
+
+void AudioCache::forget_unused() {
+  std::erase_if(entries_, [](const auto& each) { return !each.second.is_used; });
+  for (auto& [key, entry] : entries_) entry.is_used = false;
+}
+
+Sound make_sound(const SoundDesc& desc, const SoundContext& context) { return SoundMaker{context}.make(desc); }
+
+Sound load_sound_file(const std::filesystem::path& file, const SoundContext& context) {
+  return SoundMaker{context}.make_from(FileSource{file, context.folder}, {}, {});
+}
+
+Sound load_sound(std::string_view sound, const SoundContext& context) {
+  return is_line_and_no_file(sound, context.folder) ? Sound::zzfx(sound)
+                                                    : load_sound_file(path_from_utf8(sound), context);
+}
+
+}  // namespace knell
