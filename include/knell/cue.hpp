@@ -26,6 +26,8 @@ struct Cue {
   Vec3 position{};             ///< Where it seems to come from (the door, if that is the way), in the game's space.
   Vec3 direction{};            ///< Towards that in the listener's frame: +X right, +Y up, -Z ahead.
   float distance = 0;          ///< Metres, along the way that it travels.
+  /// Seconds at its present pitch, by which speech is paged. Both are 0 for a loop or a live sound.
+  float played = 0, remaining = 0;
 };
 
 }  // namespace knell

@@ -15,11 +15,18 @@ constexpr float shortest_reading_seconds = 1.5F;
 constexpr float characters_read_per_second = 15;
 constexpr float before_sound_seconds = 0.02F;  // A sound may start as late as the frame after its cue.
 constexpr float glance_seconds = 0.75F;        // Even a more important caption waits this long for a line.
-constexpr float steady_sound_seconds = 8;      // A sound that goes on gives up its line after this.
-constexpr float after_sound_seconds = 1;       // A caption outlasts its sound by this.
-constexpr float briefest_rub_seconds = 0.3F;   // A crate that settles scrapes and rolls for less.
+constexpr float briefest_speech_seconds = 0.3F;
+constexpr float steady_sound_seconds = 8;     // A sound that goes on gives up its line after this.
+constexpr float after_sound_seconds = 1;      // A caption outlasts its sound by this.
+constexpr float briefest_rub_seconds = 0.3F;  // A crate that settles scrapes and rolls for less.
 constexpr std::size_t most_waiting_captions = 8;
 constexpr int most_offers_per_update = 3;
+
+float characters_in(std::span<const std::string> lines) {
+  std::size_t characters = 0;
+  for (const std::string& line : lines) characters += count_characters(line);
+  return static_cast<float>(characters);
+}
 
 std::string_view side_of(const RecentSound& sound, const Head& head) {
   const Vec3 way = head.towards(sound.anchor);
@@ -36,6 +43,7 @@ std::string_view side_of(const RecentSound& sound, const Head& head) {
 
 // A knock is soon stale news, and a line of speech is not.
 float patience_of(const RecentSound& sound) {
+  if (sound.spoken) return 3;
   if (sound.priority > 0) return 15;
   if (sound.kind == CueKind::footstep) return 0.4F;
   // The thing that moved can outwait a line that has just been taken; what it hit is not worth that.
@@ -46,7 +54,7 @@ float patience_of(const RecentSound& sound) {
 RecentSound* most_important_uncaptioned(std::span<RecentSound> sounds) {
   RecentSound* best = nullptr;
   for (RecentSound& sound : sounds) {
-    if (sound.captioned || sound.since_shown > after_sound_seconds) continue;
+    if (sound.captioned || sound.since_shown > (sound.speech ? 0 : after_sound_seconds)) continue;
     const bool is_the_ground = sound.priority < 0 && sound.caption.empty();  // Which does not itself roll.
     if (is_rub(sound.kind) && (is_the_ground || sound.sounded < briefest_rub_seconds)) continue;
     if (!best || importance(sound.priority, sound.loudness) > importance(best->priority, best->loudness)) best = &sound;
@@ -56,18 +64,29 @@ RecentSound* most_important_uncaptioned(std::span<RecentSound> sounds) {
 
 }  // namespace
 
-std::size_t CaptionBoard::Caption::rows() const { return std::min(lines.size(), caption_lines); }
+std::span<const std::string> CaptionBoard::Caption::page() const {
+  return std::span(lines).subspan(first_line, std::min(lines.size() - first_line, caption_lines));
+}
 
 bool CaptionBoard::Caption::says_the_same(const Caption& other) const {
   return other.what == what && other.side == side && other.muffled == muffled;
 }
 
-void CaptionBoard::Caption::start_page() {
-  std::size_t characters = 0;
-  for (const std::string& line : std::span(lines).first(rows())) characters += count_characters(line);
-  reading_time = before_sound_seconds +
-                 std::max(shortest_reading_seconds, static_cast<float>(characters) / characters_read_per_second);
+void CaptionBoard::Caption::start_page(std::size_t line) {
+  first_line = line;
+  reading_time =
+      before_sound_seconds + std::max(shortest_reading_seconds, characters_in(page()) / characters_read_per_second);
   age = 0;
+}
+
+std::size_t CaptionBoard::Caption::due_line() const {
+  if (!speech) return age >= reading_time && has_more() ? first_line + caption_lines : first_line;
+  if (!spoken) return first_line;
+  const float said = *spoken * characters_in(lines);
+  std::size_t line = 0;
+  while (line + caption_lines < lines.size() && characters_in(std::span(lines).first(line + caption_lines)) <= said)
+    line += caption_lines;
+  return line;
 }
 
 void CaptionBoard::Caption::write(const Wording& wording) {
@@ -77,17 +96,26 @@ void CaptionBoard::Caption::write(const Wording& wording) {
                      caption_line_length);
 }
 
+void CaptionBoard::Caption::follow(RecentSound* sound) {
+  const bool same_words = sound != nullptr && sound->caption == what;
+  spoken = same_words ? sound->spoken : std::nullopt;
+  if (spoken) idle = 0;
+  // If it was only paused, it is to be captioned again when it goes on.
+  if (same_words && !spoken) sound->captioned = false;
+}
+
 void CaptionBoard::age(float seconds, std::span<RecentSound> sounds, const Head& head) {
   for (Caption& caption : shown_) {
     caption.age += seconds;
     caption.since_repeat += seconds;
     caption.idle += seconds;
-    if (caption.age >= caption.reading_time && caption.lines.size() > caption_lines) {
-      caption.lines.erase(caption.lines.begin(), caption.lines.begin() + caption_lines);
-      caption.start_page();
+    const auto sound = std::ranges::find(sounds, caption.voice, &RecentSound::voice);
+    if (caption.speech) caption.follow(sound == sounds.end() ? nullptr : &*sound);
+    if (const std::size_t line = caption.due_line(); line != caption.first_line) {
+      caption.start_page(line);
       changed_ = true;
     }
-    const auto sound = std::ranges::find(sounds, caption.voice, &RecentSound::voice);
+    if (caption.speech) continue;
     if (sound == sounds.end() || !sound->shown || caption.since_repeat > steady_sound_seconds) continue;
     caption.idle = 0;
     // Once it has been read, a short caption whose sound has changed sides makes way for one that says so.
@@ -99,10 +127,14 @@ void CaptionBoard::age(float seconds, std::span<RecentSound> sounds, const Head&
   for (Caption& caption : waiting_) {
     const auto sound = std::ranges::find(sounds, caption.voice, &RecentSound::voice);
     if (sound == sounds.end() || !sound->shown || caption.priority < 0) caption.idle += seconds;
+    if (caption.speech) caption.follow(sound == sounds.end() ? nullptr : &*sound);
     if (sound == sounds.end()) continue;
     // The player may turn while it waits.
     const std::string_view side = side_of(*sound, head);
-    if (std::exchange(caption.side, side) != side) caption.lines.clear();
+    if (std::exchange(caption.side, side) != side) {
+      caption.lines.clear();
+      caption.first_line = 0;
+    }
   }
   std::erase_if(waiting_, [](const Caption& caption) { return caption.idle > caption.patience; });
 }
@@ -113,6 +145,7 @@ void CaptionBoard::offer(Caption caption) {
     if (old.voice != caption.voice || says_the_same(old)) continue;
     // What it says of this sound is out of date, so it goes as soon as it has been read.
     old.voice = {};
+    old.spoken.reset();
     old.idle = 2 * after_sound_seconds;
   }
   std::erase_if(waiting_, [&](const Caption& old) { return old.voice == caption.voice; });
@@ -120,12 +153,15 @@ void CaptionBoard::offer(Caption caption) {
     const auto same = std::ranges::find_if(*captions, says_the_same);
     if (same == captions->end()) continue;
     same->voice = caption.voice;
+    same->spoken = caption.spoken;
     same->priority = std::max(same->priority, caption.priority);
     same->idle = same->since_repeat = 0;
     return;
   }
   // Important captions keep their order, as lines of speech must.
-  const auto rank = [](const Caption& one) { return importance(one.priority, one.priority > 0 ? 0 : one.loudness); };
+  const auto rank = [](const Caption& one) {
+    return importance(one.priority, one.speech ? 1e3F : (one.priority > 0 ? 0 : one.loudness));
+  };
   const auto place = std::ranges::upper_bound(waiting_, rank(caption), std::greater{}, rank);
   waiting_.insert(place, std::move(caption));
   if (waiting_.size() > most_waiting_captions) waiting_.pop_back();
@@ -133,6 +169,10 @@ void CaptionBoard::offer(Caption caption) {
 
 bool CaptionBoard::make_room_for(const Caption& caption) {
   const auto gives_way = [&](const Caption& other) {
+    // Words cannot wait: they take the lines of all but other speech that is going on, or has hardly been seen.
+    if (caption.speech && other.speech && !other.spoken)
+      return other.age >= (caption.spoken ? briefest_speech_seconds : glance_seconds);
+    if (caption.spoken && other.priority <= caption.priority) return !other.speech || other.priority < caption.priority;
     if (other.priority < caption.priority) return other.age >= glance_seconds;
     return other.is_read() && (other.priority == caption.priority || other.idle > 0);
   };
@@ -158,8 +198,8 @@ void CaptionBoard::promote(const Wording& wording) {
     if (next.lines.empty()) next.write(wording);
     const bool is_repeat = std::ranges::any_of(shown_, std::bind_front(&Caption::says_the_same, std::cref(next)));
     if (!is_repeat && !next.lines.empty()) {
+      next.start_page(next.speech ? next.due_line() : 0);
       if (!make_room_for(next)) return;
-      next.start_page();
       shown_.push_back(std::move(next));
       changed_ = true;
     }
@@ -180,15 +220,20 @@ void CaptionBoard::update(float seconds, std::span<RecentSound> sounds, const He
            .muffled = sound->muffled,
            .priority = sound->priority,
            .patience = patience_of(*sound),
-           .loudness = sound->loudness});
+           .loudness = sound->loudness,
+           .speech = sound->spoken.has_value(),
+           .spoken = sound->spoken});
   }
-  const auto is_over = [](const Caption& caption) { return caption.is_read() && caption.idle > after_sound_seconds; };
+  const auto is_over = [](const Caption& caption) {
+    const bool done = caption.speech ? caption.age >= shortest_reading_seconds : caption.is_read();
+    return done && caption.idle > after_sound_seconds;
+  };
   if (std::erase_if(shown_, is_over) > 0) changed_ = true;
   promote(wording);
   if (!std::exchange(changed_, false)) return;
   lines_.clear();
   for (const Caption& caption : shown_) {
-    const auto page = std::span(caption.lines).first(caption.rows());
+    const auto page = caption.page();
     lines_.insert(lines_.end(), page.begin(), page.end());
   }
 }

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <functional>
 
+#include "access/text_lines.hpp"
+#include "knell/captions.hpp"
+
 namespace knell::access {
 namespace {
 
@@ -34,6 +37,18 @@ bool is_what_was_hit(const Cue& cue, std::span<const Cue> before) {
   return std::ranges::any_of(is_rub(cue.kind) ? before : before.last(1), [&](const Cue& other) {
     return is_contact(other.kind) && other.position == cue.position;
   });
+}
+
+// Speech is a voice's own caption, or a sentence on any sound, if the sound is long enough to hold those words.
+std::optional<float> share_spoken(const Cue& cue) {
+  constexpr float most_characters_a_second = 40;
+  const float seconds = cue.played + cue.remaining;
+  if (cue.caption.empty() || seconds <= 0) return {};
+  const std::size_t characters = count_characters(cue.caption);
+  const std::string_view top_category = cue.category.name().substr(0, cue.category.name().find('/'));
+  const bool speech = top_category == Category::voice.name() || characters > caption_line_length;
+  if (!speech || static_cast<float>(characters) > most_characters_a_second * seconds) return {};
+  return cue.played / seconds;
 }
 
 float rank_in_memory(const RecentSound& sound) {
@@ -118,7 +133,10 @@ void RecentSounds::notice(std::span<const Cue> cues, const Head& head, const Spa
     RecentSound* sound = place_for(picked);
     if (!sound) continue;
     const Cue& cue = *picked.cue;
-    if (cue.muffled != sound->muffled) sound->captioned = false;
+    if (cue.muffled != sound->muffled || cue.caption != sound->caption) sound->captioned = false;
+    if (!sound->captioned) sound->caption = cue.caption;
+    sound->spoken = share_spoken(cue);
+    sound->speech = sound->spoken.has_value();
     sound->muffled = cue.muffled;
     sound->priority = std::min(sound->priority, picked.priority);
     sound->loudness = std::max(sound->loudness, cue.loudness);
@@ -139,6 +157,13 @@ void RecentSounds::survey(std::span<const Cue> cues, const Head& head, const Spa
                           const AccessSettings& settings) {
   for (RecentSound& sound : sounds_) sound.sounding = sound.shown = false;
   notice(cues, head, space, settings);
+  // Speech goes on through a rest that is too faint to be picked.
+  for (RecentSound& sound : sounds_) {
+    if (sound.sounding || !sound.spoken) continue;
+    const auto cue = std::ranges::find(cues, sound.voice, &Cue::voice);
+    sound.spoken = cue != cues.end() && cue->caption == sound.caption ? share_spoken(*cue) : std::nullopt;
+    if (sound.spoken) sound.since_heard = 0;
+  }
 }
 
 }  // namespace knell::access

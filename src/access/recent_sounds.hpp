@@ -32,6 +32,9 @@ struct RecentSound {
   float since_heard = 0;
   float since_shown = std::numeric_limits<float>::infinity();
   bool captioned = false;  ///< The captions know of it as it is now.
+  bool speech = false;
+  /// For speech that is going on, rests included: the share of it that has been spoken.
+  std::optional<float> spoken{};
 
   /// As much of its cue as `caption_of()` reads.
   Cue cue() const;

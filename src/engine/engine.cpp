@@ -41,7 +41,7 @@ Engine::Parts::Parts(EngineSettings given)
       mixer(settings.rate, track_slots_for(settings.voices)),
       tracks(mixer, streams, settings.rate),
       voices(settings.emitters),
-      viewpoint(settings.space),
+      listeners(settings.space),
       acoustics(settings.emitters, settings.seed, settings.space, materials),
       manager(settings.emitters, settings.voices, voices, categories, tracks, logger),
       rooms(settings.rate),
@@ -67,15 +67,15 @@ void Engine::Parts::commit(double seconds) {
   cues_are_current = began_is_current = false;
 
   const UpdateTime now = last_update = time(static_cast<float>(seconds));
-  viewpoint.advance(now.seconds);
+  listeners.advance(now.seconds);
   // A glide that lasts until the next update joins the positions with no steps between.
   const int glide_quanta = quanta_in(std::clamp(now.seconds, shortest_glide, 0.05F), settings.rate);
   categories.evaluate(now.now, now.next, glide_quanta);
-  manager.listen(now, viewpoint, acoustics);
+  manager.listen(now, listeners, acoustics);
   const RoomMix& room_mix = acoustics.room_mix();
   const VoicePanner panner{output.update(now.now, host_channels.load(std::memory_order_relaxed)), settings.rate,
                            settings.air, RoomPlanner::has_sound(room_mix)};
-  manager.assign(now, viewpoint, panner, settings.doppler);
+  manager.assign(now, listeners, panner, settings.doppler);
   pump_unless_serviced();
 
   MixPlan& plan = mixer.draft();
@@ -86,7 +86,7 @@ void Engine::Parts::commit(double seconds) {
   std::ranges::transform(taps, plan.taps.begin(), [](const auto& tap) { return tap.get(); });
   tracks.write(plan);
   categories.write(plan);
-  rooms.write(room_mix, viewpoint, panner, now.seconds, plan.rooms);
+  rooms.write(room_mix, listeners[0], panner, now.seconds, plan.rooms);
   output.write(plan);
   mixer.publish();
 }

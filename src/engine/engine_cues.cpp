@@ -22,9 +22,14 @@ Cue Engine::Parts::cue_of(const VoiceState& voice, const Arrival& arrival) {
           .loudness = manager.level_now(voice) * voice.own_gain * volume * arrival.gain,
           .began = is_new};
   cue.muffled = arrival.muffled;
+  if (!voice.timeline.loops() && !voice.content->live) {
+    const double frames_a_second = voice.step * settings.rate;
+    cue.played = static_cast<float>(voice.position / frames_a_second);
+    cue.remaining = static_cast<float>((static_cast<double>(voice.timeline.end()) - voice.position) / frames_a_second);
+  }
   if (!voice.spatial) return cue;
 
-  const Bearing bearing = viewpoint.bearing(voice.emitter, arrival);
+  const Bearing bearing = listeners.bearing(voice.emitter, arrival);
   cue.loudness *= bearing.distance_gain * bearing.cone_gain;
   cue.spatial = true;
   cue.position = settings.space.to_game(arrival.position);
@@ -49,7 +54,7 @@ std::span<const Cue> Engine::began() {
   for (const Heard& heard : parts.manager.heard())
     if (parts.manager.has_just_begun(*heard.voice)) parts.began.push_back(parts.cue_of(*heard.voice, heard.arrival));
   for (const VoiceState* voice : parts.manager.begun_out_of_range())
-    parts.began.push_back(parts.cue_of(*voice, parts.viewpoint.direct(voice->emitter)));
+    parts.began.push_back(parts.cue_of(*voice, parts.listeners[0].direct(voice->emitter)));
   return parts.began;
 }
 

@@ -42,7 +42,7 @@ struct Engine::Parts {
   VoiceTable voices;
   CategoryTable categories;
   SoundHistory history;
-  Viewpoint viewpoint;
+  Listeners listeners;
   AcousticModel acoustics;
   VoiceManager manager;
   RoomPlanner rooms;

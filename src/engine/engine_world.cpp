@@ -9,7 +9,7 @@ namespace knell {
 void Engine::set_listener(const Listener& listener) {
   if (parts_->accept("set_listener()", listener.position, listener.forward, listener.up, listener.velocity,
                      listener.distance_from))
-    parts_->viewpoint.set(listener);
+    parts_->listeners[0].set(listener);
 }
 
 void Engine::set_view(const View2D& view) {
@@ -17,11 +17,11 @@ void Engine::set_view(const View2D& view) {
   const auto held = [](float value) { return std::clamp(value, -1e9F, 1e9F); };
   const float width = held(view.width), height = held(view.height);
   // A negative size is the same rectangle from its other corner.
-  parts_->viewpoint.set(View2D{held(view.x) + std::min(width, 0.0F), held(view.y) + std::min(height, 0.0F),
-                               std::max(std::abs(width), 1e-3F), std::max(std::abs(height), 1e-3F)});
+  parts_->listeners[0].set(View2D{held(view.x) + std::min(width, 0.0F), held(view.y) + std::min(height, 0.0F),
+                                  std::max(std::abs(width), 1e-3F), std::max(std::abs(height), 1e-3F)});
 }
 
-Listener Engine::listener() const { return parts_->viewpoint.listener(); }
+Listener Engine::listener() const { return parts_->listeners[0].listener(); }
 
 void Engine::set_air(bool on) { parts_->settings.air = on; }
 void Engine::set_doppler(bool on) { parts_->settings.doppler = on; }
@@ -44,7 +44,7 @@ Acoustics& Engine::acoustics() { return parts_->acoustics.face(); }
 
 Propagation Engine::propagation(Voice voice) {
   const VoiceState* state = parts_->voices.find(voice);
-  if (state == nullptr || !state->spatial || !parts_->viewpoint.is_in_level(state->emitter)) return {};
+  if (state == nullptr || !state->spatial || !parts_->listeners[0].is_in_level(state->emitter)) return {};
   return parts_->acoustics.propagation(acoustic_source_of(*state, 1));
 }
 

@@ -70,8 +70,12 @@ Bearing Viewpoint::bearing(const Emitter& emitter, const Arrival& arrival) const
   return bearing;
 }
 
-float Viewpoint::doppler(const Emitter& emitter) const {
-  const Vec3 outward = normalized(emitter.position - centre_, {});
+float Viewpoint::doppler(Emitter& emitter, float seconds) const {
+  constexpr float same_vehicle = 4;  // Metres.
+  const Vec3 offset = emitter.position - centre_;
+  const bool near = dot(offset, offset) < same_vehicle * same_vehicle;
+  emitter.motion.update(emitter.position, emitter.velocity, seconds, motion_, near);
+  const Vec3 outward = normalized(offset, {});
   // Held well short of the speed of sound, where the formula blows up.
   const auto along = [&](Vec3 velocity) {
     return std::clamp(dot(velocity, outward), -speed_of_sound / 2, speed_of_sound / 2);

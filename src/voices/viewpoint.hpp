@@ -6,8 +6,8 @@
 #include "acoustics/arrival.hpp"
 #include "knell/listener.hpp"
 #include "knell/space.hpp"
-#include "voices/motion.hpp"
-#include "voices/voice_state.hpp"
+#include "knell/voice.hpp"
+#include "voices/emitter.hpp"
 
 namespace knell {
 
@@ -46,8 +46,8 @@ class Viewpoint {
     return view_ && !emitter.rides ? screen_gain(emitter) : emitter.curve.gain(metres);
   }
   Bearing bearing(const Emitter& emitter, const Arrival& arrival) const;
-  /// The factor on its pitch.
-  float doppler(const Emitter& emitter) const;
+  /// Follows the emitter's motion over an update, and returns the factor on its pitch.
+  float doppler(Emitter& emitter, float seconds) const;
 
  private:
   float screen_gain(const Emitter& emitter) const;

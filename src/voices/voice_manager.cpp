@@ -48,7 +48,7 @@ VoiceManager::VoiceManager(int most_playing, int most_mixed, VoiceTable& voices,
 }
 
 // This and `assign()` are flattened, since they take each voice through many small steps.
-HWY_FLATTEN void VoiceManager::listen(const UpdateTime& time, const Viewpoint& viewpoint, AcousticModel& acoustics) {
+HWY_FLATTEN void VoiceManager::listen(const UpdateTime& time, const Listeners& listeners, AcousticModel& acoustics) {
   ++update_;
   ranker_.clear();
   begun_out_of_range_.clear();
@@ -60,10 +60,10 @@ HWY_FLATTEN void VoiceManager::listen(const UpdateTime& time, const Viewpoint& v
       voice->held = true;
       tracks_.close(*voice);
     } else {
-      offer(*voice, time, viewpoint);
+      offer(*voice, time, listeners);
     }
   }
-  ranker_.resolve(acoustics, viewpoint, time.seconds);
+  ranker_.resolve(acoustics, listeners, time.seconds);
 }
 
 HWY_NOINLINE bool VoiceManager::load(VoiceState& voice, const UpdateTime& time) {
@@ -140,7 +140,7 @@ float VoiceManager::pitch_of(const VoiceState& voice) const {
   return std::clamp(pitch, min_pitch, max_pitch);
 }
 
-void VoiceManager::offer(VoiceState& voice, const UpdateTime& time, const Viewpoint& viewpoint) {
+void VoiceManager::offer(VoiceState& voice, const UpdateTime& time, const Listeners& listeners) {
   const BusClock& clock = categories_.clock(voice.bus);
   voice.held = false;
   if (voice.fade_in > 0) {
@@ -156,17 +156,17 @@ void VoiceManager::offer(VoiceState& voice, const UpdateTime& time, const Viewpo
       voice.own_gain * voice.volume.highest_from(BusClock::whole(clock.now())) * std::max(level_to_come(voice), 1e-9F);
   // Two updates ahead, so that one late update does not make a start late.
   const bool due = voice.start_frame < time.next + std::max(time.next - time.now, time.frames(0.03));
-  if (ranker_.consider(voice, gain, categories_.influence(voice.bus).gain, due, viewpoint)) return;
+  if (ranker_.consider(voice, gain, categories_.influence(voice.bus).gain, due, listeners)) return;
   tracks_.close(voice);
   if (has_just_begun(voice)) begun_out_of_range_.push_back(&voice);
 }
 
-HWY_FLATTEN void VoiceManager::assign(const UpdateTime& time, const Viewpoint& viewpoint, const VoicePanner& panner,
+HWY_FLATTEN void VoiceManager::assign(const UpdateTime& time, const Listeners& listeners, const VoicePanner& panner,
                                       bool doppler) {
   stats_.mixed = 0;
   for (const Heard& heard : ranker_.all()) {
     if (heard.wins)
-      win(heard, time, viewpoint, panner, doppler);
+      win(heard, time, listeners, panner, doppler);
     else
       lose(heard);
     heard.voice->judged = heard.voice->judged || heard.due;
@@ -187,16 +187,11 @@ void VoiceManager::lose(const Heard& heard) {
   if (!is_long(voice)) voices_.end(voice);
 }
 
-void VoiceManager::win(const Heard& heard, const UpdateTime& time, const Viewpoint& viewpoint,
+void VoiceManager::win(const Heard& heard, const UpdateTime& time, const Listeners& listeners,
                        const VoicePanner& panner, bool doppler) {
   VoiceState& voice = *heard.voice;
   Emitter& emitter = voice.emitter;
-  if (voice.spatial && doppler && emitter.doppler && viewpoint.is_in_level(emitter)) {
-    if (voice.moved_in_update + 1 != update_) emitter.motion.reset();
-    voice.moved_in_update = update_;
-    emitter.motion.update(emitter.position, emitter.velocity, time.seconds);
-    voice.step *= viewpoint.doppler(emitter);
-  }
+  if (voice.spatial && doppler) voice.step *= listeners.doppler(emitter);
   if (voice.track == VoiceState::no_track &&
       !tracks_.open(voice, time.seconds, voice.begun() && !has_just_begun(voice))) {
     voice.held = true;
@@ -209,7 +204,7 @@ void VoiceManager::win(const Heard& heard, const UpdateTime& time, const Viewpoi
   const BusClock& clock = categories_.clock(voice.bus);
   plan.volume = clock.in_engine_frames(voice.volume);
   if (voice.spatial)
-    panner.place_spatial(emitter, heard.arrival, viewpoint.bearing(emitter, heard.arrival), voice.own_gain,
+    panner.place_spatial(emitter, heard.arrival, listeners.bearing(emitter, heard.arrival), voice.own_gain,
                          plan.routing);
   else
     panner.place_flat(heard.arrival, voice.own_gain, voice.pan.at(clock.next()), plan.routing);

@@ -37,9 +37,9 @@ class VoiceManager {
                Logger& logger);
 
   /// Moves every voice on, ends those that are over, and finds how the rest reach the listener.
-  void listen(const UpdateTime& time, const Viewpoint& viewpoint, AcousticModel& acoustics);
+  void listen(const UpdateTime& time, const Listeners& listeners, AcousticModel& acoustics);
   /// Gives the winners their tracks and routings, and takes them from the losers.
-  void assign(const UpdateTime& time, const Viewpoint& viewpoint, const VoicePanner& panner, bool doppler);
+  void assign(const UpdateTime& time, const Listeners& listeners, const VoicePanner& panner, bool doppler);
 
   std::span<const Heard> heard() { return ranker_.all(); }
   bool has_just_begun(const VoiceState& voice) const { return voice.begun_in_update == update_; }
@@ -56,9 +56,9 @@ class VoiceManager {
   /// False if the voice has ended.
   bool advance(VoiceState& voice, const UpdateTime& time);
   bool has_run_out(const VoiceState& voice);
-  void offer(VoiceState& voice, const UpdateTime& time, const Viewpoint& viewpoint);
+  void offer(VoiceState& voice, const UpdateTime& time, const Listeners& listeners);
   void lose(const Heard& heard);
-  void win(const Heard& heard, const UpdateTime& time, const Viewpoint& viewpoint, const VoicePanner& panner,
+  void win(const Heard& heard, const UpdateTime& time, const Listeners& listeners, const VoicePanner& panner,
            bool doppler);
   float pitch_of(const VoiceState& voice) const;
 

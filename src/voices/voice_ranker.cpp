@@ -30,7 +30,8 @@ VoiceRanker::VoiceRanker(std::size_t emitters, std::size_t budget) : budget_(bud
   traced_.reserve(traced_count(budget));
 }
 
-bool VoiceRanker::consider(VoiceState& voice, float gain, float category_gain, bool due, const Viewpoint& viewpoint) {
+bool VoiceRanker::consider(VoiceState& voice, float gain, float category_gain, bool due, const Listeners& listeners) {
+  const Viewpoint& viewpoint = listeners.of(voice.emitter);
   const bool muted = category_gain == 0;
   gain *= std::max(category_gain, 1e-6F);
   const float distance = voice.spatial ? viewpoint.distance_to(voice.emitter) : 0;
@@ -50,9 +51,9 @@ bool VoiceRanker::consider(VoiceState& voice, float gain, float category_gain, b
   return true;
 }
 
-HWY_NOINLINE void VoiceRanker::resolve(AcousticModel& acoustics, const Viewpoint& viewpoint, float seconds) {
+HWY_NOINLINE void VoiceRanker::resolve(AcousticModel& acoustics, const Listeners& listeners, float seconds) {
   keep_best(traced_count(budget_));
-  trace(acoustics, viewpoint, seconds);
+  trace(acoustics, listeners, seconds);
   for (Heard& heard : heard_) heard.wins = heard.wins && heard.is_audible();
   keep_best(budget_);
 }
@@ -76,20 +77,20 @@ void VoiceRanker::keep_best(std::size_t count) {
   for (auto rank = cut; rank != ranks_.end(); ++rank) heard_[rank->index].wins = false;
 }
 
-void VoiceRanker::trace(AcousticModel& acoustics, const Viewpoint& viewpoint, float seconds) {
+void VoiceRanker::trace(AcousticModel& acoustics, const Listeners& listeners, float seconds) {
   sources_.clear();
   traced_.clear();
   const bool open_field = acoustics.is_open_field();
   for (Heard& heard : heard_) {
     VoiceState& voice = *heard.voice;
     heard.traced = heard.wins;
-    if (!heard.wins || !voice.spatial || !viewpoint.is_in_level(voice.emitter)) continue;
+    if (!heard.wins || !voice.spatial || !listeners.of(voice.emitter).is_in_level(voice.emitter)) continue;
     if (open_field && !voice.emitter.transmission && !voice.known_to_acoustics) continue;
     sources_.push_back(acoustic_source_of(voice, heard.loudness));
     traced_.push_back(&heard);
     voice.known_to_acoustics = true;
   }
-  acoustics.update(seconds, viewpoint.ears(), sources_, std::span{arrivals_}.first(sources_.size()));
+  acoustics.update(seconds, listeners[0].ears(), sources_, std::span{arrivals_}.first(sources_.size()));
   for (std::size_t i = 0; i < traced_.size(); ++i) {
     Heard& heard = *traced_[i];
     heard.arrival = arrivals_[i];

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "acoustics/acoustic_model.hpp"
-#include "voices/viewpoint.hpp"
+#include "voices/listeners.hpp"
 #include "voices/voice_state.hpp"
 
 namespace knell {
@@ -34,16 +34,16 @@ class VoiceRanker {
 
   void clear() { heard_.clear(); }
   /// Adds the voice, unless it is out of range.
-  bool consider(VoiceState& voice, float gain, float category_gain, bool due, const Viewpoint& viewpoint);
+  bool consider(VoiceState& voice, float gain, float category_gain, bool due, const Listeners& listeners);
   /// Finds walls and ways, then picks the winners.
-  void resolve(AcousticModel& acoustics, const Viewpoint& viewpoint, float seconds);
+  void resolve(AcousticModel& acoustics, const Listeners& listeners, float seconds);
 
   std::span<Heard> all() { return heard_; }
 
  private:
   /// Takes `wins` from all but the best `count`.
   void keep_best(std::size_t count);
-  void trace(AcousticModel& acoustics, const Viewpoint& viewpoint, float seconds);
+  void trace(AcousticModel& acoustics, const Listeners& listeners, float seconds);
 
   struct Rank {
     int priority;

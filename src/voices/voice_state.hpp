@@ -4,36 +4,13 @@
 #include <memory>
 #include <optional>
 
-#include "knell/falloff.hpp"
 #include "knell/voice.hpp"
 #include "mixer/fade.hpp"
 #include "sound/sound_data.hpp"
 #include "sound/timeline.hpp"
-#include "voices/motion.hpp"
+#include "voices/emitter.hpp"
 
 namespace knell {
-
-/// A cone in the form that is quick to apply.
-struct ConeShape {
-  Vec3 axis{};
-  float inner_radians = 0, outer_radians = 0;  ///< From the axis.
-  float outer_gain = 1;
-};
-
-/// Where a voice is and how it radiates, in knell's own space.
-struct Emitter {
-  Vec3 position{};
-  DistanceCurve curve{};
-  bool rides = false;
-  bool doppler = true;
-  float radius = 0;
-  float reverb_send = 1;
-  BodyId body = 0;
-  std::optional<float> transmission{};
-  std::optional<Vec3> velocity{};
-  std::optional<ConeShape> cone{};
-  Motion motion{};
-};
 
 /// All that the game thread knows of one voice. What every update reads comes first.
 struct VoiceState {
@@ -63,7 +40,6 @@ struct VoiceState {
   float own_pitch = 1;            ///< Likewise.
   Fade volume{}, pitch{};
   std::uint64_t begun_in_update = 0;  ///< 0 until its start has come.
-  std::uint64_t moved_in_update = 0;  ///< When its motion was last followed.
   Emitter emitter{};
   Fade pan = Fade::steady(0);
 

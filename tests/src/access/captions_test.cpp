@@ -189,6 +189,52 @@ TEST(Captions, ShowEveryWordOfALongOneInPagesOfTwoLinesOfForty) {
   }
 }
 
+TEST(Speech, EachLineShowsWhileItIsSpokenHoweverFastTheTalk) {
+  Random random{5};
+  Stage stage;
+  stage.engine.play(hiss(1), {.loop = true, .category = Category::music, .caption = "Music"});
+  for (int line = 0; line < 24; ++line) {
+    const std::string tag = "L" + std::to_string(line) + "x";
+    std::string words = tag;
+    for (auto count = 2 + random.below(30); count > 0; --count) words += " " + tag;
+    const double seconds = static_cast<double>(words.size()) / random.uniform(17, 24);
+    stage.engine.play(hiss(seconds),
+                      {.category = Category{line % 2 == 0 ? "voice" : "voice/radio"}, .priority = 1, .caption = words});
+    stage.run(0.05);
+    for (double time = 0.05; time < seconds; time += 0.1) {
+      ASSERT_TRUE(std::ranges::any_of(stage.lines(), [&](const std::string& shown) { return shown.starts_with(tag); }))
+          << line << " at " << time;
+      stage.run(0.1);
+    }
+  }
+}
+
+TEST(Speech, PagesTurnWithTheSoundThroughRestsPitchAndPauses) {
+  std::string words;
+  for (const char letter : std::string{"aabbcc"}) words += std::string(39, letter) + " ";
+  Signal samples = white_noise(18);
+  std::fill(samples.begin() + 2 * 48000, samples.begin() + 5 * 48000, 0.0F);
+  Stage stage;
+  const auto page_after = [&](double seconds) {
+    stage.run(seconds);
+    return stage.lines().empty() ? ' ' : stage.lines()[0][0];
+  };
+  const Voice voice =
+      stage.engine.play(Sound::from_samples({.interleaved = samples}), {.category = Category::voice, .caption = words});
+  EXPECT_EQ(page_after(4.5), 'a');
+  EXPECT_EQ(page_after(1.4), 'a');
+  EXPECT_EQ(page_after(0.2), 'b');
+  stage.engine.pause(voice);
+  EXPECT_EQ(page_after(5), ' ');
+  stage.engine.resume(voice);
+  stage.engine.set_pitch(voice, 2);
+  EXPECT_EQ(page_after(0.1), 'b');
+  EXPECT_EQ(page_after(2.7), 'b');
+  EXPECT_EQ(page_after(0.3), 'c');
+  EXPECT_EQ(page_after(2.8), 'c');
+  EXPECT_EQ(page_after(1.3), ' ');
+}
+
 TEST(Captions, ScaleToFortySixPixelsAndBeyondOnABacking) {
   Stage stage;
   stage.engine.play(hiss(1), {.caption = std::string(40, 'n')});

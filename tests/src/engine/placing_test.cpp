@@ -113,6 +113,79 @@ TEST(Placing, DopplerFollowsTheSpeedOfSourceAndListener) {
   EXPECT_NEAR(heard_hz(30, 0, false), 1000, 0.5);
 }
 
+/// The most that a 1 kHz tone strays from `cents`, over each 10 ms.
+double worst_cents(SignalView tone, double cents) {
+  std::vector<double> rises;
+  for (std::size_t i = 0; i + 1 < tone.size(); ++i)
+    if (tone[i] < 0 && tone[i + 1] >= 0) rises.push_back(static_cast<double>(i) + tone[i] / (tone[i] - tone[i + 1]));
+  double worst = rises.size() > 10 ? 0 : 1e9;
+  for (std::size_t i = 10; i < rises.size(); ++i)
+    worst = std::max(worst, std::abs(1200 * std::log2(480 / (rises[i] - rises[i - 10])) - cents));
+  return worst;
+}
+
+TEST(Doppler, IsSteadyWhenPositionsComeOnAnotherClock) {
+  struct Clocks {
+    double frames, moves, late;  // Each a second, and the most seconds by which a move is held up.
+  };
+  for (const auto [frames, moves, late] : {Clocks{60, 50, 0},
+                                           {60, 10, 0},
+                                           {60, 12, 0},
+                                           {30, 50, 0},
+                                           {144, 50, 0},
+                                           {60, 64, 0},
+                                           {60, 58, 0},
+                                           {60, 20, 0.02},
+                                           {60, 10, 0.03},
+                                           {0, 1e5, 0},
+                                           {0, 50, 0}}) {
+    Random random{4};
+    Engine engine{{.air = false}};
+    const Voice car = engine.play(looping_tone(1000), {.position = Vec3{0, 0, -5}, .falloff = Falloff::none});
+    Signal mix;
+    double move = 0, held_up = 0;
+    for (double time = 0; time < 4;) {
+      const double frame = frames > 0 ? 1 / frames : random.uniform(0.006F, 0.03F);
+      time += frame;
+      for (; (move + 1) / moves + held_up <= time + 1e-9; ++move) held_up = late * random.uniform();
+      engine.set_position(car, {0, 0, static_cast<float>(-5 - 30 * move / moves)});
+      engine.update(frame);
+      const std::size_t done = mix.size();
+      mix.resize(static_cast<std::size_t>(time * 48000));
+      engine.render(std::span{mix}.subspan(done), 1);
+    }
+    EXPECT_LT(worst_cents(between(mix, 1, 4), 1200 * std::log2(343.0 / 373)), 10) << moves << " in " << frames;
+  }
+}
+
+TEST(Doppler, ANewSoundInAMovingCarHasNoneAndOneByTheRoadHas) {
+  for (const double moves : {60.0, 50.0, 10.0}) {
+    for (const bool aboard : {true, false}) {
+      Rig rig{{.air = false}};
+      Voice voice;
+      const Take take = rig.run(1.6, [&](double time) {
+        const Vec3 car{0, 0, static_cast<float>(-30 * std::floor(time * moves + 1e-6) / moves)};
+        const Vec3 at = aboard ? car + Vec3{0, 0, -1} : Vec3{0, 0, -80};
+        rig.engine.set_listener({.position = car});
+        if (!voice && time > 1.04) voice = rig.engine.play(looping_tone(1000), {.position = at});
+        rig.engine.set_position(voice, at);
+      });
+      const double cents = aboard ? 0 : 1200 * std::log2(373.0 / 343);
+      EXPECT_LT(worst_cents(between(take.left(), 1.05, 1.6), cents), aboard ? 0.5 : 6) << moves;
+    }
+  }
+}
+
+TEST(Doppler, IsHeldAtAnOctaveAboveTheSpeedOfSoundAndEndsWithTheMove) {
+  Rig rig{{.air = false}};
+  const Voice jet = rig.engine.play(looping_tone(1000), {.position = Vec3{0, 0, -900}, .falloff = Falloff::none});
+  const Take take = rig.run(1.5, [&](double time) {
+    rig.engine.set_position(jet, {0, 0, static_cast<float>(-900 + 700 * std::min(time, 1.0))});
+  });
+  EXPECT_LT(worst_cents(between(take.left(), 0.08, 1), 1200), 2);
+  EXPECT_LT(worst_cents(between(take.left(), 1.1, 1.5), 0), 1);
+}
+
 TEST(Placing, ATeleportNeitherShrieksNorClicks) {
   for (const float jump : {1.0F, 40.0F}) {
     Rig rig{{.air = false}};

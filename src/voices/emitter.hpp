@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "knell/falloff.hpp"
+#include "knell/geometry.hpp"
+#include "voices/motion.hpp"
+
+namespace knell {
+
+/// A cone in the form that is quick to apply.
+struct ConeShape {
+  Vec3 axis{};
+  float inner_radians = 0, outer_radians = 0;  ///< From the axis.
+  float outer_gain = 1;
+};
+
+/// Where a voice is and how it radiates, in knell's own space.
+struct Emitter {
+  Vec3 position{};
+  DistanceCurve curve{};
+  bool rides = false;
+  bool doppler = true;
+  std::uint8_t listener = 0;  ///< Whom it is mixed for.
+  float radius = 0;
+  float reverb_send = 1;
+  BodyId body = 0;
+  std::optional<float> transmission{};
+  std::optional<Vec3> velocity{};
+  std::optional<ConeShape> cone{};
+  Motion motion{};
+  std::uint64_t moved_in_update = 0;  ///< When its motion was last followed.
+};
+
+}  // namespace knell
