@@ -12,7 +12,11 @@ namespace knell::bullet {
 class ContactReader final : private btActionInterface {
  public:
   ContactReader(btDiscreteDynamicsWorld& world, const BodyTable& table, ContactSink& sink)
-      : world_(world), sink_(sink), motions_(table.metres_per_unit()), rigid_(table, motions_), soft_(table, motions_) {
+      : world_(world),
+        sink_(sink),
+        motions_(world, table.metres_per_unit()),
+        rigid_(table, motions_),
+        soft_(table, motions_) {
     world_.addAction(this);
     note_velocities();
   }
@@ -22,12 +26,13 @@ class ContactReader final : private btActionInterface {
 
   /// Bullet runs actions after its solver, so each substep's contacts take the velocities noted in the one before.
   void note_velocities() {
-    motions_.note(world_);
+    motions_.note();
     soft_.note_velocities(world_);
   }
 
  private:
   void updateAction(btCollisionWorld* /*world*/, btScalar seconds) override {
+    motions_.set_step(static_cast<float>(seconds));
     rigid_.read(*world_.getDispatcher(), static_cast<float>(seconds), sink_);
     soft_.read(world_, sink_);
     note_velocities();

@@ -64,6 +64,7 @@ std::span<RigidContacts::Push> RigidContacts::gather(std::span<btPersistentManif
     push.on_a = from_bullet(push.point->getPositionWorldOnA());
     push.on_b = from_bullet(push.point->getPositionWorldOnB());
     push.normal = from_bullet(push.point->m_normalWorldOnB);
+    push.is_new = push.point->getLifeTime() <= 1;
     push.place_a = push.manifold->getBody0()->getWorldArrayIndex();
     push.place_b = push.manifold->getBody1()->getWorldArrayIndex();
   }
@@ -74,11 +75,22 @@ void RigidContacts::read(const Push& push, float seconds, ContactSink& sink) {
   const btCollisionObject &a = *push.manifold->getBody0(), &b = *push.manifold->getBody1();
   const RigidMotion motion_a = motions_.of(a, push.place_a), motion_b = motions_.of(b, push.place_b);
   Contact contact = contact_between(motion_a, motion_b, push.on_a, push.on_b, push.normal);
-  if (is_still(contact, table_.metres_per_unit()) || !sink.wants(contact)) return;
+  const auto is_heard = [&] { return !is_still(contact, table_.metres_per_unit()) && sink.wants(contact); };
+  // Even a perfect bounce only doubles the closing speed, so a harder push means that the game has thrown a body.
+  const float explained =
+      2 * std::max(-dot(contact.velocity, push.normal), 0.0F) + min_impact_speed / table_.metres_per_unit();
+  const bool was_thrown = push.is_new && push.impulse * (motion_a.inverse_mass + motion_b.inverse_mass) > explained;
+  if (!was_thrown && !is_heard()) return;
   // A manifold keeps its last impulse while the solver passes it over.
   const bool was_solved = (a.isActive() || b.isActive()) && !(motion_a.is_fixed && motion_b.is_fixed);
   if (!was_solved || !table_.sounds(a) || !table_.sounds(b)) return;
-  if (motions_.was_moved_by_hand(a, motion_a, seconds) || motions_.was_moved_by_hand(b, motion_b, seconds)) return;
+  const bool was_placed = motions_.was_moved_by_hand(a, motion_a) || motions_.was_moved_by_hand(b, motion_b);
+  if (was_thrown || was_placed) {
+    const std::optional<RigidMotion> true_a = motions_.undone(a), true_b = motions_.undone(b);
+    if (was_placed && !(true_a && true_b)) return;
+    contact = contact_between(true_a.value_or(motion_a), true_b.value_or(motion_b), push.on_a, push.on_b, push.normal);
+    if (!is_heard()) return;
+  }
 
   const btManifoldPoint& point = *push.point;
   const auto swept_radius = static_cast<float>(a.getCcdSweptSphereRadius());  // A predicted point is this far from `b`.

@@ -26,6 +26,7 @@ class RigidContacts {
     float impulse = 0;  ///< At all its points.
     Vec3 on_a{}, on_b{}, normal{};
     int place_a = 0, place_b = 0;  ///< In the world's array.
+    bool is_new = false;           ///< The point began in this step.
   };
 
   static std::span<Push> gather(std::span<btPersistentManifold* const> manifolds, std::span<Push> pushes);

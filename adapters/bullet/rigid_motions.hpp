@@ -2,6 +2,7 @@
 
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 
+#include <optional>
 #include <vector>
 
 #include "knell/math.hpp"
@@ -13,16 +14,22 @@ struct RigidMotion {
   Vec3 centre{};  ///< Of mass.
   Vec3 linear{}, angular{};
   bool is_fixed = true;  ///< The solver cannot move it, though the game may.
+  float inverse_mass = 0;
 
   Vec3 at(Vec3 point) const { return linear + cross(angular, point - centre); }
 };
 
 /// Remembers how a world's rigid bodies were moving, since Bullet's solver overwrites that before anything can read it.
+/// Where the game has added, placed or thrown a body since, it takes the solver's impulses back instead.
 class RigidMotions {
  public:
-  explicit RigidMotions(float metres_per_unit) : metres_per_unit_(metres_per_unit) {}
+  RigidMotions(btDiscreteDynamicsWorld& world, float metres_per_unit)
+      : world_(world), metres_per_unit_(metres_per_unit) {}
 
-  void note(btDiscreteDynamicsWorld& world);
+  /// Call between two solves.
+  void note();
+  /// Call after a solve, before asking about it.
+  void set_step(float seconds) { seconds_ = seconds; }
   /// `place` is the body's index in the world's array.
   RigidMotion of(const btCollisionObject& body, int place) {
     const bool is_in_place = place >= 0 && place < std::ssize(noted_) && noted_[place].body == &body;
@@ -31,7 +38,10 @@ class RigidMotions {
   RigidMotion of(const btCollisionObject& body) { return of(body, body.getWorldArrayIndex()); }
   /// True if the game has frozen the body or put it somewhere else since it was noted, or made a new one at its
   /// address.
-  bool was_moved_by_hand(const btCollisionObject& body, const RigidMotion& noted, float seconds) const;
+  bool was_moved_by_hand(const btCollisionObject& body, const RigidMotion& noted) const;
+  /// The body's motion now, less what this step's contacts and forces did to it. None for a link or a body on a joint,
+  /// whose impulses Bullet does not keep.
+  std::optional<RigidMotion> undone(const btCollisionObject& body);
 
  private:
   /// What is kept of the body at one index of the world's array.
@@ -39,12 +49,22 @@ class RigidMotions {
     const btCollisionObject* body = nullptr;
     RigidMotion motion{};
   };
+  /// The sum of what the solver gave a body. The angular impulse is about its centre before the step.
+  struct Impulse {
+    Vec3 linear{}, angular{};
+    bool is_jointed = false;
+  };
 
   RigidMotion motion_out_of_place(const btCollisionObject& body);
+  void sum_impulses();
 
+  btDiscreteDynamicsWorld& world_;
   float metres_per_unit_;
+  float seconds_ = 0;
   std::vector<Noted> noted_;
-  std::vector<const Noted*> by_address_;  ///< Sorted only in a step that needs it.
+  // These two are filled only in a step that needs them.
+  std::vector<const Noted*> by_address_;
+  std::vector<Impulse> impulses_;
 };
 
 }  // namespace knell::bullet

@@ -11,7 +11,7 @@ namespace knell::bullet {
 /// The world as the engine's geometry. It owns the materials, since the engine may keep it for a moment longer.
 class WorldGeometry final : public Geometry {
  public:
-  WorldGeometry(Engine& engine, const btCollisionWorld& world, int layers)
+  WorldGeometry(Engine& engine, btCollisionWorld& world, int layers)
       : table(engine.space()), physics_(engine.physics()), world_(world), layers_(layers) {}
 
   void cast(std::span<const Ray> rays, std::span<RayHit> hits) const override {
@@ -24,7 +24,7 @@ class WorldGeometry final : public Geometry {
   RayHit cast(const Ray& ray) const;
 
   const Physics& physics_;
-  const btCollisionWorld& world_;
+  btCollisionWorld& world_;
   int layers_;
 };
 

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <utility>
 
 namespace knell::physics {
 namespace {
 
-constexpr float lasting_seconds = 0.06F;  // A shorter contact is part of a bounce.
-constexpr float lost_seconds = 0.07F;     // Longer than a physics step, so that a faster update does not lose it.
+constexpr float lasting_seconds = 0.06F;      // A shorter contact is part of a bounce.
+constexpr float lost_seconds = 0.07F;         // Longer than a physics step, so that a faster update does not lose it.
+constexpr float longest_gap_seconds = 0.25F;  // Reports may come this far apart, as they do over a network.
 constexpr float smoothing_seconds = 0.06F;
 constexpr float holder_advantage = 1.5F;  // What sounds keeps its place, and its kind, against a near equal.
 
@@ -21,6 +23,8 @@ float RubTracker::Wander::next(Random& random, float seconds) {
   if (random.chance(share)) target = random.uniform(-1, 1);
   return value = std::lerp(value, target, share);
 }
+
+bool RubTracker::Track::is_lost() const { return unseen > std::max(lost_seconds, 1.7F * gap); }
 
 std::span<const Rub, RubTracker::slots> RubTracker::follow(std::span<const Touch> touches, int budget, float seconds) {
   for (Track& track : tracks_) track.unseen += track.used ? seconds : 0;
@@ -51,14 +55,17 @@ void RubTracker::note(const Touch& touch) {
   std::size_t slot = 0;
   while (slot < slots && !(tracks_[slot].used && rubs_[slot].touch.key == touch.key)) ++slot;
   if (slot == slots) {
-    slot = static_cast<std::size_t>(std::ranges::find(tracks_, false, &Track::used) - tracks_.begin());
-    if (slot == slots) return;
+    const auto stalest = std::ranges::max_element(
+        tracks_, {}, [](const Track& each) { return each.used ? each.unseen : std::numeric_limits<float>::max(); });
+    if (stalest->used && !stalest->is_lost()) return;
+    slot = static_cast<std::size_t>(stalest - tracks_.begin());
     tracks_[slot] = {.used = true};
   }
   Track& track = tracks_[slot];
   const float share = 1 - std::exp(-track.unseen / smoothing_seconds);
   track.rolling = lerp(track.rolling, touch.rolling, share);
   track.slip = lerp(track.slip, touch.slip, share);
+  track.gap = std::max(track.unseen, 0.7F * track.gap);
   track.age += std::exchange(track.unseen, 0.0F);
   rubs_[slot].touch = touch;
 }
@@ -66,8 +73,8 @@ void RubTracker::note(const Touch& touch) {
 /// Lets go of a lost contact, and settles whether a lasting one rolls or slides. 0 if it does neither.
 float RubTracker::speed_heard(std::size_t slot) {
   Track& track = tracks_[slot];
-  if (track.unseen > lost_seconds) track = {};
-  if (track.age < lasting_seconds) return 0;
+  if (track.is_lost() && track.unseen > longest_gap_seconds) track = {};
+  if (track.is_lost() || track.age < lasting_seconds) return 0;
   Rub& rub = rubs_[slot];
   const bool sounding = rub.gain > 0;
   const float rolling = length(track.rolling), slip = length(track.slip);

@@ -38,9 +38,13 @@ class RubTracker {
     bool used = false;
     float age = 0;     ///< Seconds from the first report to the last.
     float unseen = 0;  ///< Seconds since the last report.
+    float gap = 0;     ///< The seconds that have lately passed between reports.
     /// Smoothed as vectors, so that jitter to and fro comes to nothing.
     Vec3 rolling{}, slip{};
     Wander loudness{}, pitch{};
+
+    /// True once its next report is overdue.
+    bool is_lost() const;
   };
 
   void note(const Touch& touch);

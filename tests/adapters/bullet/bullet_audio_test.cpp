@@ -1,4 +1,8 @@
+#include <atomic>
+#include <thread>
+
 #include "bullet_world.hpp"
+#include "knell/random.hpp"
 #include "src/physics/adapter_suite.hpp"
 
 namespace knell::test {
@@ -49,6 +53,49 @@ TEST(BulletAudio, ACompoundOfMeshesHasAMaterialForEachChildToo) {
     EXPECT_TRUE(heard.has(CueKind::impact, Material::glass));
     EXPECT_EQ(heard.cast({{-2.5F, 1, 0}, {0, -1, 0}, 5}).material, Material::carpet);
     EXPECT_EQ(heard.cast({{0.5F, 1, 0}, {0, -1, 0}, 5}).material, Material::snow);
+  }
+}
+
+TEST(BulletAudio, CastsOnAnotherThreadAgreeWithTheGamesOwnAndLeaveThemAlone) {
+  btDbvtBroadphase tree;
+  btAxisSweep3 sweep({-50, -50, -50}, {50, 50, 50}, 256);
+  btSimpleBroadphase list(256);
+  for (btBroadphaseInterface* broadphase : std::array<btBroadphaseInterface*, 3>{&tree, &sweep, &list}) {
+    Random random(1);
+    const auto anywhere = [&] { return Vec3{random.uniform(-30, 30), 0, random.uniform(-30, 30)}; };
+    btBoxShape pillar({1, 2, 1});
+    std::vector<btCollisionObject> pillars(200);
+    btDefaultCollisionConfiguration configuration;
+    btCollisionDispatcher dispatcher{&configuration};
+    btDiscreteDynamicsWorld world{&dispatcher, broadphase, nullptr, &configuration};
+    for (btCollisionObject& each : pillars) {
+      each.setCollisionShape(&pillar);
+      each.getWorldTransform().setOrigin(bullet_vector(anywhere()));
+      world.addCollisionObject(&each, btBroadphaseProxy::StaticFilter, btBroadphaseProxy::DefaultFilter);
+    }
+    Engine engine;
+    const BulletAudio audio{engine, world};
+    const auto games_own = [&](const Ray& ray) {
+      const btVector3 from = bullet_vector(ray.origin), to = bullet_vector(ray.origin + ray.direction * ray.length);
+      btCollisionWorld::ClosestRayResultCallback nearest{from, to};
+      world.rayTest(from, to, nearest);
+      return nearest.hasHit() ? BulletAudio::id_of(*nearest.m_collisionObject) : 0;
+    };
+    std::vector<Ray> rays(100);
+    std::vector<BodyId> right;
+    for (Ray& ray : rays) right.push_back(games_own(ray = {anywhere(), normalized(anywhere()), 20}));
+
+    std::atomic<int> wrong{0};
+    std::thread job([&] {
+      std::vector<RayHit> hits(rays.size());
+      for (int round = 0; round < 40; ++round) {
+        engine.geometry()->cast(rays, hits);
+        wrong += std::ranges::equal(hits, right, {}, &RayHit::body) ? 0 : 1;
+      }
+    });
+    for (int round = 0; round < 40; ++round) wrong += std::ranges::equal(rays, right, {}, games_own) ? 0 : 1;
+    job.join();
+    EXPECT_EQ(wrong, 0);
   }
 }
 

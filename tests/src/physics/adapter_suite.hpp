@@ -212,6 +212,33 @@ TYPED_TEST_P(PhysicsAdapter, AFallingBodyThatIsPutDownByHandIsSilent) {
   EXPECT_EQ(heard.events.size(), 0U);
 }
 
+TYPED_TEST_P(PhysicsAdapter, AHitInTheStepThatAddsPlacesOrThrowsABodyIsAsLoudAsAnyOther) {
+  constexpr Vec3 touching{0, 0.249F, 0}, falling{0, -6, 0};
+  const auto level_db = [](const std::function<void(HeardWorld<TypeParam>&)>& act) {
+    HeardWorld<TypeParam> heard;
+    heard.world.add(stone_floor);
+    heard.world.set_gravity({});
+    heard.simulate(0.1);
+    act(heard);
+    heard.simulate(0.3);
+    return db(peak(heard.samples));
+  };
+  const double usual =
+      level_db([&](auto& heard) { heard.world.add({.centre = {0, 0.449F, 0}, .round = true, .velocity = falling}); });
+  EXPECT_GT(usual, -40);
+  EXPECT_NEAR(level_db([&](auto& heard) { heard.world.add({.centre = touching, .round = true, .velocity = falling}); }),
+              usual, 1);
+  for (const float waits_at : {0.3F, 9.0F}) {
+    const auto place_and_throw = [&](auto& heard) {
+      heard.world.add({.centre = {0, waits_at, 0}, .round = true});
+      heard.simulate(0.1);
+      heard.world.place(1, touching);
+      heard.world.set_velocity(1, falling);
+    };
+    EXPECT_NEAR(level_db(place_and_throw), usual, 1) << waits_at;
+  }
+}
+
 TYPED_TEST_P(PhysicsAdapter, AFastBodySoundsTheTriangleThatItHits) {
   for (const float height : {3.0F, 3.3F, 3.6F}) {
     HeardWorld<TypeParam> heard;
@@ -256,6 +283,7 @@ REGISTER_TYPED_TEST_SUITE_P(PhysicsAdapter, ACrateIsHeardOnTimeAndSofterFromLowe
                             ACharacterWalksAndPushesAgainstAWallInSilence,
                             WhatClearsTheFloorByACentimetreDoesNotScrapeIt, WhatRidesOnATurningBodyDoesNotRoll,
                             RemovingBodiesLosesNoOtherBodysHit, AFallingBodyThatIsPutDownByHandIsSilent,
+                            AHitInTheStepThatAddsPlacesOrThrowsABodyIsAsLoudAsAnyOther,
                             AFastBodySoundsTheTriangleThatItHits, DetachingLeavesTheWorldSilentAndTheEngineWithoutIt);
 
 }  // namespace knell::test

@@ -331,6 +331,24 @@ TEST(Rubs, LastThroughUpdatesWithNoPhysicsStep) {
   EXPECT_EQ(heard.events.size(), 2U);
 }
 
+TEST(Rubs, AreAsLoudReportedTenTimesASecondAndStillEnd) {
+  const double every_update = rms_db(between(sound_of_lasting(moving_contact(2, 0), 3), 0.5, 3));
+  for (const int jitter : {0, 2}) {
+    Listening heard;
+    Random random(3);
+    int frame = 0, due = 0;
+    heard.run(3, [&] {
+      if (frame++ < due) return;
+      heard.engine.physics().report(moving_contact(2, 0));
+      due = (due / 6 + 1) * 6 + static_cast<int>(random.below(jitter + 1));
+    });
+    heard.run(1);
+    EXPECT_EQ(heard.events.size(), 2U);
+    EXPECT_NEAR(heard.level_db(0.5, 3), every_update, 1.5);
+    EXPECT_LT(heard.level_db(3.5, 4), -100);
+  }
+}
+
 TEST(Rubs, HaveNoLoopToHear) {
   const Signal roll = sound_of_lasting(moving_contact(2, 0), 10);
   // The autocorrelation is the transform of the power spectrum.
