@@ -11,7 +11,7 @@ window_packages=(
   libsdl2-dev
 )
 test_packages=(
-  libgtest-dev libgmock-dev pulseaudio pulseaudio-utils xvfb xauth xdotool imagemagick python3 git
+  libgtest-dev libgmock-dev libebur128-dev pulseaudio pulseaudio-utils xvfb xauth xdotool imagemagick python3 git
   pipewire pipewire-pulse wireplumber
   file dpkg-dev # For CPack.
 )

@@ -22,9 +22,9 @@ struct SceneRunner::Parts : scene_run::Performance {
     return frame_of(update);
   }
 
-  /// The mixer works ahead by up to a quantum, so a start just past the next update must be known now.
+  /// The mixer works ahead by up to three quanta, so a start just past the next update must be known now.
   void update_offline() {
-    constexpr std::int64_t mixer_lead = 256;
+    constexpr std::int64_t mixer_lead = 512;
     AcousticSettings settings = engine.acoustics().settings();
     settings.settle_at_once = true;
     engine.acoustics().set_settings(settings);

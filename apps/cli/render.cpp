@@ -41,6 +41,7 @@ class Observers {
   Status open(const Arguments& arguments) {
     if (Status opened = report_file_.open(arguments.report); !opened) return opened;
     if (Status opened = captions_file_.open(arguments.captions); !opened) return opened;
+    if (report_file_) report_.measure(engine_);
     if (!captions_file_) return {};
     AccessSettings settings = access_.emplace(engine_).settings();
     settings.captions = true;

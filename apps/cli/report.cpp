@@ -8,6 +8,11 @@
 
 namespace knell::cli {
 
+void Report::measure(Engine& engine) {
+  meter_ = std::make_shared<LoudnessMeter>(engine.rate());
+  engine.add_tap(meter_);
+}
+
 void Report::observe(Engine& engine, const SceneRunner& runner) {
   for (const Cue& cue : engine.began())
     events_.push_back({runner.start_time(cue.voice).value_or(runner.time()), cue.kind, cue.material,
@@ -35,6 +40,8 @@ std::string Report::json(Engine& engine, std::int64_t frames) {
                                                      {"stolen", voices.stolen},
                                                      {"dropped", voices.dropped}}},
                              {"rays", Json::Object{{"total", rays.total}, {"peak_per_update", rays.peak_per_update}}}};
+  const Loudness loudness = meter_->read();
+  report.add("loudness", Json::Object{{"lufs", loudness.lufs}, {"true_peak_db", loudness.true_peak_db}});
   return write_json(report.add("events", std::move(events)));
 }
 

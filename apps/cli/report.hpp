@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "knell/loudness.hpp"
 #include "knell/scene_runner.hpp"
 
 namespace knell::cli {
@@ -11,6 +13,8 @@ namespace knell::cli {
 /// What `render --report` writes.
 class Report {
  public:
+  /// Before the first frame.
+  void measure(Engine& engine);
   /// After each update.
   void observe(Engine& engine, const SceneRunner& runner);
   std::string json(Engine& engine, std::int64_t frames);
@@ -24,6 +28,7 @@ class Report {
     bool muffled;
   };
   std::vector<Event> events_;
+  std::shared_ptr<LoudnessMeter> meter_;
 };
 
 }  // namespace knell::cli

@@ -6,6 +6,7 @@
 #include "knell/engine.hpp"
 #include "knell/impact.hpp"
 #include "knell/live_sound.hpp"
+#include "knell/loudness.hpp"
 #include "knell/material.hpp"
 #include "knell/physics.hpp"
 #include "knell/random.hpp"

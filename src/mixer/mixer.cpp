@@ -50,7 +50,7 @@ void Mixer::render(std::span<float> interleaved, int channels, bool may_wait) {
   {
     const dsp::FlushDenormals flush;
     for (std::span<float> rest = interleaved; !rest.empty();) {
-      if (output_.is_empty()) mix_quantum(channels);
+      while (output_.is_hungry()) mix_quantum(channels);
       rest = rest.subspan(output_.hand_out(rest, channels) * channels);
     }
   }
@@ -91,7 +91,7 @@ void Mixer::mix_quantum(int channels) {
   buses_[0].finish_ears(quantum_);
   master_planes_.keep_only(outlet::speaker_mask);
   const dsp::Slope gain = buses_[0].process(plan.buses[0], ducker_.gain(0), plan.channels, quantum_);
-  output_.take(master_planes_, gain, channels, plan.narrow_range);
+  output_.take(master_planes_, gain, channels, plan.narrow_range, plan.ceiling);
 
   quantum_.now += dsp::quantum;
   mixed_.store(quantum_.now, std::memory_order_release);

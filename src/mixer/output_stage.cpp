@@ -6,11 +6,14 @@
 
 namespace knell {
 
-void OutputStage::take(const Planes& master, dsp::Slope gain, int channels, bool narrow_range) {
+void OutputStage::take(const Planes& master, dsp::Slope gain, int channels, bool narrow_range,
+                       std::optional<float> ceiling) {
+  dsp::Limiter::Frames& frames = limiter_.back();
+  frames.count = channels;
   std::array<float*, outlet::speakers> out{};
   for (int i = 0; i < channels; ++i) {
-    channels_[i].clear();
-    out[i] = channels_[i].data();
+    frames.channels[i].clear();
+    out[i] = frames.channels[i].data();
   }
   // Sounds are placed for the host's channels, so more than a copy is needed only for mono or just after they change.
   for_each_outlet(master.used(), [&](std::size_t plane) {
@@ -23,15 +26,17 @@ void OutputStage::take(const Planes& master, dsp::Slope gain, int channels, bool
   const auto used = std::span{out}.first(channels);
   for (float* channel : used) dsp::sanitize({channel, dsp::quantum});
   compressor_.process(used, narrow_range);
-  limiter_.process(used);
-  filled_channels_ = channels;
-  handed_out_ = 0;
+  limiter_.push(ceiling);
 }
 
 std::size_t OutputStage::hand_out(std::span<float> interleaved, int channels) {
+  if (handed_out_ == dsp::quantum) {
+    finished_ = &limiter_.pop();
+    handed_out_ = 0;
+  }
   const std::size_t frames = std::min(interleaved.size() / channels, dsp::quantum - handed_out_);
   for (int channel = 0; channel < channels; ++channel) {
-    const float* from = (channel < filled_channels_ ? channels_[channel] : dsp::silence).data() + handed_out_;
+    const float* from = (channel < finished_->count ? finished_->channels[channel] : dsp::silence).data() + handed_out_;
     for (std::size_t i = 0; i < frames; ++i) interleaved[i * channels + channel] = from[i];
   }
   handed_out_ += frames;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 
 #include "dsp/compressor.hpp"
@@ -11,22 +11,22 @@
 
 namespace knell {
 
-/// Fits the master's planes to the host's channels, keeps them within ±1, and hands them out in blocks of any size.
+/// Fits the master's planes to the host's channels, limits them, and hands them out in blocks of any size.
 class OutputStage {
  public:
   explicit OutputStage(int rate) : compressor_(rate), limiter_(rate) {}
 
-  /// Takes the next quantum. The last must have been handed out.
-  void take(const Planes& master, dsp::Slope gain, int channels, bool narrow_range);
-  bool is_empty() const { return handed_out_ == dsp::quantum; }
+  /// True if it must `take()` a quantum before it can hand out more.
+  bool is_hungry() const { return handed_out_ == dsp::quantum && limiter_.is_hungry(); }
+  /// `ceiling` is the highest true peak, as a gain.
+  void take(const Planes& master, dsp::Slope gain, int channels, bool narrow_range, std::optional<float> ceiling);
   /// Fills as much of `interleaved` as it can, and returns the frames.
   std::size_t hand_out(std::span<float> interleaved, int channels);
 
  private:
   dsp::Compressor compressor_;
   dsp::Limiter limiter_;
-  std::array<dsp::Block, outlet::speakers> channels_;
-  int filled_channels_ = 0;
+  const dsp::Limiter::Frames* finished_ = nullptr;
   std::size_t handed_out_ = dsp::quantum;
 };
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "knell/category.hpp"
@@ -25,6 +26,7 @@ struct MixPlan {
   int glide_quanta = 1;  ///< How long to take over reaching it: about until the next plan.
   int channels = 2;      ///< The speaker planes in use, which effects see.
   bool narrow_range = false;
+  std::optional<float> ceiling{};  ///< The highest true peak, as a gain.
   std::vector<TrackPlan> tracks{};
   std::vector<BusPlan> buses = std::vector<BusPlan>(1);
   std::vector<DuckingPlan> duckings{};  ///< Each keeps its place.

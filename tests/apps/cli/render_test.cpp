@@ -127,14 +127,16 @@ TEST_F(Cli, BadEarsAreOneWarningAndTheBuiltInOnesCarryOn) {
 }
 
 TEST_F(Cli, TheReportAndCaptionsTellWhatSounded) {
-  mix(R"("duration": 2, "listener": {"position": [0, 1.7, 0]},
+  const Samples samples = mix(R"("duration": 2, "listener": {"position": [0, 1.7, 0]},
          "geometry": [{"box": {"min": [-9, -1, -9], "max": [9, 0, 9]}, "material": "stone"}],
          "emitters": [{"sound": {"zzfx": {}}, "start": 0.125, "position": [-3, 1.7, 0], "caption": "A <b> & c"},
                       {"sound": {"zzfx": {}}, "start": 2}],
          "bodies": [{"box": [0.5, 0.5, 0.5], "material": "wood", "position": [0, 2.25, -3]}])",
-      {"--report", "report.json", "--captions", "a.vtt"});
+                              {"--report", "report.json", "--captions", "a.vtt"});
   const Printed report = read_json("report.json"), events = report["events"];
   EXPECT_EQ(report["frames"].number(), 96000);
+  EXPECT_NEAR(report["loudness"]["true_peak_db"].number(), db(peak(samples.interleaved)), 0.5);
+  EXPECT_LT(report["loudness"]["lufs"].number(), report["loudness"]["true_peak_db"].number());
   EXPECT_EQ(report["voices"]["started"].number(), static_cast<double>(events.size()));
   EXPECT_GT(report["rays"]["total"].number(), 0);
   EXPECT_LE(report["rays"]["peak_per_update"].number(), 1024);

@@ -65,10 +65,31 @@ TEST(Output, TheLimiterComesBackToExactlyOne) {
   rig.engine.play(looping_level(0.89F));
   rig.engine.play(mono_sound(Signal(100, 1e5F)), {.start_frame = 4800});
   const Signal left = rig.run(1.2).left();
-  EXPECT_EQ(left[4799], 0.89F);
+  EXPECT_EQ(left[4800 - 257], 0.89F);
   EXPECT_LE(peak(left), 1);
   EXPECT_LT(largest_kink(between(left, 0.11, 1.2)), 1e-3);
   EXPECT_EQ(left.back(), 0.89F);
+}
+
+TEST(Output, ADeepBoomFarPastFullScaleMakesNoClick) {
+  Random random{3};
+  for (int boom = 0; boom < 24; ++boom) {
+    const double hz = random.uniform(25, 90), attack = random.uniform(0.01F, 0.2F), height = random.uniform(1.5F, 8);
+    Signal samples = sine(hz, 0.6, 48000, height);
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      const double time = static_cast<double>(i) / 48000;
+      samples[i] *= smoothstep(static_cast<float>(std::min({1.0, time / attack, (0.6 - time) / 0.3})));
+    }
+    Rig rig;
+    rig.engine.play(mono_sound(samples), {.start_frame = 1000 + random.below(128)});
+    const Signal left = rig.run(0.7).left();
+    EXPECT_LE(peak(left), 1);
+    EXPECT_GT(peak(left), 0.9);
+    Signal treble(left.size());
+    for (const double centre : {2000, 4000, 8000})
+      std::ranges::transform(treble, octave_band(left, centre), treble.begin(), std::plus{});
+    EXPECT_LT(db(peak(treble)), -64) << hz << " Hz, " << attack << " s, " << height;
+  }
 }
 
 TEST(Output, ANarrowRangeBringsLoudAndQuietTogether) {
