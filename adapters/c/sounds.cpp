@@ -50,6 +50,12 @@ SoundSettings read_settings(const knell_sound_settings* settings) {
   return read_or_default<SoundSettings>(settings, "settings");
 }
 
+std::vector<Sound> read_sounds(knell_sound* const* sounds, std::size_t count, const char* name) {
+  std::vector<Sound> own;
+  for (const knell_sound* sound : items(sounds, count, name)) own.push_back(use(sound));
+  return own;
+}
+
 /// Loads it now, so that the call that makes a sound is the one that reports its error.
 void hand_over(const Sound& sound, knell_sound** out) {
   given(out, "out");
@@ -128,15 +134,37 @@ knell_result knell_sound_from_variations(knell_sound* const* choices, size_t cou
                                          const knell_sound_settings* settings, knell_sound** out) {
   api::clear(out);
   return api::guard(__func__, [&] {
-    std::vector<knell::Sound> sounds;
-    for (const knell_sound* choice : api::items(choices, count, "choices")) sounds.push_back(api::use(choice));
-    api::hand_over(knell::Sound::variations(std::move(sounds), api::read_settings(settings)), out);
+    api::hand_over(knell::Sound::variations(api::read_sounds(choices, count, "choices"), api::read_settings(settings)),
+                   out);
+  });
+}
+
+knell_result knell_sound_from_layers(knell_sound* const* layers, size_t count, const knell_sound_settings* settings,
+                                     knell_sound** out) {
+  api::clear(out);
+  return api::guard(__func__, [&] {
+    api::hand_over(knell::Sound::layers(api::read_sounds(layers, count, "layers"), api::read_settings(settings)), out);
+  });
+}
+
+knell_result knell_sound_from_json(const char* text, const char* folder, knell_sound** out) {
+  api::clear(out);
+  return api::files.guard(__func__, [&](auto...) {
+    const auto from = knell::path_from_utf8(folder != nullptr ? folder : "");
+    api::hand_over(knell::make_sound(api::check(knell::parse_sound_desc(api::given(text, "text"), "text", from))), out);
   });
 }
 
 knell_result knell_sound_with(const knell_sound* sound, const knell_sound_settings* settings, knell_sound** out) {
   api::clear(out);
-  return api::guard(__func__, [&] { api::hand_over(api::use(sound).with(api::read_settings(settings)), out); });
+  return api::guard(__func__, [&] {
+    // Settings that the descriptor has no field for are kept.
+    const auto& standard = api::defaults<knell_sound_settings, knell::SoundSettings>();
+    const auto whole = settings != nullptr ? api::complete(settings, standard, "settings") : standard;
+    knell::SoundSettings own = api::use(sound).settings();
+    own.category = {};
+    api::hand_over(api::use(sound).with(api::from_c(whole, std::move(own))), out);
+  });
 }
 
 void knell_sound_destroy(knell_sound* sound) { delete sound; }

@@ -285,6 +285,11 @@ KNELL_API knell_result knell_sound_load(const char* path, knell_sound** out);
 /** Each play picks one, never the same twice running. */
 KNELL_API knell_result knell_sound_from_variations(knell_sound* const* choices, size_t count,
                                                    const knell_sound_settings* settings, knell_sound** out);
+/** All play together, as one voice. */
+KNELL_API knell_result knell_sound_from_layers(knell_sound* const* layers, size_t count,
+                                               const knell_sound_settings* settings, knell_sound** out);
+/** The text of a `.sound.json` file. Its paths are relative to `folder`, which may be NULL. Needs the files adapter. */
+KNELL_API knell_result knell_sound_from_json(const char* text, const char* folder, knell_sound** out);
 /** Another sound that shares these samples. */
 KNELL_API knell_result knell_sound_with(const knell_sound* sound, const knell_sound_settings* settings,
                                         knell_sound** out);
@@ -292,6 +297,49 @@ KNELL_API knell_result knell_sound_with(const knell_sound* sound, const knell_so
 KNELL_API void knell_sound_destroy(knell_sound* sound);
 KNELL_API knell_result knell_sound_get_settings(knell_sound* sound, knell_sound_settings* out, size_t size);
 KNELL_API knell_result knell_sound_get_format(const knell_sound* sound, knell_format* out, size_t size);
+
+/* Every setting by its key in sound files, for editors and for those that knell_sound_settings lacks. */
+
+typedef int32_t knell_setting_type;
+enum {
+  KNELL_SETTING_FLAG = 0,
+  KNELL_SETTING_WHOLE = 1,
+  KNELL_SETTING_NUMBER = 2,
+  KNELL_SETTING_INTERVAL = 3, /**< Two numbers, or one for both. */
+  KNELL_SETTING_CHOICE = 4,   /**< An index into `choices`. */
+  KNELL_SETTING_TEXT = 5,
+  KNELL_SETTING_MARKERS = 6
+};
+
+/** Its text lasts as long as the library. */
+typedef struct knell_setting {
+  uint32_t struct_size;
+  knell_setting_type type;
+  const char *name, *label, *unit, *help, *group;
+  const char* choices; /**< Separated by commas. */
+  const char* default_text;
+  double default_number;          /**< Optional. */
+  double low, high;               /**< Values outside are clamped. */
+  double slider_low, slider_high; /**< Equal if it suits no slider. */
+  knell_bool takes_curves;
+} knell_setting;
+
+KNELL_API size_t knell_setting_count(void);
+KNELL_API knell_result knell_setting_get(size_t index, knell_setting* out, size_t size);
+/* These make the handle stand for another sound with the same samples. Voices that are playing keep the old one. */
+/** A flag, a number, a choice or an interval. A `count` of 0 puts the default back. */
+KNELL_API knell_result knell_sound_set_numbers(knell_sound* sound, const char* setting, const double* numbers,
+                                               size_t count);
+KNELL_API knell_result knell_sound_set_text(knell_sound* sound, const char* setting, const char* text);
+/** `count` points, each the parameter's value and then the setting's. None removes that parameter's curve. */
+KNELL_API knell_result knell_sound_set_curve(knell_sound* sound, const char* setting, const char* parameter,
+                                             const float* points, size_t count);
+/** `name` or `caption` may be NULL. */
+KNELL_API knell_result knell_sound_add_marker(knell_sound* sound, double seconds, const char* name,
+                                              const char* caption);
+/** `numbers` has room for two. `count` is 0 for a setting that is unset. */
+KNELL_API knell_result knell_sound_get_numbers(const knell_sound* sound, const char* setting, double* numbers,
+                                               size_t* count);
 
 KNELL_API knell_result knell_live_settings_init(knell_live_settings* live, size_t size);
 /** Audio that the game makes as it goes: push to `out`, and play `sound`. Destroy both. `live` may be NULL. */

@@ -12,6 +12,7 @@
 #include "knell/category.hpp"
 #include "knell/falloff.hpp"
 #include "knell/material_id.hpp"
+#include "knell/parameter.hpp"
 #include "knell/result.hpp"
 #include "knell/samples.hpp"
 
@@ -19,7 +20,36 @@ namespace knell {
 
 struct ZzfxParams;
 
-/// How a sound plays unless `PlayOptions` says otherwise.
+/// How deep sounds may lie within each other.
+inline constexpr std::size_t max_sound_nesting = 8;
+/// The most layers that one play of a sound may have, at all depths.
+inline constexpr std::size_t max_sound_layers = 64;
+inline constexpr double shortest_repeat = 0.01;  ///< Seconds.
+
+/// Two times in seconds, or one.
+struct Interval {
+  double from = 0, to = from;
+
+  friend bool operator==(const Interval&, const Interval&) = default;
+};
+
+/// A moment in a sound that the game is told of.
+struct Marker {
+  double time = 0;  ///< Seconds.
+  std::string name{};
+  std::string caption{};  ///< A timed subtitle, which lasts until the next.
+
+  friend bool operator==(const Marker&, const Marker&) = default;
+};
+
+/// How settings follow parameters. Each combines with the setting of its name, except that a fixed `repeat` wins.
+struct SoundCurves {
+  Curves volume_db{}, blend{}, pitch{}, low_pass{}, high_pass{}, reverb_send{}, repeat{};
+
+  friend bool operator==(const SoundCurves&, const SoundCurves&) = default;
+};
+
+/// How a sound plays unless `PlayOptions` says otherwise. Numbers are held to the ranges in `knell/setting_table.hpp`.
 struct SoundSettings {
   std::string name{};  ///< Names the sound in errors.
   bool loop = false;
@@ -39,8 +69,21 @@ struct SoundSettings {
   std::optional<int> priority{};  ///< Higher wins a voice. Default: 1 for music, voice and ui, otherwise 0.
   std::optional<Material> material{};
   std::string caption{};
-  int max_copies = 0;  ///< One more than this at once stops the oldest. 0 is no limit.
-  float min_gap = 0;   ///< Seconds. A play sooner than this after the last is ignored.
+  int max_copies = 0;                ///< One more than this in earshot at once stops the oldest. 0 is no limit.
+  float min_gap = 0;                 ///< Seconds. A play in earshot sooner than this after the last is ignored.
+  double loop_crossfade = 0;         ///< Seconds over which the loop's end fades into its start.
+  float blend = 1;                   ///< A share of power.
+  double delay = 0;                  ///< Seconds.
+  std::optional<Interval> trim{};    ///< The start and end of the part that plays.
+  double fade_in = 0, fade_out = 0;  ///< Seconds.
+  std::optional<float> low_pass{}, high_pass{};  ///< Hertz.
+  bool on_release = false;                       ///< It plays when the voice is released.
+  std::optional<Interval> repeat{};              ///< It plays again at random within this, until released or stopped.
+  float scatter = 0;                             ///< Metres from its place within which each play or repeat falls.
+  std::optional<double> bpm{};
+  int beats_per_bar = 4;
+  std::vector<Marker> markers{};
+  SoundCurves curves{};
 
   friend bool operator==(const SoundSettings&, const SoundSettings&) = default;
 };
@@ -69,6 +112,8 @@ class Sound {
   /// Each play picks one, never the same twice running. The choice's own volume, pitch and randomness apply on top of
   /// `settings`, and it brings its loop points.
   static Sound variations(std::vector<Sound> choices, SoundSettings settings = {});
+  /// All play together as one voice. Each keeps its own level, pitch, loop, shaping, repeats and curves.
+  static Sound layers(std::vector<Sound> parts, SoundSettings settings = {});
   static Sound failed(Error error, SoundSettings settings = {});
 
   explicit operator bool() const { return slot_ != nullptr; }
@@ -76,6 +121,8 @@ class Sound {
   friend bool operator==(const Sound&, const Sound&) = default;
 
   const SoundSettings& settings() const;
+  /// Its variations or layers.
+  std::vector<Sound> parts() const;
   /// Another sound that shares these samples.
   Sound with(SoundSettings settings) const;
   /// The same, with a remark that an engine logs once when it first meets the sound.
@@ -86,7 +133,7 @@ class Sound {
 
   /// Makes the samples now, if they are not made yet. The error names the sound.
   Status preload() const;
-  /// Preloads. The loop is what would apply if the sound looped. Variations answer for their first choice.
+  /// Preloads. The loop is what would apply if the sound looped. A sound of parts answers for its first.
   Result<AudioFormat> format() const;
   /// Preloads, and opens the sound's own samples: every channel, with no volume or pitch applied.
   Result<std::unique_ptr<Decoder>> open() const;

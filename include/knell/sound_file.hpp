@@ -26,11 +26,8 @@ struct Json;
 struct SoundDesc;
 
 inline constexpr int sound_file_format = 1;
-/// How deep variations and files may lie within each other.
-inline constexpr std::size_t max_sound_nesting = 8;
 /// The most sounds that one sound may be made of, at all depths.
 inline constexpr std::size_t max_sound_parts = 4096;
-inline constexpr std::array<std::string_view, 3> falloff_names{"inverse", "linear", "none"};
 
 /// An audio file. It may also be another sound file, whose settings then stand where this sound gives none.
 struct FileSource {
@@ -64,10 +61,16 @@ struct VariationsSource {
   friend bool operator==(const VariationsSource&, const VariationsSource&);
 };
 
-using SoundSource = std::variant<ZzfxParams, FileSource, ImpactSource, FootstepSource, VariationsSource>;
+struct LayersSource {
+  std::vector<SoundDesc> layers;
+
+  friend bool operator==(const LayersSource&, const LayersSource&);
+};
+
+using SoundSource = std::variant<ZzfxParams, FileSource, ImpactSource, FootstepSource, VariationsSource, LayersSource>;
 /// The key of each kind of `SoundSource`, in its order.
 inline constexpr std::array<std::string_view, std::variant_size_v<SoundSource>> sound_source_keys{
-    "zzfx", "file", "impact", "footstep", "variations"};
+    "zzfx", "file", "impact", "footstep", "variations", "layers"};
 
 /// The settings that a file need not store: an impact's category is impacts, and a footstep's footsteps.
 SoundSettings default_settings(const SoundSource& source);

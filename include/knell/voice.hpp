@@ -9,6 +9,7 @@
 #include "knell/geometry.hpp"
 #include "knell/material_id.hpp"
 #include "knell/math.hpp"
+#include "knell/sound.hpp"
 
 namespace knell {
 
@@ -60,6 +61,7 @@ struct PlayOptions {
   CueKind kind = CueKind::sound;
   std::optional<Material> material{};
   std::string_view caption{};  ///< Copied.
+  std::optional<Interval> repeat{};
 };
 
 struct VoiceStats {

@@ -11,6 +11,7 @@
 
 #include "knell/result.hpp"
 #include "knell/samples.hpp"
+#include "knell/setting_table.hpp"
 #include "knell/sound.hpp"
 
 /// ZzFX, Frank Force's sound generator, as of its version 1.4.0. Any thread may call anything here.
@@ -56,14 +57,6 @@ ZzfxShape zzfx_shape(double shape);
 
 enum class ZzfxGroup : std::uint8_t { sound, envelope, pitch, effects };
 inline constexpr std::array<std::string_view, 4> zzfx_group_names{"Sound", "Envelope", "Pitch", "Effects"};
-
-/// How a slider's travel maps to values, so that equal moves sound about equally large.
-enum class SliderScale : std::uint8_t {
-  linear,
-  squared,  ///< Finer near zero, on both sides of it.
-  octaves,  ///< Logarithmic away from zero, on both sides of it.
-  choice,   ///< Whole numbers: the shape.
-};
 
 struct ZzfxParameter {
   double ZzfxParams::* member;

@@ -29,13 +29,11 @@ float Engine::Parts::usable(float value, float lowest, float highest, float othe
 }
 
 void Engine::Parts::choose_and_draw(VoiceState& voice) {
-  const auto draw = [&](float amount) {
-    return amount == 0 ? 1 : 1 + usable(amount, -1e3F, 1e3F, 0) * (2 * random.uniform() - 1);
-  };
+  const auto draw = [&](float amount) { return amount == 0 ? 1 : 1 + amount * (2 * random.uniform() - 1); };
   for (voice.chosen = voice.sound;; voice.chosen = history.pick(voice.chosen, random)) {
     const SoundSettings& own = voice.chosen->settings;
-    const float pitch = voice.own_pitch * usable(own.pitch, 0, highest_pitch_factor, 1) * draw(own.pitch_randomness);
-    const float gain = voice.own_gain * gain_from_db(usable(own.volume_db, -400, 80, 0)) * draw(own.volume_randomness);
+    const float pitch = voice.own_pitch * own.pitch * draw(own.pitch_randomness);
+    const float gain = voice.own_gain * gain_from_db(own.volume_db) * draw(own.volume_randomness);
     voice.own_pitch = std::clamp(pitch, 0.0F, highest_pitch_factor);
     voice.own_gain = std::clamp(gain, 0.0F, highest_gain);
     voice.loop = voice.loop || own.loop;

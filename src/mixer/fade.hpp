@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <numbers>
 
 #include "dsp/mix.hpp"
 #include "knell/math.hpp"
@@ -16,13 +18,18 @@ inline constexpr float shortest_glide = 0.015F;
 struct Fade {
   float from = 1, to = 1;
   std::uint64_t start = 0, end = 0;
+  /// For a gain: its power moves along a raised cosine, so that one going up and one going down keep their sum.
+  bool equal_power = false;
 
   static Fade steady(float value) { return {value, value}; }
 
   float at(std::uint64_t frame) const {
     if (frame >= end) return to;
     if (frame <= start) return from;
-    return from + (to - from) * (static_cast<float>(frame - start) / static_cast<float>(end - start));
+    const float share = static_cast<float>(frame - start) / static_cast<float>(end - start);
+    if (!equal_power) return from + (to - from) * share;
+    const float angle = share * (std::numbers::pi_v<float> / 2);
+    return std::hypot(from * std::cos(angle), to * std::sin(angle));
   }
   /// Sets off from wherever it is at `now`.
   void go_to(float value, std::uint64_t now, std::uint64_t frames) {

@@ -17,9 +17,9 @@ const Result<SoundContent>& LazyContent::get() {
 
 Status SoundDefinition::load() const {
   Status status;
-  // Every choice is loaded even after a bad one, so that the good ones still play without a wait.
-  for (const auto& choice : choices)
-    if (Status loaded = choice->load(); !loaded && status) status = std::move(loaded);
+  // Every part is loaded even after a bad one, so that the good ones still play without a wait.
+  for (const auto& part : parts)
+    if (Status loaded = part->load(); !loaded && status) status = std::move(loaded);
   if (content && !content->get()) status = content->get().error();
   return status ? status : named(status.error());
 }

@@ -67,10 +67,12 @@ class LazyContent {
 /// All that a `Sound` is at one moment. Voices share it, so it never changes.
 struct SoundDefinition {
   SoundSettings settings{};
-  std::shared_ptr<LazyContent> content{};  ///< Null for variations.
-  std::vector<std::shared_ptr<const SoundDefinition>> choices{};
+  std::shared_ptr<LazyContent> content{};  ///< Null for variations and layers.
+  std::vector<std::shared_ptr<const SoundDefinition>> parts{};
+  bool layered = false;               ///< All its parts play, in place of one.
+  std::size_t depth = 0, layers = 1;  ///< Of parts within parts; and the most that one play has.
   std::vector<std::string> warnings{};
-  std::size_t choices_warnings = 0;  ///< This many come first and are its choices', which log them themselves.
+  std::size_t parts_warnings = 0;  ///< This many come first and are its parts', which log them themselves.
   std::shared_ptr<std::atomic<bool>> warnings_reported{};  ///< Set if it has any of its own.
 
   /// Loads it. The error names the sound.
@@ -83,7 +85,9 @@ struct SoundDefinition {
 
 /// The core's way into a `Sound`.
 struct SoundAccess {
+  /// Holds its settings within their ranges. With a faulty curve, the sound is a failed one.
   static Sound make(SoundDefinition definition);
+  static Sound share(std::shared_ptr<const SoundDefinition> definition);
   /// The sound must not be empty.
   static const std::shared_ptr<const SoundDefinition>& definition(const Sound& sound);
 };

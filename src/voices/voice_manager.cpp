@@ -15,7 +15,7 @@ constexpr float unknown_level = 0.15F;
 
 void report_warnings(const SoundDefinition& sound, Logger& logger) {
   if (!sound.warnings_reported || sound.warnings_reported->exchange(true)) return;
-  for (const std::string& warning : std::span{sound.warnings}.subspan(sound.choices_warnings))
+  for (const std::string& warning : std::span{sound.warnings}.subspan(sound.parts_warnings))
     logger.log(LogLevel::warning, sound.named({warning}).message);
 }
 
@@ -34,7 +34,7 @@ bool is_long(const VoiceState& voice) {
 
 Status load_and_report(const SoundDefinition& sound, Logger& logger) {
   report_warnings(sound, logger);
-  for (const auto& choice : sound.choices) static_cast<void>(load_and_report(*choice, logger));
+  for (const auto& part : sound.parts) static_cast<void>(load_and_report(*part, logger));
   Status loaded = sound.load();
   if (!loaded && sound.content && sound.content->claim_error_report())
     logger.log(LogLevel::error, loaded.error().message);

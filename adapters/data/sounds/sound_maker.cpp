@@ -16,24 +16,34 @@ using KeptDefaults = std::span<const std::string>;
 /// `inner`, with each setting that `outer` gives.
 SoundSettings overridden(SoundSettings inner, const SoundSettings& outer, KeptDefaults kept) {
   const SoundSettings standard;
-  for_each_key(standard, [&](const SoundKey& key, auto member) {
-    if (outer.*member != standard.*member || is_among(key, kept)) inner.*member = outer.*member;
+  for_each_key(standard, [&](const Setting& key, auto member) {
+    const Curves* curves = curves_of(outer, key);
+    const bool has_curves = curves != nullptr && !curves->empty();
+    if (has_curves) *curves_of(inner, key) = *curves;
+    if (has_curves || outer.*member != standard.*member || is_among(key, kept)) inner.*member = outer.*member;
   });
   if (!outer.name.empty()) inner.name = outer.name;
   if (outer.material) inner.material = outer.material;
   return inner;
 }
 
-/// Each setting that is one for a whole set, from the first choice that has changed it.
-SoundSettings shared_settings(std::span<const Sound> choices) {
+/// Each setting that is one for the whole, from the first part that has changed it.
+SoundSettings shared_settings(std::span<const Sound> parts, const SoundSource& source) {
   const SoundSettings standard;
   SoundSettings shared;
-  for (const Sound& choice : choices) {
-    for_each_key(standard, [&](const SoundKey& key, auto member) {
-      if (!is_per_variation(key) && shared.*member == standard.*member) shared.*member = choice.settings().*member;
+  for (const Sound& part : parts) {
+    for_each_key(standard, [&](const Setting& key, auto member) {
+      if (comes_from_parts(key, source) && shared.*member == standard.*member) shared.*member = part.settings().*member;
     });
   }
   return shared;
+}
+
+bool repeats(const SoundSettings& settings) { return settings.repeat || !settings.curves.repeat.empty(); }
+
+bool has_repeating_part(const Sound& sound) {
+  return std::ranges::any_of(sound.parts(),
+                             [](const Sound& part) { return repeats(part.settings()) || has_repeating_part(part); });
 }
 
 /// Turns one description, and all the files that it leads to, into a sound.
@@ -54,6 +64,8 @@ class SoundMaker {
     Sound sound =
         std::visit([&](const auto& source) { return make_from(source, settings, desc.kept_defaults); }, desc.source);
     --depth_;
+    if (repeats(sound.settings()) && has_repeating_part(sound))
+      return failure(R"("repeat" is on the whole and on a part of it, and repeats do not nest)", settings);
     for (const std::string& warning : desc.warnings) sound = sound.with_warning(warning);
     return sound;
   }
@@ -98,10 +110,24 @@ class SoundMaker {
   }
 
   Sound make_from(const VariationsSource& variations, const SoundSettings& settings, KeptDefaults kept) {
-    std::vector<Sound> choices;
-    choices.reserve(variations.choices.size());
-    for (const SoundDesc& choice : variations.choices) choices.push_back(make(choice));
-    return Sound::variations(choices, overridden(shared_settings(choices), settings, kept));
+    const std::vector<Sound> choices = make_each(variations.choices);
+    return Sound::variations(choices, overridden(shared_settings(choices, VariationsSource{}), settings, kept));
+  }
+
+  Sound make_from(const LayersSource& layered, const SoundSettings& settings, KeptDefaults kept) {
+    const std::vector<Sound> layers = make_each(layered.layers);
+    SoundSettings shared = shared_settings(layers, LayersSource{});
+    // The whole is heard as far as any layer is.
+    for (const Sound& layer : layers)
+      shared.max_distance = std::max(shared.max_distance, layer.settings().max_distance);
+    return Sound::layers(layers, overridden(shared, settings, kept));
+  }
+
+  std::vector<Sound> make_each(std::span<const SoundDesc> descs) {
+    std::vector<Sound> sounds;
+    sounds.reserve(descs.size());
+    for (const SoundDesc& desc : descs) sounds.push_back(make(desc));
+    return sounds;
   }
 
   Sound audio(const std::filesystem::path& file, Storage storage, SoundSettings settings) {

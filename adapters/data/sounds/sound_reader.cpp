@@ -9,27 +9,13 @@
 namespace knell {
 namespace {
 
-template <class T>
-void read_setting(const JsonValue& value, const SoundKey& key, T& target) {
-  if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
-    value.read(target);
-  } else {
-    value.read(target, static_cast<T>(key.low), static_cast<T>(key.high));
-  }
-}
-
-template <class T>
-void read_setting(const JsonValue& value, const SoundKey& key, std::optional<T>& target) {
-  if (value && !value.is_null()) read_setting(value, key, target.emplace());
-}
-
-void read_setting(const JsonValue& value, const SoundKey&, Falloff& target) { value.read_word(target, falloff_names); }
-
-void read_setting(const JsonValue& value, const SoundKey&, Category& target) { read_category(value, target); }
-
 template <class Target>
 void read_keys_of(JsonObject& keys, Target& target) {
-  for_each_key(target, [&](const SoundKey& key, auto member) { read_setting(keys[key.name], key, target.*member); });
+  for_each_key(target, [&](const Setting& key, auto member) {
+    const JsonValue value = keys[key.name];
+    Curves* curves = curves_of(target, key);
+    if (curves == nullptr || !read_curves(value, key, *curves)) read_setting(value, key, target.*member);
+  });
 }
 
 /// An impact or a footstep: an object, or just its material.
@@ -52,16 +38,17 @@ FileSource read_file_source(const JsonValue& value, const std::filesystem::path&
 
 SoundDesc read_sound_value(const JsonValue& value, const std::filesystem::path& folder, std::size_t depth);
 
-VariationsSource read_variations(const JsonValue& value, const std::filesystem::path& folder, std::size_t depth) {
-  VariationsSource variations;
+/// Variations or layers. `none` is the error for an empty list.
+std::vector<SoundDesc> read_parts(const JsonValue& value, const std::filesystem::path& folder, std::size_t depth,
+                                  std::size_t most, std::string_view none) {
+  std::vector<SoundDesc> parts;
   if (depth == max_sound_nesting) {
     value.fail("sounds are nested more than " + std::to_string(max_sound_nesting) + " deep");
-    return variations;
+    return parts;
   }
-  for (const JsonValue& item : value.items(max_sound_parts))
-    variations.choices.push_back(read_sound_value(item, folder, depth + 1));
-  if (variations.choices.empty()) value.fail("there are no variations to choose from");
-  return variations;
+  for (const JsonValue& item : value.items(most)) parts.push_back(read_sound_value(item, folder, depth + 1));
+  if (parts.empty()) value.fail(none);
+  return parts;
 }
 
 SoundDesc desc_of_line(const ZzfxLine& line) { return {.source = line.params, .settings = {.name = line.name}}; }
@@ -77,8 +64,12 @@ SoundDesc read_source(JsonObject& keys, const std::filesystem::path& folder, std
   if (kind == "file") return {read_file_source(keys[kind], folder)};
   if (kind == "impact") return {read_strike<ImpactSource>(keys[kind])};
   if (kind == "footstep") return {read_strike<FootstepSource>(keys[kind])};
-  if (kind == "variations") return {read_variations(keys[kind], folder, depth)};
-  keys.fail(R"(a sound needs one of "zzfx", "file", "impact", "footstep" or "variations")");
+  if (kind == "variations")
+    return {VariationsSource{
+        read_parts(keys[kind], folder, depth, max_sound_parts, "there are no variations to choose from")}};
+  if (kind == "layers")
+    return {LayersSource{read_parts(keys[kind], folder, depth, max_sound_layers, "there are no layers")}};
+  keys.fail(R"(a sound needs one of "zzfx", "file", "impact", "footstep", "variations" or "layers")");
   return {};
 }
 
@@ -95,6 +86,7 @@ void read_storage(JsonObject& keys, SoundSource& source) {
 void check_ranges_in_order(JsonObject& keys, const SoundSettings& settings) {
   if (settings.loop_end && *settings.loop_end <= settings.loop_start.value_or(0))
     keys["loop_end"].fail("must be after the loop's start");
+  if (settings.trim && settings.trim->to <= settings.trim->from) keys["trim"].fail("expected a start and a later end");
   if (keys.has("max_distance") && keys.has("min_distance") && settings.max_distance < settings.min_distance)
     keys["max_distance"].fail("must not be less than min_distance");
 }
@@ -102,11 +94,10 @@ void check_ranges_in_order(JsonObject& keys, const SoundSettings& settings) {
 std::vector<std::string> defaults_to_keep(const JsonObject& keys, const SoundDesc& desc) {
   const auto* file = std::get_if<FileSource>(&desc.source);
   const bool wraps = file != nullptr && !is_audio_file_name(file->path);
-  const bool is_set = std::holds_alternative<VariationsSource>(desc.source);
   const SoundSettings standard;
   std::vector<std::string> kept;
-  for_each_key(standard, [&](const SoundKey& key, auto member) {
-    const bool inherits = wraps || (is_set && !is_per_variation(key));
+  for_each_key(standard, [&](const Setting& key, auto member) {
+    const bool inherits = wraps || comes_from_parts(key, desc.source);
     if (inherits && keys.has(key.name) && desc.settings.*member == standard.*member) kept.emplace_back(key.name);
   });
   return kept;
@@ -151,6 +142,7 @@ bool holds_json(const std::filesystem::path& file) {
 }
 
 bool operator==(const VariationsSource& a, const VariationsSource& b) { return a.choices == b.choices; }
+bool operator==(const LayersSource& a, const LayersSource& b) { return a.layers == b.layers; }
 
 SoundSettings default_settings(const SoundSource& source) {
   if (std::holds_alternative<ImpactSource>(source)) return {.category = Category::impacts};

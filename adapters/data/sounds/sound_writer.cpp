@@ -7,11 +7,23 @@
 namespace knell {
 namespace {
 
+/// A file has a number or curves where code may have both, so the first curve takes the number in.
+Curves with_number(Curves curves, const Setting& key, const Json& number) {
+  if (const double* value = std::get_if<double>(&number.value)) {
+    for (Curve::Point& point : curves.front().points)
+      point.value = combine(key.curve_kind, point.value, static_cast<float>(*value));
+  }
+  return curves;
+}
+
 template <class Target>
 Json& add_changed_keys(Json& json, const Target& target, const Target& standard,
                        std::span<const std::string> kept = {}) {
-  for_each_key(target, [&](const SoundKey& key, auto member) {
-    if (target.*member != standard.*member || is_among(key, kept)) json.add(key.name, setting_json(target.*member));
+  for_each_key(target, [&](const Setting& key, auto member) {
+    if (const Curves* curves = curves_of(target, key); curves != nullptr && !curves->empty())
+      json.add(key.name, setting_json(with_number(*curves, key, setting_json(target.*member))));
+    else if (target.*member != standard.*member || is_among(key, kept))
+      json.add(key.name, setting_json(target.*member));
   });
   return json;
 }
@@ -40,17 +52,20 @@ struct SourceWriter {
     return add_changed_keys(json, strike, Strike{});
   }
 
-  Json operator()(const VariationsSource& variations) const {
-    Json::Array choices;
-    for (const SoundDesc& choice : variations.choices) {
-      Json json = sound_json(choice, folder);
+  Json operator()(const VariationsSource& variations) const { return list_of(variations.choices); }
+  Json operator()(const LayersSource& layered) const { return list_of(layered.layers); }
+
+  Json list_of(std::span<const SoundDesc> parts) const {
+    Json::Array list;
+    for (const SoundDesc& part : parts) {
+      Json json = sound_json(part, folder);
       // A file with no settings is written as just its name.
       const Json::Object& keys = std::get<Json::Object>(json.value);
       const bool is_name = keys.size() == 1 && keys[0].key == "file" &&
                            !looks_like_zzfx_line(std::get<std::string>(keys[0].value.value));
-      choices.push_back(is_name ? keys[0].value : json);
+      list.push_back(is_name ? keys[0].value : json);
     }
-    return choices;
+    return list;
   }
 };
 

@@ -43,6 +43,9 @@ void read_mres_props(JsonObject& props, ZzfxParams& params, SoundSettings& setti
   props["ResourceName"].read(settings.name);
   for (const ZzfxParameter& parameter : zzfx_parameters())
     read_parameter(props[mres_prop_name(parameter)], parameter, params);
+  // Every stream resource has these two, and for one that is synthesised they mean nothing.
+  static_cast<void>(props["LoadMode"]);
+  static_cast<void>(props["File"]);
   props["Loop"].read(settings.loop);
   props["LoopStart"].read(settings.loop_start, 0);
   props["LoopEnd"].read(settings.loop_end);

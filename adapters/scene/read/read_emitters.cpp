@@ -1,5 +1,7 @@
 #include <cmath>
+#include <utility>
 
+#include "knell/internal/setting_json.hpp"
 #include "knell/sound_file.hpp"
 #include "knell/text.hpp"
 #include "reading.hpp"
@@ -7,19 +9,32 @@
 namespace knell::scene_file {
 namespace {
 
-constexpr double shortest_repeat = 0.01;  // Seconds.
-
-/// An emitter's volume and pitch stand in for its sound's, where the engine's options would multiply them.
-void read_volume_and_pitch(JsonObject& keys, SceneEmitter& emitter) {
+/// An emitter takes all of a sound's settings. Those that a play can override go into its options, so that emitters go
+/// on sharing one sound and its limits.
+void read_settings(JsonObject& keys, SceneEmitter& emitter) {
   SoundSettings own = emitter.sound.settings();
-  if (float volume_db = 0; keys["volume_db"].read(volume_db, -200, 120)) {
-    emitter.options.volume = gain_from_db(volume_db);
-    own.volume_db = 0;
-  }
-  if (keys["pitch"].read(emitter.options.pitch, min_pitch, max_pitch)) own.pitch = 1;
-  keys["pitch_randomness"].read(own.pitch_randomness, 0, 1);
-  keys["volume_randomness"].read(own.volume_randomness, 0, 1);
-  if (emitter.sound && own != emitter.sound.settings()) emitter.sound = emitter.sound.with(std::move(own));
+  PlayOptions& options = emitter.options;
+  for_each_setting([&](const Setting& setting, auto member, auto... option) {
+    const JsonValue value = keys[setting.name];
+    if (setting.curves && read_curves(value, setting, own.curves.*setting.curves)) {
+      own.*member = SoundSettings{}.*member;
+    } else if constexpr (sizeof...(option) > 0) {
+      read_setting(value, setting, options.*option...);
+    } else {
+      read_setting(value, setting, own.*member);
+    }
+  });
+  if (own.trim && own.trim->to <= own.trim->from) keys["trim"].fail("expected a start and a later end");
+  if (options.min_distance && options.max_distance && *options.min_distance > *options.max_distance)
+    keys.fail(R"("min_distance" must not be above "max_distance")");
+
+  // These are options too, under other names or as factors on top of the sound's own.
+  const SoundSettings& first = emitter.sound.settings();
+  if (keys["volume_db"].is_number()) options.volume = gain_from_db(std::exchange(own.volume_db, 0.0F));
+  if (keys["pitch"].is_number()) options.pitch = std::exchange(own.pitch, 1.0F);
+  if (keys.has("caption")) emitter.caption = std::exchange(own.caption, first.caption);
+  if (keys.has("fade_in")) options.fade_in = static_cast<float>(std::exchange(own.fade_in, first.fade_in));
+  if (emitter.sound && own != first) emitter.sound = emitter.sound.with(std::move(own));
 }
 
 void read_cone(JsonObject& keys, Cone& cone) {
@@ -50,32 +65,6 @@ void read_place(JsonObject& keys, SceneEmitter& emitter) {
     if (!options.position && keys.has(key)) keys.fail(in_quotes(key) + R"( needs a "position")");
 }
 
-void read_range(JsonObject& keys, PlayOptions& options) {
-  keys["min_distance"].read(options.min_distance, 0.001F, max_scene_distance);
-  keys["max_distance"].read(options.max_distance, 0.001F, std::numeric_limits<float>::max());
-  if (options.min_distance && options.max_distance && *options.min_distance > *options.max_distance)
-    keys.fail(R"("min_distance" must not be above "max_distance")");
-  if (Falloff falloff{}; keys["falloff"].read_word(falloff, falloff_names)) options.falloff = falloff;
-  keys["radius"].read(options.radius, 0.0F, max_scene_distance);
-  keys["doppler"].read(options.doppler);
-  keys["reverb_send"].read(options.reverb_send, 0.0F, 16.0F);
-}
-
-void read_labels(JsonObject& keys, const MaterialTable& materials, SceneEmitter& emitter) {
-  if (Category category; read_category(keys["category"], category)) emitter.options.category = category;
-  keys["priority"].read(emitter.options.priority);
-  keys["caption"].read(emitter.caption);
-  if (Material material{}; read_material(keys["material"], materials, material)) emitter.options.material = material;
-}
-
-void read_timing(JsonObject& keys, SceneEmitter& emitter) {
-  read_start(keys["start"], emitter.start);
-  keys["loop"].read(emitter.options.loop);
-  keys["every"].read(emitter.every, shortest_repeat, max_scene_seconds);
-  read_seconds(keys["offset"], emitter.options.offset);
-  keys["fade_in"].read(emitter.options.fade_in, 0, 3600);
-}
-
 SceneEmitter read_emitter(JsonObject& keys, Reading& reading) {
   const SceneTarget self{SceneTarget::Kind::emitter, reading.scene.emitters.size()};
   SceneEmitter emitter;
@@ -84,11 +73,13 @@ SceneEmitter read_emitter(JsonObject& keys, Reading& reading) {
   emitter.sound = read_sound(sound, reading, "emitters[" + std::to_string(self.index) + "].sound");
   if (std::string key; sound.is_text() && sound.read(key) && reading.named_sounds.contains(key))
     reading.named_sounds.at(key).emitters.push_back(self);
-  read_volume_and_pitch(keys, emitter);
+  read_settings(keys, emitter);
   read_place(keys, emitter);
-  read_range(keys, emitter.options);
-  read_labels(keys, reading.scene.materials, emitter);
-  read_timing(keys, emitter);
+  if (Material material{}; read_material(keys["material"], reading.scene.materials, material))
+    emitter.options.material = material;
+  read_start(keys["start"], emitter.start);
+  keys["every"].read(emitter.every, shortest_repeat, max_scene_seconds);
+  read_seconds(keys["offset"], emitter.options.offset);
   return emitter;
 }
 

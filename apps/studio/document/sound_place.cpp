@@ -72,7 +72,7 @@ void SoundPlace::set_kind(SoundKind kind) const {
   const Place source = place_[sound_kind_keys[static_cast<std::size_t>(kind)]];
   if (kind == SoundKind::file) {
     source.set("");
-  } else if (kind == SoundKind::variations) {
+  } else if (kind == SoundKind::variations || kind == SoundKind::layers) {
     source.set(Json::Array{});
   } else {
     source.set(Json::Object{});
@@ -86,7 +86,7 @@ void SoundPlace::spell_out() const {
   }
   const std::string_view key = sound_kind_keys[static_cast<std::size_t>(kind())];
   const Place source = place_.as<std::string>() ? place_ : place_[key];
-  if (!source || source.as<Json::Object>() || kind() == SoundKind::file || kind() == SoundKind::variations) return;
+  if (!source || source.as<Json::Object>() || kind() == SoundKind::file || source.as<Json::Array>()) return;
   const Result<SoundDesc> alone = read_inline_sound(Json{}.add(key, *source.get()), place_.document().path());
   if (!alone) return;
   const Json spelled = sound_json(*alone);

@@ -10,9 +10,10 @@
 
 namespace knell::studio {
 
-enum class SoundKind : std::uint8_t { zzfx, impact, footstep, variations, file };
+enum class SoundKind : std::uint8_t { zzfx, impact, footstep, variations, file, layers };
 /// The key that holds each kind's source.
-inline constexpr std::array<std::string_view, 5> sound_kind_keys{"zzfx", "impact", "footstep", "variations", "file"};
+inline constexpr std::array<std::string_view, 6> sound_kind_keys{"zzfx",       "impact", "footstep",
+                                                                 "variations", "file",   "layers"};
 
 /// A sound in a document: a whole `*.sound.json` or `.mres` file, or one that stands inline.
 class SoundPlace {

@@ -50,16 +50,16 @@ void add_emitter_rows(Form& form, const Place& emitter) {
   form.text(emitter["name"], "Name");
   form.heading("Sound");
   form.wide_row(new SlotRow{form, emitter["sound"], "sound"});
-  add_level_rows(form, emitter, own);
+  add_setting_rows(form, emitter, own, {SettingGroup::level});
   form.number(emitter["start"], {"Start", "s", "When it begins to play.", 0, max_scene_seconds}, "0");
   form.flag(emitter["loop"], "Loop", "It plays until it is stopped.", own.loop);
   add_position_switch(form, emitter);
   if (emitter["position"]) {
     form.point(emitter["position"], "Position");
     form.point(emitter["velocity"], "Velocity");
-    add_range_rows(form, emitter, own);
+    add_setting_rows(form, emitter, own, {SettingGroup::space});
   }
-  add_mix_rows(form, emitter, own);
+  add_setting_rows(form, emitter, own, {SettingGroup::mix});
 }
 
 void add_mesh_material_rows(Form& form, const Place& materials) {

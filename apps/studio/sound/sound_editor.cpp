@@ -85,7 +85,7 @@ QWidget* SoundEditor::identity() {
   name_->setMaximumWidth(220);
   kind_ = steady_combo_box(tr("Kind of sound"));
 
-  kind_->addItems({tr("ZzFX"), tr("Impact"), tr("Footstep"), tr("Variations"), tr("Audio file")});
+  kind_->addItems({tr("ZzFX"), tr("Impact"), tr("Footstep"), tr("Variations"), tr("Audio file"), tr("Layers")});
   connect(kind_, &QComboBox::activated, this, [this](int index) {
     if (static_cast<SoundKind>(index) != sound_.kind()) sound_.set_kind(static_cast<SoundKind>(index));
     document().commit(tr("Kind of sound"));
@@ -132,7 +132,7 @@ void SoundEditor::follow_document() {
   if (!sound_.is_editable()) return;  // This page is about to close.
   sound_.spell_out();
   const SoundKind kind = sound_.kind();
-  const std::size_t choices = sound_.place()["variations"].children().size();
+  const std::size_t choices = sound_.place()[kind == SoundKind::layers ? "layers" : "variations"].children().size();
   body_->show_shape(QString{"%1 %2 %3"}.arg(static_cast<int>(kind)).arg(sound_.is_mres()).arg(choices),
                     [this] { return body(); });
   name_->show_text(sound_.setting("name").text());

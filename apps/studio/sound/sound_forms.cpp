@@ -1,7 +1,7 @@
 #include "sound/sound_forms.hpp"
 
 #include "knell/impact.hpp"
-#include "knell/scene.hpp"
+#include "knell/internal/setting_json.hpp"
 #include "sound/slot_row.hpp"
 
 namespace knell::studio {
@@ -21,16 +21,18 @@ void add_struck_rows(Form& form, const Place& source, bool is_impact) {
                                static_cast<double>(standard.seed), SliderScale::choice});
 }
 
-void add_variation_rows(Form& form, const Place& list) {
-  form.heading("Variations: each play picks one, never the same twice running");
+void add_part_rows(Form& form, const Place& list, bool layered) {
+  form.heading(layered ? "Layers: all play together, as one voice"
+                       : "Variations: each play picks one, never the same twice running");
+  const QString part = layered ? "layer" : "variation";
   int number = 0;
   for (const Place& choice : list.children()) {
     const QString label = QString::number(++number);
-    form.row(label, new SlotRow{form, choice, "variation " + label});
+    form.row(label, new SlotRow{form, choice, part + ' ' + label});
   }
-  const auto add = [list](Json sound) {
+  const auto add = [list, part](Json sound) {
     list.append(std::move(sound));
-    list.document().commit("Add a variation");
+    list.document().commit("Add a " + part);
   };
   form.button(Glyph::folder, "Add a file…", "Add a sound or audio file", [&form, list, add] {
     if (const QString path = choose_sound_for(list.document(), &form); !path.isEmpty()) add(path.toStdString());
@@ -39,11 +41,43 @@ void add_variation_rows(Form& form, const Place& list) {
               [&form, add] { add(fresh_sound(form.workspace())); });
 }
 
-void add_loop_rows(Form& form, const SoundPlace& sound) {
-  form.flag(sound.setting("loop"), "Loop", "Play round and round between the loop points.");
-  const QString help = "Drag it on the waveform, too. Empty for the sound's own.";
-  form.number(sound.setting("loop_start"), {"Loop start", "s", help, 0, max_scene_seconds}, "its own");
-  form.number(sound.setting("loop_end"), {"Loop end", "s", help, 0, max_scene_seconds}, "its own");
+/// `place` holds the setting, and leaves it out where it equals `standard`.
+template <class T>
+void add_setting_row(Form& form, const Place& place, const Setting& setting, const T& standard) {
+  const QString label = to_qt(setting.label), help = to_qt(setting.help);
+  const Json usual = setting_json(standard);
+  if constexpr (std::is_same_v<T, bool>) {
+    form.flag(place, label, help, standard);
+  } else if constexpr (std::is_same_v<T, Falloff>) {
+    std::vector<Choice> choices;
+    choices.reserve(falloff_names.size());
+    for (const std::string_view name : falloff_names) choices.push_back({to_qt(name), name});
+    choices[static_cast<std::size_t>(standard)].value = {};
+    form.choice(place, label, choices);
+  } else if (const auto* text = std::get_if<std::string>(&usual.value)) {
+    form.text(place, label, to_qt(*text));
+  } else if constexpr (!std::is_same_v<T, std::vector<Marker>>) {
+    const double* number = std::get_if<double>(&usual.value);
+    const bool whole = std::is_integral_v<T> || std::is_same_v<T, std::optional<int>>;
+    const Setting::Slider& slider = setting.slider;
+    NumberSpec spec{label,
+                    to_qt(setting.unit),
+                    help,
+                    setting.low,
+                    setting.high,
+                    number ? *number : 0,
+                    whole ? SliderScale::choice : slider.scale};
+    if (slider.low < slider.high) {
+      spec.low = slider.low;
+      spec.high = slider.high;
+      form.slider(place, spec);
+    } else if (setting.name == "trim") {
+      form.interval(place, spec, to_qt(setting.when_unset));
+    } else {
+      const bool is_unset = !setting.when_unset.empty() && spec.standard == 0;
+      form.number(place, spec, is_unset ? to_qt(setting.when_unset) : QString::number(spec.standard));
+    }
+  }
 }
 
 void add_file_rows(Form& form, const SoundPlace& sound) {
@@ -58,20 +92,7 @@ void add_file_rows(Form& form, const SoundPlace& sound) {
   });
   const QString automatic = QString{"Automatic: streamed above %1 s"}.arg(stream_above_seconds);
   form.choice(sound.place()["stream"], "Storage", {{automatic, {}}, {"In memory", false}, {"Streamed", true}});
-  form.heading("Looping");
-  add_loop_rows(form, sound);
-}
-
-void add_variety_rows(Form& form, const Place& sound) {
-  using enum SliderScale;
-  form.heading("From play to play");
-  form.slider(sound["pitch_randomness"],
-              {"Pitch ±", "", "Each play moves the pitch by up to this share.", 0, 1, 0, squared});
-  form.slider(sound["volume_randomness"],
-              {"Level ±", "", "Each play moves the gain by up to this share.", 0, 1, 0, squared});
-  form.number(sound["max_copies"], {"Most at once", "", "One more stops the oldest.", 0, 4096, 0, choice}, "no limit");
-  form.number(sound["min_gap"], {"Least gap", "s", "A play sooner than this after the last is ignored.", 0, 3600},
-              "none");
+  add_setting_rows(form, sound.place(), {}, {SettingGroup::loop});
 }
 
 }  // namespace
@@ -84,8 +105,8 @@ QWidget* source_form(Workspace& workspace, const SoundPlace& sound) {
   const Place source = sound.place()[sound_kind_keys[static_cast<std::size_t>(kind)]];
   if (kind == SoundKind::file) {
     add_file_rows(*form, sound);
-  } else if (kind == SoundKind::variations) {
-    add_variation_rows(*form, source);
+  } else if (kind == SoundKind::variations || kind == SoundKind::layers) {
+    add_part_rows(*form, source, kind == SoundKind::layers);
   } else {
     add_struck_rows(*form, source, kind == SoundKind::impact);
   }
@@ -96,52 +117,32 @@ QWidget* playback_form(Workspace& workspace, const SoundPlace& sound) {
   auto* form = new Form{workspace, sound.place().document()};
   form->setContentsMargins(2, 6, 6, 4);
   if (sound.is_mres()) {
-    add_loop_rows(*form, sound);
+    for_each_setting([&](const Setting& setting, auto member, auto...) {
+      if (setting.group == SettingGroup::loop && setting.name != "loop_crossfade")
+        add_setting_row(*form, sound.setting(setting.name), setting, SoundSettings{}.*member);
+    });
     return form;
   }
   const SoundKind kind = sound.kind();
   SoundSettings standard;
   if (kind == SoundKind::impact) standard = default_settings(ImpactSource{});
   if (kind == SoundKind::footstep) standard = default_settings(FootstepSource{});
-  add_level_rows(*form, sound.place(), standard);
-  if (kind != SoundKind::file) add_loop_rows(*form, sound);
-  add_variety_rows(*form, sound.place());
-  add_range_rows(*form, sound.place(), standard);
-  form->flag(sound.place()["doppler"], "Doppler", "Motion shifts its pitch.", standard.doppler);
-  add_mix_rows(*form, sound.place(), standard);
+  using enum SettingGroup;
+  add_setting_rows(*form, sound.place(), standard, {level});
+  if (kind != SoundKind::file) add_setting_rows(*form, sound.place(), standard, {loop});
+  add_setting_rows(*form, sound.place(), standard, {variety, space, mix, shape, time});
   return form;
 }
 
-void add_level_rows(Form& form, const Place& holder, const SoundSettings& standard) {
-  form.slider(holder["volume_db"], {"Level", "dB", "How loud it plays.", -60, 12, as_written(standard.volume_db)});
-  form.slider(holder["pitch"], {"Pitch", "×", "2 plays an octave higher, in half the time.", 0.1, 4,
-                                as_written(standard.pitch), SliderScale::squared});
-}
-
-void add_range_rows(Form& form, const Place& holder, const SoundSettings& standard) {
-  form.heading("In space");
-  const auto metres = [&](std::string_view key, const char* label, const char* help, double low, float usual) {
-    form.number(holder[key], {label, "m", help, low, max_scene_distance}, QString::number(usual));
-  };
-  metres("min_distance", "Near range", "It is at full level within this.", 0.01, standard.min_distance);
-  metres("max_distance", "Far range", "It is silent beyond this.", 0.01, standard.max_distance);
-  std::vector<Choice> falloffs;
-  falloffs.reserve(falloff_names.size());
-  for (const std::string_view name : falloff_names) falloffs.push_back({to_qt(name), name});
-  falloffs[static_cast<std::size_t>(standard.falloff)].value = {};
-  form.choice(holder["falloff"], "Falloff", falloffs);
-  metres("radius", "Radius", "It widens to both ears as the listener nears this.", 0, standard.radius);
-  form.slider(holder["reverb_send"],
-              {"Reverb", "", "How much of it reaches the room.", 0, 2, as_written(standard.reverb_send)});
-}
-
-void add_mix_rows(Form& form, const Place& holder, const SoundSettings& standard) {
-  form.heading("Mix and captions");
-  form.text(holder["category"], "Category", to_qt(standard.category.name()));
-  form.number(holder["priority"], {"Priority", "", "Higher wins a voice.", -1000, 1000, 0, SliderScale::choice},
-              "by category");
-  form.material(holder["material"], "Made of", "not set");
-  form.text(holder["caption"], "Caption", to_qt(standard.caption));
+void add_setting_rows(Form& form, const Place& holder, const SoundSettings& standard,
+                      std::initializer_list<SettingGroup> groups) {
+  for (const SettingGroup group : groups) {
+    if (group != SettingGroup::level) form.heading(to_qt(setting_group_names[static_cast<std::size_t>(group)]));
+    for_each_setting([&](const Setting& setting, auto member, auto...) {
+      if (setting.group == group) add_setting_row(form, holder[setting.name], setting, standard.*member);
+    });
+    if (group == SettingGroup::mix) form.material(holder["material"], "Made of", "not set");
+  }
 }
 
 }  // namespace knell::studio

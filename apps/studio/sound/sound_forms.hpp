@@ -9,10 +9,8 @@ namespace knell::studio {
 QWidget* source_form(Workspace& workspace, const SoundPlace& sound);
 QWidget* playback_form(Workspace& workspace, const SoundPlace& sound);
 
-// Keys that an emitter has too. A key is left out where it equals `standard`'s.
-
-void add_level_rows(Form& form, const Place& holder, const SoundSettings& standard);
-void add_range_rows(Form& form, const Place& holder, const SoundSettings& standard);
-void add_mix_rows(Form& form, const Place& holder, const SoundSettings& standard);
+/// Rows from the table of settings, for a sound or an emitter. A key is left out where it equals `standard`'s.
+void add_setting_rows(Form& form, const Place& holder, const SoundSettings& standard,
+                      std::initializer_list<SettingGroup> groups);
 
 }  // namespace knell::studio

@@ -87,8 +87,27 @@ void Form::number(const Place& place, const NumberSpec& spec, const QString& whe
   row(spec.unit.isEmpty() ? spec.label : spec.label + " (" + spec.unit + ')', field);
   follow([field, place, when_empty] {
     field->show_number(place.as<double>() ? std::optional{place.number()} : std::nullopt);
-    field->setPlaceholderText(place.as<Json::Array>() ? tr("by band") : when_empty);
+    field->setPlaceholderText(place.as<Json::Array>() ? tr("several numbers")
+                                                      : (place.as<Json::Object>() ? tr("a curve") : when_empty));
   });
+}
+
+void Form::interval(const Place& place, const NumberSpec& spec, const QString& when_empty) {
+  QHBoxLayout* ends = row_of({}, 3);
+  for (std::size_t end = 0; end < 2; ++end) {
+    NumberSpec own = spec;
+    own.label += end == 0 ? tr(" start") : tr(" end");
+    auto* field = new NumberField{own, [place, label = spec.label, end](std::optional<double> value) {
+                                    if (!place) place.set(Json::Array{0, max_scene_seconds});
+                                    place.item(end).set(value.value_or(0));
+                                    if (!value && end == 1) place.erase();
+                                    place.document().commit(label);
+                                  }};
+    field->setPlaceholderText(when_empty);
+    ends->addWidget(field);
+    follow([field, place, end] { field->show_number(place ? std::optional{place.item(end).number()} : std::nullopt); });
+  }
+  row(spec.label + " (" + spec.unit + ')', widget_of(ends));
 }
 
 void Form::flag(const Place& place, const QString& label, const QString& help, bool standard) {

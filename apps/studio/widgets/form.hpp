@@ -36,6 +36,8 @@ class Form : public QWidget {
   void slider(const Place& place, const NumberSpec& spec);
   /// An empty field leaves the key out, and shows `when_empty`.
   void number(const Place& place, const NumberSpec& spec, const QString& when_empty);
+  /// A start and an end. Emptying the end leaves the key out.
+  void interval(const Place& place, const NumberSpec& spec, const QString& when_empty);
   void flag(const Place& place, const QString& label, const QString& help, bool standard = false);
   void choice(const Place& place, const QString& label, const std::vector<Choice>& choices);
   /// The document's materials, after `first`, which leaves the key out.

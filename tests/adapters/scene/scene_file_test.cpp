@@ -5,6 +5,7 @@
 #include "knell/files.hpp"
 #include "knell/internal/json.hpp"
 #include "knell/scene.hpp"
+#include "knell/setting_table.hpp"
 #include "support/files.hpp"
 
 namespace knell {
@@ -72,6 +73,11 @@ TEST(SceneFile, SchemaHasTheSameKeys) {
   std::set<std::string> in_file{"mesh", "scale"}, in_schema{"coin", "roof_tile", "wood"};
   collect_keys(*load_json(every_key_file), "", true, in_file);
   collect_keys(*load_json(KNELL_SOURCE_DIR "/schemas/scene.schema.json"), "properties", false, in_schema);
+  // An emitter's settings come from the sound's schema.
+  for_each_setting([&](const Setting& setting, auto...) {
+    in_file.emplace(setting.name);
+    in_schema.emplace(setting.name);
+  });
   EXPECT_EQ(in_file, in_schema);
 }
 

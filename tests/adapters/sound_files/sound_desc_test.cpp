@@ -164,7 +164,7 @@ TEST(SoundDesc, FaultsAreNamed) {
 TEST(Mres, ReadsAZzfxStream) {
   const SoundDesc desc = parsed_desc(R"({"format": 2, "uid": "r_1", "type": "ZzfxStream", "props": {
       "ResourceName": "Coin", "Frequency": 925, "Shape": "Triangle", "PitchRandomness": 0, "PitchJumpTime": 0.09,
-      "BitCrush": "NaN", "Loop": true, "LoopStart": 0.02, "LoopEnd": 0}})");
+      "LoadMode": "Memory", "File": "", "BitCrush": "NaN", "Loop": true, "LoopStart": 0.02, "LoopEnd": 0}})");
   EXPECT_EQ(desc.source,
             (SoundSource{ZzfxParams{.randomness = 0, .frequency = 925, .shape = 1, .pitch_jump_time = 0.09}}));
   EXPECT_EQ(desc.settings, (SoundSettings{.name = "Coin", .loop = true, .loop_start = 0.02}));
