@@ -104,6 +104,13 @@ class Engine {
   /// Muffles it as a wall that passes this share (0 to 1) would, in place of the level's own walls and ways.
   void set_muffling(Voice voice, std::optional<float> transmission);
 
+  // Parameters, which the curves of sounds and buses follow. Each is 0 until it is set.
+
+  /// It moves evenly to `value` over `seconds`.
+  void set_parameter(const Parameter& parameter, float value, float seconds = 0);
+  /// Where it has got to.
+  float parameter(const Parameter& parameter) const;
+
   // Categories. `Category::master` stands for all of them.
 
   void set_volume(Category category, float gain, float fade = 0);

@@ -37,6 +37,9 @@ class Parameter {
 
 inline constexpr Parameter Parameter::distance{"distance"}, Parameter::speed{"speed"}, Parameter::indoors{"indoors"};
 
+/// The most that can be set for an engine, and for one voice.
+inline constexpr std::size_t max_parameters = 256;
+
 struct ParameterValue {
   Parameter parameter{};
   float value = 0;

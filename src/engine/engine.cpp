@@ -48,6 +48,7 @@ Engine::Parts::Parts(EngineSettings given)
       output(settings.mode, {settings.rate, dsp::quantum, mixer.track_slots() + room_sources, max_categories}, retired,
              logger),
       host_channels(channels_of(settings.mode)) {
+  parameters.reserve(max_parameters);
   cues.reserve(settings.emitters);
   began.reserve(settings.emitters);
 }

@@ -17,6 +17,7 @@
 #include "knell/physics.hpp"
 #include "knell/random.hpp"
 #include "mixer/mixer.hpp"
+#include "voices/parameter_table.hpp"
 #include "voices/room_planner.hpp"
 #include "voices/sound_history.hpp"
 #include "voices/voice_manager.hpp"
@@ -41,6 +42,7 @@ struct Engine::Parts {
   TrackPool tracks;
   VoiceTable voices;
   CategoryTable categories;
+  ParameterTable parameters;
   SoundHistory history;
   Listeners listeners;
   AcousticModel acoustics;

@@ -91,6 +91,18 @@ void Engine::set_muffling(Voice voice, std::optional<float> transmission) {
     state->emitter.transmission = transmission ? std::optional{std::clamp(*transmission, 0.0F, 1.0F)} : std::nullopt;
 }
 
+void Engine::set_parameter(const Parameter& parameter, float value, float seconds) {
+  if (!parts_->accept("set_parameter()", value, seconds)) return;
+  const UpdateTime time = parts_->time();
+  if (!parts_->parameters.set(parameter, value, time.now, time.now, time.frames(seconds)) &&
+      parts_->logger.first_time(Logger::Once::no_parameter))
+    log(LogLevel::warning, "there are too many parameters, so any further ones are ignored");
+}
+
+float Engine::parameter(const Parameter& parameter) const {
+  return parts_->parameters.at(parameter, parts_->time().now);
+}
+
 VoiceStats Engine::stats() const {
   VoiceStats stats = parts_->manager.stats();
   stats.playing = static_cast<int>(parts_->voices.playing());
