@@ -200,13 +200,13 @@ knell_result knell_access_set_category(knell_access* access, const char* categor
 }
 
 knell_result knell_access_load(knell_access* access, const char* path) {
-  return api::files.guard(__func__, [&](auto...) {
+  return api::data.guard(__func__, [&](auto...) {
     api::check(knell::use_access_file(api::use_access(access), knell::path_from_utf8(api::given(path, "path"))));
   });
 }
 
 knell_result knell_access_save(knell_access* access, const char* path) {
-  return api::files.guard(__func__, [&](auto...) {
+  return api::data.guard(__func__, [&](auto...) {
     const auto file = knell::path_from_utf8(api::given(path, "path"));
     api::check(knell::save_access_settings(file, api::use_access(access).settings()));
   });

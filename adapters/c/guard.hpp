@@ -10,6 +10,9 @@
 #include "knell/result.hpp"
 #include "knell/samples.hpp"
 
+#ifndef KNELL_WITH_DATA
+#define KNELL_WITH_DATA 0
+#endif
 #ifndef KNELL_WITH_FILES
 #define KNELL_WITH_FILES 0
 #endif
@@ -63,6 +66,7 @@ struct Adapter {
   }
 };
 
+inline constexpr Adapter<KNELL_WITH_DATA != 0> data{"data"};
 inline constexpr Adapter<KNELL_WITH_FILES != 0> files{"files"};
 inline constexpr Adapter<KNELL_WITH_DEVICE != 0> device{"device"};
 inline constexpr Adapter<KNELL_WITH_MESH != 0> mesh{"mesh"};

@@ -1,4 +1,5 @@
 #include "convert.hpp"
+#include "host_data.hpp"
 #include "knell/files.hpp"
 #include "knell/live_sound.hpp"
 #include "knell/sound_file.hpp"
@@ -44,8 +45,6 @@ void pair_fields(knell_live_settings& c, LiveSettings& own, const auto& both) {
   both(c.follow_drift, own.follow_drift);
 }
 
-namespace {
-
 SoundSettings read_settings(const knell_sound_settings* settings) {
   return read_or_default<SoundSettings>(settings, "settings");
 }
@@ -56,14 +55,12 @@ std::vector<Sound> read_sounds(knell_sound* const* sounds, std::size_t count, co
   return own;
 }
 
-/// Loads it now, so that the call that makes a sound is the one that reports its error.
 void hand_over(const Sound& sound, knell_sound** out) {
   given(out, "out");
   check(sound.preload());
   *out = new knell_sound{sound};
 }
 
-}  // namespace
 }  // namespace knell::c_api
 
 struct knell_live {
@@ -106,9 +103,12 @@ knell_result knell_sound_from_zzfx(const char* line, const knell_sound_settings*
 knell_result knell_sound_from_file(const char* path, knell_storage storage, const knell_sound_settings* settings,
                                    knell_sound** out) {
   api::clear(out);
-  return api::files.guard(__func__, [&](auto...) {
+  return api::data.guard(__func__, [&](auto...) {
     const auto file = knell::path_from_utf8(api::given(path, "path"));
-    api::hand_over(knell::load_audio(file, api::from_c<knell::Storage>(storage), api::read_settings(settings)), out);
+    const knell::Sound audio = api::load_audio_file(file, api::from_c<knell::Storage>(storage));
+    knell::SoundSettings own = api::read_settings(settings);
+    if (own.name.empty()) own.name = path;
+    api::hand_over(audio.with(std::move(own)), out);
   });
 }
 
@@ -125,8 +125,8 @@ knell_result knell_sound_from_bytes(const void* bytes, size_t count, knell_stora
 
 knell_result knell_sound_load(const char* path, knell_sound** out) {
   api::clear(out);
-  return api::files.guard(__func__, [&](auto...) {
-    api::hand_over(knell::load_sound_file(knell::path_from_utf8(api::given(path, "path"))), out);
+  return api::data.guard(__func__, [&](auto...) {
+    api::hand_over(knell::load_sound_file(knell::path_from_utf8(api::given(path, "path")), api::sound_context()), out);
   });
 }
 
@@ -149,9 +149,11 @@ knell_result knell_sound_from_layers(knell_sound* const* layers, size_t count, c
 
 knell_result knell_sound_from_json(const char* text, const char* folder, knell_sound** out) {
   api::clear(out);
-  return api::files.guard(__func__, [&](auto...) {
+  return api::data.guard(__func__, [&](auto...) {
     const auto from = knell::path_from_utf8(folder != nullptr ? folder : "");
-    api::hand_over(knell::make_sound(api::check(knell::parse_sound_desc(api::given(text, "text"), "text", from))), out);
+    api::hand_over(knell::make_sound(api::check(knell::parse_sound_desc(api::given(text, "text"), "text", from)),
+                                     api::sound_context()),
+                   out);
   });
 }
 
@@ -180,6 +182,15 @@ knell_result knell_sound_get_settings(knell_sound* sound, knell_sound_settings* 
 knell_result knell_sound_get_format(const knell_sound* sound, knell_format* out, size_t size) {
   return api::guard(__func__,
                     [&] { api::fill(out, size, api::to_c<knell_format>(api::check(api::use(sound).format()))); });
+}
+
+knell_result knell_sound_read(const knell_sound* sound, int64_t first_frame, float* interleaved, size_t frames) {
+  return api::guard(__func__, [&] {
+    const auto decoder = api::check(api::use(sound).open());
+    const auto samples = api::frames(interleaved, frames, decoder->format().channels);
+    api::check(decoder->seek(first_frame));
+    std::ranges::fill(samples.subspan(api::check(decoder->read(samples)) * decoder->format().channels), 0.0F);
+  });
 }
 
 knell_result knell_live_settings_init(knell_live_settings* live, size_t size) {
@@ -216,10 +227,11 @@ knell_result knell_live_get_buffered(knell_live* live, double* seconds) {
 
 knell_result knell_library_create(knell_engine* engine, const char* folder, knell_library** out) {
   api::clear(out);
-  return api::files.guard(__func__, [&](auto...) {
+  return api::data.guard(__func__, [&](auto...) {
     api::given(out, "out");
     knell::Engine& own = api::use(engine);
-    const knell::LibraryOptions options{&own.materials(), [&own](auto level, auto line) { own.log(level, line); }};
+    const knell::LibraryOptions options{&own.materials(), [&own](auto level, auto line) { own.log(level, line); },
+                                        api::load_audio_file};
     auto library = std::make_shared<knell::SoundLibrary>(knell::path_from_utf8(api::given(folder, "folder")), options);
     if (library->names().empty()) api::check(library->status());
     *out = new knell_library{engine->shared, std::move(library)};
@@ -230,11 +242,11 @@ void knell_library_destroy(knell_library* library) { delete library; }
 
 knell_result knell_library_get(knell_library* library, const char* name, knell_sound** out) {
   api::clear(out);
-  return api::files.guard(__func__, [&](auto...) {
+  return api::data.guard(__func__, [&](auto...) {
     api::hand_over((*api::given(library, "library")->library)[api::given(name, "name")], out);
   });
 }
 
 knell_result knell_library_poll(knell_library* library) {
-  return api::files.guard(__func__, [&](auto...) { api::given(library, "library")->library->poll(); });
+  return api::data.guard(__func__, [&](auto...) { api::given(library, "library")->library->poll(); });
 }

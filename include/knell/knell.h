@@ -274,7 +274,7 @@ KNELL_API knell_result knell_sound_from_samples(const float* interleaved, size_t
                                                 const knell_sound_settings* settings, knell_sound** out);
 /** A line as the ZzFX designer writes it. */
 KNELL_API knell_result knell_sound_from_zzfx(const char* line, const knell_sound_settings* settings, knell_sound** out);
-/** WAV, FLAC, Ogg Vorbis, Opus or MP3. Needs the files adapter, as do the next two. */
+/** WAV, FLAC, Ogg Vorbis, Opus or MP3. The codecs need the files adapter. */
 KNELL_API knell_result knell_sound_from_file(const char* path, knell_storage storage,
                                              const knell_sound_settings* settings, knell_sound** out);
 /** The same from a file's bytes, which are copied. */
@@ -288,7 +288,7 @@ KNELL_API knell_result knell_sound_from_variations(knell_sound* const* choices, 
 /** All play together, as one voice. */
 KNELL_API knell_result knell_sound_from_layers(knell_sound* const* layers, size_t count,
                                                const knell_sound_settings* settings, knell_sound** out);
-/** The text of a `.sound.json` file. Its paths are relative to `folder`, which may be NULL. Needs the files adapter. */
+/** The text of a `.sound.json` file. Its paths are relative to `folder`, which may be NULL. Needs the data adapter. */
 KNELL_API knell_result knell_sound_from_json(const char* text, const char* folder, knell_sound** out);
 /** Another sound that shares these samples. */
 KNELL_API knell_result knell_sound_with(const knell_sound* sound, const knell_sound_settings* settings,
@@ -297,6 +297,9 @@ KNELL_API knell_result knell_sound_with(const knell_sound* sound, const knell_so
 KNELL_API void knell_sound_destroy(knell_sound* sound);
 KNELL_API knell_result knell_sound_get_settings(knell_sound* sound, knell_sound_settings* out, size_t size);
 KNELL_API knell_result knell_sound_get_format(const knell_sound* sound, knell_format* out, size_t size);
+/** Its own samples, with no volume or pitch applied. Past its end they are 0. */
+KNELL_API knell_result knell_sound_read(const knell_sound* sound, int64_t first_frame, float* interleaved,
+                                        size_t frames);
 
 /* Every setting by its key in sound files, for editors and for those that knell_sound_settings lacks. */
 
@@ -352,13 +355,68 @@ KNELL_API knell_result knell_live_push(knell_live* live, const float* interleave
 /** Any thread. What is pushed and not yet played. */
 KNELL_API knell_result knell_live_get_buffered(knell_live* live, double* seconds);
 
-/** All the sounds in and under a folder. Needs the files adapter. A faulty file is logged; the rest load. */
+/** All the sounds in and under a folder. Needs the data adapter. A faulty file is logged; the rest load. */
 KNELL_API knell_result knell_library_create(knell_engine* engine, const char* folder, knell_library** out);
 KNELL_API void knell_library_destroy(knell_library* library);
 /** `ui/click.sound.json` is called "ui/click". The sound follows edits to its file. Destroy it like any other. */
 KNELL_API knell_result knell_library_get(knell_library* library, const char* name, knell_sound** out);
 /** Once a frame, to reload the files that change. */
 KNELL_API knell_result knell_library_poll(knell_library* library);
+
+/* ---- The game's own decoders and files. Any thread but the audio thread may run these callbacks, and their `release`,
+ * several at once. Each open decoder or file is read by one thread at a time. */
+
+/** Fills all the frames, which lie within the sound, and follow on from the last call's unless a voice has jumped. */
+typedef knell_bool (*knell_decode_fn)(void* cursor, int64_t first_frame, float* interleaved, size_t frames);
+
+typedef struct knell_decoder {
+  uint32_t struct_size;
+  int32_t channels, rate;
+  knell_storage storage;
+  int64_t frames;
+  int64_t loop_start, loop_end; /**< Frames. Equal if it has no loop points. */
+  knell_decode_fn read;
+  void* (*open)(void* user); /**< A cursor for one reader, or NULL on failure. With no `open`, `user` is the cursor. */
+  knell_release_fn close;    /**< Of a cursor. May be NULL, as may `release`. */
+  knell_release_fn release;
+  void* user;
+} knell_decoder;
+
+/** Fills in `decoder`, or returns false to leave the sound to knell. `name` is an audio file's path or, for a part that
+ * knell would synthesise, a sound file of that part alone: so a game can keep those, or make them elsewhere. */
+typedef knell_bool (*knell_load_audio_fn)(void* user, const char* name, knell_bool is_synthesised,
+                                          knell_decoder* decoder);
+
+KNELL_API knell_result knell_decoder_init(knell_decoder* decoder, size_t size);
+KNELL_API knell_result knell_sound_from_decoder(const knell_decoder* decoder, const knell_sound_settings* settings,
+                                                knell_sound** out);
+/** From now on, in this process, it is asked first for the audio of sound files. NULL removes it. */
+KNELL_API knell_result knell_set_audio_loader(knell_load_audio_fn load, knell_release_fn release, void* user);
+
+typedef struct knell_file_info {
+  int64_t size;
+  int64_t version; /**< A library reloads a file when this changes. */
+  knell_bool is_folder;
+} knell_file_info;
+
+/** Fills all the bytes, which lie within the file. */
+typedef knell_bool (*knell_read_file_fn)(void* file, int64_t offset, void* bytes, size_t count);
+
+/** A source of files, such as a pak. Paths have `/`, and no `.` or `..`. */
+typedef struct knell_file_reader {
+  uint32_t struct_size;
+  knell_bool (*info)(void* user, const char* path, knell_file_info* out); /**< False sends knell to the disk. */
+  void* (*open)(void* user, const char* path);                            /**< NULL on failure. */
+  knell_read_file_fn read;
+  knell_release_fn close; /**< Of a file. May be NULL, as may the next two. */
+  const char* (*list)(void* user, const char* folder, size_t index); /**< A name in a folder; NULL past the last. */
+  knell_release_fn release;
+  void* user;
+} knell_file_reader;
+
+KNELL_API knell_result knell_file_reader_init(knell_file_reader* reader, size_t size);
+/** From now on, all that knell reads in this process is asked of it first. NULL removes it. Needs the data adapter. */
+KNELL_API knell_result knell_set_file_reader(const knell_file_reader* reader);
 
 /* ---- Voices */
 
@@ -824,7 +882,7 @@ KNELL_API knell_result knell_access_get_category(knell_access* access, const cha
                                                  knell_category_settings* out, size_t size);
 KNELL_API knell_result knell_access_set_category(knell_access* access, const char* category,
                                                  const knell_category_settings* settings);
-/** The player's settings file; one that is not there gives the defaults. These two need the files adapter. */
+/** The player's settings file; one that is not there gives the defaults. These two need the data adapter. */
 KNELL_API knell_result knell_access_load(knell_access* access, const char* path);
 KNELL_API knell_result knell_access_save(knell_access* access, const char* path);
 

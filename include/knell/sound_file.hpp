@@ -157,6 +157,8 @@ struct SoundContext {
   std::function<void(const std::filesystem::path&)> on_file{};
   AudioCache* audio = nullptr;                ///< Lets several calls share what they decode. Used only during the call.
   AudioLoader load_audio = load_with_codecs;  ///< Null reads no audio file.
+  /// Offered each part that would be synthesised. It returns the same samples, made earlier or elsewhere, or no sound.
+  std::function<Sound(const SoundSource&)> load_synthesised{};
 };
 
 Sound make_sound(const SoundDesc& desc, const SoundContext& context = {});

@@ -46,6 +46,13 @@ bool has_repeating_part(const Sound& sound) {
                              [](const Sound& part) { return repeats(part.settings()) || has_repeating_part(part); });
 }
 
+Sound with_samples_of(const Sound& other, const Sound& sound) {
+  if (!other) return sound;
+  Sound both = other.with(sound.settings());
+  for (const std::string& warning : sound.warnings()) both = both.with_warning(warning);
+  return both;
+}
+
 /// Turns one description, and all the files that it leads to, into a sound.
 class SoundMaker {
  public:
@@ -64,6 +71,8 @@ class SoundMaker {
     Sound sound =
         std::visit([&](const auto& source) { return make_from(source, settings, desc.kept_defaults); }, desc.source);
     --depth_;
+    if (context_.load_synthesised && sound.parts().empty() && !std::holds_alternative<FileSource>(desc.source))
+      sound = with_samples_of(context_.load_synthesised(desc.source), sound);
     if (repeats(sound.settings()) && has_repeating_part(sound))
       return failure(R"("repeat" is on the whole and on a part of it, and repeats do not nest)", settings);
     for (const std::string& warning : desc.warnings) sound = sound.with_warning(warning);

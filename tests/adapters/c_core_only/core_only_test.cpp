@@ -24,7 +24,7 @@ TEST_F(CoreOnly, CallsIntoMissingAdaptersSayWhich) {
   EXPECT_EQ(knell_device_create(engine, nullptr, &device), KNELL_NOT_BUILT);
   EXPECT_STREQ(knell_last_error(), "knell_device_create: this library was built without the device adapter");
   EXPECT_EQ(knell_sound_load("coin.wav", &sound), KNELL_NOT_BUILT);
-  EXPECT_TRUE(std::string{knell_last_error()}.ends_with("files adapter"));
+  EXPECT_TRUE(std::string{knell_last_error()}.ends_with("data adapter"));
   EXPECT_EQ(knell_mesh_create(&mesh), KNELL_NOT_BUILT);
   EXPECT_EQ(knell_use_sofa(engine, "ears.sofa"), KNELL_NOT_BUILT);
 }
