@@ -9,13 +9,12 @@
 namespace knell::c_api {
 namespace {
 
-knell_decoder blank_decoder(Storage storage = Storage::automatic) {
+knell_decoder blank_decoder() {
   const AudioFormat format;
   knell_decoder blank{};
   blank.struct_size = sizeof blank;
   blank.channels = format.channels;
   blank.rate = format.rate;
-  blank.storage = static_cast<knell_storage>(storage);
   return blank;
 }
 
@@ -59,7 +58,7 @@ class CallbackDecoder final : public Decoder {
   std::int64_t at_ = 0;
 };
 
-Sound sound_of(const knell_decoder& decoder, SoundSettings settings = {}) {
+Sound sound_of(const knell_decoder& decoder, SoundSettings settings) {
   const auto open =
       [game = std::make_shared<const Callbacks<knell_decoder>>(decoder)]() -> Result<std::unique_ptr<Decoder>> {
     if (game->c.read == nullptr) return Error{"the decoder has no read function"};
@@ -85,9 +84,10 @@ Sound ask_loader(const std::string& name, bool is_synthesised, Storage storage) 
   std::unique_lock lock{loader_mutex};
   const auto loader = game_loader;
   lock.unlock();
-  knell_decoder decoder = blank_decoder(storage);
-  const bool has_it = loader && loader->c.load(loader->c.user, name.c_str(), is_synthesised ? 1 : 0, &decoder) != 0;
-  return has_it ? sound_of(decoder) : Sound{};
+  if (!loader) return {};
+  const std::unique_ptr<knell_sound> sound{
+      loader->c.load(loader->c.user, name.c_str(), is_synthesised ? 1 : 0, static_cast<knell_storage>(storage))};
+  return sound ? sound->sound : Sound{};
 }
 
 class CallbackFile final : public InputFile {

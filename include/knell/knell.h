@@ -382,10 +382,11 @@ typedef struct knell_decoder {
   void* user;
 } knell_decoder;
 
-/** Fills in `decoder`, or returns false to leave the sound to knell. `name` is an audio file's path or, for a part that
- * knell would synthesise, a sound file of that part alone: so a game can keep those, or make them elsewhere. */
-typedef knell_bool (*knell_load_audio_fn)(void* user, const char* name, knell_bool is_synthesised,
-                                          knell_decoder* decoder);
+/** Returns a sound with the samples, which knell destroys, or NULL to leave them to knell. `name` is an audio file's
+ * path or, for a part that knell would synthesise, a sound file of that part alone: so a game can make those elsewhere.
+ */
+typedef knell_sound* (*knell_load_audio_fn)(void* user, const char* name, knell_bool is_synthesised,
+                                            knell_storage storage);
 
 KNELL_API knell_result knell_decoder_init(knell_decoder* decoder, size_t size);
 KNELL_API knell_result knell_sound_from_decoder(const knell_decoder* decoder, const knell_sound_settings* settings,

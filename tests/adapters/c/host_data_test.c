@@ -68,12 +68,11 @@ static knell_bool pak_read(void* file, int64_t offset, void* bytes, size_t count
   return 1;
 }
 
-static knell_bool load_own_format(void* user, const char* name, knell_bool is_synthesised, knell_decoder* decoder) {
+static knell_sound* load_own_format(void* user, const char* name, knell_bool is_synthesised, knell_storage storage) {
   (void)user;
+  (void)storage;
   loads_of_synthesis += is_synthesised && strstr(name, "440") != NULL;
-  decoder->frames = RATE;
-  decoder->read = decode_tone;
-  return strstr(name, "a.own") != NULL;
+  return strstr(name, "a.own") != NULL ? tone(500) : NULL;
 }
 
 void test_a_sound_file_loads_through_the_games_reader_and_loader(void) {
