@@ -63,7 +63,7 @@ struct MaterialDesc {
 /// The one table that impacts, footsteps, walls, rooms and captions read.
 class MaterialTable {
  public:
-  static constexpr std::size_t built_in_count = 14;
+  static constexpr std::size_t built_in_count = 18;
   static constexpr std::size_t capacity = 4096;
 
   /// Holds the built-in materials.

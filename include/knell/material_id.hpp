@@ -20,6 +20,10 @@ enum class Material : std::uint16_t {
   snow = 11,
   water = 12,
   padding = 13,
+  foliage = 14,  ///< Bushes and the crowns of trees.
+  sand = 15,
+  mud = 16,
+  leaves = 17,  ///< Fallen ones, underfoot.
 };
 
 }  // namespace knell

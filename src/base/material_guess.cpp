@@ -13,7 +13,7 @@ struct MaterialSynonyms {
   std::string_view words;  ///< With a space on both sides of each.
 };
 
-constexpr std::array<MaterialSynonyms, 13> material_synonyms{{
+constexpr std::array<MaterialSynonyms, 16> material_synonyms{{
     {Material::stone,
      " rock concrete cement brick marble granite slate tile ceramic asphalt plaster stucco masonry cobble cobblestone "
      "limestone sandstone pavement "},
@@ -21,14 +21,17 @@ constexpr std::array<MaterialSynonyms, 13> material_synonyms{{
     {Material::metal, " steel iron aluminium aluminum copper brass bronze chrome tin gold silver rust "},
     {Material::glass, " window mirror crystal ice "},
     {Material::rubber, " tyre tire linoleum "},
-    {Material::dirt, " soil mud earth sand clay "},
+    {Material::dirt, " soil earth clay "},
     {Material::plastic, " vinyl pvc acrylic nylon "},
     {Material::carpet, " rug fabric cloth curtain felt "},
-    {Material::grass, " lawn turf moss foliage leaf leaves hedge "},
+    {Material::grass, " lawn turf moss "},
     {Material::gravel, " pebble rubble shingle "},
     {Material::snow, " snowy "},
     {Material::water, " river lake ocean sea pond puddle "},
     {Material::padding, " padded foam cushion pillow mattress plush sofa upholstery acoustic "},
+    {Material::foliage, " leaf hedge bush bushes shrub fern ivy canopy "},
+    {Material::sand, " sandy beach dune "},
+    {Material::mud, " muddy swamp bog "},
 }};
 
 std::optional<Material> material_by_synonym(const std::string& word) {

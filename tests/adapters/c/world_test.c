@@ -21,7 +21,7 @@ static knell_material add_felt(void) {
   knell_material felt, found;
   OK(knell_set_material(engine, &desc, &felt));
   OK(knell_find_material(engine, "M_Felt_02", &found));
-  CHECK(felt == KNELL_MATERIAL_PADDING + 1 && found == felt);
+  CHECK(felt == 18 && found == felt);
   return felt;
 }
 

@@ -11,7 +11,7 @@ TEST(MaterialTable, BuiltInNamesHaveTheirFixedIds) {
   const MaterialTable table;
   int id = 0;
   for (const char* name : {"default", "stone", "wood", "metal", "glass", "rubber", "dirt", "plastic", "carpet", "grass",
-                           "gravel", "snow", "water", "padding"}) {
+                           "gravel", "snow", "water", "padding", "foliage", "sand", "mud", "leaves"}) {
     EXPECT_EQ(table.find(name), static_cast<Material>(id++)) << name;
   }
   EXPECT_EQ(table.size(), MaterialTable::built_in_count);
