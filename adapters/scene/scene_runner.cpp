@@ -36,6 +36,7 @@ struct SceneRunner::Parts : scene_run::Performance {
   std::size_t mix(std::span<float> room, std::int64_t last_frame) {
     const int channels = engine.channels();
     const std::int64_t frames = std::min(std::ssize(room) / channels, std::min(next_update, last_frame) - rendered);
+    engine.service();
     engine.render(room.first(static_cast<std::size_t>(frames * channels)), channels);
     rendered += frames;
     return static_cast<std::size_t>(frames);

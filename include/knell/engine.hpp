@@ -193,6 +193,7 @@ class Engine {
 
   /// Decodes ahead for streams, and warns if sounds have waited a second for an update. A thread that calls this
   /// every few milliseconds takes the decoding off `update()`, between `set_serviced(true)` and `(false)`.
+  /// Threads that call it at once take different files, so a spare one keeps a slow file from starving the rest.
   void service();
   void set_serviced(bool serviced);
 

@@ -92,6 +92,8 @@ void for_each_setting(Visit visit) {
                 0, any, "Radius", "m", space}, &S::radius, &P::radius);
   visit(Setting{"doppler", "Motion shifts its pitch.",
                 0, 1, "Doppler", "", space}, &S::doppler, &P::doppler);
+  visit(Setting{"ambix", "Its four channels are first-order ambisonics, in AmbiX's order.",
+                0, 1, "AmbiX", "", space, part}, &S::ambix);
   visit(Setting{"reverb_send", "How much of it reaches the room's reverb.",
                 0, 16, "Reverb", "", space, layer, {0, 2}, "", &C::reverb_send}, &S::reverb_send, &P::reverb_send);
   visit(Setting{"category", "Its bus: music, ambience, effects, impacts, footsteps, voice, ui, or the game's own.",

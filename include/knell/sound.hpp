@@ -84,6 +84,7 @@ struct SoundSettings {
   int beats_per_bar = 4;
   std::vector<Marker> markers{};
   SoundCurves curves{};
+  bool ambix = false;  ///< Its first four channels are an AmbiX sound field. An `.amb` file needs no setting.
 
   friend bool operator==(const SoundSettings&, const SoundSettings&) = default;
 };
@@ -133,6 +134,8 @@ class Sound {
 
   /// Makes the samples now, if they are not made yet. The error names the sound.
   Status preload() const;
+  /// True once the samples are made, or have failed. A play while another thread is making them starts when they are.
+  bool is_ready() const;
   /// Preloads. The loop is what would apply if the sound looped. A sound of parts answers for its first.
   Result<AudioFormat> format() const;
   /// Preloads, and opens the sound's own samples: every channel, with no volume or pitch applied.

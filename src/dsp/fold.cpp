@@ -8,19 +8,22 @@
 
 namespace knell {
 
+int dsp::speaker_of(int channel, int channels, std::uint32_t speakers) {
+  constexpr std::array<std::uint32_t, 8> usual_speakers{0x4, 0x3, 0x7, 0x33, 0x37, 0x3F, 0x70F, 0x63F};
+  speakers &= (1U << known_speakers) - 1;
+  if (channels <= 2 || std::popcount(speakers) < channels) speakers = usual_speakers[channels - 1];
+  for (int i = 0; i < channel; ++i) speakers &= speakers - 1;
+  return std::countr_zero(speakers);
+}
+
 dsp::StereoGains dsp::stereo_fold(int channel, int channels, std::uint32_t speakers) {
   constexpr float half_power = 0.70710678F;
   constexpr StereoGains l{1, 0}, r{0, 1}, c{half_power, half_power}, lfe{}, ls{half_power, 0}, rs{0, half_power},
       cs{0.5F, 0.5F};
   // By the mask's bits: the front, the back, beside the centre, behind, the sides, and seven overhead.
   constexpr std::array by_speaker{l, r, c, lfe, ls, rs, l, r, cs, ls, rs, cs, ls, cs, rs, ls, cs, rs};
-  constexpr std::array<std::uint32_t, 8> usual_speakers{0x4, 0x3, 0x7, 0x33, 0x37, 0x3F, 0x70F, 0x63F};
-
-  if (channels == 1) return {1, 1};
-  speakers &= (1U << by_speaker.size()) - 1;
-  if (channels == 2 || std::popcount(speakers) < channels) speakers = usual_speakers[channels - 1];
-  for (int i = 0; i < channel; ++i) speakers &= speakers - 1;
-  return by_speaker[std::countr_zero(speakers)];
+  static_assert(by_speaker.size() == known_speakers);
+  return channels == 1 ? StereoGains{1, 1} : by_speaker[speaker_of(channel, channels, speakers)];
 }
 
 float dsp::conversion_gain(int from, int from_channels, int to, int to_channels) {

@@ -14,7 +14,8 @@ constexpr std::size_t diffuser_slide = 8 * quantum;
 }  // namespace
 
 Reverb::Reverb(int rate)
-    : lengths_(reverb_line_lengths(rate)),
+    : rate_(rate),
+      lengths_(reverb_line_lengths(rate)),
       pre_delay_(static_cast<std::size_t>(longest_pre_delay * static_cast<float>(rate))),
       quanta_to_sleep_(static_cast<int>((pre_delay_.longest_delay() + 2 * lengths_.back()) / quantum)) {
   for (std::size_t i = 0; i < reverb_lines; ++i) lines_[i] = DelayLine{lengths_[i]};
@@ -43,6 +44,7 @@ void Reverb::prepare_input(const float* input, const Settings& target, float sha
     scale(input, gain, newest);
   else
     std::fill_n(newest, quantum, 0.0F);
+  dc_blocker_.process(newest, rate_, newest);
   pre_delay_.written();
   // The shortest line is already that much of a pre-delay.
   const std::size_t delay =

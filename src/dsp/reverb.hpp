@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dsp/block.hpp"
+#include "dsp/dc.hpp"
 #include "dsp/delay_line.hpp"
 #include "dsp/reverb_kernels.hpp"
 #include "dsp/reverb_tuning.hpp"
@@ -35,6 +36,7 @@ class Reverb {
   void prepare_input(const float* input, const Settings& target, float share);
   void diffuse_input(const float* delayed);
 
+  int rate_;
   std::array<std::size_t, reverb_lines> lengths_;
   std::array<DelayLine, reverb_lines> lines_;
   ShelfStates shelf_states_{};
@@ -44,6 +46,7 @@ class Reverb {
   MovingTap pre_delay_tap_;
   ReverbTuning tuning_;
   float input_gain_ = 0;
+  DcBlocker dc_blocker_;
   int quanta_to_sleep_, awake_for_ = 0;
   Block input_;
   std::array<Block, reverb_lines> rows_;

@@ -45,7 +45,7 @@ Engine::Parts::Parts(EngineSettings given)
       acoustics(settings.emitters, settings.seed, settings.space, materials),
       manager(settings.emitters, settings.voices, voices, categories, tracks, logger),
       rooms(settings.rate),
-      output(settings.mode, {settings.rate, dsp::quantum, mixer.track_slots() + room_sources, max_categories}, retired,
+      output(settings.mode, {settings.rate, dsp::quantum, mixer.strip_slots() + room_sources, max_categories}, retired,
              logger),
       host_channels(channels_of(settings.mode)) {
   parameters.reserve(max_parameters);
@@ -59,7 +59,7 @@ UpdateTime Engine::Parts::time(float seconds) const {
   return time;
 }
 
-void Engine::Parts::commit(double seconds) {
+void Engine::Parts::commit(double seconds, bool may_wait) {
   voices.recycle();
   tracks.collect();
   retired.collect(mixer.adopted());
@@ -67,7 +67,9 @@ void Engine::Parts::commit(double seconds) {
   waiting_since.store(VoiceState::never, std::memory_order_relaxed);
   cues_are_current = began_is_current = false;
 
-  const UpdateTime now = last_update = time(static_cast<float>(seconds));
+  last_update = time(static_cast<float>(seconds));
+  last_update.may_wait = may_wait;
+  const UpdateTime& now = last_update;
   listeners.advance(now.seconds);
   // A glide that lasts until the next update joins the positions with no steps between.
   const int glide_quanta = quanta_in(std::clamp(now.seconds, shortest_glide, 0.05F), settings.rate);
@@ -93,7 +95,7 @@ void Engine::Parts::commit(double seconds) {
 }
 
 void Engine::Parts::pump_unless_serviced() {
-  if (!serviced.load(std::memory_order_relaxed)) streams.pump(logger);
+  if (!serviced.load(std::memory_order_relaxed)) streams.top_up(logger);
 }
 
 void Engine::Parts::warn_if_never_updated() {
@@ -121,13 +123,13 @@ void Engine::update(double seconds) {
   const int count = parts.mix_in_update ? parts.take_host_channels(channels()) : 0;
   // No frame waits until there is a sound card or something has been rendered.
   parts.acoustics.set_unhurried(clock() == 0 && !parts.serviced.load(std::memory_order_relaxed));
-  parts.commit(seconds);
+  parts.commit(seconds, false);
   if (count == 0) return;
 
   parts.frames_owed += seconds * rate();
   while (parts.frames_owed >= 1 - 1e-6) {
     const auto frames = std::min(static_cast<std::size_t>(parts.frames_owed + 1e-6), parts.unheard_mix.size() / count);
-    parts.streams.pump(parts.logger);
+    parts.streams.fill(parts.logger);
     parts.mixer.render(std::span{parts.unheard_mix}.first(frames * count), count, true);
     parts.frames_owed -= static_cast<double>(frames);
   }
@@ -139,7 +141,7 @@ void Engine::set_mix_in_update(bool on) {
 }
 
 void Engine::service() {
-  parts_->streams.pump(parts_->logger);
+  parts_->streams.service(parts_->logger);
   parts_->warn_if_never_updated();
 }
 

@@ -22,10 +22,11 @@ Cue Engine::Parts::cue_of(const VoiceState& voice, const Arrival& arrival) {
           .loudness = manager.level_now(voice) * voice.own_gain * volume * arrival.gain,
           .began = is_new};
   cue.muffled = arrival.muffled;
-  if (!voice.timeline.loops() && !voice.content->live) {
-    const double frames_a_second = voice.step * settings.rate;
-    cue.played = static_cast<float>(voice.position / frames_a_second);
-    cue.remaining = static_cast<float>((static_cast<double>(voice.timeline.end()) - voice.position) / frames_a_second);
+  if (const Playhead& playhead = voice.playhead; playhead.timeline.end() != endless) {
+    const double frames_a_second = playhead.step * settings.rate;
+    cue.played = static_cast<float>(playhead.position / frames_a_second);
+    cue.remaining =
+        static_cast<float>((static_cast<double>(playhead.timeline.end()) - playhead.position) / frames_a_second);
   }
   if (!voice.spatial) return cue;
 

@@ -67,7 +67,7 @@ struct Engine::Parts {
 
   UpdateTime time(float seconds = 0) const;
   /// All of an update but the mixing.
-  void commit(double seconds);
+  void commit(double seconds, bool may_wait);
   void pump_unless_serviced();
   void warn_if_never_updated();
   /// A category's bus, which is added if it is new.

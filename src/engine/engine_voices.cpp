@@ -37,9 +37,7 @@ void Engine::seek(Voice voice, double seconds) {
 double Engine::playback_position(Voice voice) const {
   const VoiceState* state = parts_->voices.find(voice);
   if (state == nullptr) return 0;
-  if (state->seek_to || state->content == nullptr) return state->seek_to.value_or(0);
-  const double fraction = state->position - std::floor(state->position);
-  return (static_cast<double>(state->frame_in_sound()) + fraction) / state->content->format.rate;
+  return state->seek_to || !state->playhead.source ? state->seek_to.value_or(0) : state->playhead.seconds();
 }
 
 bool Engine::is_playing(Voice voice) const {

@@ -14,6 +14,7 @@ namespace {
 MixPlan plan_with_room_for(std::size_t track_slots) {
   MixPlan plan;
   plan.tracks.reserve(track_slots);
+  plan.strips.reserve(strip_slots_for(track_slots));
   plan.buses.reserve(max_categories);
   plan.duckings.reserve(max_duckings);
   return plan;
@@ -23,7 +24,7 @@ MixPlan plan_with_room_for(std::size_t track_slots) {
 
 Quantum::Quantum(int output_rate)
     : rate(output_rate), glide_quanta(quanta_in(shortest_glide, rate)), linger_quanta(quanta_in(0.005F, rate)) {
-  for (std::vector<float>& span : gathered) span.resize(dsp::Resampler::longest_span + dsp::overrun);
+  gathered.resize(dsp::Resampler::longest_span + dsp::overrun);
 }
 
 Mixer::Mixer(int rate, std::size_t track_slots)
@@ -31,9 +32,10 @@ Mixer::Mixer(int rate, std::size_t track_slots)
       starts_(track_slots),
       statuses_(track_slots),
       tracks_(track_slots),
+      strips_(strip_slots_for(track_slots)),
       entries_(track_slots),
       quantum_(rate),
-      rooms_(rate, static_cast<std::uint32_t>(track_slots)),
+      rooms_(rate, static_cast<std::uint32_t>(strips_.size())),
       output_(rate) {
   dsp::running_target();
 }
@@ -68,11 +70,12 @@ void Mixer::adopt(const MixPlan& plan) {
   for (std::size_t i = plan.tracks.size(); i-- > 0;) {
     const TrackPlan& wanted = plan.tracks[i];
     Track& track = tracks_[wanted.slot];
-    if (track.serial() != wanted.serial) track.begin(starts_[wanted.slot], wanted.serial);
+    if (track.serial() != wanted.serial) track.begin(starts_[wanted.slot], wanted.serial, strips_);
     entries_[--first_entry_[wanted.bus]] = {&wanted, &track, &statuses_[wanted.slot]};
   }
   glide_left_ = plan.glide_quanta;
   quantum_.ears = plan.ears;
+  quantum_.strip_plans = plan.strips.data();
   adopted_.store(plan.serial, std::memory_order_release);
 }
 
@@ -115,7 +118,7 @@ HWY_FLATTEN void Mixer::mix_tracks(std::size_t bus) {
   for (const auto& [plan, track, status] :
        std::span{entries_}.subspan(first_entry_[bus], first_entry_[bus + 1] - first_entry_[bus])) {
     if (track->is_finished()) continue;
-    if (!quantum_.batch.has_room_for(Track::most_strips)) quantum_.batch.mix();
+    if (!quantum_.batch.has_room_for(track->strips())) quantum_.batch.mix();
     track->mix(*plan, quantum_);
     // One that has finished has only silence in the batch, so the game thread may free its samples at once.
     status->report({track->position(), quantum_.now + dsp::quantum}, track->is_finished());

@@ -24,6 +24,7 @@ class Mixer {
   // The game thread.
 
   std::size_t track_slots() const { return tracks_.size(); }
+  std::size_t strip_slots() const { return strips_.size(); }
   /// Only for a slot that is in no plan yet, or whose track has finished.
   TrackStart& start_of(std::size_t slot) { return starts_[slot]; }
   TrackStatus& status_of(std::size_t slot) { return statuses_[slot]; }
@@ -63,6 +64,7 @@ class Mixer {
   std::atomic<bool> rendering_{false};
 
   std::vector<Track> tracks_;
+  std::vector<Track::Strip> strips_;
   std::vector<Entry> entries_;                                 // The plan's tracks, sorted by bus.
   std::array<std::size_t, max_categories + 1> first_entry_{};  // Of each bus, and then the end.
   int glide_left_ = 1;

@@ -28,6 +28,7 @@ struct MixPlan {
   bool narrow_range = false;
   std::optional<float> ceiling{};  ///< The highest true peak, as a gain.
   std::vector<TrackPlan> tracks{};
+  std::vector<StripPlan> strips{};
   std::vector<BusPlan> buses = std::vector<BusPlan>(1);
   std::vector<DuckingPlan> duckings{};  ///< Each keeps its place.
   RoomsPlan rooms{};

@@ -8,8 +8,10 @@
 #include "dsp/block.hpp"
 #include "dsp/resampler.hpp"
 #include "knell/spatializer.hpp"
+#include "mixer/joins.hpp"
 #include "mixer/planes.hpp"
 #include "mixer/strip_batch.hpp"
+#include "mixer/track_plan.hpp"
 
 namespace knell {
 
@@ -28,6 +30,7 @@ struct Quantum {
   std::uint64_t now = 0;  ///< Its first frame.
   float share = 1;        ///< Of the way left to the plan's routings that this quantum covers.
   std::array<Spatializer*, outlet::ears> ears{};
+  const StripPlan* strip_plans = nullptr;
 
   // The bus being mixed.
   Planes* planes = nullptr;
@@ -40,7 +43,9 @@ struct Quantum {
   }
 
   dsp::Resampler resampler;
-  std::array<std::vector<float>, 3> gathered;  ///< For source spans not in one piece: left, right and their mean.
+  std::vector<float> gathered;                          ///< For a span of a source that is not in one piece.
+  std::array<dsp::Block, max_sound_channels> channels;  ///< Of a track that mixes them.
+  Joins joins;
   dsp::Block faded_out;
   StripBatch batch;
 };

@@ -28,16 +28,8 @@ void Router::send(const float* block, dsp::Slope level, const Routing& target, Q
   for_each_outlet(now_.mask & outlet::plane_mask, [&](std::size_t plane) {
     quantum.batch.route(planes[plane], glide_gain(plane, level, target, quantum.share));
   });
-  quantum.batch.add_strip(block, dsp::approach(now_.pole, target.pole, quantum.share), filter_states_[0]);
+  quantum.batch.add_strip(block, dsp::approach(now_.pole, target.pole, quantum.share), filter_state_);
   if (now_.mask > outlet::plane_mask || (ears_linger_[0] | ears_linger_[1]) != 0) send_to_ears(level, target, quantum);
-}
-
-HWY_NOINLINE void Router::send_side(int channel, const float* block, dsp::Slope level, const Routing& target,
-                                    Quantum& quantum) {
-  if (channel == 0) pole_ = dsp::approach(now_.pole, target.pole, quantum.share);
-  quantum.planes->claim(outlet::front_mask);
-  quantum.batch.route((*quantum.planes)[channel], glide_gain(channel, level, target, quantum.share));
-  quantum.batch.add_strip(block, pole_, filter_states_[channel]);
 }
 
 HWY_NOINLINE void Router::send_to_ears(dsp::Slope level, const Routing& target, Quantum& quantum) {

@@ -17,8 +17,6 @@ class Router {
 
   /// One quantum of a mono sound, at `level` times its routing's gains.
   void send(const float* block, dsp::Slope level, const Routing& target, Quantum& quantum);
-  /// One channel of a stereo sound that is not spatial, to its own front speaker. Send the left one first.
-  void send_side(int channel, const float* block, dsp::Slope level, const Routing& target, Quantum& quantum);
 
   /// True if it sends nothing, and nothing waits for more blocks.
   bool is_idle() const { return now_.mask == 0 && ears_linger_ == decltype(ears_linger_){}; }
@@ -28,8 +26,7 @@ class Router {
   void send_to_ears(dsp::Slope level, const Routing& target, Quantum& quantum);
 
   Routing now_;
-  dsp::Slope pole_{};
-  std::array<float, 2> filter_states_{};
+  float filter_state_ = 0;
   std::array<std::uint8_t, outlet::ears> ears_linger_{};
   std::uint32_t source_ = 0;
 };

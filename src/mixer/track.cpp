@@ -3,30 +3,38 @@
 #include <hwy/base.h>
 
 #include <algorithm>
+#include <cmath>
 
-#include "mixer/source_reader.hpp"
+#include "sound/generator.hpp"
 
 namespace knell {
 namespace {
+
+/// Output frames before its start at which a track looks for an end to join, and then begins, so that its filters ring
+/// in as the other's ring out. Ends are noted twice as early.
+constexpr std::uint64_t join_ahead = 3 * dsp::quantum;
 
 dsp::Step fixed_step(double step) {
   // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and quicker than a call for every voice.
   return static_cast<dsp::Step>(static_cast<std::int64_t>(std::min(step, dsp::largest_step) * 0x1p32 + 0.5));
 }
 
+/// The most source frames that the resampler's filters read to either side.
+double filter_reach(double step) { return 8 + 16 * step; }
+
 }  // namespace
 
-void Track::begin(const TrackStart& start, std::uint32_t serial) {
+void Track::begin(const TrackStart& start, std::uint32_t serial, std::span<Strip> strip_slots) {
   *this = {};
   source_ = start;
+  strips_ = &strip_slots[start.first_strip];
   serial_ = serial;
   cursor_ = start.cursor;
   stage_ = Stage::waiting;
-  stereo_ = start.ring != nullptr ? start.ring->channels() == 2 : !start.clip[1].empty();
 }
 
 void Track::mix(const TrackPlan& plan, Quantum& quantum) {
-  if (stage_ == Stage::waiting && plan.open && source_.start_frame < quantum.now + dsp::quantum) start(plan, quantum);
+  if (stage_ == Stage::waiting && plan.open) start_if_due(plan, quantum);
   if (stage_ == Stage::playing)
     play(plan, quantum);
   else if (stage_ == Stage::lingering)
@@ -35,18 +43,34 @@ void Track::mix(const TrackPlan& plan, Quantum& quantum) {
     stage_ = Stage::finished;
 }
 
-HWY_NOINLINE void Track::start(const TrackPlan& plan, const Quantum& quantum) {
+HWY_NOINLINE void Track::start_if_due(const TrackPlan& plan, const Quantum& quantum) {
+  if (source_.start_frame >= quantum.now + join_ahead) return;
+  const bool from_first = cursor_.frame == source_.timeline.first() && cursor_.fraction == 0;
+  const bool may_join = from_first && source_.start_frame > quantum.now && plan.step != 1;
+  const std::optional<double> shift = may_join ? quantum.joins.shift_for(source_.start_frame, plan.step) : std::nullopt;
+  if (!shift && source_.start_frame >= quantum.now + dsp::quantum) return;
+
   stage_ = Stage::playing;
   step_ = plan.step;
   // A sound's own first sample is not faded; any other is.
-  gate_.jump(cursor_.frame == 0 && cursor_.fraction == 0);
+  gate_.jump(from_first);
   volume_.jump(plan.volume, quantum.now);
-  router_.jump(plan.routing, plan.slot);
-  lead_in_ = static_cast<std::uint32_t>(std::max(source_.start_frame, quantum.now) - quantum.now);
-  cursor_.advance(fixed_step(step_), -std::int64_t{lead_in_});
-  // Past half a second the disk is in trouble, and losing more of the sound would be worse than being late.
-  may_skip_ = source_.keeps_time ? quantum.rate / 2 : 0;
-  skip(static_cast<std::int64_t>(quantum.now + lead_in_ - source_.start_frame));
+  for (std::uint32_t i = 0; i < source_.strips; ++i) {
+    const StripPlan& wanted = quantum.strip_plans[plan.first_strip + i];
+    strips_[i].router.jump(wanted.routing, source_.first_strip + i);
+    strips_[i].dc_blocker = {};
+    strips_[i].weights = wanted.weights;
+  }
+  if (shift) {
+    shift_ = static_cast<float>(*shift);
+    cursor_ = dsp::Cursor::at(position() - (static_cast<double>(source_.start_frame - quantum.now) + *shift) * step_);
+  } else {
+    lead_in_ = static_cast<std::uint32_t>(std::max(source_.start_frame, quantum.now) - quantum.now);
+    cursor_.advance(fixed_step(step_), -std::int64_t{lead_in_});
+    // Past half a second the disk is in trouble, and losing more of the sound would be worse than being late.
+    may_skip_ = source_.keeps_time ? quantum.rate / 2 : 0;
+    skip(static_cast<std::int64_t>(quantum.now + lead_in_ - source_.start_frame));
+  }
   method_ = dsp::Resampler::method_for(cursor_, fixed_step(step_));
 }
 
@@ -56,69 +80,115 @@ void Track::skip(std::int64_t frames) {
   cursor_.advance(fixed_step(step_), frames);
 }
 
+std::int64_t Track::end() const {
+  const FrameRing* ring = source_.supply.ring;
+  return ring != nullptr ? std::min(ring->end(), source_.timeline.end()) : source_.timeline.end();
+}
+
 void Track::play(const TrackPlan& plan, Quantum& quantum) {
   step_ = quantum.share == 1 ? plan.step : step_ + (plan.step - step_) * quantum.share;
   dsp::Slope level =
       volume_.next(plan.volume, quantum.now, quantum.glide_quanta) * gate_.next(plan.open, quantum.glide_quanta);
   double speed = step_;
-  if (source_.ring != nullptr) {
-    const dsp::Slope flow = flow_.next(source_, cursor_.frame, speed, quantum.rate);
-    if (flow.from == 0 && flow.to == 0) {
-      starve(plan, quantum);
-      return;
-    }
-    level = level * flow;
-    speed *= flow_.speed();
+  FrameRing* ring = source_.supply.ring;
+  if (ring != nullptr && !pace(level, speed, quantum)) {
+    starve(plan, quantum);
+    return;
   }
   const dsp::Step step = fixed_step(speed);
   const dsp::Resampler::Job job{cursor_, step, dsp::Resampler::method_for(cursor_, step), source_.long_taps};
 
-  if (stereo_ && !source_.spatial) {
-    for (const int channel : {0, 1})
-      router_.send_side(channel, resample(channel, job, quantum), level, plan.routing, quantum);
+  if (source_.mixes_channels || source_.blocks_dc) {
+    send_shaped(job, level, plan, quantum);
   } else {
-    router_.send(resample(stereo_ ? both_channels : 0, job, quantum), level, plan.routing, quantum);
+    for (int i = 0; i < source_.strips; ++i)
+      strips_[i].router.send(resample(i, job, quantum), level, quantum.strip_plans[plan.first_strip + i].routing,
+                             quantum);
   }
   method_ = job.method;
   lead_in_ = 0;
   may_skip_ = 0;
   cursor_.advance(step, dsp::quantum);
   // The ring keeps enough behind its reader for the span that still waits in the batch.
-  if (source_.ring != nullptr) source_.ring->move_to(cursor_.frame);
-  if (is_over(plan.open)) stage_ = Stage::lingering;
+  if (ring != nullptr) ring->move_to(cursor_.frame);
+  if (!plan.open || cursor_.frame + static_cast<std::int64_t>(step * 2 * join_ahead >> 32U) >= end())
+    near_end(plan.open, quantum);
+}
+
+HWY_NOINLINE bool Track::pace(dsp::Slope& level, double& speed, const Quantum& quantum) {
+  const Supply& supply = source_.supply;
+  if (supply.generator != nullptr) {
+    speed = std::min(speed, highest_generated_step);
+    const auto ahead = static_cast<std::int64_t>(speed * dsp::quantum + filter_reach(speed) + dsp::overrun);
+    generate(*supply.generator, *supply.ring, cursor_.frame + ahead, source_.timeline.end());
+    return true;
+  }
+  const dsp::Slope flow = flow_.next(source_, cursor_.frame, speed, quantum.rate);
+  level = level * flow;
+  speed *= flow_.speed();
+  return flow.from != 0 || flow.to != 0;
 }
 
 HWY_NOINLINE void Track::starve(const TrackPlan& plan, Quantum& quantum) {
-  router_.send(dsp::silence.data(), {}, plan.routing, quantum);
+  const Supply& supply = source_.supply;
+  send_silence({}, plan, quantum);
   lead_in_ = 0;
   skip(dsp::quantum);
   // What a game pushes after a gap need not join on, so the last milliseconds before the gap are not kept for then.
-  const std::int64_t resume_at = source_.live != nullptr ? flow_.gap_at() : 0;
-  if (cursor_.frame < resume_at) cursor_ = {resume_at};
-  source_.ring->move_to(cursor_.frame);
-  if (!plan.open || source_.ring->abandoned()) stage_ = Stage::lingering;
+  if (supply.has_gaps && cursor_.frame < flow_.resume_at()) cursor_ = {flow_.resume_at()};
+  supply.ring->move_to(cursor_.frame);
+  if (!plan.open || supply.ring->abandoned()) stage_ = Stage::lingering;
 }
 
-bool Track::is_over(bool open) const {
-  if (!open && gate_.is_shut()) return true;
-  const std::int64_t end = source_.ring != nullptr ? source_.ring->end() : source_.timeline.end();
-  // The resampler's filters ring on for up to this many frames past the last.
-  return cursor_.frame >= end && static_cast<double>(cursor_.frame - end) >= 8 + 16 * step_;
+HWY_NOINLINE void Track::near_end(bool open, Quantum& quantum) {
+  const double frames_left = static_cast<double>(end()) - position();
+  if (open && !end_noted_)
+    quantum.joins.note_end(static_cast<double>(quantum.now + dsp::quantum) + frames_left / step_, shift_, step_);
+  end_noted_ = true;
+  const bool settled = std::ranges::all_of(
+      std::span{strips_, strips()}, [](const Strip& strip) { return std::abs(strip.dc_blocker.offset()) < 1e-4F; });
+  if ((!open && gate_.is_shut()) || (-frames_left >= filter_reach(step_) && settled)) stage_ = Stage::lingering;
 }
 
 HWY_NOINLINE void Track::linger(const TrackPlan& plan, Quantum& quantum) {
   // The low-pass may still be ringing, unless the track was faded out.
-  const float level = gate_.is_shut() || (stereo_ && !source_.spatial) ? 0 : volume_.value();
-  const dsp::Slope fade{lingered_ == 0 ? level : 0, 0};
-  router_.send(dsp::silence.data(), fade, plan.routing, quantum);
+  send_silence({lingered_ == 0 && !gate_.is_shut() ? volume_.value() : 0, 0}, plan, quantum);
   if (++lingered_ > quantum.linger_quanta) stage_ = Stage::finished;
+}
+
+void Track::send_silence(dsp::Slope level, const TrackPlan& plan, Quantum& quantum) {
+  for (std::size_t i = 0; i < strips(); ++i)
+    strips_[i].router.send(dsp::silence.data(), level, quantum.strip_plans[plan.first_strip + i].routing, quantum);
+}
+
+HWY_NOINLINE void Track::send_shaped(const dsp::Resampler::Job& job, dsp::Slope level, const TrackPlan& plan,
+                                     Quantum& quantum) {
+  if (source_.mixes_channels)
+    for (int channel = 0; channel < source_.channels; ++channel)
+      resample_at_once(channel, job, quantum, quantum.channels[channel].data());
+
+  for (int i = 0; i < source_.strips; ++i) {
+    Strip& strip = strips_[i];
+    const StripPlan& wanted = quantum.strip_plans[plan.first_strip + i];
+    float* block = quantum.batch.block();
+    if (source_.mixes_channels) {
+      std::fill_n(block, dsp::quantum, 0.0F);
+      for (int channel = 0; channel < source_.channels; ++channel) {
+        const dsp::Slope weight = dsp::approach(strip.weights[channel], wanted.weights[channel], quantum.share);
+        if (weight.from != 0 || weight.to != 0) dsp::mix(quantum.channels[channel].data(), {block, weight});
+      }
+    } else {
+      resample_at_once(i, job, quantum, block);
+    }
+    if (source_.blocks_dc) strip.dc_blocker.process(block, quantum.rate, block);
+    strip.router.send(block, level, wanted.routing, quantum);
+  }
 }
 
 const float* Track::resample(int channel, const dsp::Resampler::Job& job, Quantum& quantum) {
   float* out = quantum.batch.block();
-  const bool plain =
-      job.method <= dsp::Resampler::unfiltered && job.method == method_ && lead_in_ == 0 && channel != both_channels;
-  const float* in_place = plain ? find_in_source(source_, channel, dsp::Resampler::span_of(job)) : nullptr;
+  const bool plain = job.method <= dsp::Resampler::unfiltered && job.method == method_ && lead_in_ == 0;
+  const float* in_place = plain ? find(channel, dsp::Resampler::span_of(job)) : nullptr;
   if (in_place == nullptr) {
     resample_at_once(channel, job, quantum, out);
     return out;
@@ -129,14 +199,34 @@ const float* Track::resample(int channel, const dsp::Resampler::Job& job, Quantu
 }
 
 HWY_NOINLINE void Track::resample_at_once(int channel, const dsp::Resampler::Job& job, Quantum& quantum, float* out) {
-  const auto read = [&](dsp::Resampler::Span span) { return read_source(source_, channel, span, quantum); };
-  quantum.resampler.run(job, read, out);
+  const auto reader = [&](dsp::Resampler::Span span) { return read(channel, span, quantum); };
+  quantum.resampler.run(job, reader, out);
   if (job.method != method_) {
-    quantum.resampler.run(dsp::Resampler::nearest_job(job, method_), read, quantum.faded_out.data());
+    quantum.resampler.run(dsp::Resampler::nearest_job(job, method_), reader, quantum.faded_out.data());
     dsp::scale(out, {0, 1}, out);
     dsp::mix(quantum.faded_out.data(), {out, {1, 0}});
   }
   std::fill_n(out, lead_in_, 0.0F);
+}
+
+const float* Track::find(int channel, dsp::Resampler::Span span) const {
+  const Supply& supply = source_.supply;
+  if (supply.ring != nullptr) return supply.ring->find(channel, span.first, span.count + dsp::overrun);
+  const Timeline::Run run = source_.timeline.run_at(span.first);
+  const auto count = static_cast<std::int64_t>(span.count);
+  const bool whole = run.kind == Timeline::Run::Kind::forward && count <= run.count &&
+                     run.at + count + std::int64_t{dsp::overrun} <= supply.clip->frames();
+  return whole ? supply.clip->plane(channel) + run.at : nullptr;
+}
+
+const float* Track::read(int channel, dsp::Resampler::Span span, Quantum& quantum) const {
+  if (const float* in_place = find(channel, span)) return in_place;
+  const std::span out{quantum.gathered.data(), span.count};
+  if (source_.supply.ring != nullptr)
+    source_.supply.ring->read(channel, span.first, out);
+  else
+    source_.supply.clip->unroll(channel, source_.timeline, span.first, out);
+  return out.data();
 }
 
 }  // namespace knell

@@ -1,45 +1,66 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
 
+#include "dsp/dc.hpp"
 #include "dsp/resampler.hpp"
 #include "mixer/fade.hpp"
-#include "mixer/plan.hpp"
 #include "mixer/quantum.hpp"
 #include "mixer/ring_flow.hpp"
 #include "mixer/router.hpp"
+#include "mixer/track_plan.hpp"
 
 namespace knell {
 
-/// Plays one track: reads its source, resamples it, and hands it to its router.
+/// Plays one track: reads its source, resamples each channel, and hands each strip to its router.
 class Track {
  public:
-  static constexpr std::size_t most_strips = 2;
+  struct Strip {
+    Router router;
+    dsp::DcBlocker dc_blocker;
+    std::array<float, max_sound_channels> weights{};
+  };
 
-  void begin(const TrackStart& start, std::uint32_t serial);
+  /// `strip_slots` are all that the mixer has.
+  void begin(const TrackStart& start, std::uint32_t serial, std::span<Strip> strip_slots);
   std::uint32_t serial() const { return serial_; }
+  std::size_t strips() const { return source_.strips; }
   bool is_finished() const { return stage_ == Stage::finished; }
   double position() const { return cursor_.frames(); }
 
-  /// Puts the next quantum in the batch, in up to `most_strips`.
+  /// Adds the next quantum of its strips to the batch.
   void mix(const TrackPlan& plan, Quantum& quantum);
 
  private:
   enum class Stage : std::uint8_t { waiting, playing, lingering, finished };
 
-  void start(const TrackPlan& plan, const Quantum& quantum);
+  void start_if_due(const TrackPlan& plan, const Quantum& quantum);
   void play(const TrackPlan& plan, Quantum& quantum);
+  /// Makes sure of the ring's frames for a quantum. False if they are not there.
+  bool pace(dsp::Slope& level, double& speed, const Quantum& quantum);
   void starve(const TrackPlan& plan, Quantum& quantum);
+  void near_end(bool open, Quantum& quantum);
   void linger(const TrackPlan& plan, Quantum& quantum);
+  void send_silence(dsp::Slope level, const TrackPlan& plan, Quantum& quantum);
+  void skip(std::int64_t frames);
+  std::int64_t end() const;
+
   /// Returns where the samples will be once the batch has mixed.
   const float* resample(int channel, const dsp::Resampler::Job& job, Quantum& quantum);
   void resample_at_once(int channel, const dsp::Resampler::Job& job, Quantum& quantum, float* out);
-  void skip(std::int64_t frames);
-  bool is_over(bool open) const;
+  /// For strips that are more than a resampled channel.
+  void send_shaped(const dsp::Resampler::Job& job, dsp::Slope level, const TrackPlan& plan, Quantum& quantum);
+  /// A span of one channel where it lies in the source. Null in the rare case that it is not in one piece.
+  const float* find(int channel, dsp::Resampler::Span span) const;
+  /// Any span, copied into one piece if need be.
+  const float* read(int channel, dsp::Resampler::Span span, Quantum& quantum) const;
 
   TrackStart source_;
+  Strip* strips_ = nullptr;
   Stage stage_ = Stage::finished;
-  bool stereo_ = false;
+  bool end_noted_ = false;
   std::uint32_t serial_ = 0;
   std::uint32_t lead_in_ = 0;  // Frames of its first quantum that come before its start.
   int lingered_ = 0;
@@ -47,9 +68,9 @@ class Track {
   dsp::Cursor cursor_;
   double step_ = 1;
   dsp::Resampler::Method method_ = 0;
+  float shift_ = 0;  // Output frames by which its start was moved to join another's end.
   FadeFollower volume_;
   Gate gate_;
-  Router router_;
   RingFlow flow_;
 };
 

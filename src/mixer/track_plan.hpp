@@ -3,30 +3,42 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <span>
 
 #include "dsp/resampler.hpp"
-#include "knell/live_sound.hpp"
 #include "mixer/fade.hpp"
 #include "mixer/routing.hpp"
-#include "sound/frame_ring.hpp"
-#include "sound/timeline.hpp"
+#include "sound/source.hpp"
 
 namespace knell {
+
+/// A strip is one signal on its way through a filter to the speakers, ears and reverbs. A track has one for each of its
+/// channels, or for each mix of them.
+inline constexpr std::size_t most_strips_of_track = 8;
+static_assert(most_strips_of_track >= max_sound_channels);
+/// Every track can have two strips, and this many can have more.
+inline constexpr std::size_t most_wide_tracks = 32;
+constexpr std::size_t strip_slots_for(std::size_t track_slots) {
+  return 2 * track_slots + most_wide_tracks * most_strips_of_track;
+}
+
+struct StripPlan {
+  Routing routing{};
+  /// How much it takes of each channel, if its track mixes them.
+  std::array<float, max_sound_channels> weights{};
+};
 
 /// A track is one unbroken stretch of a voice in the mixer. Pausing, seeking or losing the voice fades the track out,
 /// and coming back starts another. This part is written before the track enters a plan, and left until it finishes.
 struct TrackStart {
-  /// A clip's samples, or else the ring is set. The second channel is empty for mono.
-  std::array<std::span<const float>, 2> clip{};
-  FrameRing* ring = nullptr;
+  Supply supply{};
   Timeline timeline{};
   dsp::Cursor cursor{};
   std::uint64_t start_frame = 0;
-  float ring_latency = 0;              ///< Frames of the source to gather before playing from a ring.
-  const LiveSettings* live = nullptr;  ///< Set if the ring is a live sound's.
+  std::uint32_t first_strip = 0;  ///< Among the mixer's strip slots.
+  std::uint8_t channels = 1, strips = 1;
+  bool mixes_channels = false;  ///< Otherwise each strip is one channel.
   bool long_taps = false;
-  bool spatial = false;  ///< Then two channels are folded to one.
+  bool blocks_dc = false;
   /// It carries on a voice that was at `cursor` on `start_frame`, so it skips whatever it is late by.
   bool keeps_time = false;
 };
@@ -70,8 +82,8 @@ class TrackStatus {
 };
 
 struct TrackPlan {
-  Routing routing{};
-  std::uint32_t serial = 0;  ///< Changes when the slot gets a new track.
+  std::uint32_t first_strip = 0;  ///< In `MixPlan::strips`.
+  std::uint32_t serial = 0;       ///< Changes when the slot gets a new track.
   std::uint16_t slot = 0;
   std::uint8_t bus = 0;
   bool open = true;  ///< Once false, the track fades out and finishes.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "knell/samples.hpp"
+#include "sound/timeline.hpp"
 
 namespace knell {
 
@@ -17,16 +18,18 @@ class Clip {
   static Result<Clip> decode(Decoder& decoder, std::int64_t frames);
 
   std::int64_t frames() const { return frames_; }
-  /// What is played: one plane, or two for a source of two or more channels.
-  int played_channels() const { return channels_ == 1 ? 1 : 2; }
-  const float* played(int channel) const { return plane(own_planes() + channel); }
-  /// Copies out the source's own channels, starting at `first`.
+  const float* plane(int channel) const { return planes_.data() + channel * plane_frames_; }
+  /// Copies out all channels, starting at `first`.
   void read(std::int64_t first, std::span<float> interleaved) const;
+  /// Copies out one channel as a voice plays it, starting at the voice's frame `first`.
+  void unroll(int channel, const Timeline& timeline, std::int64_t first, std::span<float> out) const;
 
   /// RMS amplitude around a frame.
   float level_at(std::int64_t frame) const { return level(frame).here; }
   /// The highest such level from a frame to the end.
   float level_from(std::int64_t frame) const { return level(frame).onward; }
+  /// True if its offset from zero, over a sixth of a second or so, is more than 2 % of its RMS.
+  bool has_dc() const { return has_dc_; }
 
  private:
   struct Stretch {
@@ -34,26 +37,21 @@ class Clip {
   };
   static constexpr std::int64_t stretch_frames = 2048;
 
-  int own_planes() const { return channels_ > 2 ? channels_ : 0; }
-  const float* plane(int index) const { return planes_.data() + index * plane_frames_; }
   Stretch level(std::int64_t frame) const {
     return frame < frames_ ? stretches_[static_cast<std::size_t>(frame / stretch_frames)] : Stretch{};
   }
-  void make_planes();
-  /// `speakers` is as in `AudioFormat`.
-  void append(std::span<const float> interleaved, std::uint32_t speakers);
-  void measure_levels();
+  void append(std::span<const float> interleaved);
+  void measure();
 
   int channels_ = 1;
+  bool has_dc_ = false;
   std::int64_t frames_ = 0;
   std::int64_t plane_frames_ = 0;  // More than `frames_` if a decoder ended early.
-  std::vector<float> planes_;      // The source's channels, then their stereo fold if there are more than two.
+  std::vector<float> planes_;
   std::vector<Stretch> stretches_;
 };
 
-/// Interleaved frames into the planes that are played: as they are for one or two channels, otherwise folded to stereo.
-/// `right` is unused for one channel.
-void split_for_playing(std::span<const float> interleaved, int channels, std::uint32_t speakers, float* left,
-                       float* right);
+/// Copies interleaved frames into planes that lie `stride` floats apart.
+void deinterleave(std::span<const float> interleaved, int channels, float* planes, std::size_t stride);
 
 }  // namespace knell

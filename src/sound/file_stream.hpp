@@ -1,42 +1,56 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
-#include <vector>
+#include <optional>
 
 #include "sound/frame_ring.hpp"
-#include "sound/sound_data.hpp"
-#include "sound/timeline.hpp"
+#include "sound/source.hpp"
+#include "sound/stream_cache.hpp"
 
 namespace knell {
 
-/// Decodes a streamed sound into a ring ahead of one voice, unrolling its loop.
+/// A source that is decoded as it plays, apart from its `head`.
+std::shared_ptr<Source> streamed_source(const AudioFormat& format, Clip head, DecoderFactory open);
+
+/// Fills a ring ahead of one track of a streamed sound, unrolling its loop.
 class FileStream {
  public:
-  /// Starts at the voice's frame `first`, with whatever the sound's decoded head can give at once.
-  FileStream(std::shared_ptr<const SoundDefinition> sound, Timeline timeline, std::int64_t first, double ring_seconds);
+  enum class Effort : std::uint8_t {
+    all,          ///< Until the ring is full.
+    unless_busy,  ///< The same, unless another thread is decoding this file.
+    a_little,     ///< Until it holds a page more than after the last update.
+  };
+
+  /// Starts with whatever is already decoded.
+  FileStream(std::shared_ptr<StreamCache::Lease> lease, std::shared_ptr<const SoundDefinition> sound,
+             const Source::Request& request);
 
   FrameRing& ring() { return ring_; }
+  bool starts_as(const Source::Request& request) const {
+    return request.frame == first_ && request.timeline == timeline_;
+  }
 
-  /// Decodes one piece, so that many streams can take turns. False if there is nothing to do for now.
-  /// After an error, which names the sound, the ring is abandoned. `piece` is working space, which streams share
-  /// so that it stays in the cache.
-  Result<bool> pump(std::vector<float>& piece);
+  /// Adds at most a page, so that many streams can take turns. False if there is nothing to do for now. With
+  /// `a_little`, one that may be late starts only if it can take one of `seeks_left`. After an error, which names the
+  /// sound, the ring is abandoned.
+  Result<bool> pump(Effort effort, int& seeks_left);
+  /// Game thread, once in each update that pumps `a_little`.
+  void want_more() { wanted_ += StreamCache::page_frames; }
 
  private:
-  static constexpr std::size_t piece_frames = 4096;
+  StreamCache& cache() const { return lease_->cache(); }
+  bool has_room() const;
+  /// Returns the frame of the sound that has to be decoded first, if any.
+  std::optional<std::int64_t> copy_run();
 
-  /// The frames that the ring could take next in one run, without crossing the loop's end.
-  std::size_t next_run() const;
-  void finish_if_whole();
-  bool copy_from_head();
-  Status decode(std::vector<float>& piece);
-
+  std::shared_ptr<StreamCache::Lease> lease_;
   std::shared_ptr<const SoundDefinition> sound_;
-  const SoundContent& content_;
   Timeline timeline_;
+  std::int64_t first_;
+  bool may_be_late_;
   FrameRing ring_;
-  std::unique_ptr<Decoder> decoder_;
-  std::int64_t decoder_at_ = 0;
+  std::int64_t wanted_ = 0;  // Frames in hand.
 };
 
 }  // namespace knell

@@ -5,7 +5,6 @@
 #include <iterator>
 
 #include "knell/setting_table.hpp"
-#include "sound/sound_content.hpp"
 #include "sound/sound_data.hpp"
 
 namespace knell {
@@ -16,8 +15,8 @@ struct Sound::Slot {
 
 namespace {
 
-template <class Source>
-Sound sound_of_content(Source source, SoundSettings settings) {
+template <class Made>
+Sound sound_of_content(Made source, SoundSettings settings) {
   return SoundAccess::make({std::move(settings), std::make_shared<LazyContent>(std::move(source))});
 }
 
@@ -120,16 +119,16 @@ const std::shared_ptr<const SoundDefinition>& SoundAccess::definition(const Soun
 }
 
 Sound Sound::from_samples(Samples samples, SoundSettings settings) {
-  return sound_of_content(content_from_samples(std::move(samples)), std::move(settings));
+  return sound_of_content(source_from_samples(std::move(samples)), std::move(settings));
 }
 
 Sound Sound::from_decoder(DecoderFactory open, Storage storage, SoundSettings settings) {
-  return sound_of_content(content_from_decoder(std::move(open), storage), std::move(settings));
+  return sound_of_content(source_from_decoder(std::move(open), storage), std::move(settings));
 }
 
 Sound Sound::generated(std::function<Result<Samples>()> make, SoundSettings settings) {
   if (!make) return failed(Error{"there is no function to make the samples"}, std::move(settings));
-  return sound_of_content(std::function{[make = std::move(make)] { return content_from_samples(make()); }},
+  return sound_of_content(std::function{[make = std::move(make)] { return source_from_samples(make()); }},
                           std::move(settings));
 }
 
@@ -142,7 +141,7 @@ Sound Sound::layers(std::vector<Sound> parts, SoundSettings settings) {
 }
 
 Sound Sound::failed(Error error, SoundSettings settings) {
-  return sound_of_content(Result<SoundContent>{std::move(error)}, std::move(settings));
+  return sound_of_content(MadeSource{std::move(error)}, std::move(settings));
 }
 
 const SoundSettings& Sound::settings() const {
@@ -182,17 +181,19 @@ void Sound::replace_with(const Sound& other) {
 
 Status Sound::preload() const { return slot_ ? slot_->definition->load() : Error{"there is no sound"}; }
 
+bool Sound::is_ready() const { return slot_ && slot_->definition->is_made(); }
+
 Result<AudioFormat> Sound::format() const {
   if (const Status loaded = preload(); !loaded) return loaded.error();
   const SoundDefinition& chosen = first_choice(*slot_->definition);
-  AudioFormat format = chosen.content->get()->format;
+  AudioFormat format = chosen.content->peek()->format();
   if (format.loop || chosen.settings.loop_start || chosen.settings.loop_end) format.loop = chosen.loop_in(format);
   return format;
 }
 
 Result<std::unique_ptr<Decoder>> Sound::open() const {
   if (const Status loaded = preload(); !loaded) return loaded.error();
-  return open_content(first_choice(*slot_->definition).content);
+  return first_choice(*slot_->definition).content->peek()->open();
 }
 
 Result<Samples> Sound::samples() const {
@@ -202,8 +203,8 @@ Result<Samples> Sound::samples() const {
 }
 
 bool Sound::is_streamed() const {
-  const SoundContent* content = slot_ ? first_choice(*slot_->definition).content->peek() : nullptr;
-  return content != nullptr && content->stream;
+  const Source* source = slot_ ? first_choice(*slot_->definition).content->peek() : nullptr;
+  return source != nullptr && source->kind() == Source::Kind::stream;
 }
 
 }  // namespace knell

@@ -6,13 +6,28 @@
 
 namespace knell {
 
-const Result<SoundContent>& LazyContent::get() {
-  if (!ready_.load(std::memory_order_acquire)) {
+const MadeSource& LazyContent::get() {
+  if (!is_made()) {
     const std::scoped_lock lock{making_};
-    if (!content_) content_ = std::exchange(make_, nullptr)();
-    ready_.store(true, std::memory_order_release);
+    make();
   }
   return *content_;
+}
+
+bool LazyContent::make_unless_busy() {
+  if (is_made()) return true;
+  const std::unique_lock lock{making_, std::try_to_lock};
+  if (lock) make();
+  return lock.owns_lock();
+}
+
+void LazyContent::make() {
+  if (!content_) content_ = std::exchange(make_, nullptr)();
+  ready_.store(true, std::memory_order_release);
+}
+
+bool SoundDefinition::is_made() const {
+  return (!content || content->is_made()) && std::ranges::all_of(parts, &SoundDefinition::is_made);
 }
 
 Status SoundDefinition::load() const {
@@ -38,19 +53,9 @@ LoopRange SoundDefinition::loop_in(const AudioFormat& format) const {
     const double at = seconds && std::isfinite(*seconds) ? *seconds * format.rate : static_cast<double>(otherwise);
     return static_cast<std::int64_t>(std::llround(std::clamp(at, 0.0, static_cast<double>(format.frames))));
   };
-  const LoopRange loop{frame(settings.loop_start, own.start), frame(settings.loop_end, own.end)};
+  const LoopRange loop{frame(settings.loop_start, own.start), frame(settings.loop_end, own.end), own.ping_pong};
   if (loop.start < loop.end) return loop;
-  return loop.start < whole.end ? LoopRange{loop.start, whole.end} : whole;
-}
-
-Status check_sound_format(int rate, int channels) {
-  if (rate < min_sound_rate || rate > max_sound_rate)
-    return Error{"a rate of " + std::to_string(rate) + " Hz is outside the limits of " +
-                 std::to_string(min_sound_rate) + " to " + std::to_string(max_sound_rate)};
-  if (channels < 1 || channels > max_sound_channels)
-    return Error{std::to_string(channels) + " channels is outside the limits of 1 to " +
-                 std::to_string(max_sound_channels)};
-  return {};
+  return loop.start < whole.end ? LoopRange{loop.start, whole.end, own.ping_pong} : whole;
 }
 
 }  // namespace knell

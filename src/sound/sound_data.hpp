@@ -8,59 +8,33 @@
 #include <string>
 #include <vector>
 
-#include "knell/live_sound.hpp"
 #include "knell/sound.hpp"
-#include "sound/clip.hpp"
-#include "sound/frame_ring.hpp"
+#include "sound/source.hpp"
 
 namespace knell {
 
-/// What a `LiveSound` pushes into.
-struct LiveFeed {
-  LiveFeed(const LiveSettings& live, std::size_t frames)
-      : settings(live), ring({.channels = live.channels}, frames, 0) {}
-
-  LiveSettings settings;
-  FrameRing ring;
-  std::atomic<bool> has_reader{false};  ///< The ring takes one reader at a time.
-
-  /// Drops the samples that an unheard voice has passed, and returns the frame that is next.
-  std::int64_t skip_to(std::int64_t frame) {
-    if (!has_reader.exchange(true)) {
-      ring.move_to(frame);
-      has_reader.store(false);
-    }
-    return ring.reading_at();
-  }
-};
-
-/// A loaded sound's audio: in memory, streamed or live.
-struct SoundContent {
-  AudioFormat format{};
-  Clip clip{};                       ///< All of it, or a stream's head.
-  DecoderFactory stream{};           ///< Set if streamed.
-  std::shared_ptr<LiveFeed> live{};  ///< Set if live.
-};
-
-/// Content that is made once, by whichever thread first asks.
+/// A source that is made once, by whichever thread first asks.
 class LazyContent {
  public:
-  explicit LazyContent(std::function<Result<SoundContent>()> make) : make_(std::move(make)) {}
-  explicit LazyContent(Result<SoundContent> made) : content_(std::move(made)), ready_(true) {}
+  explicit LazyContent(std::function<MadeSource()> make) : make_(std::move(make)) {}
+  explicit LazyContent(MadeSource made) : content_(std::move(made)), ready_(true) {}
 
-  const Result<SoundContent>& get();
+  const MadeSource& get();
+  /// Makes it if need be, but gives up at once if another thread is doing so. True if `get()` will not wait.
+  bool make_unless_busy();
+  bool is_made() const { return ready_.load(std::memory_order_acquire); }
   /// Null until it has been made, or if that failed.
-  const SoundContent* peek() const {
-    return ready_.load(std::memory_order_acquire) && *content_ ? &**content_ : nullptr;
-  }
+  Source* peek() const { return is_made() && *content_ ? (*content_)->get() : nullptr; }
   bool has_reported_failure() const { return error_reported_.load() && peek() == nullptr; }
   /// True the first time only.
   bool claim_error_report() { return !error_reported_.exchange(true); }
 
  private:
+  void make();
+
   std::mutex making_;
-  std::function<Result<SoundContent>()> make_;
-  std::optional<Result<SoundContent>> content_;
+  std::function<MadeSource()> make_;
+  std::optional<MadeSource> content_;
   std::atomic<bool> ready_{false}, error_reported_{false};
 };
 
@@ -77,6 +51,8 @@ struct SoundDefinition {
 
   /// Loads it. The error names the sound.
   Status load() const;
+  /// True if `load()` has nothing left to make.
+  bool is_made() const;
   /// The error with the sound's name before it, unless it already says the name.
   Error named(const Error& error) const;
   /// The loop in frames: never empty and never past the end, unless the content is empty.
@@ -91,8 +67,5 @@ struct SoundAccess {
   /// The sound must not be empty.
   static const std::shared_ptr<const SoundDefinition>& definition(const Sound& sound);
 };
-
-/// Refuses a rate or channel count outside the limits.
-Status check_sound_format(int rate, int channels);
 
 }  // namespace knell

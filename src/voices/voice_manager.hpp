@@ -22,6 +22,7 @@ struct UpdateTime {
   std::uint64_t next = 0;  ///< About where the next update will fall.
   float seconds = 0;       ///< Since the last update.
   int rate = 48000;
+  bool may_wait = false;  ///< Offline, for a sound that another thread is making.
 
   std::uint64_t frames(double duration) const {
     // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and quicker than a call for every voice.
@@ -55,7 +56,6 @@ class VoiceManager {
   void reschedule(VoiceState& voice, const BusClock& clock);
   /// False if the voice has ended.
   bool advance(VoiceState& voice, const UpdateTime& time);
-  bool has_run_out(const VoiceState& voice);
   void offer(VoiceState& voice, const UpdateTime& time, const Listeners& listeners);
   void lose(const Heard& heard);
   void win(const Heard& heard, const UpdateTime& time, const Listeners& listeners, const VoicePanner& panner,

@@ -7,18 +7,16 @@
 #include "knell/voice.hpp"
 #include "mixer/fade.hpp"
 #include "sound/sound_data.hpp"
-#include "sound/timeline.hpp"
 #include "voices/emitter.hpp"
+#include "voices/playhead.hpp"
 
 namespace knell {
 
 /// All that the game thread knows of one voice. What every update reads comes first.
 struct VoiceState {
-  static constexpr std::uint16_t no_track = 0xffff;
   static constexpr std::uint64_t never = UINT64_MAX;
 
   Voice handle{};
-  std::uint16_t track = no_track;
   std::uint8_t bus = 0;
   bool spatial = false;
   bool paused = false;
@@ -27,17 +25,12 @@ struct VoiceState {
   bool held = false;    ///< Its time stands still: it is new or paused, or no track was free.
   bool known_to_acoustics = false;
   int priority = 0;
-  std::uint64_t start_frame = 0;          ///< On the engine's clock. While it waits, it follows `start_time`.
-  std::uint64_t stop_time = never;        ///< In its bus's time, as its fades are.
-  const SoundContent* content = nullptr;  ///< Null until its first update.
+  std::uint64_t start_frame = 0;    ///< On the engine's clock. While it waits, it follows `start_time`.
+  std::uint64_t stop_time = never;  ///< In its bus's time, as its fades are.
 
-  Timeline timeline{};
-  double position = 0;            ///< Frames of the source, with loops unrolled.
-  std::uint64_t position_at = 0;  ///< The engine's frame that `position` is for.
-  double step = 1;                ///< Source frames for each output frame.
-  double rate_ratio = 1;          ///< The step at pitch 1.
-  float own_gain = 1;             ///< The sound's own, with its random draw.
-  float own_pitch = 1;            ///< Likewise.
+  Playhead playhead{};
+  float own_gain = 1;   ///< The sound's own, with its random draw.
+  float own_pitch = 1;  ///< Likewise.
   Fade volume{}, pitch{};
   std::uint64_t begun_in_update = 0;  ///< 0 until its start has come.
   Emitter emitter{};
@@ -55,8 +48,6 @@ struct VoiceState {
   bool begun() const { return begun_in_update != 0; }
   /// Stopped with no fade, which takes effect at the next update.
   bool is_cut() const { return stop_time == 0; }
-  /// The frame of the sound that it has reached.
-  std::int64_t frame_in_sound() const { return timeline.in_sound(static_cast<std::int64_t>(position)); }
 };
 
 }  // namespace knell

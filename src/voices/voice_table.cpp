@@ -34,6 +34,7 @@ void VoiceTable::recycle() {
   std::erase_if(active_, [](const VoiceState* voice) { return voice->ended; });
   for (const Voice handle : ended_) {
     VoiceState& voice = voices_[handle.index];
+    voice.playhead.source.reset();
     voice.sound.reset();
     voice.chosen.reset();
     free_.push_back(&voice);

@@ -40,6 +40,8 @@ Sound looping_tone(double hz, double amplitude, int rate) {
   return mono_sound(sine(hz, 1, rate, amplitude), rate, {.loop = true});
 }
 
+Sound looping_hum() { return mono_sound(sine(hum_hz, 8192.0 / 48000), 48000, {.loop = true}); }
+
 Sound looping_level(float value) { return mono_sound(Signal(4800, value), 48000, {.loop = true}); }
 
 }  // namespace knell::test

@@ -36,7 +36,10 @@ struct Rig {
 
 /// Whole cycles that loop cleanly, for a whole number of hertz.
 Sound looping_tone(double hz, double amplitude = 0.5, int rate = 48000);
-/// Loops a steady value, which shows gains directly.
+/// A tone at 0.5, so low that no filter of a placed sound changes it.
+inline constexpr double hum_hz = 48000.0 / 1024;
+Sound looping_hum();
+/// Loops a steady value, which shows gains directly if it has no position.
 Sound looping_level(float value = 0.5F);
 Sound mono_sound(Signal samples, int rate = 48000, SoundSettings settings = {});
 

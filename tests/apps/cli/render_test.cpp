@@ -157,7 +157,7 @@ TEST_F(Cli, TheReportAndCaptionsTellWhatSounded) {
 }
 
 TEST_F(Cli, ASoundThatStartsWithAJumpIsHeardFromAfterIt) {
-  write_audio("steady.wav", Signal(4800, 0.5F));
+  write_audio("steady.wav", sine(100, 0.1));
   const auto mix_with = [&](const std::string& time, const std::string& jump) {
     return mix(R"("duration": 0.7, "acoustics": {"reverb": false, "echoes": false, "paths": false},
                   "geometry": [{"name": "wall", "box": {"min": [2, -9, -9], "max": [2.3, 9, 9]}, "material": "stone"}],

@@ -106,10 +106,10 @@ TEST(Output, ANarrowRangeBringsLoudAndQuietTogether) {
 TEST(Output, ASurroundModeIsPannedForAHostWithFewerChannels) {
   Rig rig{{.air = false}};
   rig.engine.set_mode(OutputMode::surround_7_1);
-  rig.engine.play(looping_level(), {.position = Vec3{-1, 0, 0}});
+  rig.engine.play(looping_hum(), {.position = Vec3{-1, 0, 0}});
   Signal stereo(9600);
   rig.engine.render_offline(stereo);
-  EXPECT_NEAR(stereo[9598], 0.5, 1e-5);
+  EXPECT_NEAR(peak(between(channel(stereo, 0), 0.05, 0.1)), 0.5, 1e-5);
   EXPECT_EQ(stereo[9599], 0);
 }
 

@@ -8,15 +8,15 @@
 namespace knell::test {
 namespace {
 
-/// Each channel's gain on a steady level.
+/// Each channel's gain on a low tone.
 std::vector<double> placed_gains(const PlayOptions& options, EngineSettings settings = {},
                                  const Listener& listener = {}) {
   Rig rig{std::move(settings)};
   rig.engine.set_listener(listener);
-  rig.engine.play(looping_level(), options);
+  rig.engine.play(looping_hum(), options);
   const Take take = rig.run(0.05);
   std::vector<double> gains(take.channels);
-  for (int i = 0; i < take.channels; ++i) gains[i] = take[i].back() / 0.5;
+  for (int i = 0; i < take.channels; ++i) gains[i] = fit_tone(between(take[i], 0.02, 0.05), hum_hz).amplitude / 0.5;
   return gains;
 }
 
@@ -260,16 +260,6 @@ TEST(Placing, In2DASoundIsFullOnScreenAndFadesOutside) {
   EXPECT_NEAR(rms_db(corner.right()) - rms_db(corner.left()), 6, 1);
   EXPECT_NEAR(heard(2200, 300).level(), full / 2, 0.01);
   EXPECT_EQ(heard(3000, 300).level(), 0);
-}
-
-TEST(Placing, AStereoSoundIsFoldedToMonoInSpace) {
-  Rig rig{{.air = false}};
-  Samples left_only{2, 48000, Signal(9600)};
-  for (std::size_t i = 0; i < left_only.interleaved.size(); i += 2) left_only.interleaved[i] = 0.5F;
-  rig.engine.play(Sound::from_samples(left_only), {.position = Vec3{1, 0, 0}});
-  const Take take = rig.run(0.05);
-  EXPECT_EQ(peak(take.left()), 0);
-  EXPECT_NEAR(take.right().back(), 0.25, 1e-6);
 }
 
 }  // namespace knell::test

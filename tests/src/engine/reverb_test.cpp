@@ -23,6 +23,13 @@ double inner_product_of(SignalView a, SignalView b) { return std::inner_product(
 
 }  // namespace
 
+TEST(Reverb, PassesNoDc) {
+  const Take take = room_response({.rt60 = {0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F}, .wet = 0.5F}, 1.5);
+  // The sum of a response is its gain at 0 Hz.
+  for (const Signal& ear : {take.left(), take.right()})
+    EXPECT_NEAR(std::accumulate(ear.begin(), ear.end(), 0.0), 0, 0.01);
+}
+
 TEST(Reverb, DecaysAsAskedInEachBand) {
   const std::array<Bands, 4> rooms{{{5.0F, 4.9F, 3.2F, 2.4F, 1.8F, 1.5F, 0.9F},
                                     {1.3F, 1.3F, 1.29F, 1.27F, 1.22F, 1.07F, 0.73F},

@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <atomic>
+#include <future>
 #include <thread>
 
 #include "knell/live_sound.hpp"
@@ -17,6 +19,43 @@ Sound streamed_copy(const Sound& sound) {
 Sound stereo_noise(double seconds, SoundSettings settings = {}) {
   return Sound::from_samples({2, 44100, white_noise(2 * seconds, 44100, 0.2F)}, std::move(settings));
 }
+
+/// Stands for a file: counts what is done to it, and can be slow or gone.
+struct Disk {
+  explicit Disk(Sound samples) : file(std::move(samples)) {}
+
+  class Reader final : public Decoder {
+   public:
+    explicit Reader(Disk& disk) : disk_(disk), inner_(*disk.file.open()) {}
+    AudioFormat format() const override { return inner_->format(); }
+    Result<std::size_t> read(std::span<float> interleaved) override {
+      if (disk_.on_read) disk_.on_read();
+      disk_.frames_read += interleaved.size() / format().channels;
+      return inner_->read(interleaved);
+    }
+    Status seek(std::int64_t frame) override {
+      ++disk_.seeks;
+      return inner_->seek(frame);
+    }
+
+   private:
+    Disk& disk_;
+    std::unique_ptr<Decoder> inner_;
+  };
+
+  Sound stream() {
+    const auto open = [this]() -> Result<std::unique_ptr<Decoder>> {
+      if (replaced) return Error{"the file has changed"};
+      return {std::make_unique<Reader>(*this)};
+    };
+    return Sound::from_decoder(open, Storage::stream, file.settings());
+  }
+
+  Sound file;
+  bool replaced = false;
+  std::atomic<std::size_t> frames_read{0}, seeks{0};
+  std::function<void()> on_read{};
+};
 
 }  // namespace
 
@@ -134,6 +173,155 @@ TEST(Streams, AStreamWhoseSourceVanishesFadesOutAndEndsWithOneError) {
   EXPECT_LT(largest_kink(rig.run(0.6).left()), 0.006);
   EXPECT_FALSE(rig.engine.is_playing(voice));
   EXPECT_EQ(rig.log, std::vector<std::string>{"theme: the stream stopped: no such file"});
+}
+
+TEST(Streams, APausedStreamResumesWithNoDiskAndOutlivesItsFile) {
+  Disk disk{stereo_noise(4)};
+  const auto render = [&](const Sound& sound) {
+    Rig rig;
+    rig.engine.set_serviced(true);
+    const auto service = [&](double) { rig.engine.service(); };
+    const Voice voice = rig.engine.play(sound);
+    rig.run(1, service);
+    rig.engine.pause(voice);
+    disk.replaced = true;
+    rig.run(0.2, service);
+    rig.engine.resume(voice);
+    Signal heard = rig.run(0.4).left();
+    const Signal later = rig.run(2, service).left();
+    heard.insert(heard.end(), later.begin(), later.end());
+    EXPECT_TRUE(rig.log.empty());
+    return heard;
+  };
+  const Signal streamed = render(disk.stream());
+  EXPECT_LT(largest_difference(streamed, render(disk.file)), 1e-6);
+  EXPECT_EQ(disk.seeks, 1U);
+}
+
+TEST(Streams, OneSlowFileHoldsUpOneThread) {
+  Disk slow{stereo_noise(3)};
+  Rig rig;
+  rig.engine.set_serviced(true);
+  const Sound stuck = slow.stream();
+  for (int i = 0; i < 3; ++i) rig.engine.play(stuck, {.pan = -1});
+  rig.engine.play(streamed_copy(mono_sound(sine(101, 3))), {.pan = 1});
+  rig.engine.update(0);
+  std::promise<void> entered, released;
+  std::once_flag once;
+  slow.on_read = [&] {
+    std::call_once(once, [&] {
+      entered.set_value();
+      released.get_future().wait();
+    });
+  };
+  std::thread waiting{[&] { rig.engine.service(); }};
+  entered.get_future().wait();
+  EXPECT_GT(fit_tone(rig.run(2, [&](double) { rig.engine.service(); }).right(), 101).sinad_db, 100);
+  released.set_value();
+  waiting.join();
+}
+
+TEST(Streams, NoUpdateDoesMuchDecodingWhenManyComeBack) {
+  std::vector<std::unique_ptr<Disk>> disks;
+  Rig rig;
+  const Sound file = mono_sound(white_noise(5, 48000, 0.01F));
+  for (int i = 0; i < 16; ++i) rig.engine.play(disks.emplace_back(std::make_unique<Disk>(file))->stream());
+  std::size_t most_frames = 0, most_seeks = 0;
+  const auto count = [&](double) {
+    std::size_t frames = 0, seeks = 0;
+    for (const auto& disk : disks) {
+      frames += disk->frames_read.exchange(0);
+      seeks += disk->seeks.exchange(0);
+    }
+    most_frames = std::max(most_frames, frames);
+    most_seeks = std::max(most_seeks, seeks);
+  };
+  rig.run(0.5, count);
+  most_frames = most_seeks = 0;
+  rig.engine.pause(Category::master);
+  rig.run(0.25, count);
+  rig.engine.resume(Category::master);
+  rig.run(0.25, count);
+  EXPECT_EQ(most_seeks, 0U);
+  rig.engine.set_muted(Category::effects, true);
+  rig.run(1.5, count);
+  rig.engine.set_muted(Category::effects, false);
+  const Take back = rig.run(0.5, count);
+  EXPECT_LE(most_seeks, 2U);
+  EXPECT_LE(most_frames, 32U * 4096);
+  // All sixteen are in step again.
+  EXPECT_NEAR(rms(between(back.left(), 0.3, 0.5)), 16 * 0.01 / std::sqrt(3), 0.002);
+}
+
+TEST(Streams, ACrowdOfVoicesDecodesTheFileOnce) {
+  Disk disk{mono_sound(white_noise(10, 48000, 0.01F), 48000, {.loop = true})};
+  const Sound sound = disk.stream();
+  Rig rig;
+  Random random{4};
+  for (int i = 0; i < 40; ++i) rig.engine.play(sound, {.offset = random.uniform(0, 10)});
+  rig.run(3);
+  EXPECT_LE(disk.frames_read, 480000U);
+}
+
+TEST(Loading, APlayWaitsForAnotherThreadsPreloadWithoutStallingTheUpdate) {
+  std::promise<void> entered, released;
+  const Sound sound = Sound::generated([&]() -> Result<Samples> {
+    entered.set_value();
+    released.get_future().wait();
+    return Samples{1, 48000, Signal(480, 0.25F)};
+  });
+  std::thread loader{[&] { EXPECT_TRUE(sound.preload()); }};
+  entered.get_future().wait();
+  Rig rig;
+  const Voice voice = rig.engine.play(sound);
+  rig.engine.stop(rig.engine.play(sound));
+  EXPECT_EQ(peak(rig.run(0.1).left()), 0);
+  EXPECT_TRUE(rig.engine.is_playing(voice));
+  EXPECT_FALSE(sound.is_ready());
+  released.set_value();
+  loader.join();
+  EXPECT_TRUE(sound.is_ready());
+  EXPECT_EQ(std::ranges::count(rig.run(0.1).left(), 0.25F), 480);
+}
+
+TEST(LiveSounds, AreBackAtTheirLatencySecondsAfterAStall) {
+  for (const double stall : {0.3, 2.0, 6.0}) {
+    for (const bool sender_stalls : {true, false}) {
+      constexpr int rate = 16000;
+      const Signal speech = sine(200, 20, rate);
+      LiveSound chat{{.rate = rate}};
+      Rig rig{{.rate = rate}};
+      rig.engine.play(chat.sound());
+      double time = 0;
+      std::size_t sent = 0;
+      const auto send = [&](double since) {
+        for (; static_cast<double>(sent + 320) <= (time + since) * rate; sent += 320)
+          chat.push(std::span{speech}.subspan(sent, 320));
+      };
+      rig.run(2, send);
+      if (sender_stalls) rig.run(stall);
+      time = 2 + stall;
+      const Signal after = rig.run(4, send).left();
+      EXPECT_LT(chat.buffered(), 0.15) << stall;
+      EXPECT_LT(largest_kink(after), 0.01) << stall;
+    }
+  }
+}
+
+TEST(LiveSounds, DropNothingThatIsMadeAheadOfTime) {
+  const Signal chunk(4800, 0.25F);
+  LiveSound speech;
+  Rig rig;
+  rig.engine.play(speech.sound());
+  // Half as fast again as it plays.
+  int frame = 0;
+  const Signal left = rig.run(6,
+                              [&](double) {
+                                if (frame++ % 4 == 0) speech.push(chunk);
+                              })
+                          .left();
+  EXPECT_GT(std::ranges::min(between(left, 0.2, 6)), 0.24);
+  EXPECT_GT(speech.buffered(), 2.8);
 }
 
 TEST(LiveSounds, APhrasePushedWholePlaysExactlyAndEnds) {

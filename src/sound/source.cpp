@@ -1,8 +1,9 @@
-#include "sound/sound_content.hpp"
+#include "sound/source.hpp"
 
 #include <algorithm>
+#include <string>
 
-#include "dsp/mix.hpp"
+#include "sound/file_stream.hpp"
 
 namespace knell {
 namespace {
@@ -16,49 +17,55 @@ Error too_long_for_memory() {
 
 class ClipDecoder final : public Decoder {
  public:
-  explicit ClipDecoder(std::shared_ptr<const SoundContent> content) : content_(std::move(content)) {}
+  ClipDecoder(std::shared_ptr<const Clip> clip, const AudioFormat& format) : clip_(std::move(clip)), format_(format) {}
 
-  AudioFormat format() const override { return content_->format; }
+  AudioFormat format() const override { return format_; }
 
   Result<std::size_t> read(std::span<float> interleaved) override {
-    const int channels = content_->format.channels;
-    const auto count = std::min(interleaved.size() / channels, static_cast<std::size_t>(content_->format.frames - at_));
-    content_->clip.read(at_, interleaved.first(count * channels));
+    const auto count = std::min(interleaved.size() / format_.channels, static_cast<std::size_t>(format_.frames - at_));
+    clip_->read(at_, interleaved.first(count * format_.channels));
     at_ += static_cast<std::int64_t>(count);
     return count;
   }
 
   Status seek(std::int64_t frame) override {
-    at_ = std::clamp<std::int64_t>(frame, 0, content_->format.frames);
+    at_ = std::clamp<std::int64_t>(frame, 0, format_.frames);
     return {};
   }
 
  private:
-  std::shared_ptr<const SoundContent> content_;
+  std::shared_ptr<const Clip> clip_;
+  AudioFormat format_;
   std::int64_t at_ = 0;
 };
 
-/// Gives a stream's samples as a clip would hold them: all finite.
-class SanitizingDecoder final : public Decoder {
+class ClipSource final : public Source {
  public:
-  explicit SanitizingDecoder(std::unique_ptr<Decoder> inner)
-      : inner_(std::move(inner)), channels_(inner_->format().channels) {}
+  ClipSource(const AudioFormat& format, Clip clip) : Source(Kind::clip, format), clip_(std::move(clip)) {}
 
-  AudioFormat format() const override { return inner_->format(); }
-  Status seek(std::int64_t frame) override { return inner_->seek(frame); }
-
-  Result<std::size_t> read(std::span<float> interleaved) override {
-    auto count = inner_->read(interleaved);
-    if (count) dsp::sanitize(interleaved.first(*count * channels_));
-    return count;
+  float level_at(std::int64_t frame) const override { return clip_.level_at(frame); }
+  float level_from(std::int64_t frame) const override { return clip_.level_from(frame); }
+  bool has_dc() const override { return clip_.has_dc(); }
+  Result<std::unique_ptr<Decoder>> open() const override {
+    return {std::make_unique<ClipDecoder>(std::shared_ptr<const Clip>{shared_from_this(), &clip_}, format())};
   }
+  std::optional<Reading> begin_track(const Request& /*request*/) override { return Reading{{.clip = &clip_}}; }
 
  private:
-  std::unique_ptr<Decoder> inner_;
-  int channels_;
+  Clip clip_;
 };
 
 }  // namespace
+
+Status check_sound_format(int rate, int channels) {
+  if (rate < min_sound_rate || rate > max_sound_rate)
+    return Error{"a rate of " + std::to_string(rate) + " Hz is outside the limits of " +
+                 std::to_string(min_sound_rate) + " to " + std::to_string(max_sound_rate)};
+  if (channels < 1 || channels > max_sound_channels)
+    return Error{std::to_string(channels) + " channels is outside the limits of 1 to " +
+                 std::to_string(max_sound_channels)};
+  return {};
+}
 
 Result<Samples> read_samples(Decoder& decoder, std::int64_t frames) {
   const AudioFormat format = decoder.format();
@@ -70,7 +77,7 @@ Result<Samples> read_samples(Decoder& decoder, std::int64_t frames) {
   return samples;
 }
 
-Result<SoundContent> content_from_samples(Result<Samples> samples) {
+MadeSource source_from_samples(Result<Samples> samples) {
   if (!samples) return samples.error();
   if (const Status valid = check_sound_format(samples->rate, samples->channels); !valid) return valid.error();
   if (samples->interleaved.size() % samples->channels != 0)
@@ -78,14 +85,14 @@ Result<SoundContent> content_from_samples(Result<Samples> samples) {
                  std::to_string(samples->channels) + " channels"};
   if (static_cast<std::int64_t>(samples->interleaved.size()) > max_samples_in_memory) return too_long_for_memory();
   const AudioFormat format{samples->channels, samples->rate, samples->frames()};
-  return SoundContent{format, Clip{*std::move(samples)}};
+  return {std::make_shared<ClipSource>(format, Clip{*std::move(samples)})};
 }
 
-Result<SoundContent> content_from_decoder(DecoderFactory open, Storage storage) {
+MadeSource source_from_decoder(DecoderFactory open, Storage storage) {
   if (!open) return Error{"there is no decoder"};
   const auto decoder = open();
   if (!decoder) return decoder.error();
-  const AudioFormat format = (*decoder)->format();
+  AudioFormat format = (*decoder)->format();
   if (const Status valid = check_sound_format(format.rate, format.channels); !valid) return valid.error();
   if (format.frames < 0) return Error{"the decoder gives a negative length"};
   const bool streamed =
@@ -95,22 +102,9 @@ Result<SoundContent> content_from_decoder(DecoderFactory open, Storage storage) 
   if (frames > max_samples_in_memory / format.channels) return too_long_for_memory();
   Result<Clip> clip = Clip::decode(**decoder, frames);
   if (!clip) return clip.error();
-  SoundContent content{format, *std::move(clip)};
-  if (streamed) {
-    content.stream = std::move(open);
-  } else {
-    content.format.frames = content.clip.frames();
-  }
-  return content;
-}
-
-Result<std::unique_ptr<Decoder>> open_content(const std::shared_ptr<LazyContent>& content) {
-  const SoundContent& loaded = *content->get();
-  if (loaded.live) return Error{"a live sound has no samples of its own"};
-  if (!loaded.stream) return {std::make_unique<ClipDecoder>(std::shared_ptr<const SoundContent>{content, &loaded})};
-  auto decoder = loaded.stream();
-  if (!decoder) return decoder;
-  return {std::make_unique<SanitizingDecoder>(*std::move(decoder))};
+  if (streamed) return streamed_source(format, *std::move(clip), std::move(open));
+  format.frames = clip->frames();
+  return {std::make_shared<ClipSource>(format, *std::move(clip))};
 }
 
 }  // namespace knell
