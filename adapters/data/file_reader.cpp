@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "knell/data.hpp"
+#include "knell/internal/exporting.hpp"
 
 namespace knell {
 namespace {
@@ -122,6 +123,7 @@ Result<std::vector<std::string>> list_folder(const std::filesystem::path& folder
 }
 
 Result<std::shared_ptr<InputFile>> open_file(const std::filesystem::path& path) {
+  FilesRead::note(path);
   if (const auto held = find_in_reader(path)) {
     if (held->info.is_folder) return Error{"is a folder, not a file"};
     std::unique_ptr<InputFile> file = held->reader->open(held->name);

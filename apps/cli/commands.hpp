@@ -23,6 +23,7 @@ struct Arguments {
   std::size_t block = 1024;
   bool json = false;
   bool float_samples = false;
+  bool is_batch = false;  ///< A later batch may replace the output.
 };
 
 /// How a command ended.

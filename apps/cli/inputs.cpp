@@ -34,8 +34,12 @@ bool is_scene(const std::string& input) {
 
 Result<Scene> open_scene(const Arguments& arguments) {
   if (const Status capped = obey_simd_variable(); !capped) return capped.error();
+  const FilesRead read;
   Result<Scene> scene = load_scene_or_level(path_from_utf8(arguments.input));
-  if (scene) obey_mode_and_seed(*scene, arguments);
+  if (!scene) return scene;
+  if (!scene->hrtf.empty()) FilesRead::note(scene->hrtf);
+  if (const Status spared = check_inputs_spared(read, arguments); !spared) return spared.error();
+  obey_mode_and_seed(*scene, arguments);
   return scene;
 }
 
@@ -71,6 +75,12 @@ Outcome check_outputs_differ(const Arguments& arguments) {
                                                                  : ": two outputs cannot go to one file")};
     }
   }
+  return {};
+}
+
+Status check_inputs_spared(const FilesRead& read, const Arguments& arguments) {
+  for (const std::string& output : {arguments.output, arguments.report, arguments.captions, arguments.map})
+    if (Status spared = read.may_replace(path_from_utf8(output)); !spared) return spared;
   return {};
 }
 

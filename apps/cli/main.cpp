@@ -1,6 +1,6 @@
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <exception>
+#include <sstream>
 
 #include "commands.hpp"
 #include "knell/internal/json.hpp"
@@ -17,9 +17,9 @@ template <class Number, class Target>
 void add_number(CLI::App& app, const std::string& name, Target& target, Number low, Number high,
                 const std::string& type, const std::string& help) {
   const auto store = [&target, name, low, high](const std::string& text) {
+    std::istringstream stream{text};  // libc++ has no from_chars for doubles before version 20.
     Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc{} || end != text.data() + text.size() || !(number >= low && number <= high))
+    if (text.find_first_of("0123456789.") != 0 || !(stream >> number) || !stream.eof() || number < low || number > high)
       throw CLI::ValidationError{name, "expected a number from " + CLI::detail::to_string(low) + " to " +
                                            CLI::detail::to_string(high) + ", not " + in_quotes(text)};
     target = number;
@@ -85,7 +85,7 @@ class CommandLine {
   }
 
   void add_json(CLI::App& app) { app.add_flag("--json", arguments_.json, "Print JSON"); }
-  void add_float(CLI::App& app) { app.add_flag("--float", arguments_.float_samples, "Write 32-bit float, not 16-bit"); }
+  void add_float(CLI::App& app) { app.add_flag("--float", arguments_.float_samples, "Write 32-bit float"); }
 
   void add_mode(CLI::App& app) {
     const auto store = [this](const std::string& name) {

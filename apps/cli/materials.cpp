@@ -47,23 +47,34 @@ Outcome materials(const Arguments& arguments) {
   if (const Status capped = obey_simd_variable(); !capped) return capped;
   if (const Status made = make_folder(folder); !made) return made;
   catch_interruptions();
+  Outcome outcome;
+  const auto is_free = [&](const std::filesystem::path& file) {
+    const Status allowed = FilesRead{}.batch_may_replace(file);
+    if (!allowed) say(allowed.error().message);
+    if (!allowed) outcome.code = Outcome::failed;
+    return static_cast<bool>(allowed);
+  };
   const MaterialTable table;
   for (const MaterialDesc& material : table.all()) {
     const std::filesystem::path file = folder / (material.name + ".wav");
-    if (const Status written = write_wav(file, soft_medium_and_hard(material.timbre), wav_encoding(arguments));
-        !written)
-      return written;
+    if (!is_free(file)) continue;
+    const Sound hits = Sound::from_samples(soft_medium_and_hard(material.timbre));
+    const Status written = export_wav(hits, file, [](double) { return carry_on(); }, arguments.float_samples);
+    if (!written) return written;
     print_line(to_utf8(file));
   }
   for (const bool behind_wood : {false, true}) {
+    const std::filesystem::path file = folder / (behind_wood ? "knock_circling_behind_wood.wav" : "knock_circling.wav");
+    if (!is_free(file)) continue;
     Arguments rendering = arguments;
-    rendering.output = to_utf8(folder / (behind_wood ? "knock_circling_behind_wood.wav" : "knock_circling.wav"));
+    rendering.output = to_utf8(file);
+    rendering.is_batch = true;
     Scene scene = circling_knock(behind_wood);
     obey_mode_and_seed(scene, arguments);
     if (const Status rendered = render_scene(std::move(scene), rendering); !rendered) return rendered;
     print_line(rendering.output);
   }
-  return {};
+  return outcome;
 }
 
 }  // namespace knell::cli

@@ -51,8 +51,10 @@ void fade_out(Engine& engine) {
 }  // namespace
 
 Outcome play(const Arguments& arguments) {
+  const FilesRead read;
   Result<Scene> scene = is_scene(arguments.input) ? open_scene(arguments) : scene_of_sound(arguments);
   if (!scene) return scene.error();
+  if (const Status spared = read.may_record(); !spared) return spared;
   if (const Status found = check_device_exists(arguments.device); !found) return found;
   if (endless_part(*scene)) say("this loops for ever; Ctrl-C stops it");
   EngineSettings settings = engine_settings(*scene);

@@ -114,8 +114,10 @@ Status render_scene(Scene scene, const Arguments& arguments) {
   Engine engine{settings};
 
   catch_interruptions();
-  Result<WavWriter> wav =
-      WavWriter::create(path_from_utf8(arguments.output), {engine.channels(), engine.rate(), wav_encoding(arguments)});
+  Result<WavWriter> wav = WavWriter::create(path_from_utf8(arguments.output), {.channels = engine.channels(),
+                                                                               .rate = engine.rate(),
+                                                                               .encoding = wav_encoding(arguments),
+                                                                               .is_export = arguments.is_batch});
   if (!wav) return wav.error();
   Observers observers{engine};
   if (Status opened = observers.open(arguments); !opened) return opened;

@@ -22,29 +22,20 @@ bool is_folder(const fs::path& path) {
   return fs::is_directory(path, ignored);
 }
 
-Status write_own_samples(const std::string& input, const fs::path& file, WavEncoding encoding, Progress* progress) {
+void note_sources_of(const std::string& input) {
+  if (const Result<SoundDesc> desc = load_sound_desc(input)) FilesRead::note_sources_of(*desc);
+}
+
+Status write_own_samples(const std::string& input, const fs::path& file, bool as_floats, Progress* progress) {
   const Result<Sound> sound = open_sound(input);
   if (!sound) return sound.error();
-  Result<std::unique_ptr<Decoder>> opened = sound->open();
-  if (!opened) return opened.error();
-  Decoder& decoder = **opened;
-  const AudioFormat format = decoder.format();
-  Result<WavWriter> wav = WavWriter::create(file, {format.channels, format.rate, encoding});
-  if (!wav) return wav.error();
-
-  constexpr std::size_t block = 16384;
-  std::vector<float> samples(block * format.channels);
-  for (std::size_t frames = block; frames == block;) {
-    const Result<std::size_t> read = decoder.read(samples);
-    if (!read) return Error{input + ": " + read.error().message};
-    frames = *read;
-    if (Status written = wav->write(std::span{samples}.first(frames * format.channels)); !written) return written;
-    if (Status going = carry_on(); !going) return going;
-    if (progress) progress->show(static_cast<double>(wav->frames()), static_cast<double>(format.frames));
-  }
-  Status finished = wav->finish();
-  if (finished) say_warnings(input, sound->warnings());
-  return finished;
+  const auto show = [&](double share) {
+    if (progress) progress->show(share, 1);
+    return carry_on();
+  };
+  Status written = export_wav(*sound, file, show, as_floats);
+  if (written) say_warnings(input, sound->warnings());
+  return written;
 }
 
 /// A line's comment, with nothing in it that a file system could take for more than a name.
@@ -121,7 +112,7 @@ Status check_no_input_is_replaced(const std::vector<SoundJob>& jobs, const fs::p
   return {};
 }
 
-/// A sound that fails is named, and the rest are still written.
+/// A sound that fails or is skipped is named, and the rest are still written.
 Outcome render_to_folder(const Arguments& arguments) {
   const fs::path folder = path_from_utf8(arguments.output);
   Result<std::vector<SoundJob>> jobs = list_jobs(arguments);
@@ -130,13 +121,16 @@ Outcome render_to_folder(const Arguments& arguments) {
   if (const Status safe = check_no_input_is_replaced(*jobs, folder); !safe) return safe;
   if (const Status made = make_folder(folder); !made) return made;
 
+  const FilesRead read;
+  for (const SoundJob& job : *jobs) note_sources_of(job.input);
   Outcome outcome;
   Progress progress{"rendering"};
   double done = 0;
   for (const SoundJob& job : *jobs) {
     const fs::path file = (folder / job.name) += ".wav";
-    Status written = make_folder(file.parent_path());
-    if (written) written = write_own_samples(job.input, file, wav_encoding(arguments), nullptr);
+    Status written = read.batch_may_replace(file);
+    if (written) written = make_folder(file.parent_path());
+    if (written) written = write_own_samples(job.input, file, arguments.float_samples, nullptr);
     if (const Status going = carry_on(); !going) return going;
     if (!written) {
       say(written.error().message);
@@ -159,8 +153,11 @@ Outcome render_sounds(const Arguments& arguments) {
   catch_interruptions();
   if (is_several || !output.has_filename() || (is_folder(output) && !is_audio_file_name(output)))
     return render_to_folder(arguments);
+  const FilesRead read;
+  note_sources_of(arguments.input);
+  if (const Status spared = read.may_replace(output); !spared) return spared;
   Progress progress{"rendering"};
-  return write_own_samples(arguments.input, output, wav_encoding(arguments), &progress);
+  return write_own_samples(arguments.input, output, arguments.float_samples, &progress);
 }
 
 }  // namespace knell::cli

@@ -78,8 +78,10 @@ Outcome info(const Arguments& arguments) {
 
 Outcome zzfx(const Arguments& arguments) {
   if (is_scene(arguments.input)) return not_a_sound(arguments.input);
+  const FilesRead read;
   const Result<SoundDesc> desc = load_unwrapped(arguments.input);
   if (!desc) return desc.error();
+  if (const Status spared = check_inputs_spared(read, arguments); !spared) return spared;
   if (!std::holds_alternative<ZzfxParams>(desc->source))
     return Error{arguments.input + ": this is not a ZzFX sound, so it has no line"};
   return print_and_save(*desc, arguments);

@@ -9,6 +9,7 @@
 #include <iostream>
 
 #include "game/session.hpp"
+#include "knell/internal/exporting.hpp"
 #include "knell/qt.hpp"
 #include "knell/qt_widgets.hpp"
 #include "window/player_window.hpp"
@@ -76,8 +77,10 @@ int run(int argc, char** argv) {
   const bool tour = parser.isSet("tour") || parser.isSet("no-window");
   if (parser.isSet("exit") && !tour) return fail(exit_wrong_usage, "--exit needs --tour");
 
+  const FilesRead read;
   Result<Scene> scene = load_scene_or_level(files.front().toStdU16String());
   if (!scene) return fail(exit_bad_input, scene.error().message);
+  if (const Status spared = read.may_record(); !spared) return fail(exit_bad_input, spared.error().message);
   const bool on_display = qt::has_display() && !parser.isSet("no-window");
   if (on_display) {
     application.reset();

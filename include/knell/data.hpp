@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -108,12 +109,18 @@ class OutputFile {
 enum class WavEncoding : std::uint8_t {
   pcm16,    ///< Rounded and saturated.
   float32,  ///< Exact.
+  pcm8,
+  pcm24,
 };
 
 struct WavFormat {
   int channels = 2;  ///< 1 to 8, in the order that `AudioFormat` gives.
   int rate = 48000;
   WavEncoding encoding = WavEncoding::pcm16;
+  std::optional<LoopRange> loop{};
+  std::uint32_t speakers = 0;  ///< As in `AudioFormat`.
+  Ambisonics ambisonics = Ambisonics::none;
+  bool is_export = false;  ///< Stamps it as a file that knell can make again, and so that a batch may replace.
 };
 
 /// Writes a WAV file a block at a time. Past 4 GiB it becomes RF64. If the disk fills, one written `Replace::at_once`
@@ -133,11 +140,13 @@ class WavWriter {
  private:
   WavWriter(OutputFile file, WavFormat format, std::filesystem::path in_place);
   Status salvage_after(Status outcome);
+  Status write_samples(std::string_view bytes);
 
   OutputFile file_;
   std::filesystem::path in_place_;  ///< Empty if a failure leaves nothing to salvage.
   WavFormat format_;
   std::uint64_t samples_ = 0;
+  std::array<std::uint64_t, 2> checksum_{};
 };
 
 Status write_wav(const std::filesystem::path& path, const Samples& samples, WavEncoding encoding = WavEncoding::pcm16);

@@ -42,6 +42,7 @@ struct AudioFormat {
   /// A WAV channel mask, with a bit for each channel. It counts only above two channels.
   std::uint32_t speakers = 0;
   Ambisonics ambisonics = Ambisonics::none;  ///< FuMa needs three channels and AmbiX four.
+  int bits = 0;                              ///< Of each sample in the file. 0 if it is lossy or generated.
 
   double seconds() const { return static_cast<double>(frames) / rate; }
 };

@@ -169,7 +169,7 @@ std::string JsonValue::place() const {
 }
 
 void JsonValue::fail(std::string_view cause) const {
-  if (reader_->status_) reader_->status_ = Error{full_place(place(), 0, 0, cause)};
+  if (reader_->takes_errors()) reader_->errors_.push_back(full_place(place(), 0, 0, cause));
 }
 
 void JsonValue::warn(std::string_view remark) const { reader_->warnings_.push_back(full_place(place(), 0, 0, remark)); }
@@ -212,15 +212,14 @@ void JsonObject::fail(std::string cause) {
 }
 
 void JsonObject::finish() {
-  if (!self_.reader_->status()) return;
   for (const JsonMember& member : members()) {
+    if (!self_.reader_->takes_errors()) return;
     if (std::ranges::find(found_, &member.value) != found_.end()) continue;
     std::vector<std::string_view> known;
     for (const std::string& key : asked_)
       if (key != "$schema" && std::ranges::find(known, key) == known.end()) known.emplace_back(key);
     JsonValue{*self_.reader_, &member.value}.fail("unknown key " + in_quotes(member.key) +
                                                   suggestion(member.key, known));
-    return;
   }
   if (!fault_.empty()) self_.fail(fault_);
 }

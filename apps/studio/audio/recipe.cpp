@@ -1,8 +1,7 @@
 #include "audio/recipe.hpp"
 
-#include <QFileInfo>
-
 #include "document/paths.hpp"
+#include "knell/internal/exporting.hpp"
 
 namespace knell::studio {
 
@@ -20,15 +19,14 @@ Sound SoundRecipe::make(const std::function<void(const std::filesystem::path&)>&
   return make_sound(streaming, {.materials = materials.get(), .on_file = on_file});
 }
 
+void SoundRecipe::note_sources() const {
+  if (desc) FilesRead::note_sources_of(*desc);
+}
+
 Status SoundRecipe::may_replace(const QString& file) const {
-  const QFileInfo target{file};
-  if (!target.exists()) return {};
-  Status verdict;
-  make([&](const std::filesystem::path& source) {
-    if (QFileInfo{path_to_qt(source)} != target) return;
-    verdict = Error{file.toStdString() + ": not replaced, because the sound is made from it"};
-  });
-  return verdict;
+  const FilesRead read;
+  note_sources();
+  return read.may_replace(to_path(file));
 }
 
 }  // namespace knell::studio

@@ -19,6 +19,8 @@ struct SoundRecipe {
   static SoundRecipe of_file(const QString& file);
   /// A long recording streams whatever its settings say, so that it starts at once.
   Sound make(const std::function<void(const std::filesystem::path&)>& on_file = {}) const;
+  /// Tells this thread's `FilesRead` what the sound is made from.
+  void note_sources() const;
   /// Refuses a file that the sound is made from.
   Status may_replace(const QString& file) const;
 };

@@ -1,16 +1,14 @@
 #include "files/exporting.hpp"
 
-#include <QFileInfo>
 #include <QLabel>
 #include <QProgressDialog>
-#include <algorithm>
 #include <optional>
 #include <set>
 
-#include "audio/export.hpp"
 #include "audio/worker.hpp"
 #include "files/dialogs.hpp"
 #include "files/folder_index.hpp"
+#include "knell/internal/exporting.hpp"
 #include "widgets/controls.hpp"
 
 namespace knell::studio {
@@ -20,29 +18,15 @@ struct ExportJob {
   QString target;
   QString source;  ///< Read if there is no recipe.
   std::optional<SoundRecipe> recipe;
+  bool is_confirmed = false;  ///< The user chose the target, and agreed to replace what is there.
+
+  SoundRecipe read() const { return recipe ? *recipe : SoundRecipe::of_file(source); }
 };
 
-Status run_export(const ExportJob& job, const ExportProgress& progress) {
-  const SoundRecipe recipe = job.recipe ? *job.recipe : SoundRecipe::of_file(job.source);
-  if (Status allowed = recipe.may_replace(job.target); !allowed) return allowed;
-  return export_wav(recipe.make(), job.target, progress);
-}
-
-/// Asks about the files that are there, by name, and leaves only the jobs that are wanted.
-void settle_replacing(Workspace& workspace, QWidget* parent, std::vector<ExportJob>& jobs) {
-  constexpr qsizetype most_names = 10;
-  const auto is_there = [](const ExportJob& job) { return QFileInfo::exists(job.target); };
-  QStringList there;
-  for (const ExportJob& job : jobs) {
-    if (is_there(job)) there << workspace.shown_path(job.target);
-  }
-  if (there.empty()) return;
-  QString names = there.mid(0, most_names).join('\n');
-  if (there.size() > most_names) names += '\n' + QObject::tr("and %L1 more").arg(there.size() - most_names);
-  const qsizetype answer = ask(parent->window(), QObject::tr("Replace the WAV files that are there?"), names,
-                               {QObject::tr("Skip those"), QObject::tr("Replace"), QObject::tr("Cancel")});
-  if (answer == 0) std::erase_if(jobs, is_there);
-  if (answer == 2) jobs.clear();
+Status run_export(const ExportJob& job, const FilesRead& sources, const ExportProgress& progress) {
+  const std::filesystem::path target = to_path(job.target);
+  const Status allowed = job.is_confirmed ? sources.may_replace(target) : sources.batch_may_replace(target);
+  return allowed ? export_wav(job.read().make(), target, progress) : allowed;
 }
 
 /// Deletes itself when it is done.
@@ -63,18 +47,20 @@ class ExportRun : public QProgressDialog {
   static constexpr int steps = 1000;
 
   Worker::Finish work(const std::vector<ExportJob>& jobs, const Worker::Cancelled& closing) {
+    const FilesRead sources;
+    for (const ExportJob& job : jobs) job.read().note_sources();
     std::size_t done = 0;
     for (std::size_t index = 0; index < jobs.size() && !given_up_ && !closing; ++index) {
       worker_.post([this, index, count = jobs.size(), name = name_of_file(jobs[index].target)] {
         setLabelText(tr("Exporting %L1 of %L2: %3").arg(index + 1).arg(count).arg(name));
       });
-      const Status status = run_export(jobs[index], [&](double share) {
+      const Status status = run_export(jobs[index], sources, [&](double share) {
         const auto step =
             static_cast<int>((static_cast<double>(index) + share) / static_cast<double>(jobs.size()) * steps);
         worker_.post([this, step] {
           if (!given_up_) setValue(step);
         });
-        return !given_up_ && !closing;
+        return given_up_ || closing ? Error{"Export cancelled"} : Status{};
       });
       done += status ? 1 : 0;
       if (!given_up_) worker_.post([this, status] { workspace_.check(status); });
@@ -98,7 +84,7 @@ class ExportRun : public QProgressDialog {
 void export_one(Workspace& workspace, QWidget* parent, const QString& offered, const SoundRecipe& recipe) {
   if (!workspace.check(recipe.make().preload())) return;
   const QString target = ask_where_to_save(parent, QObject::tr("Export .wav"), offered);
-  if (!target.isEmpty()) new ExportRun{workspace, parent, {{target, {}, recipe}}};
+  if (!target.isEmpty()) new ExportRun{workspace, parent, {{target, {}, recipe, true}}};
 }
 
 void export_folder(Workspace& workspace, QWidget* parent, const QString& folder,
@@ -115,7 +101,6 @@ void export_folder(Workspace& workspace, QWidget* parent, const QString& folder,
       workspace.complain(QObject::tr("%1: not exported, because another sound has its name").arg(entry.path));
     }
   }
-  settle_replacing(workspace, parent, jobs);
   if (jobs.empty()) {
     workspace.inform(QObject::tr("Nothing was exported"));
   } else {

@@ -100,7 +100,7 @@ QWidget* SoundEditor::exchange() {
   }));
   QHBoxLayout* row =
       row_of({line_buttons_, text_button(icon(Glyph::export_file), tr("Export .wav"),
-                                         tr("16-bit, 44.1 kHz, mono (Ctrl+E)"), [this] { export_wav(); })});
+                                         tr("The sound's own samples (Ctrl+E)"), [this] { export_wav(); })});
   if (!sound_.place().is_root()) {
     row->addWidget(text_button(icon(Glyph::save), tr("Save as file"), tr("Move this inline sound to a file of its own"),
                                [this] { save_as_file(); }));

@@ -199,24 +199,28 @@ class JsonObject {
   std::string fault_;
 };
 
-/// Keeps the first error met in a document, so that reading code needs no checks between keys.
+/// Keeps the errors met in a document, so that reading code needs no checks between keys.
 class JsonReader {
  public:
   /// `document` must outlive the reader. `source` names it in messages.
-  JsonReader(const Json& document, std::string source) : document_(&document), source_(std::move(source)) {}
+  JsonReader(const Json& document, std::string source, std::size_t most_errors = 1)
+      : document_(&document), source_(std::move(source)), most_errors_(most_errors) {}
   JsonReader(const JsonReader&) = delete;
   JsonReader& operator=(const JsonReader&) = delete;
 
   JsonValue root() { return {*this, document_}; }
-  const Status& status() const { return status_; }
+  /// The first error.
+  Status status() const { return errors_.empty() ? Status{} : Error{errors_.front()}; }
+  const std::vector<std::string>& errors() const { return errors_; }
+  bool takes_errors() const { return errors_.size() < most_errors_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
   friend class JsonValue;
   const Json* document_;
   std::string source_;
-  Status status_;
-  std::vector<std::string> warnings_;
+  std::size_t most_errors_;
+  std::vector<std::string> errors_, warnings_;
 };
 
 // The engine's names, as files spell them

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "fixtures.hpp"
+#include "knell/internal/exporting.hpp"
 #include "support/files.hpp"
 #include "support/measure.hpp"
 #include "wav_header.hpp"
@@ -119,6 +120,35 @@ TEST(WavWriter, FloatIsExactAndSixteenBitIsWithinHalfAStep) {
     EXPECT_EQ(exact.interleaved, samples.interleaved);
     EXPECT_LE(largest_difference(load_audio(folder / "16.wav").samples()->interleaved, samples.interleaved),
               0.5 / 32768);
+  }
+}
+
+TEST(Exporting, ARecordingKeepsItsRateChannelsDepthAndLoop) {
+  const TempFolder folder;
+  for (const auto& [format, bits] : {std::pair{SF_FORMAT_WAV | SF_FORMAT_PCM_U8, 8},
+                                     {wav16, 16},
+                                     {SF_FORMAT_FLAC | SF_FORMAT_PCM_24, 24},
+                                     {SF_FORMAT_WAV | SF_FORMAT_FLOAT, 32}}) {
+    for (const int channels : {1, 2, 6}) {
+      Samples odd = sweep(0.1, channels, 96000);
+      odd.interleaved.resize(odd.interleaved.size() - channels);
+      const Sound recording = load_bytes(encode(odd, format)).with({.loop_start = 0.01, .loop_end = 0.05});
+      ASSERT_TRUE(export_wav(recording, folder / "out.wav", [](double) { return Status{}; }));
+      EXPECT_TRUE(is_unchanged_export(folder / "out.wav"));
+      EXPECT_EQ(fs::file_size(folder / "out.wav") % 2, 0U);
+
+      SF_INFO info{};
+      SF_INSTRUMENT instrument{};
+      SNDFILE* const file = sf_open((folder / "out.wav").c_str(), SFM_READ, &info);
+      sf_command(file, SFC_GET_INSTRUMENT, &instrument, sizeof instrument);
+      Signal samples(odd.interleaved.size());
+      sf_readf_float(file, samples.data(), odd.frames());
+      sf_close(file);
+      EXPECT_EQ(std::tuple(info.samplerate, info.channels, info.frames), std::tuple(96000, channels, odd.frames()));
+      EXPECT_EQ(info.format & SF_FORMAT_SUBMASK, format & SF_FORMAT_SUBMASK) << bits;
+      EXPECT_EQ(std::pair(instrument.loops[0].start, instrument.loops[0].end), std::pair(960U, 4800U));
+      EXPECT_TRUE(samples == recording.samples()->interleaved) << bits;
+    }
   }
 }
 

@@ -82,10 +82,56 @@ TEST_F(Cli, AStreamThatBreaksOffFailsTheRender) {
 TEST_F(Cli, AnInterruptedRenderLeavesNothingBehind) {
   folder.write("a.wav", "precious");
   write_scene(R"("duration": 80000, "output": {"rate": 8000, "mode": "mono"})");
-  const Ran ran = run({"render", "a.scene.json", "-o", "a.wav", "--block", "1"}, "timeout --preserve-status 0.5");
-  EXPECT_EQ(ran.status, 128 + SIGTERM);
-  EXPECT_EQ(files(), (std::set<std::string>{"a.scene.json", "a.wav"}));
-  EXPECT_EQ(file_contents(folder / "a.wav"), "precious");
+  for (const int signal : {SIGTERM, SIGKILL}) {
+    const Ran ran = run({"render", "a.scene.json", "-o", "a.wav", "--block", "1"},
+                        "timeout --foreground --preserve-status -s " + std::to_string(signal) + " 0.5");
+    EXPECT_EQ(ran.status, 128 + signal);
+    EXPECT_EQ(files(), (std::set<std::string>{"a.scene.json", "a.wav"}));
+    EXPECT_EQ(file_contents(folder / "a.wav"), "precious");
+  }
+}
+
+TEST_F(Cli, NoCommandReplacesAFileThatItsInputReads) {
+  write_audio("theme.wav", sine(440, 0.1));
+  std::filesystem::create_symlink("theme.wav", folder / "link.wav");
+  folder.write("theme.sound.json", R"({"format": 1, "file": "theme.wav"})");
+  folder.write("coin.sound.json", R"({"format": 1, "zzfx": {}})");
+  folder.write("wrap.sound.json", R"({"format": 1, "file": "coin.sound.json"})");
+  folder.write("any.sound.json", R"({"format": 1, "variations": ["coin.sound.json", "theme.sound.json"]})");
+  folder.write("floor.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n");
+  write_scene(R"("geometry": [{"mesh": "floor.obj"}], "emitters": [{"sound": "any.sound.json"}])");
+  for (const char* input : {"theme.sound.json", "any.sound.json", "a.scene.json"})
+    for (const char* output : {"theme.wav", "./link.wav"})
+      expect_refusal({"render", input, "-o", output}, 1, "made from");
+  expect_refusal({"render", "theme.sound.json", "-o", "."}, 1, "made from");
+  expect_refusal({"render", "a.scene.json", "-o", "a.wav", "--report", "coin.sound.json"}, 1, "made from");
+  expect_refusal({"probe", "a.scene.json", "--map", "floor.obj"}, 1, "made from");
+  expect_refusal({"zzfx", "wrap.sound.json", "-o", "coin.sound.json"}, 1, "made from");
+  expect_refusal({"play", "theme.sound.json"}, 1, "made from", "KNELL_RECORD=theme.wav");
+}
+
+TEST_F(Cli, ABatchReplacesOnlyItsOwnUneditedExportsAndNamesTheRest) {
+  for (const char* name : {"again", "edited", "master", "source"})
+    folder.write(std::string{"in/"} + name + ".sound.json", R"({"format": 1, "zzfx": {}})");
+  ok({"render", "in", "-o", "out"});
+  const std::string first = file_contents(folder / "out/again.wav");
+  std::string edited = first;
+  edited[1000] ^= 1;
+  folder.write("out/edited.wav", edited);
+  write_audio("out/master.wav", sine(440, 0.1));
+  const std::string master = file_contents(folder / "out/master.wav");
+  for (const char* name : {"again", "edited", "master", "source"})
+    folder.write(std::string{"in/"} + name + ".sound.json", R"({"format": 1, "zzfx": {"frequency": 900}})");
+  folder.write("in/user.sound.json", R"({"format": 1, "file": "../out/source.wav"})");
+
+  const Ran ran = run({"render", "in", "-o", "out"});
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_NE(file_contents(folder / "out/again.wav"), first);
+  for (const auto& [name, bytes] :
+       {std::pair{"out/edited.wav", edited}, {"out/master.wav", master}, {"out/source.wav", first}}) {
+    EXPECT_TRUE(file_contents(folder / name) == bytes) << name;
+    EXPECT_NE(ran.err.find(name), std::string::npos) << ran.err;
+  }
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
 #include <QtTest/qtestmouse.h>
 #include <QDir>
-#include <QMessageBox>
 #include <QProgressDialog>
 #include <QPushButton>
 
 #include "apps/studio/driver.hpp"
 #include "knell/files.hpp"
+#include "knell/internal/exporting.hpp"
 
 namespace knell::studio {
 
@@ -22,20 +22,22 @@ TEST_F(Export, OffersTheSoundsNameAndWritesItsOwnSamples) {
   click("Export .wav");
   ASSERT_TRUE(finished());
   ASSERT_TRUE(write_wav(home / "expected.wav", *synthesize_zzfx(params())));
-  EXPECT_EQ(read("ui/Coin.wav"), test::file_contents(home / "expected.wav"));
+  constexpr std::size_t format_bytes = 36, header_bytes = 80;
+  const std::string exported = read("ui/Coin.wav"), expected = test::file_contents(home / "expected.wav");
+  EXPECT_EQ(exported.substr(0, format_bytes), expected.substr(0, format_bytes));
+  EXPECT_TRUE(exported.substr(header_bytes) == expected.substr(header_bytes));
 }
 
-TEST_F(Export, MakesAnyRecordingMonoAt44100Hertz) {
-  write_tone("wide.wav", 1000, 1, 48000, 2);
-  open("tone.sound.json", R"({"format": 1, "file": "wide.wav", "loop": true})");
+TEST_F(Export, KeepsARecordingsRateChannelsAndLoop) {
+  write_tone("wide.wav", 1000, 1, 96000, 2);
+  open("tone.sound.json", R"({"format": 1, "file": "wide.wav", "loop": true, "loop_start": 0.25})");
   answer_with_file();
   press("Ctrl+E");
   ASSERT_TRUE(finished());
-  const Samples samples = *load_audio(to_path(path("tone.wav"))).samples();
-  EXPECT_EQ(std::tuple(samples.channels, samples.rate, samples.frames()), std::tuple(1, 44100, 44100));
-  const test::ToneFit fit = test::fit_tone(test::between(samples.interleaved, 0.01, 0.99, 44100), 1000, 44100);
-  EXPECT_NEAR(fit.amplitude, 0.25, 0.005);
-  EXPECT_GT(fit.sinad_db, 60);
+  const Sound exported = load_audio(to_path(path("tone.wav")));
+  EXPECT_EQ(exported.format()->rate, 96000);
+  EXPECT_EQ(exported.format()->loop, (LoopRange{24000, 96000}));
+  EXPECT_TRUE(exported.samples()->interleaved == load_audio(to_path(path("wide.wav"))).samples()->interleaved);
 }
 
 TEST_F(Export, AsksBeforeItOverwrites) {
@@ -63,7 +65,6 @@ TEST_F(Export, DoesAFolderAndLeavesNothingOfWhatFails) {
   write("elsewhere.sound.json", coin_text);
   const std::string recording = read("fx/theme.wav");
   start();
-  answer("Replace");
   choose_from_file_menu("fx", "Export this folder");
   ASSERT_TRUE(finished());
   EXPECT_EQ(QDir{path("fx")}.entryList(QDir::Files | QDir::Hidden).join(' '),
@@ -76,23 +77,21 @@ TEST_F(Export, DoesAFolderAndLeavesNothingOfWhatFails) {
   }
 }
 
-TEST_F(Export, NamesTheFilesThatAFolderWouldReplaceAndSkipsThemByDefault) {
+TEST_F(Export, AFolderReplacesOnlyEarlierExportsAndNamesWhatItSkips) {
   for (const char* name : {"old.sound.json", "new.sound.json"}) write(name, coin_text);
   write("old.wav", "precious");
+  ASSERT_TRUE(export_wav(Sound::zzfx("zzfx(1,0,220)"), to_path(path("new.wav")), [](double) { return Status{}; }));
+  const std::string earlier = read("new.wav");
   start();
-  on_dialog([](QWidget& dialog) {
-    const auto& question = dynamic_cast<QMessageBox&>(dialog);
-    EXPECT_TRUE(question.text().endsWith("\n\nold.wav"));
-    question.defaultButton()->click();
-  });
   press("Ctrl+Shift+E");
   ASSERT_TRUE(finished());
   EXPECT_EQ(read("old.wav"), "precious");
-  EXPECT_TRUE(exists("new.wav"));
+  EXPECT_TRUE(output().contains("old.wav: skipped"));
+  EXPECT_FALSE(read("new.wav") == earlier);
 }
 
 TEST_F(Export, ShowsProgressAndLeavesOnlyWholeFilesWhenCancelled) {
-  constexpr int sounds = 500, seconds = 60;  // Far more than can be done before the dialog shows.
+  constexpr int sounds = 500, seconds = 300;  // Far more than can be done before the dialog shows.
   write_tone("long.wav", 440, seconds, 8000);
   for (int index = 0; index < sounds; ++index)
     write(QString{"fx/%1.sound.json"}.arg(index), R"({"format": 1, "file": "../long.wav"})");
@@ -109,7 +108,7 @@ TEST_F(Export, ShowsProgressAndLeavesOnlyWholeFilesWhenCancelled) {
   const QStringList made = folder.entryList({"*.wav"});
   EXPECT_TRUE(output().endsWith(QString{"Cancelled. Exported %1 of 500 sounds"}.arg(made.size())));
   EXPECT_EQ(folder.entryList(QDir::Files | QDir::Hidden).size(), sounds + made.size());
-  for (const QString& name : made) EXPECT_GT(QFileInfo(folder, name).size(), seconds * 44100 * 2);
+  for (const QString& name : made) EXPECT_GT(QFileInfo(folder, name).size(), seconds * 8000 * 2);
 }
 
 }  // namespace knell::studio

@@ -46,19 +46,46 @@ TEST(AccessFile, ReadsWhatAPersonTypesAndKeepsTheirComments) {
   EXPECT_EQ(load_access_settings(folder.write("bare.json", R"({"mode": 5.1})"))->mode, OutputMode::surround_5_1);
 }
 
-TEST(AccessFile, ADamagedOneGivesDefaultsAndAMessageAndIsNotOverwritten) {
-  for (const std::string text :
-       {"{\"opacity\": 0.5, ", "[]", "", "{\"linger\": -1}", "{\"opacty\": 1}", "{\"format\": 2}",
-        "{\"categories\": {\"music\": {\"colour\": \"#12345g\"}}}", "{\"mode\": \"quad\"}"}) {
+TEST(AccessFile, ABadValueOrUnknownKeySpoilsOnlyItselfAndOutlivesASave) {
+  for (const std::string fault : {R"("linger": -1)", R"("linger": "long")", R"("opacty": 1)", R"("format": 2)",
+                                  R"("colour": "#12345g")", R"("mode": "quad")"}) {
     const TempFolder folder;
-    const auto file = folder.write("accessibility.json", text);
-    std::string logged;
-    Stage stage({.log = [&](LogLevel, std::string_view message) { logged = message; }});
-    EXPECT_FALSE(use_access_file(stage.access, file)) << text;
-    EXPECT_NE(logged.find("accessibility.json"), std::string::npos) << text;
-    EXPECT_EQ(stage.access.settings(), AccessSettings{});
-    EXPECT_FALSE(save_access_settings(file, {}));
-    EXPECT_EQ(file_contents(file), text);
+    const std::string member = fault.starts_with("\"colour") ? R"("categories": {"Music": {)" + fault + "}}" : fault;
+    const auto file = folder.write("accessibility.json", "{" + member + R"(, "CaptionSize": 60, "newer": [1]})");
+    std::vector<std::string> logged;
+    Stage stage({.log = [&](LogLevel, std::string_view message) { logged.emplace_back(message); }});
+    EXPECT_FALSE(use_access_file(stage.access, file)) << fault;
+    EXPECT_EQ(logged.size(), 2U) << fault;
+    AccessSettings settings = stage.access.settings();
+    EXPECT_EQ(settings.caption_size, 60) << fault;
+    settings.caption_size = 40;
+    settings.edit(Category::music).volume = 0.5F;
+    ASSERT_TRUE(save_access_settings(file, settings)) << fault;
+    EXPECT_EQ(*load_access_settings(file), settings) << fault;
+    for (const std::string& kept : {fault, std::string{R"("newer": [1])"}})
+      EXPECT_NE(file_contents(file).find(kept), std::string::npos) << file_contents(file);
+    ASSERT_TRUE(save_access_settings(file, {.linger = 2}));
+    EXPECT_EQ(*load_access_settings(file), AccessSettings{.linger = 2}) << fault;
+  }
+}
+
+TEST(AccessFile, ANumberOutOfRangeGivesTheNearestAndAnEmptyFileTheDefaults) {
+  const TempFolder folder;
+  std::vector<std::string> faults;
+  EXPECT_EQ(load_access_settings(folder.write("a.json", R"({"caption_size": 100})"), &faults)->caption_size, 96);
+  EXPECT_EQ(faults.size(), 1U);
+  EXPECT_EQ(*load_access_settings(folder.write("a.json", "")), AccessSettings{});
+  EXPECT_TRUE(save_access_settings(folder / "a.json", {}));
+}
+
+TEST(AccessFile, OneThatIsNotJsonIsKeptBesideTheNewOne) {
+  const TempFolder folder;
+  for (const auto& [text, copy] : {std::pair{R"({"opacity": 0.5, )", "a.json.damaged"}, {"[]", "a.json.damaged-2"}}) {
+    const auto file = folder.write("a.json", text);
+    EXPECT_FALSE(load_access_settings(file));
+    ASSERT_TRUE(save_access_settings(file, {.linger = 2}));
+    EXPECT_EQ(load_access_settings(file)->linger, 2);
+    EXPECT_EQ(file_contents(folder / copy), text);
   }
 }
 
