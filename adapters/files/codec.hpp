@@ -36,9 +36,11 @@ struct AudioSurvey {
   /// The reader outlives the codec. Null on failure.
   std::function<std::unique_ptr<Codec>(ByteReader&)> open{};
   std::int64_t hidden_bytes = 0;  ///< At the file's start, which that reader must not show.
-  bool vorbis_channel_order = false;
+  /// For each channel in WAV's order, its place in the codec's frames. Empty if the two agree.
+  std::vector<std::uint8_t> channel_order{};
+  /// Frames decoded ahead of a seek's target, for a codec whose output depends on what came before.
+  std::int64_t run_up = 0;
   std::vector<std::string> tags{};  ///< As "NAME=value".
-  int tag_rate = 0;                 ///< Of the frames that tags count, if that is not the format's.
   std::string fault{};              ///< Why the file gives less than it should.
 };
 
@@ -54,10 +56,16 @@ std::unique_ptr<Kind> open_codec(Arguments&&... arguments) {
   return codec->good() ? std::move(codec) : nullptr;
 }
 
+/// The first loop in the body of a WAV's `smpl` chunk.
+std::optional<LoopRange> loop_from_smpl(std::string_view chunk, ByteOrder order = ByteOrder::little);
+/// Gives the survey its loop, cut to the frames that there are. The error is why the file's own was left out.
+Status settle_loop(AudioSurvey& survey);
+
 Result<AudioSurvey> survey_wav(ByteReader& bytes);
 Result<AudioSurvey> survey_flac(ByteReader& bytes);
-Result<AudioSurvey> survey_vorbis(ByteReader& bytes);
-Result<AudioSurvey> survey_opus(ByteReader& bytes);
+Result<AudioSurvey> survey_ogg(ByteReader& bytes);
+/// `kind` names the file's kind in an error.
+Result<AudioSurvey> survey_with_sndfile(ByteReader& bytes, const std::string& kind);
 /// `start` is where the audio should begin, past any tag. MP3 has no signature, so this judges whatever is left over.
 Result<AudioSurvey> survey_mp3(ByteReader& bytes, std::int64_t start);
 

@@ -1,12 +1,95 @@
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <utility>
 
-#include "exact_decoder.hpp"
+#include "codec.hpp"
 #include "knell/files.hpp"
-#include "loop_tags.hpp"
 
 namespace knell {
 namespace {
+
+/// What all the decoders of one file share.
+struct SurveyedAudio {
+  FileOpener open_bytes;
+  AudioSurvey survey;
+  std::atomic<bool> damage_met = false;
+};
+
+/// Gives exactly the surveyed frames, in WAV's channel order, and seeks to any of them.
+class ExactDecoder final : public Decoder {
+ public:
+  ExactDecoder(std::shared_ptr<SurveyedAudio> audio, std::shared_ptr<InputFile> store)
+      : audio_(std::move(audio)),
+        format_(audio_->survey.format),
+        bytes_(std::move(store), audio_->survey.hidden_bytes) {}
+
+  Status restart() {
+    codec_.reset();
+    codec_ = audio_->survey.open(bytes_);
+    position_ = 0;
+    return status();
+  }
+
+  AudioFormat format() const override { return format_; }
+
+  Result<std::size_t> read(std::span<float> interleaved) override {
+    const std::size_t channels = format_.channels;
+    const auto frames = std::min(interleaved.size() / channels, static_cast<std::size_t>(format_.frames - position_));
+    const std::span<float> wanted = interleaved.first(frames * channels);
+    std::span<float> rest = wanted;
+    while (codec_ && !rest.empty()) {
+      const std::size_t got = codec_->read(rest);
+      if (got == 0) break;
+      rest = rest.subspan(got * channels);
+    }
+    if (const Status now = status(); !now) return now.error();
+    // Blocks that could not be decoded leave the file shorter than it says.
+    if (!rest.empty() || codec_->has_filled_gaps()) audio_->damage_met = true;
+    std::ranges::fill(rest, 0.0F);
+
+    const std::vector<std::uint8_t>& order = audio_->survey.channel_order;
+    std::array<float, max_sound_channels> frame{};
+    for (std::size_t at = 0; at < wanted.size() && !order.empty(); at += channels) {
+      std::copy_n(&wanted[at], channels, frame.begin());
+      for (std::size_t channel = 0; channel < channels; ++channel) wanted[at + channel] = frame[order[channel]];
+    }
+    position_ += static_cast<std::int64_t>(frames);
+    return frames;
+  }
+
+  Status seek(std::int64_t frame) override {
+    frame = std::clamp<std::int64_t>(frame, 0, format_.frames);
+    if (codec_ && frame != position_ && frame != format_.frames) {
+      std::int64_t from = frame - audio_->survey.run_up;
+      // Only a fresh codec gives the very first samples exactly, and some files can only be read in order.
+      if ((from <= 0 && from < frame) || !codec_->seek(from)) {
+        if (Status restarted = restart(); !restarted) return restarted;
+        from = 0;
+      }
+      if (from < frame) skip_frames(*codec_, format_.channels, frame - from);
+    }
+    position_ = frame;
+    return status();
+  }
+
+ private:
+  Status status() const { return codec_ && !bytes_.failed() ? Status{} : Error{"the file can no longer be read"}; }
+
+  std::shared_ptr<SurveyedAudio> audio_;
+  AudioFormat format_;
+  ByteReader bytes_;
+  std::unique_ptr<Codec> codec_;
+  std::int64_t position_ = 0;
+};
+
+Result<std::unique_ptr<Decoder>> open_exact_decoder(const std::shared_ptr<SurveyedAudio>& audio) {
+  auto store = audio->open_bytes();
+  if (!store) return store.error();
+  auto decoder = std::make_unique<ExactDecoder>(audio, std::move(*store));
+  if (const Status started = decoder->restart(); !started) return started.error();
+  return std::unique_ptr<Decoder>{std::move(decoder)};
+}
 
 /// Taggers put ID3 in front of any kind of file, and some leave an older tag in place.
 std::int64_t end_of_id3_tags(ByteReader& bytes) {
@@ -20,43 +103,21 @@ std::int64_t end_of_id3_tags(ByteReader& bytes) {
   }
 }
 
-using Surveyor = Result<AudioSurvey> (*)(ByteReader&);
-
-/// Null for a file with no signature.
-Surveyor surveyor_for(std::string_view head) {
-  const auto has = [&](std::size_t at, std::string_view mark) {
-    return at < head.size() && head.substr(at).starts_with(mark);
-  };
-  if ((has(0, "RIFF") || has(0, "RIFX") || has(0, "RF64")) && has(8, "WAVE")) return survey_wav;
-  if (has(0, "fLaC")) return survey_flac;
-  if (has(0, "OggS")) return has(28, "OpusHead") ? survey_opus : survey_vorbis;
-  return nullptr;
-}
-
 Result<AudioSurvey> survey_by_content(const std::shared_ptr<InputFile>& store) {
   if (store->size() == 0) return Error{"the file is empty"};
-  ByteReader bytes{store};
-  const std::int64_t start = end_of_id3_tags(bytes);
-  const Surveyor surveyor = surveyor_for(bytes.peek(start, 36));
+  ByteReader whole{store};
   // Only libmpg123 has a use for the tags, and libsndfile cannot get past them.
-  if (surveyor != nullptr && start > 0) bytes = ByteReader{store, start};
-  auto survey = surveyor != nullptr ? surveyor(bytes) : survey_mp3(bytes, start);
-  if (bytes.failed()) return Error{"the file cannot be read"};
-  if (survey && surveyor != nullptr) survey->hidden_bytes = start;
-  return survey;
-}
-
-/// Gives the survey its loop, cut to the frames that there are. The error is why the file's own was left out.
-Status settle_file_loop(AudioSurvey& survey) {
-  auto loop = survey.format.loop ? Result{survey.format.loop} : loop_from_tags(survey);
-  survey.format.loop.reset();
-  survey.tags = {};
-  if (!loop) return loop.error();
-  if (!*loop) return {};
-  const LoopRange within{(*loop)->start, std::min((*loop)->end, survey.format.frames)};
-  if (within.start >= within.end) return Error{"the loop points hold none of the sound"};
-  survey.format.loop = within;
-  return {};
+  const std::int64_t start = end_of_id3_tags(whole);
+  ByteReader bytes{store, start};
+  const std::string head = bytes.peek(0, 4), form = bytes.peek(8, 4);
+  std::optional<Result<AudioSurvey>> survey;
+  if ((head == "RIFF" || head == "RIFX" || head == "RF64") && form == "WAVE") survey = survey_wav(bytes);
+  if (head == "fLaC") survey = survey_flac(bytes);
+  if (head == "OggS") survey = survey_ogg(bytes);
+  if (survey && *survey) (*survey)->hidden_bytes = start;
+  if (!survey) survey = survey_mp3(whole, start);
+  if (whole.failed() || bytes.failed()) return Error{"the file cannot be read"};
+  return *std::move(survey);
 }
 
 Sound load_encoded(const FileOpener& open_bytes, Storage storage, SoundSettings settings) {
@@ -70,7 +131,7 @@ Sound load_encoded(const FileOpener& open_bytes, Storage storage, SoundSettings 
   if (survey && survey->format.frames <= 0) survey = Error{"the file holds no audio"};
   if (!survey) return Sound::failed(survey.error(), std::move(settings));
 
-  const Status loop = settle_file_loop(*survey);
+  const Status loop = settle_loop(*survey);
   const auto audio = std::make_shared<SurveyedAudio>();
   audio->open_bytes = open_bytes;
   audio->survey = std::move(*survey);
@@ -83,6 +144,31 @@ Sound load_encoded(const FileOpener& open_bytes, Storage storage, SoundSettings 
 }
 
 }  // namespace
+
+#ifndef KNELL_WITH_XIPH
+Result<AudioSurvey> survey_flac(ByteReader&) { return Error{"this build of knell reads no FLAC"}; }
+Result<AudioSurvey> survey_ogg(ByteReader&) { return Error{"this build of knell reads no Ogg"}; }
+#endif
+#ifndef KNELL_WITH_LGPL
+Result<AudioSurvey> survey_with_sndfile(ByteReader&, const std::string& kind) {
+  return Error{"this " + kind + " file needs libsndfile, which this build of knell leaves out"};
+}
+Result<AudioSurvey> survey_mp3(ByteReader&, std::int64_t) {
+  return Error{"not a plain WAV, FLAC or Ogg file, and this build of knell reads no MP3"};
+}
+#endif
+
+std::int64_t skip_frames(Codec& codec, int channels, std::int64_t frames) {
+  constexpr std::int64_t block_frames = 2048;
+  std::vector<float> block(block_frames * channels);
+  std::int64_t skipped = 0;
+  while (skipped < frames) {
+    const std::size_t got = codec.read(std::span{block}.first(std::min(block_frames, frames - skipped) * channels));
+    if (got == 0) break;
+    skipped += static_cast<std::int64_t>(got);
+  }
+  return skipped;
+}
 
 Sound load_audio(const std::filesystem::path& path, Storage storage, SoundSettings settings) {
   if (settings.name.empty()) settings.name = to_utf8(path);

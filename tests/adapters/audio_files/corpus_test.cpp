@@ -41,8 +41,8 @@ TEST(AudioCorpus, EveryFileHasTheRightLengthLevelAndLoop) {
     EXPECT_EQ(error_of(sound), "");
     if (!sound.preload()) continue;
 
-    // Where the table's two decoders disagree, libsndfile is right, except on MP3.
-    const bool by_ffmpeg = row["codec"] == "mp3" || row["sf_opens"] == "no";
+    // Where the table's two decoders disagree, libsndfile is right, except on MP3. Opus is decoded at 48 kHz.
+    const bool by_ffmpeg = row["codec"] == "mp3" || row["codec"] == "opus" || row["sf_opens"] == "no";
     const AudioFormat format = *sound.format();
     EXPECT_EQ(std::to_string(format.frames), row[by_ffmpeg ? "frames" : "sf_read_frames"]);
     EXPECT_EQ(std::to_string(format.rate), row[by_ffmpeg ? "rate" : "sf_rate"]);

@@ -1,10 +1,11 @@
-#include "loop_tags.hpp"
-
+#include <algorithm>
 #include <charconv>
 
+#include "codec.hpp"
 #include "knell/text.hpp"
 
 namespace knell {
+namespace {
 
 Result<std::optional<LoopRange>> loop_from_tags(const AudioSurvey& survey) {
   std::optional<std::int64_t> start, length, end;
@@ -30,11 +31,28 @@ Result<std::optional<LoopRange>> loop_from_tags(const AudioSurvey& survey) {
   }
   if (!start && !length && !end) return std::optional<LoopRange>{};
 
-  const auto to_frames = [&](std::int64_t count) {
-    return survey.tag_rate > 0 ? count * survey.format.rate / survey.tag_rate : count;
-  };
   if (length > 0) end = start.value_or(0) + *length;
-  return std::optional{LoopRange{to_frames(start.value_or(0)), end > 0 ? to_frames(*end) : survey.format.frames}};
+  return std::optional{LoopRange{start.value_or(0), end > 0 ? *end : survey.format.frames}};
+}
+
+}  // namespace
+
+std::optional<LoopRange> loop_from_smpl(std::string_view chunk, ByteOrder order) {
+  const auto field = [&](std::size_t at) { return static_cast<std::int64_t>(number_from(chunk.substr(at, 4), order)); };
+  if (chunk.size() < 52 || field(28) == 0) return {};
+  return LoopRange{.start = field(44), .end = field(48) + 1, .ping_pong = field(40) == 1};
+}
+
+Status settle_loop(AudioSurvey& survey) {
+  auto loop = survey.format.loop ? Result{survey.format.loop} : loop_from_tags(survey);
+  survey.format.loop.reset();
+  survey.tags = {};
+  if (!loop) return loop.error();
+  if (!*loop) return {};
+  (*loop)->end = std::min((*loop)->end, survey.format.frames);
+  if ((*loop)->start >= (*loop)->end) return Error{"the loop points hold none of the sound"};
+  survey.format.loop = *loop;
+  return {};
 }
 
 }  // namespace knell

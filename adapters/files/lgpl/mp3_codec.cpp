@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "codec.hpp"
+#include "../codec.hpp"
 
 namespace knell {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "codec.hpp"
+#include "../codec.hpp"
 #include "knell/text.hpp"
 
 namespace knell {
@@ -96,7 +96,8 @@ class FlacCodec final : public Codec {
       bits_ = static_cast<int>(info.bits_per_sample);
       header_.format = {.channels = static_cast<int>(info.channels),
                         .rate = static_cast<int>(info.sample_rate),
-                        .frames = static_cast<std::int64_t>(info.total_samples)};
+                        .frames = static_cast<std::int64_t>(info.total_samples),
+                        .bits = bits_};
     }
   }
 
