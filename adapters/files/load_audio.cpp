@@ -111,7 +111,10 @@ Result<AudioSurvey> survey_by_content(const std::shared_ptr<InputFile>& store) {
   ByteReader bytes{store, start};
   const std::string head = bytes.peek(0, 4), form = bytes.peek(8, 4);
   std::optional<Result<AudioSurvey>> survey;
-  if ((head == "RIFF" || head == "RIFX" || head == "RF64") && form == "WAVE") survey = survey_wav(bytes);
+  if ((head == "RIFF" || head == "RIFX" || head == "RF64" || head == "BW64") && form == "WAVE")
+    survey = survey_wav(bytes);
+  if (head == "FORM" && form.starts_with("AIF")) survey = survey_with_sndfile(bytes, "AIFF");
+  if (head == "caff" || head == "riff") survey = survey_with_sndfile(bytes, head == "caff" ? "CAF" : "W64");
   if (head == "fLaC") survey = survey_flac(bytes);
   if (head == "OggS") survey = survey_ogg(bytes);
   if (survey && *survey) (*survey)->hidden_bytes = start;

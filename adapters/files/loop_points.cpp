@@ -1,11 +1,33 @@
 #include <algorithm>
-#include <charconv>
+#include <cmath>
+#include <utility>
 
 #include "codec.hpp"
 #include "knell/text.hpp"
 
 namespace knell {
 namespace {
+
+/// A count of frames, or a time: `83.5`, `1:23.5` or `0:01:23.500`.
+std::optional<double> frames_in_tag(std::string_view text, int rate) {
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  text = text.substr(0, text.find_last_not_of(blanks) + 1);
+  double minutes = 0, last = 0, place = 0;  // `place` is the worth of the next decimal.
+  for (const char letter : text) {
+    if (letter == ':' && place == 0) {
+      minutes = minutes * 60 + std::exchange(last, 0);
+    } else if (letter == '.' && place == 0) {
+      place = 0.1;
+    } else if (letter < '0' || letter > '9') {
+      return {};
+    } else {
+      last = place == 0 ? last * 10 + (letter - '0') : last + std::exchange(place, place / 10) * (letter - '0');
+    }
+  }
+  if (text.empty() || text.size() > 32) return {};
+  return text.find_first_of(":.") == std::string_view::npos ? last : (minutes * 60 + last) * rate;
+}
 
 Result<std::optional<LoopRange>> loop_from_tags(const AudioSurvey& survey) {
   std::optional<std::int64_t> start, length, end;
@@ -14,20 +36,15 @@ Result<std::optional<LoopRange>> loop_from_tags(const AudioSurvey& survey) {
     std::string name = tag.substr(0, equals);
     // LOOP_START and "Loop Start" are in use too.
     std::erase_if(name, [](char letter) { return letter == '_' || letter == '-' || letter == ' '; });
-    auto* const point = equal_ignoring_case(name, "LOOPSTART")    ? &start
-                        : equal_ignoring_case(name, "LOOPLENGTH") ? &length
-                        : equal_ignoring_case(name, "LOOPEND")    ? &end
-                                                                  : nullptr;
+    const auto is = [&](std::string_view word) { return equal_ignoring_case(name, word); };
+    auto* const point = is("LOOPSTART") || is("LOOPPOINT") ? &start
+                        : is("LOOPLENGTH")                 ? &length
+                        : is("LOOPEND")                    ? &end
+                                                           : nullptr;
     if (point == nullptr || equals == std::string::npos) continue;
-
-    constexpr std::string_view blanks = " \t\r\n";
-    const char* const digits = tag.data() + std::min(tag.find_first_not_of(blanks, equals + 1), tag.size());
-    std::uint32_t frames = 0;
-    const auto [rest, error] = std::from_chars(digits, tag.data() + tag.size(), frames);
-    if (error != std::errc{} || std::string_view{rest}.find_first_not_of(blanks) != std::string_view::npos) {
-      return Error{"the " + name + " tag is not a count of frames"};
-    }
-    *point = frames;
+    const std::optional<double> frames = frames_in_tag(std::string_view{tag}.substr(equals + 1), survey.format.rate);
+    if (!frames) return Error{"the " + name + " tag is neither a count of frames nor a time"};
+    *point = std::llround(std::min(*frames, 0x1p53));
   }
   if (!start && !length && !end) return std::optional<LoopRange>{};
 

@@ -137,6 +137,8 @@ Result<AudioSurvey> survey_wav(ByteReader& bytes) {
   }
   survey->format.loop = chunks.loop;
   if (is_extensible) survey->format.speakers = static_cast<std::uint32_t>(field(20, 4));
+  constexpr std::uint64_t b_format_guid = 0x0721;
+  if (is_extensible && field(28, 2) == b_format_guid && channels >= 3) survey->format.ambisonics = Ambisonics::fuma;
   if (chunks.cut_short) survey->fault = cut_short_fault;
   return survey;
 }

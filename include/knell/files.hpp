@@ -10,7 +10,7 @@
 /// Decoding audio files. Link `knell::files`.
 namespace knell {
 
-/// WAV, FLAC, Ogg Vorbis, Opus or MP3, known by its content. Any thread. It is decoded now, unless it streams. A file
+/// WAV, AIFF, CAF, FLAC, Ogg or MP3, known by its content. Any thread. It is decoded now, unless it streams. A file
 /// that cannot be read gives a failed sound; one that is cut short gives what it holds and a warning. The sound's name,
 /// which its error and warnings start with, defaults to the path.
 Sound load_audio(const std::filesystem::path& path, Storage storage = Storage::automatic, SoundSettings settings = {});

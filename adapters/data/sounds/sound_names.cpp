@@ -17,7 +17,8 @@ bool is_sound_file_name(const std::filesystem::path& file) {
 bool is_mres_file_name(const std::filesystem::path& file) { return ends_with_ignoring_case(to_utf8(file), ".mres"); }
 
 bool is_audio_file_name(const std::filesystem::path& file) {
-  constexpr std::array<std::string_view, 7> endings{".wav", ".wave", ".flac", ".ogg", ".oga", ".opus", ".mp3"};
+  constexpr std::array endings{".wav",  ".wave", ".bwf", ".rf64", ".bw64", ".w64", ".amb",  ".aif",
+                               ".aiff", ".aifc", ".caf", ".flac", ".ogg",  ".oga", ".opus", ".mp3"};
   const std::string name = to_utf8(file);
   return std::ranges::any_of(endings, [&](std::string_view ending) { return ends_with_ignoring_case(name, ending); });
 }

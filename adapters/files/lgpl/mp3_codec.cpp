@@ -146,7 +146,7 @@ class Mp3Codec final : public Codec {
 Result<AudioSurvey> survey_mp3(ByteReader& bytes, std::int64_t start) {
   Mp3Codec codec{bytes};
   auto survey = codec.good() ? codec.survey(start) : std::nullopt;
-  if (!survey) return Error{"not a WAV, FLAC, Ogg Vorbis, Opus or MP3 file"};
+  if (!survey) return Error{"not a WAV, AIFF, CAF, FLAC, Ogg or MP3 file"};
   return std::move(*survey);
 }
 

@@ -23,7 +23,10 @@ class FlacCodec final : public Codec {
  public:
   explicit FlacCodec(ByteReader& bytes, bool with_tags = false) : bytes_(bytes) {
     bytes.seek(0, SEEK_SET);
-    if (with_tags) FLAC__stream_decoder_set_metadata_respond(decoder_.get(), FLAC__METADATA_TYPE_VORBIS_COMMENT);
+    if (with_tags) {
+      FLAC__stream_decoder_set_metadata_respond(decoder_.get(), FLAC__METADATA_TYPE_VORBIS_COMMENT);
+      FLAC__stream_decoder_set_metadata_respond(decoder_.get(), FLAC__METADATA_TYPE_APPLICATION);
+    }
     good_ = start() && FLAC__stream_decoder_process_until_end_of_metadata(decoder_.get()) != 0 && bits_ > 0;
   }
 
@@ -81,8 +84,10 @@ class FlacCodec final : public Codec {
       of(self).take_metadata(*data);
     };
     const auto on_error = [](Handle, FLAC__StreamDecoderErrorStatus, void* self) { of(self).damaged_ = true; };
-    return FLAC__stream_decoder_init_stream(decoder_.get(), on_read, on_seek, on_tell, on_length, on_eof, on_block,
-                                            on_metadata, on_error, this) == FLAC__STREAM_DECODER_INIT_STATUS_OK;
+    const auto init =
+        bytes_.peek(0, 4) == "OggS" ? FLAC__stream_decoder_init_ogg_stream : FLAC__stream_decoder_init_stream;
+    return init(decoder_.get(), on_read, on_seek, on_tell, on_length, on_eof, on_block, on_metadata, on_error, this) ==
+           FLAC__STREAM_DECODER_INIT_STATUS_OK;
   }
 
   void take_metadata(const FLAC__StreamMetadata& metadata) {
@@ -91,6 +96,11 @@ class FlacCodec final : public Codec {
       for (const auto& tag : std::span{tags.comments, tags.num_comments}) {
         take_speakers(header_.tags.emplace_back(tag.entry, tag.entry + tag.length), header_.format);
       }
+    } else if (metadata.type == FLAC__METADATA_TYPE_APPLICATION) {
+      // `flac --keep-foreign-metadata` keeps each of a WAV's chunks in a block of its own, after a four-byte name.
+      const FLAC__byte* const data = metadata.data.application.data;
+      const std::string chunk(data, data + (metadata.length > 4 ? metadata.length - 4 : 0));
+      if (chunk.size() > 8 && chunk.starts_with("smpl")) header_.format.loop = loop_from_smpl(chunk.substr(8));
     } else if (bits_ == 0) {
       const auto& info = metadata.data.stream_info;
       bits_ = static_cast<int>(info.bits_per_sample);

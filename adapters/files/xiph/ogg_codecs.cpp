@@ -157,6 +157,7 @@ Result<AudioSurvey> survey_opus(ByteReader& bytes, std::string_view head) {
   const std::uint64_t family = number_from(head.substr(18, 1));
   auto survey = family > 1 ? survey_with_sndfile(bytes, "multitrack Opus") : survey_as<OpusCodec>(bytes);
   if (!survey) return survey;
+  if (family == 2 && survey->format.channels >= 4) survey->format.ambisonics = Ambisonics::ambix;  // RFC 8486.
   // The RFC asks for 80 ms, which sounds right but is not yet the same samples. This is a second for music, and longer
   // at the rates for speech, whose coder forgets more slowly.
   const auto source_rate = static_cast<std::int64_t>(number_from(head.substr(12, 4)));
@@ -169,8 +170,10 @@ Result<AudioSurvey> survey_opus(ByteReader& bytes, std::string_view head) {
 
 Result<AudioSurvey> survey_ogg(ByteReader& bytes) {
   const std::string head = bytes.peek(28, 19);
-  auto survey =
-      head.size() == 19 && head.starts_with("OpusHead") ? survey_opus(bytes, head) : survey_as<VorbisCodec>(bytes);
+  const bool is_opus = head.size() == 19 && head.starts_with("OpusHead");
+  auto survey = is_opus                        ? survey_opus(bytes, head)
+                : head.starts_with("\177FLAC") ? survey_flac(bytes)
+                                               : survey_as<VorbisCodec>(bytes);
   if (survey && is_cut_short(bytes)) survey->fault = cut_short_fault;
   return survey;
 }

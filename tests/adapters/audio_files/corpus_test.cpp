@@ -48,7 +48,8 @@ TEST(AudioCorpus, EveryFileHasTheRightLengthLevelAndLoop) {
     EXPECT_EQ(std::to_string(format.rate), row[by_ffmpeg ? "rate" : "sf_rate"]);
     EXPECT_TRUE(row["channels"] == "-" || row["channels"] == std::to_string(format.channels));
     const double level = std::stod(row[by_ffmpeg ? "rms" : "sf_rms"]);
-    EXPECT_NEAR(rms(sound.samples()->interleaved), level, level * 1e-4 + 1e-9);
+    // Opus leaves the resampling of speech to each decoder, and this file is all but silent.
+    EXPECT_NEAR(rms(sound.samples()->interleaved), level, level * 1e-4 + (row["codec"] == "opus" ? 2e-6 : 1e-9));
     EXPECT_EQ(format.loop ? std::to_string(format.loop->start) : "-", row["loop_start"]);
     EXPECT_EQ(format.loop ? std::to_string(format.loop->end) : "-", row["loop_end"]);
     EXPECT_LE(sound.warnings().size(), 1U);

@@ -1,3 +1,4 @@
+#include <FLAC/stream_encoder.h>
 #include <gtest/gtest.h>
 
 #include <array>
@@ -8,6 +9,7 @@
 #include "support/files.hpp"
 #include "support/measure.hpp"
 #include "support/rig.hpp"
+#include "wav_header.hpp"
 
 namespace knell::test {
 namespace {
@@ -31,6 +33,8 @@ class EachEncoding : public testing::TestWithParam<Encoding> {
 INSTANTIATE_TEST_SUITE_P(, EachEncoding,
                          testing::Values(Encoding{"Wav", wav16, 1e-4}, Encoding{"Flac", flac16, 1e-4},
                                          Encoding{"Rf64", SF_FORMAT_RF64 | SF_FORMAT_FLOAT, 0},
+                                         Encoding{"Aiff", SF_FORMAT_AIFF | SF_FORMAT_PCM_24, 1e-6},
+                                         Encoding{"W64", SF_FORMAT_W64 | SF_FORMAT_FLOAT, 0},
                                          Encoding{"Vorbis", vorbis, 0.15}, Encoding{"Opus", opus, 0.15, 1e-6},
                                          Encoding{"Mp3", mp3, 0.15, 1e-6}),
                          testing::PrintToStringParamName());
@@ -183,14 +187,100 @@ TEST(Decoding, ReadsLoopTags) {
     EXPECT_EQ(loop_of({"1000", " 5000 "}), (LoopRange{1000, 6000})) << format;
     EXPECT_EQ(loop_of({"1000", ""}), (LoopRange{1000, 24000})) << format;
     EXPECT_EQ(loop_of({"1000", "99999"}), (LoopRange{1000, 24000})) << format;
+    EXPECT_EQ(loop_of({"0.125", "0:00.25"}), (LoopRange{6000, 18000})) << format;
+    EXPECT_EQ(loop_of({"00:00:00.100", "4800"}), (LoopRange{4800, 9600})) << format;
     EXPECT_EQ(loop_of({}), std::nullopt) << format;
   }
   // Opus counts at 48 kHz, whatever the rate.
   EXPECT_EQ(load_bytes(encode(sweep(1, 1, 16000), opus, {"3000", "6000"})).format()->loop, (LoopRange{3000, 9000}));
 }
 
+TEST(Decoding, ReadsLoopPointAndMinutes) {
+  std::string bytes = encode(sweep(70, 1, 1000), flac16, {"1:02.5", ""});
+  bytes.replace(bytes.find("LOOPSTART"), 9, "LOOPPOINT");
+  EXPECT_EQ(load_bytes(bytes).format()->loop, (LoopRange{62'500, 70'000}));
+}
+
+TEST(Decoding, APingPongLoopComesFromAWavAFlacThatKeptItsChunkAndAnAiff) {
+  using namespace std::string_literals;
+  const LoopRange loop{1000, 2000, true};
+  const std::string wav = wav_header({.loop = loop}, 4000) + std::string(16000, '\0');
+  EXPECT_EQ((*load_bytes(wav).open())->format().loop, loop);
+
+  std::string flac = encode(sweep(0.1), flac16);
+  constexpr std::size_t after_stream_info = 42;
+  flac.insert(after_stream_info, "\2\0\0\x48riff"s + wav.substr(wav.find("smpl"), 68));
+  EXPECT_EQ((*load_bytes(flac).open())->format().loop, loop);
+
+  std::string aiff = encode(sweep(0.1), SF_FORMAT_AIFF | SF_FORMAT_PCM_16);
+  aiff.insert(aiff.find("SSND"), "MARK\0\0\0\x12\0\2\0\1\0\0\3\xE8\0\0\0\2\0\0\7\xD0\0\0"s +
+                                     "INST\0\0\0\x14\x3C\0\0\x7F\1\x7F\0\0\0\2\0\1\0\2\0\0\0\0\0\0"s);
+  EXPECT_EQ((*load_bytes(aiff).open())->format().loop, loop);
+}
+
+TEST(Decoding, ReadsBw64AndFlacInOgg) {
+  const Samples original = sweep(2);
+  EXPECT_TRUE(
+      load_bytes(encode(original, SF_FORMAT_RF64 | SF_FORMAT_FLOAT).replace(0, 4, "BW64")).samples()->interleaved ==
+      original.interleaved);
+
+  const TempFolder folder;
+  std::vector<FLAC__int32> whole;
+  for (const float sample : original.interleaved) whole.push_back(static_cast<FLAC__int32>(std::lrint(sample * 32768)));
+  FLAC__StreamEncoder* const encoder = FLAC__stream_encoder_new();
+  FLAC__stream_encoder_set_sample_rate(encoder, 48000);
+  FLAC__stream_encoder_init_ogg_file(encoder, (folder / "a.oga").string().c_str(), nullptr, nullptr);
+  FLAC__stream_encoder_process_interleaved(encoder, whole.data(), static_cast<std::uint32_t>(original.frames()));
+  FLAC__stream_encoder_finish(encoder);
+  FLAC__stream_encoder_delete(encoder);
+  const Sound sound = load_audio(folder / "a.oga", Storage::stream);
+  ASSERT_EQ(error_of(sound), "");
+  EXPECT_TRUE(sound.warnings().empty());
+  EXPECT_LE(largest_difference(sound.samples()->interleaved, original.interleaved), 0.5 / 32768);
+  EXPECT_EQ(largest_seek_error(sound, 10), 0);
+}
+
+TEST(Decoding, ACafsLayoutPutsItsChannelsInWavOrder) {
+  using namespace std::string_literals;
+  const auto with_layout = [](char layout, int channels) {
+    Samples samples{channels, 48000};
+    for (int i = 0; i < 100 * channels; ++i) samples.interleaved.push_back(static_cast<float>(i % channels) / 8);
+    std::string bytes = encode(samples, SF_FORMAT_CAF | SF_FORMAT_PCM_16);
+    const std::string tag{'\0', layout, '\0', static_cast<char>(channels)};
+    return load_bytes(bytes.insert(bytes.find("free"), "chan\0\0\0\0\0\0\0\x0C"s + tag + std::string(8, '\0')));
+  };
+  const auto order_of = [](const Sound& sound) {
+    const Samples samples = *sound.samples();
+    std::string order;
+    for (int c = 0; c < samples.channels; ++c) order += std::to_string(std::lrint(samples.interleaved[c] * 8));
+    return order;
+  };
+  EXPECT_EQ(order_of(with_layout(123, 6)), "021534") << "L C R Ls Rs LFE";
+  EXPECT_EQ(order_of(with_layout('\x80', 8)), "01236745") << "L R C LFE Ls Rs Lb Rb";
+  EXPECT_EQ(with_layout(107, 4).format()->ambisonics, Ambisonics::fuma);
+  EXPECT_EQ(with_layout('\xBE', 4).format()->ambisonics, Ambisonics::ambix);
+}
+
+TEST(Decoding, KnowsASoundFieldByItsHeader) {
+  const TempFolder folder;
+  SF_INFO info{0, 48000, 4, SF_FORMAT_WAVEX | SF_FORMAT_PCM_16, 0, 0};
+  SNDFILE* const file = sf_open((folder / "a.amb").string().c_str(), SFM_WRITE, &info);
+  sf_command(file, SFC_WAVEX_SET_AMBISONIC, nullptr, SF_AMBISONIC_B_FORMAT);
+  sf_writef_float(file, sweep(0.1, 4).interleaved.data(), 4800);
+  sf_close(file);
+  EXPECT_EQ(load_audio(folder / "a.amb").format()->ambisonics, Ambisonics::fuma);
+  const std::string theirs = file_contents(folder / "a.amb"),
+                    ours = wav_header({.channels = 4, .ambisonics = Ambisonics::fuma}, 0);
+  EXPECT_EQ(ours.substr(ours.find("fmt "), 48), theirs.substr(theirs.find("fmt "), 48));
+
+  std::string bytes = encode(sweep(0.25, 4), opus);
+  bytes[bytes.find("OpusHead") + 18] = 2;  // The mapping family.
+  renew_ogg_checksums(bytes);
+  EXPECT_EQ(load_bytes(bytes).format()->ambisonics, Ambisonics::ambix);
+}
+
 TEST(Decoding, ALoopTagThatMakesNoSenseIsNamedAndLeftOut) {
-  for (const char* start : {"soon", "-5", "1.5", "999999"}) {
+  for (const char* start : {"soon", "-5", "1.2.3", "0:01.5", "999999"}) {
     const Sound sound = load_bytes(encode(sweep(0.1), flac16, {start, ""}));
     EXPECT_EQ(sound.format()->loop, std::nullopt) << start;
     ASSERT_EQ(sound.warnings().size(), 1U) << start;
