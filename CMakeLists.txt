@@ -28,7 +28,7 @@ endif()
 
 add_subdirectory(src)
 # In the order of their dependencies.
-knell_add_folders(adapters data files sofa steam device mesh animation bullet jolt imgui qt scene c)
+knell_add_folders(adapters data files sofa steam device import mesh animation bullet jolt imgui qt scene c)
 if(KNELL_BUILD_PROGRAMS)
   knell_add_folders(apps cli player studio)
 endif()

@@ -5,6 +5,5 @@ channels:
 dependencies:
   - libhwy>=1.4
   - jolt-physics=5.5
-  - embree=4
   - imgui
   - openal-soft=1.25

@@ -1,16 +1,17 @@
 #include <algorithm>
 #include <cmath>
 
-#include "animation_file.hpp"
+#include "clip.hpp"
 #include "foot_track.hpp"
 #include "knell/animation.hpp"
-#include "knell/files.hpp"
+#include "knell/data.hpp"
 #include "knell/text.hpp"
 
 namespace knell {
 namespace animation {
 namespace {
 
+constexpr std::size_t largest_file_bytes = std::size_t{512} << 20U;
 constexpr double longest_clip_seconds = 3600;
 constexpr std::size_t rehearsal_frames = 150;  // Long enough for each foot to stand once.
 
@@ -21,7 +22,7 @@ std::string quoted_list(std::span<const std::string> names) {
 }
 
 /// Exporters add to a clip's name ("Armature|Run", "run_root.001"), so a part that only one name has will do.
-Result<std::size_t> clip_called(std::string_view wanted, std::span<const std::string> names) {
+std::size_t clip_called(std::string_view wanted, std::span<const std::string> names) {
   std::vector<std::string> near;
   std::size_t last_near = 0;
   for (std::size_t clip = 0; clip < names.size(); ++clip) {
@@ -32,8 +33,8 @@ Result<std::size_t> clip_called(std::string_view wanted, std::span<const std::st
   }
   if (near.size() == 1) return last_near;
   const std::string clip = "clip \"" + std::string(wanted) + '"';
-  if (near.empty()) return Error{"it has no " + clip + "; it has " + quoted_list(names)};
-  return Error{clip + " could be any of " + quoted_list(near)};
+  if (near.empty()) importing::refuse("it has no " + clip + "; it has " + quoted_list(names));
+  importing::refuse(clip + " could be any of " + quoted_list(near));
 }
 
 /// The detector first learns the rig from the clip's start; or from the whole of a cycle, which then runs on.
@@ -54,37 +55,44 @@ std::vector<ClipStep> steps_in(const FootTrack& track, float leg_length) {
   return steps;
 }
 
-Result<ClipSteps> steps_of_file(const std::filesystem::path& path, const StepSearch& search) {
-  if (search.left_foot.empty() != search.right_foot.empty()) return Error{"name both feet or neither"};
-  Result<AnimationFile> file = AnimationFile::open(path);
-  if (!file) return file.error();
-  ClipSteps found{.clips = file->clip_names()};
-  const Result<std::size_t> clip = clip_called(search.clip, found.clips);
-  if (!clip) return clip.error();
-  file->choose(*clip);
-  found.clip = found.clips[*clip];
-  found.seconds = file->seconds();
-  if (!(found.seconds >= 0 && found.seconds <= longest_clip_seconds)) {
-    return Error{"the clip's length is not between 0 and an hour; check its frame time"};
-  }
-  const std::vector<Bone> skeleton = file->pose(0);
+SkeletonClip read_clip(std::string_view bytes, const std::filesystem::path& folder, const ChooseClip& choose) {
+  bytes = importing::without_byte_order_mark(bytes);
+  const std::string_view start = importing::without_blanks(bytes);
+  if (start.starts_with("glTF") || start.starts_with('{')) return read_gltf_clip(bytes, folder, choose);
+  if (!equal_ignoring_case(start.substr(0, 9), "HIERARCHY"))
+    importing::refuse("it is neither glTF nor BVH (which starts with HIERARCHY)");
+  choose({"Motion"});
+  return read_bvh(bytes);
+}
+
+ClipSteps steps_of_file(std::string_view bytes, const std::filesystem::path& folder, const StepSearch& search) {
+  using importing::refuse;
+  if (search.left_foot.empty() != search.right_foot.empty()) refuse("name both feet or neither");
+  ClipSteps found;
+  const SkeletonClip clip = read_clip(bytes, folder, [&](std::vector<std::string> names) {
+    const std::size_t chosen = clip_called(search.clip, names);
+    found = {.clip = names[chosen], .clips = std::move(names)};
+    return chosen;
+  });
+  found.seconds = clip.seconds;
+  if (clip.seconds > longest_clip_seconds) refuse("the clip is over an hour long; check its frame time");
+  const std::vector<Bone> skeleton = clip.pose(0);
   const Result<Legs> legs =
       search.left_foot.empty() ? find_legs(skeleton) : find_legs(skeleton, search.left_foot, search.right_foot);
-  if (!legs) return legs.error();
-  const Result<FootTrack> track = track_feet(*file, *legs);
-  if (!track) return track.error();
-  found.steps = steps_in(*track, legs->length);
+  if (!legs) refuse(legs.error().message);
+  found.steps = steps_in(track_feet(clip, *legs), legs->length);
   return found;
 }
 
 }  // namespace
 }  // namespace animation
 
-Result<ClipSteps> find_steps(const std::filesystem::path& file, const StepSearch& search) {
-  Result<ClipSteps> found = animation::steps_of_file(file, search);
-  if (found) return found;
-  const std::string name = to_utf8(file);
-  return found.error().message.starts_with(name) ? found.error() : Error{name + ": " + found.error().message};
+Result<ClipSteps> find_steps(const std::filesystem::path& file, const StepSearch& search) try {
+  const Result<std::string> bytes = read_file(file, animation::largest_file_bytes);
+  if (!bytes) return bytes.error();
+  return animation::steps_of_file(*bytes, file.parent_path(), search);
+} catch (const Error& error) {
+  return Error{to_utf8(file) + ": " + error.message};
 }
 
 }  // namespace knell

@@ -11,10 +11,10 @@ constexpr double track_rate = 120;
 constexpr std::size_t longest_swing_frames = 144;
 
 /// glTF has Y up, but a BVH file may have Z. The body is above its feet.
-Vec3 up_axis(const AnimationFile& file, const Legs& legs) {
+Vec3 up_axis(const SkeletonClip& clip, const Legs& legs) {
   Vec3 sum{};
   for (int sample = 0; sample <= 8; ++sample) {
-    const std::vector<Bone> pose = file.pose(file.seconds() * sample / 8);
+    const std::vector<Bone> pose = clip.pose(clip.seconds * sample / 8);
     for (const int ankle : legs.ankles) {
       const int knee = pose[ankle].parent, hip = knee == no_bone ? no_bone : pose[knee].parent;
       if (hip != no_bone) sum += pose[hip].position - pose[ankle].position;
@@ -106,18 +106,18 @@ float pose_difference(const FeetPose& first, const FeetPose& second, Vec3 up) {
 
 }  // namespace
 
-Result<FootTrack> track_feet(const AnimationFile& file, const Legs& legs) {
-  const double intervals = std::max(std::round(file.seconds() * track_rate), 1.0);
-  FootTrack track{.frame_seconds = file.seconds() / intervals, .up = up_axis(file, legs), .leg = legs.length};
+FootTrack track_feet(const SkeletonClip& clip, const Legs& legs) {
+  const double intervals = std::max(std::round(clip.seconds * track_rate), 1.0);
+  FootTrack track{.frame_seconds = clip.seconds / intervals, .up = up_axis(clip, legs), .leg = legs.length};
   track.frames.resize(static_cast<std::size_t>(intervals) + 1);
   for (std::size_t frame = 0; frame < track.frames.size(); ++frame) {
     const double time = static_cast<double>(frame) * track.frame_seconds;
     FeetPose& feet = track.frames[frame];
     for (std::size_t side = 0; side < 2; ++side) {
-      feet[side].ankle = file.position(legs.ankles[side], time);
-      if (legs.toes[side] != no_bone) feet[side].toe = file.position(legs.toes[side], time);
+      feet[side].ankle = clip.position(legs.ankles[side], time);
+      if (legs.toes[side] != no_bone) feet[side].toe = clip.position(legs.toes[side], time);
       if (!is_finite(feet[side].ankle + feet[side].toe.value_or(Vec3{}))) {
-        return Error{"a foot's position is not a finite number at " + std::to_string(time) + " s"};
+        importing::refuse("a foot's position is not a finite number at " + std::to_string(time) + " s");
       }
     }
     if (legs.length == 0) track.leg = std::max(track.leg, distance(feet[0].ankle, feet[1].ankle));

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "animation_file.hpp"
+#include "clip.hpp"
 
 namespace knell::animation {
 
@@ -18,7 +18,7 @@ struct FootTrack {
   float leg = 0;  ///< The scale of its lengths.
 };
 
-Result<FootTrack> track_feet(const AnimationFile& file, const Legs& legs);
+FootTrack track_feet(const SkeletonClip& clip, const Legs& legs);
 /// Whether the feet end as they began, relative to each other and the ground.
 bool is_cycle(const FootTrack& track);
 /// Skips the reference pose that motion capture often has in its first frame.

@@ -6,7 +6,7 @@ knell_add_library(c PRIVATE knell::core)
 # Its users need no C++ compiler.
 set_target_properties(knell_c PROPERTIES OUTPUT_NAME knell INTERFACE_COMPILE_FEATURES "")
 target_compile_definitions(knell_c PRIVATE KNELL_VERSION="${PROJECT_VERSION}")
-foreach(adapter IN ITEMS data files device mesh sofa)
+foreach(adapter IN ITEMS data files device import mesh sofa)
   if(TARGET knell::${adapter})
     target_link_libraries(knell_c PRIVATE knell::${adapter})
     string(TOUPPER ${adapter} name)

@@ -19,6 +19,9 @@
 #ifndef KNELL_WITH_DEVICE
 #define KNELL_WITH_DEVICE 0
 #endif
+#ifndef KNELL_WITH_IMPORT
+#define KNELL_WITH_IMPORT 0
+#endif
 #ifndef KNELL_WITH_MESH
 #define KNELL_WITH_MESH 0
 #endif
@@ -69,6 +72,7 @@ struct Adapter {
 inline constexpr Adapter<KNELL_WITH_DATA != 0> data{"data"};
 inline constexpr Adapter<KNELL_WITH_FILES != 0> files{"files"};
 inline constexpr Adapter<KNELL_WITH_DEVICE != 0> device{"device"};
+inline constexpr Adapter<KNELL_WITH_IMPORT != 0> importer{"import"};
 inline constexpr Adapter<KNELL_WITH_MESH != 0> mesh{"mesh"};
 inline constexpr Adapter<KNELL_WITH_SOFA != 0> sofa{"SOFA"};
 

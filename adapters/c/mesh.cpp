@@ -1,6 +1,7 @@
 #include "knell/mesh.hpp"
 
 #include "convert.hpp"
+#include "knell/data.hpp"
 
 namespace knell::c_api {
 
@@ -92,11 +93,10 @@ knell_result knell_mesh_add_triangles(knell_mesh* mesh, const knell_vec3* vertic
 knell_result knell_mesh_add_file(knell_mesh* mesh, const char* path, const knell_mesh_options* options,
                                  knell_engine* engine, knell_body body, knell_piece* out) {
   api::clear(out);
-  return api::mesh.guard(__func__, [&](auto...) {
+  return api::importer.guard(__func__, [&](auto...) {
     auto own = api::read_or_default<knell::MeshOptions>(options, "options");
     if (engine != nullptr) own.table = &api::use(engine).materials();
-    // Not `path_from_utf8`, since the files adapter may be missing.
-    const std::filesystem::path file{std::u8string{reinterpret_cast<const char8_t*>(api::given(path, "path"))}};
+    const std::filesystem::path file = knell::path_from_utf8(api::given(path, "path"));
     api::add_piece(api::given(mesh, "mesh")->geometry, api::check(knell::load_mesh(file, own)), body, out);
   });
 }

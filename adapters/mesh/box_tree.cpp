@@ -1,6 +1,7 @@
 #include "box_tree.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "boxes.hpp"
@@ -8,102 +9,219 @@
 namespace knell {
 namespace {
 
-constexpr std::array box_axes{&Vec3::x, &Vec3::y, &Vec3::z};
-constexpr float past_all = std::numeric_limits<float>::infinity();
-constexpr MeshBox inside_out{{past_all, past_all, past_all}, {-past_all, -past_all, -past_all}};
-constexpr std::size_t most_large_items = 16, items_a_group = BoxTree::width / 2;
+using Bounds = BoxTree::Bounds;
+using Axes = std::array<float, 4>;
 
-float half_area(const MeshBox& box) {
-  const Vec3 size = box.max - box.min;
-  return size.x * size.y + size.y * size.z + size.z * size.x;
+constexpr float past_all = std::numeric_limits<float>::infinity();
+constexpr Bounds inside_out{{past_all, past_all, past_all, past_all}, {-past_all, -past_all, -past_all, -past_all}};
+
+/// Written so that compilers make one vector instruction of each loop.
+inline void grow(Bounds& bounds, const Bounds by) {
+  Bounds grown = bounds;
+  for (std::size_t i = 0; i < 4; ++i) grown.min[i] = grown.min[i] < by.min[i] ? grown.min[i] : by.min[i];
+  for (std::size_t i = 0; i < 4; ++i) grown.max[i] = grown.max[i] > by.max[i] ? grown.max[i] : by.max[i];
+  bounds = grown;
+}
+
+inline float half_area(const Bounds& box) {
+  const float x = box.max[0] - box.min[0], y = box.max[1] - box.min[1], z = box.max[2] - box.min[2];
+  return x * y + y * z + z * x;
+}
+
+inline Axes doubled_centre(const Bounds& box) {
+  return {box.min[0] + box.max[0], box.min[1] + box.max[1], box.min[2] + box.max[2], box.min[3] + box.max[3]};
+}
+
+/// Entries on their way to one lane.
+struct Group {
+  Group() = default;
+  explicit Group(std::span<BoxTree::Entry> all) : entries(all) {
+    Bounds boxes = inside_out, middles = inside_out;
+    for (const BoxTree::Entry& entry : entries) {
+      grow(boxes, entry.bounds);
+      grow(middles, {doubled_centre(entry.bounds), doubled_centre(entry.bounds)});
+    }
+    bounds = boxes;
+    centres = middles;
+  }
+
+  std::span<BoxTree::Entry> entries;
+  Bounds bounds, centres;
+};
+
+/// Puts first the entries on one side of the cut that rays will cost least after, and counts them.
+template <int bin_count>
+std::size_t cut_in_two(const Group& group, std::size_t leaf_size) {
+  const Axes lowest = group.centres.min;
+  Axes scale{};
+  for (std::size_t i = 0; i < 4; ++i) scale[i] = (bin_count - 0.01F) / (group.centres.max[i] - lowest[i] + 1e-30F);
+  std::array<std::array<Bounds, bin_count>, 4> bins;
+  std::array<std::array<std::uint32_t, bin_count>, 4> counts{};
+  for (auto& axis : bins) axis.fill(inside_out);
+  for (const BoxTree::Entry& entry : group.entries) {
+    const Bounds box = entry.bounds;
+    std::array<int, 4> bin{};
+    for (std::size_t i = 0; i < 4; ++i) bin[i] = static_cast<int>((box.min[i] + box.max[i] - lowest[i]) * scale[i]);
+    for (std::size_t axis = 0; axis < 4; ++axis) {
+      grow(bins[axis][bin[axis]], box);
+      ++counts[axis][bin[axis]];
+    }
+  }
+
+  const int leaf_bits = std::countr_zero(leaf_size);
+  const auto cost_of = [&](const Bounds& box, std::size_t count) {
+    return half_area(box) * static_cast<float>(static_cast<int>((count + leaf_size - 1) >> leaf_bits));
+  };
+  float least = past_all;
+  int best = 0;  // The axis times `bin_count`, plus the first bin of the second side.
+  for (int axis = 0; axis < 4; ++axis) {
+    if (counts[axis].back() == 0) continue;
+    std::array<float, bin_count> cost_below;
+    Bounds below = inside_out, above = inside_out;
+    std::size_t count_below = 0, count_above = 0;
+    for (int bin = 1; bin < bin_count; ++bin) {
+      grow(below, bins[axis][bin - 1]);
+      cost_below[bin] = cost_of(below, count_below += counts[axis][bin - 1]);
+    }
+    for (int bin = bin_count - 1; bin > 0; --bin) {
+      grow(above, bins[axis][bin]);
+      const float cost = cost_below[bin] + cost_of(above, count_above += counts[axis][bin]);
+      best = cost < least ? axis * bin_count + bin : best;
+      least = std::min(least, cost);
+    }
+  }
+  if (best == 0) return group.entries.size() / 2;
+
+  const auto axis = static_cast<std::size_t>(best / bin_count);
+  const auto cut = static_cast<float>(best % bin_count);
+  std::size_t first_side = 0;
+  // Swapping every entry takes less time than a branch that cannot be foreseen.
+  for (BoxTree::Entry& entry : group.entries) {
+    const bool is_below = (entry.bounds.min[axis] + entry.bounds.max[axis] - lowest[axis]) * scale[axis] < cut;
+    std::swap(entry, group.entries[first_side]);
+    first_side += is_below ? 1 : 0;
+  }
+  return first_side;
 }
 
 }  // namespace
 
+BoxTree::Entry::Entry(const MeshBox& box, std::size_t index) : item(static_cast<std::uint32_t>(index)) {
+  const float size = dot(box.max - box.min, {1, 1, 1});
+  bounds = {{box.min.x, box.min.y, box.min.z, size}, {box.max.x, box.max.y, box.max.z, size}};
+}
+
 void BoxTree::reserve(std::size_t items) {
   if (items <= entries_.capacity()) return;
-  const std::size_t capacity = std::max(items, 2 * entries_.capacity());
-  entries_.reserve(capacity);
-  item_slots_.reserve(capacity);
-  if (capacity <= most_items_without_nodes) return;
-  // A node that has none below it holds half a group or more, and any other has at least two below it.
-  nodes_.reserve(4 * capacity / items_a_group + 1);
+  entries_.reserve(std::max(items, 2 * entries_.capacity()));
+  leaf_slots_.reserve(entries_.capacity());
+  // A node with none below it has two leaves or more, and any other is full.
+  nodes_.reserve(entries_.capacity() * 2 / 3 + 1);
   node_slots_.reserve(nodes_.capacity());
 }
 
-void BoxTree::build_from_entries() {
+void BoxTree::build(std::span<Entry> entries, std::size_t leaf_size, const NameLeaf& name_leaf) {
   nodes_.clear();
   node_slots_.clear();
-  item_slots_.resize(entries_.size());
-  if (entries_.size() > most_items_without_nodes) add_node(entries_, {});
+  leaf_slots_.clear();
+  const std::size_t row = leaf_size == 1 && entries.size() <= most_flat_items ? width : entries.size();
+  for (roots_ = 0; roots_ * row < entries.size(); ++roots_) {
+    const std::span rest = entries.subspan(roots_ * row);
+    fill_node(add_node({}), rest.first(std::min(row, rest.size())), leaf_size, name_leaf);
+  }
 }
 
-std::uint32_t BoxTree::add_node(std::span<Entry> entries, Slot parent) {
-  Slot next{static_cast<std::uint32_t>(nodes_.size()), 0};
+std::uint32_t BoxTree::add_node(Slot parent) {
+  const auto node = static_cast<std::uint32_t>(nodes_.size());
   nodes_.emplace_back();
   node_slots_.push_back(parent);
-  for (std::uint32_t lane = 0; lane < width; ++lane) set_bounds({next.node, lane}, inside_out);
-
-  std::size_t held_here = entries.size();
-  if (entries.size() > width) {
-    // A floor would stretch any group that it was put in, so it gets a lane of its own.
-    MeshBox all = inside_out;
-    for (const Entry& entry : entries) all = joined(all, entry.bounds);
-    const float large = half_area(all) / 4;
-    const auto small = std::ranges::partition(entries, [&](const Entry& one) { return half_area(one.bounds) > large; });
-    held_here = std::min(entries.size() - small.size(), most_large_items);
-  }
-  for (const Entry& entry : entries.first(held_here)) {
-    nodes_[next.node].child[next.lane] = ~static_cast<std::int32_t>(entry.item);
-    set_bounds(item_slots_[entry.item] = next, entry.bounds);
-    ++next.lane;
-  }
-  const std::size_t groups =
-      std::min((entries.size() - held_here + items_a_group - 1) / items_a_group, width - held_here);
-  nodes_[next.node].lanes_used = held_here + groups;
-  if (groups > 0) deal_out(entries.subspan(held_here), next, static_cast<std::uint32_t>(groups));
-  return next.node;
+  for (std::uint32_t lane = 0; lane < width; ++lane) set_bounds({node, lane}, inside_out);
+  return node;
 }
 
-/// Cuts the entries across their longest side, again and again, into a group for each lane.
-void BoxTree::deal_out(std::span<Entry> entries, Slot first, std::uint32_t lanes) {
-  if (lanes == 1) {
-    const std::uint32_t child = add_node(entries, first);
-    nodes_[first.node].child[first.lane] = static_cast<std::int32_t>(child);
-    return set_bounds(first, bounds_of_node(child));
+void BoxTree::fill_node(std::uint32_t node, std::span<Entry> entries, std::size_t leaf_size,
+                        const NameLeaf& name_leaf) {
+  std::array<Group, width> groups;
+  std::uint32_t used = 0;
+  if (leaf_size == 1 && entries.size() <= width) {
+    for (Entry& entry : entries) groups[used++] = Group{{&entry, 1}};
+  } else {
+    groups[used++] = Group{entries};
   }
-  const auto centre = [](const Entry& entry) { return entry.bounds.min + entry.bounds.max; };
-  MeshBox centres = inside_out;
-  for (const Entry& entry : entries) enclose(centres, centre(entry));
-  const auto axis = std::ranges::max(box_axes, {}, [&](auto each) { return centres.max.*each - centres.min.*each; });
-  const std::uint32_t half = lanes / 2;
-  const std::span low = entries.first(entries.size() * half / lanes);
-  std::ranges::nth_element(entries, low.end(), {}, [&](const Entry& entry) { return centre(entry).*axis; });
-  deal_out(low, first, half);
-  deal_out(entries.subspan(low.size()), {first.node, first.lane + half}, lanes - half);
-}
-
-void BoxTree::move(std::size_t item, const MeshBox& bounds) {
-  if (nodes_.empty()) return;
-  Slot slot = item_slots_[item];
-  set_bounds(slot, bounds);
-  for (; slot.node != 0; slot = node_slots_[slot.node]) set_bounds(node_slots_[slot.node], bounds_of_node(slot.node));
-}
-
-void BoxTree::set_bounds(Slot slot, const MeshBox& bounds) {
-  for (std::size_t axis = 0; axis < box_axes.size(); ++axis) {
-    nodes_[slot.node].faces[axis][0][slot.lane] = bounds.min.*box_axes[axis];
-    nodes_[slot.node].faces[axis][1][slot.lane] = bounds.max.*box_axes[axis];
+  const auto urge = [&](const Group& group) { return group.entries.size() > leaf_size ? half_area(group.bounds) : -1; };
+  for (; used < width; ++used) {
+    Group& largest = *std::ranges::max_element(std::span{groups}.first(used), {}, urge);
+    const std::span all = largest.entries;
+    if (all.size() <= leaf_size) break;
+    const std::size_t first = all.size() > 64 ? cut_in_two<16>(largest, leaf_size) : cut_in_two<6>(largest, leaf_size);
+    largest = Group{all.first(first)};
+    groups[used] = Group{all.subspan(first)};
+  }
+  for (Slot slot{node, 0}; slot.lane < used; ++slot.lane) {
+    const Group& group = groups[slot.lane];
+    set_bounds(slot, group.bounds);
+    if (group.entries.size() <= leaf_size) {
+      set_leaf(slot, name_leaf(group.entries));
+    } else {
+      const std::uint32_t child = add_node(slot);
+      nodes_[node].child[slot.lane] = static_cast<std::int32_t>(child);
+      fill_node(child, group.entries, leaf_size, name_leaf);
+    }
   }
 }
 
-MeshBox BoxTree::bounds_of_node(std::uint32_t node) const {
-  MeshBox bounds;
-  for (std::size_t axis = 0; axis < box_axes.size(); ++axis) {
-    bounds.min.*box_axes[axis] = std::ranges::min(nodes_[node].faces[axis][0]);
-    bounds.max.*box_axes[axis] = std::ranges::max(nodes_[node].faces[axis][1]);
+void BoxTree::set_leaf(Slot slot, std::size_t leaf) {
+  nodes_[slot.node].child[slot.lane] = ~static_cast<std::int32_t>(leaf);
+  if (leaf >= leaf_slots_.size()) leaf_slots_.resize(leaf + 1);
+  leaf_slots_[leaf] = slot;
+}
+
+void BoxTree::set_bounds(Slot slot, const Bounds& bounds) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    nodes_[slot.node].faces[axis][0][slot.lane] = bounds.min[axis];
+    nodes_[slot.node].faces[axis][1][slot.lane] = bounds.max[axis];
   }
-  return bounds;
+}
+
+void BoxTree::move(std::size_t leaf, const MeshBox& bounds) {
+  Slot slot = leaf_slots_[leaf];
+  set_bounds(slot, Entry{bounds, leaf}.bounds);
+  for (; slot.node >= roots_; slot = node_slots_[slot.node]) {
+    Bounds all{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      all.min[axis] = std::ranges::min(nodes_[slot.node].faces[axis][0]);
+      all.max[axis] = std::ranges::max(nodes_[slot.node].faces[axis][1]);
+    }
+    set_bounds(node_slots_[slot.node], all);
+  }
+}
+
+void TriangleTree::build(std::span<const MeshTriangle> triangles) {
+  std::vector<BoxTree::Entry> entries;
+  entries.reserve(triangles.size());
+  for (const MeshTriangle& triangle : triangles) {
+    MeshBox box{triangle.corners[0], triangle.corners[0]};
+    enclose(box, triangle.corners[1]);
+    enclose(box, triangle.corners[2]);
+    // Rounding moves an edge in proportion to its length.
+    const Vec3 pad = Vec3{1, 1, 1} * dot(box.max - box.min, {1e-6F, 1e-6F, 1e-6F});
+    entries.emplace_back(MeshBox{box.min - pad, box.max + pad}, entries.size());
+  }
+  packets_.reserve(triangles.size() / 5);
+  tree_.build(entries, Packet::width, [&](std::span<const BoxTree::Entry> leaf) {
+    Packet& packet = packets_.emplace_back();
+    for (auto& corner : packet.corners) corner[0].fill(std::numeric_limits<float>::quiet_NaN());
+    for (std::size_t lane = 0; lane < leaf.size(); ++lane) {
+      const MeshTriangle& triangle = triangles[leaf[lane].item];
+      packet.materials[lane] = triangle.material;
+      for (std::size_t corner = 0; corner < 3; ++corner) {
+        packet.corners[corner][0][lane] = triangle.corners[corner].x;
+        packet.corners[corner][1][lane] = triangle.corners[corner].y;
+        packet.corners[corner][2][lane] = triangle.corners[corner].z;
+      }
+    }
+    return packets_.size() - 1;
+  });
 }
 
 }  // namespace knell

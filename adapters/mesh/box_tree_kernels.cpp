@@ -15,82 +15,203 @@ HWY_BEFORE_NAMESPACE();
 namespace knell::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using FloatTag = hn::CappedTag<float, 16>;
+using FloatTag = hn::CappedTag<float, BoxTree::width>;
 using KeyTag = hn::RebindToSigned<FloatTag>;
+using Packet = TriangleTree::Packet;
 
 // A key is the distance at which the ray enters a lane's box, whose bits sort as an integer's do, with the lane in
 // place of the lowest seven.
-constexpr std::int32_t lane_bits = BoxTree::width - 1;
+constexpr std::int32_t lane_bits = BoxTree::most_flat_items - 1;
 constexpr std::int32_t no_key = std::numeric_limits<std::int32_t>::max();
-using Keys = std::array<std::int32_t, BoxTree::width>;
 
 /// The least of the first `count` keys that is above `last`.
-HWY_INLINE std::int32_t next_key(const Keys& keys, std::size_t count, std::int32_t last) {
+HWY_INLINE std::int32_t next_key(const std::int32_t* keys, std::size_t count, std::int32_t last) {
   const KeyTag tag;
   auto least = hn::Set(tag, no_key);
   for (std::size_t lane = 0; lane < count; lane += hn::Lanes(tag)) {
-    const auto some = hn::Load(tag, &keys[lane]);
+    const auto some = hn::Load(tag, keys + lane);
     least = hn::IfThenElse(hn::Gt(some, hn::Set(tag, last)), hn::Min(least, some), least);
   }
   return hn::GetLane(hn::MinOfLanes(tag, least));
 }
 
-/// A ray's course along one axis, past the faces of a node's boxes.
+/// A ray's course along one axis, past the faces of boxes.
 struct Course {
-  HWY_INLINE Course(const BoxTree::Node& node, std::size_t axis, float from, float speed)
-      : entries(node.faces[axis][std::signbit(speed) ? 1 : 0].data()),
-        exits(node.faces[axis][std::signbit(speed) ? 0 : 1].data()),
+  HWY_INLINE Course(float from, float speed)
+      : backwards(std::signbit(speed) ? 1 : 0),
         origin(from),
         // Finite even for a ray that runs along a face.
         slowness(1 / std::copysign(std::abs(speed) + 1e-20F, speed)) {}
 
-  HWY_INLINE auto distance_to(const float* faces) const {
+  /// To the faces by which the ray enters (0) or leaves (1).
+  HWY_INLINE auto distance_to(const std::array<std::array<float, BoxTree::width>, 2>& faces, std::size_t side,
+                              std::size_t lane) const {
     const FloatTag tag;
-    return hn::Mul(hn::Sub(hn::Load(tag, faces), hn::Set(tag, origin)), hn::Set(tag, slowness));
+    return hn::Mul(hn::Sub(hn::Load(tag, &faces[side ^ backwards][lane]), hn::Set(tag, origin)),
+                   hn::Set(tag, slowness));
   }
 
-  const float *entries, *exits;
+  std::size_t backwards;
   float origin, slowness;
 };
 
-/// Returns the least of them.
-HWY_INLINE std::int32_t write_keys(const BoxTree::Node& node, const Ray& ray, Keys& keys) {
-  const FloatTag tag;
-  const KeyTag key_tag;
-  const Course x{node, 0, ray.origin.x, ray.direction.x}, y{node, 1, ray.origin.y, ray.direction.y},
-      z{node, 2, ray.origin.z, ray.direction.z};
-  const auto length = hn::Set(tag, ray.length);
-  auto least = hn::Set(key_tag, no_key), lanes = hn::Iota(key_tag, 0);
-  for (std::size_t lane = 0, count = node.lanes_used; lane < count; lane += hn::Lanes(tag)) {
-    const auto enter = hn::Max(hn::Max(x.distance_to(x.entries + lane), y.distance_to(y.entries + lane)),
-                               hn::Max(z.distance_to(z.entries + lane), hn::Zero(tag)));
-    const auto leave = hn::Min(hn::Min(x.distance_to(x.exits + lane), y.distance_to(y.exits + lane)),
-                               hn::Min(z.distance_to(z.exits + lane), length));
-    const auto key =
-        hn::IfThenElse(hn::RebindMask(key_tag, hn::Le(enter, leave)),
-                       hn::Or(hn::And(hn::BitCast(key_tag, enter), hn::Set(key_tag, no_key & ~lane_bits)), lanes),
-                       hn::Set(key_tag, no_key));
-    hn::Store(key, key_tag, &keys[lane]);
-    least = hn::Min(least, key);
-    lanes = hn::Add(lanes, hn::Set(key_tag, static_cast<std::int32_t>(hn::Lanes(tag))));
-  }
-  return hn::GetLane(hn::MinOfLanes(key_tag, least));
-}
+/// One ray's way through a tree. `Leaves::meet(leaf, ray)` tests a leaf.
+template <class Leaves>
+struct Walk {
+  const BoxTree::Node* nodes;
+  Ray& ray;
+  Leaves leaves;
+  Course x{ray.origin.x, ray.direction.x}, y{ray.origin.y, ray.direction.y}, z{ray.origin.z, ray.direction.z};
 
-void walk_box_tree(const BoxTree::Node* nodes, std::int32_t index, Ray& ray, RayHit& hit, BoxTree::Visit visit,
-                   const void* items) {
-  const BoxTree::Node& node = nodes[index];
-  alignas(64) Keys keys;
-  // As a distance, `no_key` is not a number, so it fails this test too.
-  for (std::int32_t key = write_keys(node, ray, keys); std::bit_cast<float>(key & ~lane_bits) <= ray.length;) {
-    const std::int32_t child = node.child[static_cast<std::size_t>(key & lane_bits)];
-    key = next_key(keys, node.lanes_used, key);
-    if (child < 0) {
-      visit(items, ~static_cast<std::uint32_t>(child), ray, hit);
-    } else {
-      walk_box_tree(nodes, child, ray, hit, visit, items);
+  /// Returns the least of them.
+  HWY_INLINE std::int32_t write_keys(const BoxTree::Node* row, std::size_t count, std::int32_t* keys) const {
+    const FloatTag tag;
+    const KeyTag key_tag;
+    auto least = hn::Set(key_tag, no_key), lanes = hn::Iota(key_tag, 0);
+    for (std::size_t at = 0; at < count; at += hn::Lanes(tag)) {
+      const auto& faces = row[at / BoxTree::width].faces;
+      const std::size_t lane = at % BoxTree::width;
+      const auto enter = hn::Max(hn::Max(x.distance_to(faces[0], 0, lane), y.distance_to(faces[1], 0, lane)),
+                                 hn::Max(z.distance_to(faces[2], 0, lane), hn::Zero(tag)));
+      const auto leave = hn::Min(hn::Min(x.distance_to(faces[0], 1, lane), y.distance_to(faces[1], 1, lane)),
+                                 hn::Min(z.distance_to(faces[2], 1, lane), hn::Set(tag, ray.length)));
+      // The factor outweighs rounding, which would lose a far ray that grazes a box.
+      const auto met = hn::RebindMask(key_tag, hn::Le(enter, hn::Mul(leave, hn::Set(tag, 1.000001F))));
+      const auto key = hn::IfThenElse(
+          met, hn::Or(hn::And(hn::BitCast(key_tag, enter), hn::Set(key_tag, no_key & ~lane_bits)), lanes),
+          hn::Set(key_tag, no_key));
+      hn::Store(key, key_tag, keys + at);
+      least = hn::Min(least, key);
+      lanes = hn::Add(lanes, hn::Set(key_tag, static_cast<std::int32_t>(hn::Lanes(tag))));
+    }
+    return hn::GetLane(hn::MinOfLanes(key_tag, least));
+  }
+
+  HWY_INLINE void through_row(const BoxTree::Node* row, std::size_t count, std::int32_t* keys) {
+    // As a distance, `no_key` is not a number, so it fails this test too.
+    for (std::int32_t key = write_keys(row, count, keys); std::bit_cast<float>(key & ~lane_bits) <= ray.length;) {
+      const auto lane = static_cast<std::size_t>(key & lane_bits);
+      const std::int32_t child = row[lane / BoxTree::width].child[lane % BoxTree::width];
+      key = next_key(keys, count, key);
+      if (child < 0) {
+        leaves.meet(~static_cast<std::uint32_t>(child), ray);
+      } else {
+        through_node(nodes + child);
+      }
     }
   }
+
+  HWY_NOINLINE void through_node(const BoxTree::Node* node) {
+    alignas(64) std::array<std::int32_t, BoxTree::width> keys;
+    through_row(node, keys.size(), keys.data());
+  }
+};
+
+struct VisitedLeaves {
+  BoxTree::Visit visit;
+  const void* items;
+  RayHit& hit;
+  HWY_INLINE void meet(std::size_t leaf, Ray& ray) const { visit(items, leaf, ray, hit); }
+};
+
+void walk_box_tree(const BoxTree& tree, Ray& ray, RayHit& hit, BoxTree::Visit visit, const void* items) {
+  alignas(64) std::array<std::int32_t, BoxTree::most_flat_items> keys;
+  Walk<VisitedLeaves>{tree.nodes().data(), ray, {visit, items, hit}}.through_row(
+      tree.nodes().data(), tree.roots() * BoxTree::width, keys.data());
+}
+
+/// Woop, Benthin and Wald's watertight test. Space is sheared until the ray runs along an axis. Each edge then has the
+/// ray on one side by a sum that both its triangles work out alike, as long as no multiply and add are fused.
+struct TriangleLeaves {
+  using Tag = hn::CappedTag<float, Packet::width>;
+  /// With the axes in such an order that the ray runs most along `w`.
+  struct Point {
+    hn::Vec<Tag> u, v, w;
+    HWY_INLINE Point operator-(const Point& p) const { return {hn::Sub(u, p.u), hn::Sub(v, p.v), hn::Sub(w, p.w)}; }
+  };
+
+  HWY_INLINE TriangleLeaves(const Packet* all, const Ray& ray) : packets(all) {
+    const std::array way{ray.direction.x, ray.direction.y, ray.direction.z};
+    const std::array from{ray.origin.x, ray.origin.y, ray.origin.z};
+    std::size_t along = std::abs(way[1]) > std::abs(way[0]) ? 1 : 0;
+    along = std::abs(way[2]) > std::abs(way[along]) ? 2 : along;
+    axes = {(along + 1) % 3, (along + 2) % 3, along};
+    origin = {from[axes[0]], from[axes[1]], from[along]};
+    shear = {way[axes[0]] / way[along], way[axes[1]] / way[along], 1};
+    speed = way[along];
+  }
+
+  static HWY_INLINE Point all_lanes(const std::array<float, 3>& point) {
+    return {hn::Set(Tag{}, point[0]), hn::Set(Tag{}, point[1]), hn::Set(Tag{}, point[2])};
+  }
+  HWY_INLINE Point corner_of(const Packet& packet, std::size_t corner, std::size_t lane) const {
+    const auto& rows = packet.corners[corner];
+    return {hn::Load(Tag{}, &rows[axes[0]][lane]), hn::Load(Tag{}, &rows[axes[1]][lane]),
+            hn::Load(Tag{}, &rows[axes[2]][lane])};
+  }
+  HWY_INLINE Point sheared(const Packet& packet, std::size_t corner, std::size_t lane) const {
+    const Point point = corner_of(packet, corner, lane) - all_lanes(origin), by = all_lanes(shear);
+    return {hn::Sub(point.u, hn::Mul(point.w, by.u)), hn::Sub(point.v, hn::Mul(point.w, by.v)), point.w};
+  }
+  static HWY_INLINE auto sum(const Point& p) { return hn::Add(hn::Add(p.u, p.v), p.w); }
+  static HWY_INLINE auto dot(const Point& p, const Point& q) {
+    return sum({hn::Mul(p.u, q.u), hn::Mul(p.v, q.v), hn::Mul(p.w, q.w)});
+  }
+  static HWY_INLINE auto side(const Point& from, const Point& to) {
+    return hn::Sub(hn::Mul(from.u, to.v), hn::Mul(from.v, to.u));
+  }
+
+  HWY_INLINE void meet(std::size_t leaf, Ray& ray) {
+    const Tag tag;
+    const Packet& packet = packets[leaf];
+    for (std::size_t lane = 0; lane < Packet::width; lane += hn::Lanes(tag)) {
+      const Point a = sheared(packet, 0, lane), b = sheared(packet, 1, lane), c = sheared(packet, 2, lane);
+      const auto share_a = side(b, c), share_b = side(c, a), share_c = side(a, b);
+      const auto inside = hn::Or(hn::Ge(hn::Min(hn::Min(share_a, share_b), share_c), hn::Zero(tag)),
+                                 hn::Le(hn::Max(hn::Max(share_a, share_b), share_c), hn::Zero(tag)));
+      if (hn::AllFalse(tag, inside)) continue;
+      // Not a number for a triangle with no area as the ray sees it.
+      const auto blended = hn::Div(dot({share_a, share_b, share_c}, {a.w, b.w, c.w}), sum({share_a, share_b, share_c}));
+      // The plane's own depth is exact for a floor of any size, but a sliver has no plane.
+      const Point first = corner_of(packet, 0, lane), along = corner_of(packet, 1, lane) - first,
+                  across = corner_of(packet, 2, lane) - first;
+      const Point normal{side({along.v, along.w, along.u}, {across.v, across.w, across.u}),
+                         side({along.w, along.u, along.v}, {across.w, across.u, across.v}), side(along, across)};
+      const auto planar = hn::Div(dot(normal, first - all_lanes(origin)), dot(normal, all_lanes(shear)));
+      const auto rounding = hn::Mul(sum({hn::Abs(a.w), hn::Abs(b.w), hn::Abs(c.w)}), hn::Set(tag, 1e-4F));
+      const auto depth = hn::IfThenElse(hn::Le(hn::AbsDiff(planar, blended), rounding), planar, blended);
+      const auto distance = hn::Div(depth, hn::Set(tag, speed));
+      const auto met =
+          hn::And(inside, hn::And(hn::Ge(distance, hn::Zero(tag)), hn::Le(distance, hn::Set(tag, ray.length))));
+      if (hn::AllFalse(tag, met)) continue;
+      const auto least = hn::MinOfLanes(tag, hn::IfThenElse(met, distance, hn::Set(tag, ray.length)));
+      ray.length = std::abs(hn::GetLane(least));
+      nearest = &packet;
+      nearest_lane = lane + static_cast<std::size_t>(hn::FindFirstTrue(tag, hn::And(met, hn::Eq(distance, least))));
+    }
+  }
+
+  const Packet *packets, *nearest = nullptr;
+  std::size_t nearest_lane = 0;
+  std::array<std::size_t, 3> axes;
+  std::array<float, 3> origin, shear;
+  float speed;
+};
+
+void walk_triangles(const BoxTree& tree, const Packet* packets, Ray& ray, RayHit& hit) {
+  Walk<TriangleLeaves> walk{tree.nodes().data(), ray, {packets, ray}};
+  walk.through_node(walk.nodes);
+  if (walk.leaves.nearest == nullptr) return;
+  const std::size_t lane = walk.leaves.nearest_lane;
+  const auto& [a, b, c] = walk.leaves.nearest->corners;
+  const Vec3 first{a[0][lane], a[1][lane], a[2][lane]};
+  const Vec3 normal =
+      cross(Vec3{b[0][lane], b[1][lane], b[2][lane]} - first, Vec3{c[0][lane], c[1][lane], c[2][lane]} - first);
+  // It is as long as twice the triangle's area, which in a fine mesh or in large units is next to nothing.
+  const float size = std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z);
+  hit = {.distance = ray.length,
+         .normal = normalized(normal / (size + 1e-35F), -ray.direction),
+         .material = walk.leaves.nearest->materials[lane]};
 }
 
 }  // namespace knell::HWY_NAMESPACE
@@ -100,9 +221,14 @@ HWY_AFTER_NAMESPACE();
 namespace knell {
 
 HWY_EXPORT(walk_box_tree);
+HWY_EXPORT(walk_triangles);
 
-void BoxTree::walk(const Node* nodes, Ray& ray, RayHit& hit, Visit visit, const void* items) {
-  HWY_DYNAMIC_DISPATCH(walk_box_tree)(nodes, 0, ray, hit, visit, items);
+void BoxTree::walk(Ray& ray, RayHit& hit, Visit visit, const void* items) const {
+  HWY_DYNAMIC_DISPATCH(walk_box_tree)(*this, ray, hit, visit, items);
+}
+
+void TriangleTree::walk(Ray& ray, RayHit& hit) const {
+  HWY_DYNAMIC_DISPATCH(walk_triangles)(tree_, packets_.data(), ray, hit);
 }
 
 }  // namespace knell

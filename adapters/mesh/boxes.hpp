@@ -7,7 +7,7 @@
 
 namespace knell {
 
-/// Embree ignores coordinates past about 1.8e18, and a ray there is undefined. NaN fails this too.
+/// Further out, the area of a box would overflow. NaN fails this too.
 inline bool within_mesh_range(Vec3 point) { return std::abs(point.x) + std::abs(point.y) + std::abs(point.z) < 1e15F; }
 
 inline void enclose(MeshBox& box, Vec3 point) {

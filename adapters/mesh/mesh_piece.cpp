@@ -75,7 +75,7 @@ Result<MeshPiece> MeshPiece::build(MeshShape shape) {
   auto built = std::make_shared<Built>();
   built->bounds = *bounds;
   built->shape = std::move(shape);
-  if (const Status status = built->triangles.build(built->shape.triangles); !status) return status.error();
+  built->triangles.build(built->shape.triangles);
   built->boxes.build(built->shape.boxes.size(), [&](std::size_t box) { return padded(built->shape.boxes[box]); });
   return MeshPiece{std::move(built)};
 }

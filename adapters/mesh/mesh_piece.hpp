@@ -2,7 +2,6 @@
 
 #include "box_tree.hpp"
 #include "knell/mesh.hpp"
-#include "triangle_tree.hpp"
 
 namespace knell {
 

@@ -1,4 +1,4 @@
-knell_needs("the scene adapter" knell::files knell::mesh knell::bullet)
+knell_needs("the scene adapter" knell::import knell::files knell::mesh knell::bullet)
 
 knell_add_library(scene PUBLIC knell::files knell::mesh knell::bullet)
 if(TARGET knell::sofa)

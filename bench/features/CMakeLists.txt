@@ -1,9 +1,10 @@
 knell_needs(bench_features knell_cli knell::c knell::sofa)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
-pkg_check_modules(libmysofa REQUIRED IMPORTED_TARGET libmysofa)
-find_package(embree REQUIRED)
-find_package(assimp REQUIRED)
+pkg_check_modules(libmysofa QUIET IMPORTED_TARGET libmysofa)
+find_package(embree QUIET)
+find_package(assimp QUIET)
+knell_needs(bench_features PkgConfig::libmysofa embree assimp::assimp)
 find_file(KNELL_KEMAR_FILE MIT_KEMAR_normal_pinna.sofa PATH_SUFFIXES share/libmysofa REQUIRED)
 
 knell_add_bench(features knell::c knell::scene knell::sofa PkgConfig::sndfile PkgConfig::libmysofa embree assimp::assimp)

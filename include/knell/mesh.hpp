@@ -46,7 +46,8 @@ struct MeshOptions {
   const MaterialTable* table = nullptr;    ///< Where words are looked up. Default: the built-in materials.
 };
 
-/// The triangles of an OBJ, glTF or GLB file. Any thread. An error starts with the file's name.
+/// The triangles of an OBJ, glTF or GLB file. Any thread. An error starts with the file's name. It is in
+/// `knell::import`, which `knell::mesh` brings wherever that is built.
 Result<MeshShape> load_mesh(const std::filesystem::path& path, const MeshOptions& options = {});
 
 /// A shape made ready for rays. It never changes, and copies share it.

@@ -55,7 +55,7 @@ endfunction()
 # The shared C library holds the other parts, unless they are shared libraries too.
 function(install_c)
   if(shared OR NOT c_shared)
-    install_components(core files sofa steam device mesh c)
+    install_components(core files sofa steam device import mesh c)
   else()
     install_components(c)
   endif()

@@ -1,1 +1,1 @@
-knell_add_test(animation knell::animation)
+knell_add_test(animation knell::animation knell::data)

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "knell/animation.hpp"
-#include "knell/files.hpp"
+#include "knell/data.hpp"
 #include "knell/text.hpp"
 #include "src/physics/walker.hpp"
 #include "support/files.hpp"
@@ -97,6 +97,8 @@ TEST(FindSteps, SaysWhatIsWrong) {
     EXPECT_NE(found.error().message.find("marche.BVH"), std::string::npos) << found.error().message;
     EXPECT_NE(found.error().message.find(cause), std::string::npos) << found.error().message;
   };
+  std::string deep;
+  for (int joint = 0; joint < 5000; ++joint) deep += "JOINT a {\n";
   expect_error(steps_of_text(""), "neither glTF nor BVH");
   expect_error(steps_of_text(good.substr(0, good.size() / 2)), "end of file");
   expect_error(steps_of_text(with("OFFSET", "OFSET")), "line 4");
@@ -104,7 +106,7 @@ TEST(FindSteps, SaysWhatIsWrong) {
   expect_error(steps_of_text(with("Frames: 210", "Frames: 0")), "Frames:");
   expect_error(steps_of_text(with("Time: 0.0166667", "Time: 0")), "frame time");
   expect_error(steps_of_text(with("Time: 0.0166667", "Time: 1e9")), "frame time");
-  expect_error(steps_of_text(with("ROOT", std::string(5000, '{'))), "joints");
+  expect_error(steps_of_text(with("JOINT", deep)), "joints");
   expect_error(steps_of_text(good, {.clip = "run"}), "it has \"Motion\"");
   expect_error(steps_of_text(good, {.left_foot = "Paw", .right_foot = "RightFoot"}), "no bone called \"Paw\"");
   EXPECT_FALSE(find_steps("no such file.bvh"));

@@ -8,6 +8,7 @@
 
 #include "knell/mesh.hpp"
 #include "knell/random.hpp"
+#include "support/instruction_sets.hpp"
 
 namespace knell {
 namespace {
@@ -106,6 +107,74 @@ TEST(MeshGeometry, ManyPiecesThatHaveMovedAreMetAsIfEachWereTriedInTurn) {
     for (std::size_t i = random.below(30); i < places.size(); i += 30)
       level.move(pieces[i], {.position = places[i] = point()});
   }
+}
+
+class Triangles : public test::OnEachInstructionSet {};
+INSTANTIATE_TEST_SUITE_P(, Triangles, test::instruction_sets(), test::name_of_set);
+
+TEST_P(Triangles, NoRayAimedAtAnEdgeOrACornerLeavesAClosedMesh) {
+  constexpr std::size_t rings = 40;
+  Random random{7};
+  for (const auto& [centre, size] : {std::pair{Vec3{}, 1.0F}, {{3000, -200, 500}, 20}, {{}, 1e-3F}, {{}, 1e4F}}) {
+    std::vector<Vec3> points;
+    for (std::size_t ring = 0; ring <= rings; ++ring) {
+      for (std::size_t step = 0; step < rings; ++step) {
+        const float down = std::numbers::pi_v<float> * static_cast<float>(ring) / rings;
+        const float round = 2 * std::numbers::pi_v<float> * static_cast<float>(step) / rings;
+        const float out = ring % rings == 0 ? 0 : std::sin(down) * random.uniform(1, 1.02F);
+        points.push_back(centre + Vec3{out * std::cos(round), std::cos(down), out * std::sin(round)} * size);
+      }
+    }
+    MeshShape ball;
+    for (std::size_t a = 0; a < rings * rings; ++a) {
+      const std::size_t b = a / rings * rings + (a + 1) % rings;
+      ball.triangles.push_back({{points[a], points[b], points[a + rings]}});
+      ball.triangles.push_back({{points[b], points[a + rings], points[b + rings]}});
+    }
+    MeshGeometry level;
+    ASSERT_TRUE(level.add(ball));
+    for (const MeshTriangle& triangle : ball.triangles) {
+      for (const float along : {0.0F, 0.5F, random.uniform(0, 1)}) {
+        const Vec3 origin = centre + Vec3{random.uniform(-0.2F, 0.2F), 0, 0} * (size * along);
+        const Vec3 way = lerp(triangle.corners[0], triangle.corners[2], along) - origin;
+        ASSERT_NEAR(shoot(level, origin, way, 3 * size).distance, length(way), 1e-3F * size) << size;
+      }
+    }
+  }
+}
+
+TEST_P(Triangles, AreMetAsIfEachWereTriedInTurn) {
+  Random random{8};
+  const auto point = [&] { return Vec3{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)}; };
+  MeshShape soup;
+  for (int i = 0; i < 3000; ++i) {
+    const Vec3 at = point() * 10;
+    const float size = i % 500 == 0 ? 20 : 1;
+    soup.triangles.push_back({{at, at + point() * size, at + point() * size}, static_cast<Material>(i)});
+  }
+  soup.triangles.resize(3100, soup.triangles.back());
+  MeshGeometry level;
+  ASSERT_TRUE(level.add(soup));
+  for (int i = 0; i < 100; ++i) {
+    const Vec3 origin = point() * 9, way = normalized(point());
+    RayHit nearest;
+    for (const auto& [corners, material] : soup.triangles) {
+      const Vec3 a = corners[0] - origin, b = corners[1] - origin, c = corners[2] - origin;
+      const auto [low, high] = std::minmax({dot(way, cross(a, b)), dot(way, cross(b, c)), dot(way, cross(c, a))});
+      const float reach = dot(a, cross(b - a, c - a)) / dot(way, cross(b - a, c - a));
+      if (low * high > 0 && reach > 0 && reach < nearest.distance) nearest = {.distance = reach, .material = material};
+    }
+    const RayHit hit = shoot(level, origin, way);
+    EXPECT_EQ(hit.material, nearest.material) << i;
+    EXPECT_NEAR(std::min(hit.distance, 99.0F), std::min(nearest.distance, 99.0F), 1e-3) << i;
+  }
+}
+
+TEST_P(Triangles, AFloorOfAnySizeIsAsFarAsItIs) {
+  MeshGeometry level;
+  ASSERT_TRUE(level.add(as_triangles({.boxes = {{{-5e4F, -1, -5e4F}, {5e4F, 0, 5e4F}}}})));
+  EXPECT_NEAR(shoot(level, {3, 3e-4F, 7}, {4, -3, 0}).distance, 5e-4F, 1e-8);
+  EXPECT_FALSE(shoot(level, {3, 3e-4F, 7}, {4, 3, 0}));
 }
 
 TEST(MeshGeometry, ATinyTriangleHasItsOwnNormalAndMaterial) {

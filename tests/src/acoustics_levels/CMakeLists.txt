@@ -1,1 +1,1 @@
-knell_add_test(acoustics_levels knell::mesh)
+knell_add_test(acoustics_levels knell::mesh knell::import)

@@ -71,11 +71,27 @@ TEST(LoadMesh, FacesBeforeTheFirstMaterialHaveNone) {
   EXPECT_EQ(materials_of(*shape), (std::vector{Material::standard, Material::wood}));
 }
 
+TEST(LoadMesh, AConcaveFaceCoversItsOwnAreaFromAnyFirstCorner) {
+  const test::TempFolder folder;
+  // A wall of 5 by 3 with a door of 1 by 2, and a spare corner half way along its top.
+  const std::string wall = "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 3 2 0\nv 3 0 0\nv 5 0 0\nv 5 3 0\nv 2,5 3 0\nv 0 3 0\nf";
+  for (int first = 0; first < 18; ++first) {
+    std::string text = wall;
+    for (int i = 0; i < 9; ++i) text += ' ' + std::to_string((first + (first < 9 ? i : 9 - i)) % 9 + 1);
+    const MeshShape shape = *load_mesh(folder.write("wall.obj", text));
+    float area = 0;
+    for (const auto& [corners, material] : shape.triangles)
+      area += length(cross(corners[1] - corners[0], corners[2] - corners[0])) / 2;
+    EXPECT_FLOAT_EQ(area, 13) << text;
+  }
+}
+
 TEST(LoadMesh, ADamagedObjGetsItsLineAndCause) {
   const test::TempFolder folder;
   for (const auto& [text, cause] : {std::pair{"v 0 0 0\nv 1 0\n", "line 2: a vertex needs three"},
                                     {"v 0 0 0\r\n\r\nf 1 x 1\r\n", "line 3: a face has no vertex \"x\""},
                                     {"v 0 0 0\nf 1 1 1\nf 1 1", "line 3: the file is cut short"},
+                                    {"v 0 0 0\nf 1 1 2\nf 1 1 1\n", "line 2: a face has no vertex \"2\""},
                                     {"\xFF\xFEv", "UTF-16"}}) {
     const auto shape = load_mesh(folder.write("level.obj", text));
     ASSERT_FALSE(shape) << text;
@@ -102,7 +118,7 @@ TEST(LoadMesh, RefusesAFileOverTheLimit) {
   std::filesystem::resize_file(path, (1U << 30U) + 1);
   const auto shape = load_mesh(path);
   ASSERT_FALSE(shape);
-  EXPECT_EQ(shape.error().message, path.string() + ": is larger than the limit of 1 GiB");
+  EXPECT_EQ(shape.error().message, path.string() + ": is larger than the limit of 1024 MiB");
 }
 
 TEST(LoadMesh, CorpusLevelsHaveTheirKnownTrianglesAndBounds) {

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "knell/result.hpp"
+
+/// What the readers of levels and animations share. They throw an `Error` that does not name the file.
+namespace knell::importing {
+
+[[noreturn]] inline void refuse(std::string cause) {
+  std::ranges::replace_if(cause, [](char letter) { return letter >= 0 && letter < ' '; }, ' ');
+  throw Error{std::move(cause)};
+}
+
+/// For a fault at offset `at` of a text file.
+[[noreturn]] inline void refuse_line(std::string_view text, std::size_t at, const std::string& cause) {
+  const auto line = std::ranges::count(text.substr(0, at), text.find('\n') == std::string_view::npos ? '\r' : '\n');
+  refuse("line " + std::to_string(line + 1) + ": " + cause);
+}
+
+inline std::string in_quotes(std::string_view word) { return '"' + std::string{word.substr(0, 60)} + '"'; }
+
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) refuse("it is in UTF-16; save it as UTF-8");
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
+inline std::string_view without_blanks(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+}
+
+/// None unless all of the word is one finite number. Some tools write their locale's decimal comma.
+template <class Number>
+std::optional<Number> number_in(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  for (const char point : {'.', ','}) {
+    Number number = 0;
+    const fast_float::parse_options options{fast_float::chars_format::general, point};
+    const auto [end, error] = fast_float::from_chars_advanced(word.data(), word.data() + word.size(), number, options);
+    if (error == std::errc{} && end == word.data() + word.size() && std::isfinite(number)) return number;
+  }
+  return std::nullopt;
+}
+
+}  // namespace knell::importing

@@ -1,0 +1,1 @@
+knell_host_headers(nlohmann_json::nlohmann_json /usr/include/nlohmann)
