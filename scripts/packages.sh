@@ -4,7 +4,7 @@
 command_line_packages=(
   g++ cmake ninja-build pkg-config libhwy-dev
   libsndfile1-dev libflac-dev libogg-dev libvorbis-dev libmpg123-dev nlohmann-json3-dev libcubeb-dev
-  libmysofa-dev libeigen3-dev libembree-dev libassimp-dev libbullet-dev libcli11-dev libfmt-dev
+  libnetcdf-dev libeigen3-dev libfast-float-dev libdraco-dev libmeshoptimizer-dev libbullet-dev libcli11-dev libfmt-dev
 )
 window_packages=(
   qt6-base-dev libqt6opengl6-dev qt6-qpa-plugins libimgui-dev libgl-dev libgl1-mesa-dri fonts-dejavu-core espeak-ng
@@ -13,6 +13,7 @@ window_packages=(
 test_packages=(
   libgtest-dev libgmock-dev libebur128-dev pulseaudio pulseaudio-utils xvfb xauth xdotool imagemagick python3 git
   pipewire pipewire-pulse wireplumber
+  libmysofa-dev libembree-dev libassimp-dev # What the tests and benchmarks compare with.
   file dpkg-dev # For CPack.
 )
 check_packages=(clang-19 libclang-rt-19-dev llvm-19 clang-format-19 clang-tidy-19 shellcheck flake8 mypy locales)

@@ -28,7 +28,7 @@ constexpr EnumRange enum_range(const char* name) {
   return {name, last_c};
 }
 
-constexpr EnumRange range_of(OutputMode) { return enum_range<OutputMode::surround_7_1, KNELL_MODE_7_1>("mode"); }
+constexpr EnumRange range_of(OutputMode) { return enum_range<OutputMode::custom, KNELL_MODE_CUSTOM>("mode"); }
 constexpr EnumRange range_of(Space::Up) { return enum_range<Space::Up::z, KNELL_UP_Z>("up"); }
 constexpr EnumRange range_of(Falloff) { return enum_range<Falloff::none, KNELL_FALLOFF_NONE>("falloff"); }
 constexpr EnumRange range_of(Storage) { return enum_range<Storage::stream, KNELL_STORAGE_STREAM>("storage"); }

@@ -1,5 +1,5 @@
 #include "convert.hpp"
-#include "knell/files.hpp"
+#include "knell/data.hpp"
 #include "knell/sofa.hpp"
 
 namespace knell::c_api {
@@ -37,6 +37,14 @@ knell_result knell_set_mode(knell_engine* engine, knell_mode mode) {
 knell_result knell_use_sofa(knell_engine* engine, const char* path) {
   return api::sofa.guard(__func__, [&](auto...) {
     api::check(knell::use_sofa(api::use(engine), knell::path_from_utf8(api::given(path, "path"))));
+  });
+}
+
+knell_result knell_use_ears(knell_engine* engine, const void* bytes, size_t count) {
+  return api::guard(__func__, [&] {
+    const std::span file = api::items(static_cast<const char*>(bytes), count, "bytes");
+    auto ears = knell::make_measured_ears(api::check(knell::ears_from_bytes({file.data(), file.size()})));
+    api::use(engine).set_spatializer(knell::OutputMode::hrtf, std::move(ears));
   });
 }
 

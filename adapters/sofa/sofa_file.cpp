@@ -1,126 +1,146 @@
-#include <mysofa.h>
-
-#include <cstdint>
-#include <memory>
+// SOFA (AES69). It has +X ahead, +Y left and +Z up, and delays in samples. Most of its variables hold either one row
+// for the whole file or one for each measurement.
+#include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <string>
 #include <utility>
 
-#include "hdf5_headers.hpp"
-#include "knell/files.hpp"
+#include "knell/data.hpp"
+#include "knell/engine.hpp"
 #include "knell/sofa.hpp"
 #include "knell/text.hpp"
+#include "netcdf_file.hpp"
 
 namespace knell {
+namespace sofa {
 namespace {
 
 constexpr std::size_t max_sofa_bytes = std::size_t{512} << 20;
 
-/// Refuses what libmysofa must not be given.
-Status check_container(const std::filesystem::path& path) {
-  const Result<std::string> bytes = read_file(path, max_sofa_bytes);
-  if (!bytes) return bytes.error();
-  if (!bytes->starts_with("\x89HDF")) return Error{to_utf8(path) + ": it is not a SOFA file"};
-  if (!sofa::has_intact_headers(*bytes)) return Error{to_utf8(path) + ": it is damaged"};
-  return {};
-}
-
-bool has_coordinates(const MYSOFA_ARRAY& positions, std::string_view type) {
-  std::string name = "Type";
-  const char* const value = mysofa_getAttribute(positions.attributes, name.data());
-  return value != nullptr && equal_ignoring_case(value, type);
-}
-
-/// `mysofa_tocartesian` takes any type but a lower-case "spherical" to be cartesian already.
-void make_cartesian(MYSOFA_ARRAY& positions) {
-  if (!has_coordinates(positions, "spherical")) return;
-  for (std::size_t at = 0; at + 3 <= positions.elements; at += 3) mysofa_s2c(positions.values + at);
-}
-
-/// What is wrong with a file that libmysofa has read, or null.
-const char* fault_of(MYSOFA_HRTF& file) {
-  const std::uint64_t directions = file.M;
-  if (file.R != 2) return "it does not have two ears";
-  // `mysofa_check` works out sizes in 32 bits, and reads by them.
-  if (file.SourcePosition.elements != directions * 3) return "it does not give a position for each measurement";
-  switch (mysofa_check(&file)) {
-    case MYSOFA_OK:
-    // Published sets often misplace their microphones, and the responses do not depend on it.
-    case MYSOFA_RECEIVERS_WITH_RCI_SUPPORTED:
-    case MYSOFA_RECEIVERS_WITH_CARTESIAN_SUPPORTED:
-    case MYSOFA_INVALID_RECEIVER_POSITIONS:
-      break;
-    case MYSOFA_INVALID_ATTRIBUTES:
-      return "it does not hold head-related impulse responses (SimpleFreeFieldHRIR)";
-    case MYSOFA_ONLY_THE_SAME_SAMPLING_RATE_SUPPORTED:
-      return "it has more than one sample rate";
-    default:
-      return "its dimensions or coordinates are not those of SimpleFreeFieldHRIR";
+/// `count` points, made cartesian. They are spherical if the variable `typed_by` says so.
+std::vector<Vec3> points_of(const NetcdfFile& file, const char* name, const char* typed_by, std::size_t count,
+                            Vec3 if_missing) {
+  const std::vector<float> values = file.variable(name).values;
+  std::vector<Vec3> points(count, if_missing);
+  if (values.empty()) return points;
+  if (values.size() != 3 && values.size() != 3 * count) throw Error{std::string{name} + " has the wrong dimensions"};
+  const std::string type = file.attribute(typed_by, "Type");
+  const bool is_spherical = equal_ignoring_case(type, "spherical");
+  if (!is_spherical && !equal_ignoring_case(type, "cartesian") &&
+      (!type.empty() || name == std::string{"SourcePosition"}))
+    throw Error{std::string{name} + " is neither spherical nor cartesian"};
+  for (std::size_t i = 0; i < count; ++i) {
+    const float* row = &values[3 * i % values.size()];
+    const float azimuth = row[0] * (std::numbers::pi_v<float> / 180),
+                elevation = row[1] * (std::numbers::pi_v<float> / 180);
+    const float out = std::cos(elevation) * row[2];
+    points[i] = is_spherical ? Vec3{std::cos(azimuth) * out, std::sin(azimuth) * out, std::sin(elevation) * row[2]}
+                             : Vec3{row[0], row[1], row[2]};
   }
-  if (!has_coordinates(file.SourcePosition, "spherical") && !has_coordinates(file.SourcePosition, "cartesian"))
-    return "its positions are neither spherical nor cartesian";
-  const bool sizes_agree =
-      file.DataIR.elements == directions * 2 * file.N && file.DataSamplingRate.elements > 0 &&
-      (file.DataDelay.elements == 0 || file.DataDelay.elements == 2 || file.DataDelay.elements == directions * 2);
-  return sizes_agree ? nullptr : "its arrays do not match its dimensions";
+  return points;
 }
 
-/// SOFA has +X ahead, +Y left and +Z up, and delays in samples.
-EarMeasurement measurement_of(const MYSOFA_HRTF& file, std::size_t index) {
-  const float* position = file.SourcePosition.values + 3 * index;
-  const float* left = file.DataIR.values + 2 * index * file.N;
-  const float* right = left + file.N;
-  EarMeasurement measurement{{-position[1], position[2], -position[0]}, {left, right}, {right, right + file.N}};
-  if (file.DataDelay.elements > 0) {
-    const float* delays = file.DataDelay.values + 2 * index % file.DataDelay.elements;
-    measurement.left_delay = delays[0] / file.DataSamplingRate.values[0];
-    measurement.right_delay = delays[1] / file.DataSamplingRate.values[0];
+/// Each source as the head had it, wherever that stood and however it was turned.
+std::vector<Vec3> source_positions(const NetcdfFile& file, std::size_t count) {
+  std::vector sources = points_of(file, "SourcePosition", "SourcePosition", count, {});
+  const std::vector heads = points_of(file, "ListenerPosition", "ListenerPosition", count, {});
+  const std::vector views = points_of(file, "ListenerView", "ListenerView", count, {1, 0, 0});
+  const char* up_typed_by = file.attribute("ListenerUp", "Type").empty() ? "ListenerView" : "ListenerUp";
+  const std::vector ups = points_of(file, "ListenerUp", up_typed_by, count, {0, 0, 1});
+  for (std::size_t i = 0; i < count; ++i) {
+    const Vec3 ahead = normalized(views[i], {1, 0, 0}), from_head = sources[i] - heads[i];
+    const Vec3 right = normalized(cross(ahead, ups[i]), normalized(cross(ahead, {0, 0, 1}), {0, -1, 0}));
+    sources[i] = {dot(from_head, right), dot(from_head, cross(right, ahead)), -dot(from_head, ahead)};
   }
-  return measurement;
+  return sources;
 }
 
 /// Many files place their first microphone on the right by mistake, so that counts only if the levels agree.
-bool right_ear_is_first(const MYSOFA_HRTF& file, const EarMeasurements& measurements) {
-  if (file.ReceiverPosition.elements != 6 || file.ReceiverPosition.values[1] >= 0) return false;
+bool right_ear_is_first(const NetcdfFile& file, const EarMeasurements& measurements) {
+  const std::vector<float> receivers = file.variable("ReceiverPosition").values;
+  if (receivers.size() < 6) return false;
+  const bool is_spherical = equal_ignoring_case(file.attribute("ReceiverPosition", "Type"), "spherical");
+  if ((is_spherical ? std::remainder(receivers[0], 360.0F) : receivers[receivers.size() / 6]) >= 0) return false;
   double lean = 0;
   for (const EarMeasurement& each : measurements.directions) {
     double louder = 0;
-    for (std::size_t i = 0; i < file.N; ++i) louder += each.left[i] * each.left[i] - each.right[i] * each.right[i];
+    for (std::size_t i = 0; i < each.left.size(); ++i)
+      louder += each.left[i] * each.left[i] - each.right[i] * each.right[i];
     lean += louder * normalized(each.position).x;
   }
   return lean > 0;
 }
 
-}  // namespace
+Result<EarMeasurements> measurements_in(std::string& bytes) try {
+  const NetcdfFile file{bytes};
+  // Mesh2HRTF merges its two ears into a GeneralFIR file.
+  const std::string convention = file.attribute(nullptr, "SOFAConventions");
+  if (!equal_ignoring_case(convention, "SimpleFreeFieldHRIR") && !equal_ignoring_case(convention, "GeneralFIR"))
+    return Error{"it does not hold head-related impulse responses (SimpleFreeFieldHRIR or GeneralFIR)"};
+  const NetcdfFile::Variable responses = file.variable("Data.IR");
+  if (responses.shape.size() != 3 || responses.values.empty()) return Error{"Data.IR has the wrong dimensions"};
+  if (responses.shape[1] != 2) return Error{"it does not have two ears"};
+  const std::size_t count = responses.shape[0], taps = responses.shape[2];
+  if (count > 1'000'000) return Error{"it has more than the limit of a million measurements"};
+  const std::vector rates = file.variable("Data.SamplingRate").values, delays = file.variable("Data.Delay").values;
+  if (rates.empty() || std::ranges::count(rates, rates[0]) != std::ssize(rates))
+    return Error{"it has no sample rate, or more than one"};
+  if (!delays.empty() && delays.size() != 2 && delays.size() != 2 * count)
+    return Error{"Data.Delay has the wrong dimensions"};
 
-Result<EarMeasurements> read_sofa(const std::filesystem::path& path) {
-  if (const Status whole = check_container(path); !whole) return whole.error();
-  // libmysofa 1.3.1 can load from memory too, but there it overruns its buffers when the file is cut short.
-  int status = MYSOFA_OK;
-  const std::unique_ptr<MYSOFA_HRTF, decltype(&mysofa_free)> file{mysofa_load(to_utf8("." / path).c_str(), &status),
-                                                                  mysofa_free};  // To it, a bare "-" is standard input.
-  // With a file, the status is only that of its last variable, which may be one that we have no use for.
-  if (!file) return Error{to_utf8(path) + ": it is damaged, or is a kind of SOFA file that libmysofa cannot read"};
-  if (const char* fault = fault_of(*file)) return Error{to_utf8(path) + ": " + fault};
-
-  make_cartesian(file->SourcePosition);
-  make_cartesian(file->ReceiverPosition);
-  EarMeasurements measurements{.rate = file->DataSamplingRate.values[0]};
-  for (std::size_t i = 0; i < file->M; ++i) measurements.directions.push_back(measurement_of(*file, i));
-  if (right_ear_is_first(*file, measurements)) {
+  EarMeasurements measurements{.rate = rates[0]};
+  for (const Vec3 position : source_positions(file, count)) {
+    const std::size_t row = 2 * measurements.directions.size();
+    const float *left = &responses.values[row * taps], *right = left + taps;
+    const auto delay = [&](std::size_t ear) {
+      return delays.empty() ? 0 : delays[row % delays.size() + ear] / rates[0];
+    };
+    measurements.directions.push_back({position, {left, right}, {right, right + taps}, delay(0), delay(1)});
+  }
+  if (right_ear_is_first(file, measurements)) {
     for (EarMeasurement& each : measurements.directions) {
       std::swap(each.left, each.right);
       std::swap(each.left_delay, each.right_delay);
     }
   }
   return measurements;
+} catch (const Error& error) {
+  return error;
 }
 
-Result<EarTable> load_ears(const std::filesystem::path& path) {
-  const auto measurements = read_sofa(path);
-  if (!measurements) return measurements.error();
-  auto table = fit_ears(*measurements);
-  if (!table) return Error{to_utf8(path) + ": " + table.error().message};
-  return table;
+Result<EarTable> table_in(std::string& bytes) {
+  if (bytes.starts_with(EarTable::file_mark)) return ears_from_bytes(bytes);
+  const Result<EarMeasurements> measurements = measurements_in(bytes);
+  return measurements ? fit_ears(*measurements) : measurements.error();
+}
+
+template <class T>
+Result<T> from_file(const std::filesystem::path& path, Result<T> (*from_bytes)(std::string&)) {
+  Result<std::string> bytes = read_file(path, max_sofa_bytes);
+  if (!bytes) return bytes.error();
+  Result<T> found = from_bytes(*bytes);
+  if (!found) return Error{to_utf8(path) + ": " + found.error().message};
+  return found;
+}
+
+}  // namespace
+}  // namespace sofa
+
+Result<EarMeasurements> read_sofa(const std::filesystem::path& path) {
+  return sofa::from_file(path, sofa::measurements_in);
+}
+
+Result<EarTable> load_ears(const std::filesystem::path& path) { return sofa::from_file(path, sofa::table_in); }
+
+Status use_sofa(Engine& engine, const std::filesystem::path& path) {
+  auto table = load_ears(path);
+  if (!table) {
+    engine.log(LogLevel::warning, table.error().message + "; the ears in use carry on");
+    return table.error();
+  }
+  engine.set_spatializer(OutputMode::hrtf, make_measured_ears(*std::move(table)));
+  return {};
 }
 
 }  // namespace knell

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "knell/math.hpp"
@@ -18,7 +20,8 @@ struct EarTable {
   static constexpr std::size_t filter_count = 16;
   static constexpr std::size_t taps = 64;
   static constexpr std::size_t max_points = 5000;
-  static constexpr float max_delay = 0.002F;  ///< Seconds.
+  static constexpr float max_delay = 0.002F;                     ///< Seconds.
+  static constexpr std::string_view file_mark = "knell ears 1";  ///< How a `.ears` file starts.
 
   using Filter = std::array<float, taps>;
   using Weights = std::array<float, filter_count>;
@@ -37,6 +40,10 @@ struct EarTable {
 
 /// The MIT KEMAR dummy head (Bill Gardner and Keith Martin, MIT Media Lab, 1994), equalised to a flat average.
 EarTable built_in_ears();
+
+/// A `.ears` file's bytes, which a game can ship and read with no library.
+std::string ears_to_bytes(const EarTable& table);
+Result<EarTable> ears_from_bytes(std::string_view bytes);
 
 /// `OutputMode::binaural`: a sphere with Woodworth's delay and Brown and Duda's head shadow.
 std::shared_ptr<Spatializer> make_head_model();

@@ -102,7 +102,8 @@ enum {
   KNELL_MODE_HRTF = 3,     /**< Measured ears, for headphones. */
   KNELL_MODE_STEAM = 4,    /**< Steam Audio, if KNELL_MODE=steam has loaded it. Otherwise measured ears. */
   KNELL_MODE_5_1 = 5,
-  KNELL_MODE_7_1 = 6
+  KNELL_MODE_7_1 = 6,
+  KNELL_MODE_CUSTOM = 7 /**< A spatializer set from C++. Otherwise measured ears. */
 };
 
 typedef int32_t knell_up;
@@ -176,6 +177,8 @@ KNELL_API knell_result knell_set_mix_in_update(knell_engine* engine, knell_bool 
 KNELL_API knell_result knell_set_mode(knell_engine* engine, knell_mode mode);
 /** Gives KNELL_MODE_HRTF the ears in a SOFA file. Needs the SOFA adapter. */
 KNELL_API knell_result knell_use_sofa(knell_engine* engine, const char* path);
+/** The same for the bytes of a `.ears` file, with no adapter. */
+KNELL_API knell_result knell_use_ears(knell_engine* engine, const void* bytes, size_t count);
 KNELL_API knell_result knell_set_air(knell_engine* engine, knell_bool on);
 KNELL_API knell_result knell_set_doppler(knell_engine* engine, knell_bool on);
 /** Brings loud and quiet sounds closer together. */

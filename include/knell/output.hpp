@@ -14,12 +14,13 @@ enum class OutputMode : std::uint8_t {
   mono,
   binaural,  ///< A model of the head, for headphones.
   hrtf,      ///< Measured ears, for headphones.
-  steam,     ///< The `Spatializer` that the game has set, such as Steam Audio's. Without one, `hrtf`.
+  steam,     ///< Steam Audio's `Spatializer`, once it is set. Without one, `hrtf`.
   surround_5_1,
   surround_7_1,
+  custom,  ///< The game's own `Spatializer`. Without one, `hrtf`.
 };
 
-/// "stereo", "mono", "binaural", "hrtf", "steam", "5.1" or "7.1".
+/// "stereo", "mono", "binaural", "hrtf", "steam", "5.1", "7.1" or "custom".
 std::string_view name_of(OutputMode mode);
 /// Takes any letter case. The error lists the modes.
 Result<OutputMode> parse_output_mode(std::string_view name);

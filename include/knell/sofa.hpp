@@ -23,11 +23,11 @@ struct EarMeasurements {
   std::vector<EarMeasurement> directions{};
 };
 
-/// Reads a SOFA file of head-related impulse responses (SimpleFreeFieldHRIR).
+/// Reads a SOFA file of head-related impulse responses (SimpleFreeFieldHRIR or GeneralFIR). The first loads netCDF.
 Result<EarMeasurements> read_sofa(const std::filesystem::path& path);
 /// Equalises the measurements, fills the gaps between them and fits the shared filters.
 Result<EarTable> fit_ears(const EarMeasurements& measurements);
-/// Both of the above, for `make_measured_ears()`. Any thread but the audio thread.
+/// Both of the above, or a `.ears` file as it is, for `make_measured_ears()`. Any thread but the audio thread.
 Result<EarTable> load_ears(const std::filesystem::path& path);
 
 /// Game thread. Makes `OutputMode::hrtf` use the file's ears; it does not change the mode. A bad file is logged once,

@@ -87,6 +87,7 @@ constexpr auto english_phrases = std::to_array<Phrase>({
     {"mode.binaural", "Headphones, head model"},
     {"mode.hrtf", "Headphones, measured ears"},
     {"mode.steam", "Headphones, Steam Audio"},
+    {"mode.custom", "Headphones, the game's own"},
     {"mode.5.1", "5.1 speakers"},
     {"mode.7.1", "7.1 speakers"},
     {"category.master", "Master"},

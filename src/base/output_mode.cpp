@@ -7,7 +7,8 @@
 namespace knell {
 namespace {
 
-constexpr std::array<std::string_view, 7> mode_names{"stereo", "mono", "binaural", "hrtf", "steam", "5.1", "7.1"};
+constexpr std::array<std::string_view, 8> mode_names{"stereo", "mono", "binaural", "hrtf",
+                                                     "steam",  "5.1",  "7.1",      "custom"};
 
 }  // namespace
 

@@ -38,28 +38,25 @@ std::shared_ptr<Spatializer> OutputSwitch::prepared(std::shared_ptr<Spatializer>
 }
 
 void OutputSwitch::set_spatializer(OutputMode mode, std::shared_ptr<Spatializer> spatializer) {
-  if (mode != OutputMode::hrtf && mode != OutputMode::steam) {
-    logger_.log(LogLevel::warning, "only the hrtf and steam modes take a spatializer");
+  if (mode != OutputMode::hrtf && mode != OutputMode::steam && mode != OutputMode::custom) {
+    logger_.log(LogLevel::warning, "only the hrtf, steam and custom modes take a spatializer");
     return;
   }
-  const bool is_steam = mode == OutputMode::steam;
-  std::weak_ptr<Spatializer>& given = is_steam ? given_steam_ : given_ears_;
   // Preparing one that is already playing would race with the audio thread.
-  if (spatializer && given.lock() == spatializer) return;
-  given = spatializer;
+  const auto is_it = [&](const Given& each) { return spatializer && each.original.lock() == spatializer; };
+  const auto same = std::ranges::find_if(given_, is_it);
   // If it fails, that one reason is enough.
-  if (is_steam && spatializer) logger_.first_time(Logger::Once::no_steam);
-  (is_steam ? steam_ : own_ears_) = prepared(std::move(spatializer));
+  if (mode != OutputMode::hrtf && spatializer) logger_.first_time(Logger::Once::no_spatializer);
+  given_for(mode) = same != given_.end() ? *same : Given{spatializer, prepared(spatializer)};
 }
 
 const std::shared_ptr<Spatializer>& OutputSwitch::spatializer_for(OutputMode mode) {
   if (mode == OutputMode::binaural) return head_model_ ? head_model_ : head_model_ = prepared(make_head_model());
-  if (mode == OutputMode::steam) {
-    if (steam_) return steam_;
-    if (logger_.first_time(Logger::Once::no_steam))
-      logger_.log(LogLevel::warning, "the steam mode has no spatializer in this program; using hrtf");
-  }
-  if (own_ears_) return own_ears_;
+  if (given_for(mode).ready) return given_for(mode).ready;
+  if (mode != OutputMode::hrtf && logger_.first_time(Logger::Once::no_spatializer))
+    logger_.log(LogLevel::warning,
+                "the " + std::string{name_of(mode)} + " mode has no spatializer in this program; using hrtf");
+  if (given_for(OutputMode::hrtf).ready) return given_for(OutputMode::hrtf).ready;
   return built_in_ears_ ? built_in_ears_ : built_in_ears_ = prepared(make_measured_ears());
 }
 

@@ -34,6 +34,12 @@ class OutputSwitch {
     std::uint64_t idle_from = 0;  // The frame by which it will have rung out.
   };
 
+  struct Given {
+    std::weak_ptr<Spatializer> original{};
+    std::shared_ptr<Spatializer> ready{};
+  };
+
+  Given& given_for(OutputMode mode) { return given_[mode == OutputMode::hrtf ? 0 : mode == OutputMode::steam ? 1 : 2]; }
   /// Null, with the reason logged, if it cannot start.
   std::shared_ptr<Spatializer> prepared(std::shared_ptr<Spatializer> spatializer);
   const std::shared_ptr<Spatializer>& spatializer_for(OutputMode mode);
@@ -42,8 +48,8 @@ class OutputSwitch {
   SpatializerSetup setup_;
   Retired& retired_;
   Logger& logger_;
-  std::shared_ptr<Spatializer> head_model_, built_in_ears_, own_ears_, steam_;
-  std::weak_ptr<Spatializer> given_ears_, given_steam_;
+  std::shared_ptr<Spatializer> head_model_, built_in_ears_;
+  std::array<Given, 3> given_{};
   std::array<Outlet, outlet::ears> outlets_{};
   OutputLayout layout_;
 };

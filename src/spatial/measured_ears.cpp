@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <string>
@@ -93,6 +94,32 @@ class MeasuredHead final : public EarModel {
 
 }  // namespace
 }  // namespace spatial
+
+// A file is the mark, the number of points, the filters and the points, as they lie in memory.
+static_assert(std::endian::native == std::endian::little && sizeof(EarTable::Point) == 36 * sizeof(float));
+
+std::string ears_to_bytes(const EarTable& table) {
+  const auto count = static_cast<std::uint32_t>(table.points.size());
+  return std::string{EarTable::file_mark}
+      .append(reinterpret_cast<const char*>(&count), sizeof count)
+      .append(reinterpret_cast<const char*>(&table.filters), sizeof table.filters)
+      .append(reinterpret_cast<const char*>(table.points.data()), count * sizeof(EarTable::Point));
+}
+
+Result<EarTable> ears_from_bytes(std::string_view bytes) {
+  if (!bytes.starts_with(EarTable::file_mark)) return Error{"it is not a .ears file"};
+  bytes.remove_prefix(EarTable::file_mark.size());
+  EarTable table;
+  std::uint32_t count = 0;
+  bytes.copy(reinterpret_cast<char*>(&count), sizeof count);
+  constexpr std::size_t head = sizeof count + sizeof table.filters;
+  if (bytes.size() != head + std::uint64_t{count} * sizeof(EarTable::Point)) return Error{"it is cut short or damaged"};
+  table.points.resize(count);
+  bytes.copy(reinterpret_cast<char*>(&table.filters), sizeof table.filters, sizeof count);
+  bytes.copy(reinterpret_cast<char*>(table.points.data()), bytes.size() - head, head);
+  if (const auto mesh = spatial::mesh_of_table(table); !mesh) return mesh.error();
+  return table;
+}
 
 std::shared_ptr<Spatializer> make_measured_ears(EarTable table) {
   return std::make_shared<spatial::EarMixer>(std::make_unique<spatial::MeasuredHead>(std::move(table)));

@@ -16,7 +16,8 @@ struct OutputLayout {
   bool single_channel = false;           ///< The host has only one.
 
   bool uses_ears() const {
-    return mode == OutputMode::binaural || mode == OutputMode::hrtf || mode == OutputMode::steam;
+    return mode == OutputMode::binaural || mode == OutputMode::hrtf || mode == OutputMode::steam ||
+           mode == OutputMode::custom;
   }
   int speakers() const { return std::max(2, channels_of(mode)); }
 };

@@ -42,7 +42,7 @@ void test_nulls_are_refused_by_name(void) {
 }
 
 void test_numbers_out_of_range_are_refused(void) {
-  REFUSED(knell_set_mode(engine, 7), "mode is 7, not from 0 to 6");
+  REFUSED(knell_set_mode(engine, 8), "mode is 8, not from 0 to 7");
   REFUSED(knell_set_mode(engine, 256), "mode");
   REFUSED(knell_render(engine, mix, 16, 0), "channels");
   REFUSED(knell_render(engine, mix, SIZE_MAX / 2 + 2, 2), "that long");

@@ -121,8 +121,8 @@ TEST(OwnSpatializer, GetsWholeFramesOfTheAttenuatedVoiceWithItsDirection) {
   for (const std::size_t frames : {64, 480, 1024, 4096}) {
     Engine engine{{.air = false}};
     const auto own = std::make_shared<LeftEarOnly>(frames);
-    engine.set_spatializer(OutputMode::steam, own);
-    engine.set_mode(OutputMode::steam);
+    engine.set_spatializer(OutputMode::custom, own);
+    engine.set_mode(OutputMode::custom);
     engine.set_listener({.forward = Vec3{1, 0, 0}});
     test::render_ears(engine, 0.3);
     const test::Signal noise = test::white_noise(0.05, 48000, 0.2F);
