@@ -18,6 +18,8 @@ class DelayLine {
 
   std::size_t longest_delay() const { return size_ - quantum; }
 
+  void clear() { std::ranges::fill(samples_, 0.0F); }
+
   /// Moves on by a quantum, and returns where to write it. Call `written()` before reading any of it.
   float* advance() {
     at_ = at_ + quantum == size_ ? 0 : at_ + quantum;

@@ -4,6 +4,8 @@
 #include <span>
 
 #include "dsp/block.hpp"
+#include "dsp/gaussian_filter.hpp"
+#include "dsp/shelf.hpp"
 
 namespace knell::dsp {
 
@@ -33,15 +35,30 @@ void mix(const float* in, const Route& route);
 /// One quantum. `in` may be `out`.
 void scale(const float* in, Slope gain, float* out);
 
-/// One quantum on its way through y[n] = (1 - pole) · x[n] + pole · y[n-1], and then added to each route.
+/// A `Shelf` that moves over one quantum.
+struct ShelfSlope {
+  Slope pole{0, 0}, low{1, 1}, high{0, 0};
+
+  bool is_low_pass() const { return high.from + high.to == 0 && low.from + low.to == 2; }
+};
+
+inline ShelfSlope approach(Shelf& shelf, const Shelf& target, float share) {
+  return {approach(shelf.pole, target.pole, share), approach(shelf.low, target.low, share),
+          approach(shelf.high, target.high, share)};
+}
+
+/// One quantum on its way through a shelf, and then added to each route.
 struct Strip {
   const float* in;
-  float* filtered;  ///< Null, or where to leave y unless the strip is clear. May be `in`.
+  float* filtered;  ///< Null, or where to leave the result unless the strip is clear. May be `in`.
   float* state;
-  Slope pole;
+  ShelfSlope shelf;
   std::span<const Route> routes;
+  std::size_t unfiltered = 0;     ///< So many of the routes, at their start, get `in` itself.
+  GaussianFilter* air = nullptr;  ///< Null, or a filter that comes before all of that.
+  float air_variance = 0;
 
-  bool is_clear() const { return pole.from == 0 && pole.to == 0; }
+  bool is_clear() const { return shelf.pole.from == 0 && shelf.pole.to == 0 && shelf.is_low_pass() && air == nullptr; }
 };
 void mix_strips(std::span<const Strip> strips);
 

@@ -30,19 +30,37 @@ HWY_INLINE void mix_through(Filter&& filter, const float* in, float level, std::
   }
 }
 
-template <class LowPass>
-HWY_INLINE void mix_filtered(LowPass low_pass, const Strip& strip) {
-  const float level = low_pass.gain_left();
-  Floats state = splat(*strip.state / level);
+template <bool Shelved, class LowPass>
+HWY_INLINE void mix_filtered(LowPass low_pass, const float* in, const Strip& strip) {
+  const float gain = low_pass.gain_left(), level = Shelved ? 1 : gain;
+  const Slope low = strip.shelf.low, high = strip.shelf.high;
+  Floats state = splat(*strip.state / gain);
   const auto filter = [&](Stretch& stretch, size_t at) HWY_ATTR {
     low_pass.run(stretch, state);
+    if constexpr (Shelved) {
+      Ramp filtered{(low.from - high.from) * gain, (low.to - high.to) * gain, quantum, at};
+      Ramp whole{high.from, high.to, quantum, at};
+      HWY_UNROLL(16)
+      for (size_t k = 0; k < stretch_vectors; ++k)
+        stretch[k] = hn::MulAdd(load(in + at + k * lanes), whole.next(), hn::Mul(stretch[k], filtered.next()));
+    }
     if (strip.filtered == nullptr) return;
     HWY_UNROLL(16)
     for (size_t k = 0; k < stretch_vectors; ++k)
       store(hn::Mul(stretch[k], splat(level)), strip.filtered + at + k * lanes);
   };
-  mix_through(filter, strip.in, level, strip.routes);
-  *strip.state = hn::GetLane(state) * level;
+  mix_through(filter, in, level, strip.routes.subspan(strip.unfiltered));
+  *strip.state = hn::GetLane(state) * gain;
+}
+
+template <bool Shelved>
+HWY_INLINE void mix_filtered(const float* in, const Strip& strip) {
+  const auto [from, to] = strip.shelf.pole;
+  // Holding the pole is cheaper, and while it moves this little the error stays 60 dB down.
+  if (std::abs(to - from) < 2e-3F * (1 - to))
+    mix_filtered<Shelved>(HeldLowPass{to}, in, strip);
+  else
+    mix_filtered<Shelved>(GlidingLowPass{from, to}, in, strip);
 }
 
 void mix(const float* in, std::span<const Route> routes) {
@@ -50,16 +68,19 @@ void mix(const float* in, std::span<const Route> routes) {
 }
 
 void mix_strips(std::span<const Strip> strips) {
+  alignas(64) float dulled[quantum];
   for (const Strip& strip : strips) {
-    const auto [from, to] = strip.pole;
-    // Holding the pole is cheaper, and while it moves this little the error stays 60 dB down.
-    const bool holds = std::abs(to - from) < 2e-3F * (1 - to);
-    if (strip.is_clear())
+    if (strip.is_clear()) {
       mix(strip.in, strip.routes);
-    else if (holds)
-      mix_filtered(HeldLowPass{to}, strip);
+      continue;
+    }
+    if (strip.air != nullptr) strip.air->process(strip.in, strip.air_variance, dulled);
+    const float* in = strip.air != nullptr ? dulled : strip.in;
+    if (strip.unfiltered > 0) mix(in, strip.routes.first(strip.unfiltered));
+    if (strip.shelf.is_low_pass())
+      mix_filtered<false>(in, strip);
     else
-      mix_filtered(GlidingLowPass{from, to}, strip);
+      mix_filtered<true>(in, strip);
   }
 }
 

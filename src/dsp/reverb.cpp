@@ -23,6 +23,16 @@ Reverb::Reverb(int rate)
   for (std::size_t i = 0; i < reverb_diffusers; ++i) diffusers_[i].resize(diffuser_lengths[i] + diffuser_slide);
 }
 
+void Reverb::clear() {
+  for (DelayLine& line : lines_) line.clear();
+  for (std::vector<float>& history : diffusers_) std::ranges::fill(history, 0.0F);
+  pre_delay_.clear();
+  shelf_states_ = {};
+  input_state_ = 0;
+  dc_blocker_ = {};
+  awake_for_ = 0;
+}
+
 void Reverb::glide(const ReverbTuning& target, float share) {
   // The copy tells the compiler that the two cannot overlap, so that it makes vector code.
   const auto glide_each = [share](ReverbTuning::PerLine& values, const ReverbTuning::PerLine wanted) {
@@ -37,14 +47,16 @@ void Reverb::glide(const ReverbTuning& target, float share) {
 }
 
 void Reverb::prepare_input(const float* input, const Settings& target, float share) {
-  // The level is set on the way in, so that a tail already ringing does not swell when the room changes.
-  const Slope gain = approach(input_gain_, target.wet * target.tuning.input_gain, share);
-  float* newest = pre_delay_.advance();
-  if (input != nullptr)
-    scale(input, gain, newest);
-  else
-    std::fill_n(newest, quantum, 0.0F);
-  dc_blocker_.process(newest, rate_, newest);
+  // The colour is set on the way in, so that a tail already ringing does not swell when the decay times change.
+  const Route route{pre_delay_.advance(), approach(input_filter_.gain, target.input.gain, share)};
+  std::fill_n(route.out, quantum, 0.0F);
+  const Strip strip{input != nullptr ? input : silence.data(),
+                    nullptr,
+                    &input_state_,
+                    approach(input_filter_.shelf, target.input.shelf, share),
+                    {&route, 1}};
+  mix_strips({&strip, 1});
+  dc_blocker_.process(route.out, rate_, route.out);
   pre_delay_.written();
   // The shortest line is already that much of a pre-delay.
   const std::size_t delay =
@@ -63,11 +75,11 @@ void Reverb::diffuse_input(const float* delayed) {
 }
 
 bool Reverb::process(const float* input, const Settings& target, float share) {
-  const bool fed = input != nullptr && target.wet > 0;
+  const bool fed = input != nullptr;
   if (awake_for_ == 0) {
     if (!fed) return false;
     tuning_ = target.tuning;
-    input_gain_ = target.wet * target.tuning.input_gain;
+    input_filter_ = target.input;
   }
   const ReverbTuning::PerLine gain_before = tuning_.gain;
   glide(target.tuning, share);

@@ -19,7 +19,7 @@ class Reverb {
  public:
   struct Settings {
     ReverbTuning tuning{};
-    float wet = 0;              ///< The RMS gain of each output.
+    ShelfFitter::Fit input{};   ///< Sets each band's energy.
     std::size_t pre_delay = 0;  ///< Frames until the tail begins.
   };
 
@@ -28,6 +28,8 @@ class Reverb {
   /// One quantum, moving `share` of the way to `target`. A null input is silence. Returns false, and leaves the outputs
   /// alone, while there is nothing to hear.
   bool process(const float* input, const Settings& target, float share);
+  /// Forgets all that it holds.
+  void clear();
   /// `index` is below 15.
   const float* output(std::size_t index) const { return rows_[index + 1].data(); }
 
@@ -45,7 +47,8 @@ class Reverb {
   DelayLine pre_delay_;
   MovingTap pre_delay_tap_;
   ReverbTuning tuning_;
-  float input_gain_ = 0;
+  ShelfFitter::Fit input_filter_{};
+  float input_state_ = 0;
   DcBlocker dc_blocker_;
   int quanta_to_sleep_, awake_for_ = 0;
   Block input_;

@@ -61,11 +61,11 @@ float gain_after_loss(float loss_db) { return std::exp(loss_db * (-std::numbers:
 
 std::array<std::size_t, reverb_lines> reverb_line_lengths(int rate) {
   // Half a second in all, which is half a mode to each hertz: enough for a long tail not to ring like metal.
-  return prime_lengths<reverb_lines>(0.011 * rate, 0.067 * rate, quantum);
+  return prime_lengths<reverb_lines>(0.007 * rate, 0.074 * rate, quantum);
 }
 
 std::array<std::size_t, reverb_diffusers> reverb_diffuser_lengths(int rate) {
-  return prime_lengths<reverb_diffusers>(0.0011 * rate, 0.0053 * rate, overrun);
+  return prime_lengths<reverb_diffusers>(0.0008 * rate, 0.0041 * rate, overrun);
 }
 
 ReverbTuner::ReverbTuner(int rate) : rate_(rate), lengths_(reverb_line_lengths(rate)) {
@@ -125,18 +125,29 @@ void ReverbTuner::tune_line(std::size_t line, const Losses& losses, float least_
   tuning.gain[line] = first_taps * std::min(gain_after_loss(losses[0] * seconds), stable);
 }
 
+Bands ReverbTuner::levels(const Bands& rt60) const {
+  const Losses losses = fit(rt60);
+  Bands levels{};
+  for (std::size_t band = 0; band < band_count; ++band) {
+    // By the loss that the shelves give it, which is not the one asked for where neighbours are far apart.
+    float loss = losses[0];
+    for (std::size_t i = 0; i < reverb_shelves; ++i)
+      loss += losses[i + 1] / (1 + points_[band + 1] * points_[band + 1] / (corners_[i] * corners_[i]));
+    loss = std::clamp(loss, 0.8F * 60 / std::ranges::max(rt60), 60 / rt60[band] * 1.25F);
+    float kept = 0;  // The share of the energy that survives a pass through the lines.
+    for (std::size_t i = 0; i < reverb_lines; ++i) kept += gain_after_loss(2 * loss * seconds_of(i));
+    levels[band] = std::sqrt(kept / (reverb_lines - kept));
+  }
+  return levels;
+}
+
 ReverbTuning ReverbTuner::tune(const Bands& rt60) const {
   const Losses losses = fit(rt60);
-  const float least_loss = 60 / std::ranges::max(rt60), middle_loss = 120 / (rt60[2] + rt60[3]);
+  const float least_loss = 60 / std::ranges::max(rt60);
   ReverbTuning tuning;
-  float kept = 0;  // The share of the energy that survives a pass through the lines.
-  for (std::size_t i = 0; i < reverb_lines; ++i) {
-    tune_line(i, losses, least_loss, tuning);
-    kept += gain_after_loss(2 * middle_loss * seconds_of(i)) / reverb_lines;
-  }
-  tuning.input_gain = std::sqrt((1 - kept) / kept);
+  for (std::size_t i = 0; i < reverb_lines; ++i) tune_line(i, losses, least_loss, tuning);
   // The diffusers ring too, and must die well before the room does.
-  tuning.diffusion = std::min(0.65F, gain_after_loss(60 * 0.0053F / (0.4F * std::ranges::min(rt60))));
+  tuning.diffusion = std::min(0.65F, gain_after_loss(60 * 0.0041F / (0.4F * std::ranges::min(rt60))));
   return tuning;
 }
 

@@ -27,7 +27,6 @@ struct ReverbTuning {
 
   PerLine gain{};
   std::array<Shelf, reverb_shelves> shelves{};
-  float input_gain = 0;  ///< Gives each output unit energy at 700 Hz, for a unit impulse.
   float diffusion = 0;
 };
 
@@ -37,6 +36,8 @@ class ReverbTuner {
   explicit ReverbTuner(int rate);
 
   ReverbTuning tune(const Bands& rt60) const;
+  /// The square root of the energy that each output then has in each band, for a unit impulse.
+  Bands levels(const Bands& rt60) const;
 
  private:
   static constexpr std::size_t points = band_count + 2;  // The bands, with one below and one above.

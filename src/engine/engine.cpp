@@ -44,7 +44,7 @@ Engine::Parts::Parts(EngineSettings given)
       listeners(settings.space),
       acoustics(settings.emitters, settings.seed, settings.space, materials),
       manager(settings.emitters, settings.voices, voices, categories, tracks, logger),
-      rooms(settings.rate),
+      rooms(settings.rate, static_cast<std::uint32_t>(mixer.strip_slots())),
       output(settings.mode, {settings.rate, dsp::quantum, mixer.strip_slots() + room_sources, max_categories}, retired,
              logger),
       host_channels(channels_of(settings.mode)) {
@@ -75,9 +75,8 @@ void Engine::Parts::commit(double seconds, bool may_wait) {
   const int glide_quanta = quanta_in(std::clamp(now.seconds, shortest_glide, 0.05F), settings.rate);
   categories.evaluate(now.now, now.next, glide_quanta);
   manager.listen(now, listeners, acoustics);
-  const RoomMix& room_mix = acoustics.room_mix();
   const VoicePanner panner{output.update(now.now, host_channels.load(std::memory_order_relaxed)), settings.rate,
-                           settings.air, RoomPlanner::has_sound(room_mix)};
+                           settings.air};
   manager.assign(now, listeners, panner, settings.doppler);
   pump_unless_serviced();
 
@@ -89,7 +88,7 @@ void Engine::Parts::commit(double seconds, bool may_wait) {
   std::ranges::transform(taps, plan.taps.begin(), [](const auto& tap) { return tap.get(); });
   tracks.write(plan);
   categories.write(plan);
-  rooms.write(room_mix, listeners[0], panner, now.seconds, plan.rooms);
+  rooms.write({acoustics.room_mix(), manager.heard(), listeners, categories, panner, now.now, now.seconds}, plan.rooms);
   output.write(plan);
   mixer.publish();
 }

@@ -36,6 +36,7 @@ void Engine::stop(Category category, float fade) {
   const auto bus = parts_->categories.find(category);
   for (const VoiceState* voice : parts_->voices.all())
     if (bus == 0 || bus == voice->bus) stop(voice->handle, fade);
+  parts_->rooms.drop_paused([&](std::uint8_t other) { return bus == 0 || bus == other; });
 }
 
 void Engine::pause(Category category) { parts_->state_of(category).paused = true; }

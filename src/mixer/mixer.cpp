@@ -35,7 +35,6 @@ Mixer::Mixer(int rate, std::size_t track_slots)
       strips_(strip_slots_for(track_slots)),
       entries_(track_slots),
       quantum_(rate),
-      rooms_(rate, static_cast<std::uint32_t>(strips_.size())),
       output_(rate) {
   dsp::running_target();
 }
@@ -90,9 +89,8 @@ void Mixer::mix_quantum(int channels) {
   for (std::size_t bus = 1; bus < plan.buses.size(); ++bus) mix_category(plan, bus);
   quantum_.planes = &master_planes_;
   mix_tracks(0);
-  rooms_.mix(plan.rooms, quantum_);
+  mix_rooms(plan.rooms, quantum_);
   buses_[0].finish_ears(quantum_);
-  master_planes_.keep_only(outlet::speaker_mask);
   const dsp::Slope gain = buses_[0].process(plan.buses[0], ducker_.gain(0), plan.channels, quantum_);
   output_.take(master_planes_, gain, channels, plan.narrow_range, plan.ceiling);
 
@@ -104,6 +102,7 @@ void Mixer::mix_category(const MixPlan& plan, std::size_t bus) {
   category_planes_.reset();
   quantum_.planes = &category_planes_;
   mix_tracks(bus);
+  mix_rooms(plan.rooms, quantum_);
   buses_[bus].finish_ears(quantum_);
   const dsp::Slope gain = buses_[bus].process(plan.buses[bus], ducker_.gain(bus), plan.channels, quantum_);
   master_planes_.claim(category_planes_.used());

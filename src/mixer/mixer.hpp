@@ -72,7 +72,6 @@ class Mixer {
   Planes master_planes_, category_planes_;
   std::array<Bus, max_categories> buses_;
   Ducker ducker_;
-  RoomMixer rooms_;
   OutputStage output_;
 };
 

@@ -1,63 +1,76 @@
 #include "mixer/room_mixer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace knell {
+namespace {
 
-RoomMixer::RoomMixer(int rate, std::uint32_t first_source)
-    : first_source_(first_source), echo_line_(static_cast<std::size_t>(longest_echo * static_cast<float>(rate))) {
-  rooms_.reserve(1 + max_other_rooms);
-  for (std::size_t i = 0; i <= max_other_rooms; ++i) rooms_.emplace_back(rate);
+const float* send_to(const ReturnPlan& plan, const Quantum& quantum) {
+  return plan.send == ReturnPlan::no_send ? nullptr : quantum.planes->find(plan.send);
 }
 
-void RoomMixer::mix(const RoomsPlan& plan, Quantum& quantum) {
-  for (std::size_t i = 0; i < rooms_.size(); ++i) mix_room(i, plan, quantum);
-  mix_echoes(plan, quantum);
-  static_assert(room_sources <= StripBatch::most_strips);
-  quantum.batch.mix();
-}
+}  // namespace
 
-void RoomMixer::mix_room(std::size_t index, const RoomsPlan& plan, Quantum& quantum) {
-  Room& room = rooms_[index];
-  const RoomsPlan::Room& wanted = plan.rooms[index];
-  const bool woke = !room.ringing;
-  room.ringing = room.reverb.process(quantum.planes->find(outlet::this_room + index), wanted.reverb, quantum.share);
-  if (!room.ringing) return;
-  if (woke) room.router.jump(wanted.routing, first_source_ + static_cast<std::uint32_t>(index));
-  room.router.send(room.reverb.output(outlet::speakers), {1, 1}, wanted.routing, quantum);
-  if (index == 0) envelop(plan, woke ? 1 : quantum.share, *quantum.planes);
-}
-
-void RoomMixer::envelop(const RoomsPlan& plan, float share, Planes& planes) {
+void ReverbReturn::mix(const ReverbPlan& plan, Quantum& quantum) {
+  if (std::exchange(serial_, plan.serial) != plan.serial && std::exchange(ringing_, false)) reverb_.clear();
+  const bool woke = !ringing_;
+  if (woke) gate_.jump(!plan.paused);
+  if (plan.paused && gate_.is_shut()) return;
+  ringing_ = reverb_.process(send_to(plan, quantum), plan.reverb, quantum.share);
+  if (!ringing_) return;
+  const dsp::Slope level = gate_.next(!plan.paused, quantum.glide_quanta);
+  if (woke) router_.jump(plan.routing, source_);
+  if (plan.routing.mask != 0 || !router_.is_idle()) {
+    if (!quantum.batch.has_room_for(1)) quantum.batch.mix();
+    router_.send(reverb_.output(outlet::speakers), level, plan.routing, quantum);
+  }
   for (std::size_t speaker = 0; speaker < outlet::speakers; ++speaker) {
-    const dsp::Slope gain = dsp::approach(enveloping_[speaker], plan.enveloping[speaker], share);
+    const dsp::Slope gain = dsp::approach(enveloping_[speaker], plan.enveloping[speaker], woke ? 1 : quantum.share);
     if (gain.from == 0 && gain.to == 0) continue;
-    planes.claim(1U << speaker);
-    dsp::mix(rooms_[0].reverb.output(speaker), dsp::Route{planes[speaker], gain});
+    quantum.planes->claim(1U << speaker);
+    dsp::mix(reverb_.output(speaker), dsp::Route{(*quantum.planes)[speaker], gain * level});
   }
 }
 
-void RoomMixer::mix_echoes(const RoomsPlan& plan, Quantum& quantum) {
-  const float* send = quantum.planes->find(outlet::this_room);
-  const bool woke = echoing_for_ == 0;
-  if (send != nullptr) echoing_for_ = static_cast<int>(echo_line_.longest_delay() / dsp::quantum) + 8;
-  if (echoing_for_ == 0) return;
-  --echoing_for_;
-  echo_line_.push(send != nullptr ? send : dsp::silence.data());
+EchoReturn::EchoReturn(int rate, std::uint32_t first_source)
+    : line_(static_cast<std::size_t>(longest_echo * static_cast<float>(rate))), first_source_(first_source) {}
 
-  for (std::size_t i = 0; i < max_echoes; ++i) {
-    Echo& echo = echoes_[i];
-    const RoomsPlan::Echo& wanted = plan.echoes[i];
-    const std::size_t delay = std::min(wanted.delay, echo_line_.longest_delay());
-    if (woke || echo.router.is_idle()) {
+void EchoReturn::mix(const EchoPlan& plan, Quantum& quantum) {
+  if (std::exchange(serial_, plan.serial) != plan.serial && std::exchange(sounding_for_, 0) != 0) line_.clear();
+  const bool woke = sounding_for_ == 0;
+  if (woke) gate_.jump(!plan.paused);
+  if (plan.paused && gate_.is_shut()) return;
+  const float* send = send_to(plan, quantum);
+  if (send != nullptr) sounding_for_ = static_cast<int>(line_.longest_delay() / dsp::quantum) + 8;
+  if (sounding_for_ == 0) return;
+  --sounding_for_;
+  line_.push(send != nullptr ? send : dsp::silence.data());
+  const dsp::Slope level = gate_.next(!plan.paused, quantum.glide_quanta);
+
+  if (!quantum.batch.has_room_for(max_echoes)) quantum.batch.mix();
+  for (std::uint32_t i = 0; i < max_echoes; ++i) {
+    Tap& tap = taps_[i];
+    const EchoPlan::Tap& wanted = plan.taps[i];
+    const std::size_t delay = std::min(wanted.delay, line_.longest_delay());
+    if (woke || tap.router.is_idle()) {
+      if (!woke && wanted.routing.mask == 0) continue;
       // In a line that already holds sound, a new echo must glide up from nothing.
-      echo.router.jump(woke ? wanted.routing : Routing{},
-                       first_source_ + static_cast<std::uint32_t>(rooms_.size() + i));
-      echo.tap.jump_to(delay);
+      tap.router.jump(woke ? wanted.routing : Routing{}, first_source_ + i);
+      tap.reader.jump_to(delay);
       if (wanted.routing.mask == 0) continue;
     }
-    echo.router.send(echo.tap.read(echo_line_, delay, quantum.batch.block()), {1, 1}, wanted.routing, quantum);
+    tap.router.send(tap.reader.read(line_, delay, quantum.batch.block()), level, wanted.routing, quantum);
   }
+}
+
+void mix_rooms(const RoomsPlan& plan, Quantum& quantum) {
+  for (const ReverbPlan& reverb : plan.reverbs)
+    if (reverb.bus == quantum.bus) reverb.state->mix(reverb, quantum);
+  for (const EchoPlan& echo : plan.echoes)
+    if (echo.bus == quantum.bus) echo.state->mix(echo, quantum);
+  quantum.batch.mix();
+  quantum.planes->keep_only(outlet::speaker_mask);
 }
 
 }  // namespace knell

@@ -3,6 +3,7 @@
 #include <hwy/base.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace knell {
 
@@ -21,14 +22,35 @@ dsp::Slope Router::glide_gain(std::size_t to, dsp::Slope level, const Routing& t
   return {gain.from * level.from, gain.to * level.to};
 }
 
+std::size_t Router::send_to_rooms(dsp::Slope level, const Routing& target, Quantum& quantum) {
+  const outlet::Mask sends = now_.mask & outlet::send_mask;
+  const dsp::Slope filtered = dsp::approach(now_.filtered_sends, target.filtered_sends, quantum.share);
+  std::array<dsp::Slope, outlet::planes> gains;  // NOLINT(cppcoreguidelines-pro-type-member-init): set before use.
+  for_each_outlet(sends, [&](std::size_t plane) {
+    gains[plane] = glide_gain(plane, level, target, quantum.share);
+    quantum.batch.route((*quantum.planes)[plane], gains[plane] * dsp::Slope{1 - filtered.from, 1 - filtered.to});
+  });
+  if (filtered.from + filtered.to > 0)
+    for_each_outlet(sends,
+                    [&](std::size_t plane) { quantum.batch.route((*quantum.planes)[plane], gains[plane] * filtered); });
+  return static_cast<std::size_t>(std::popcount(sends));
+}
+
 void Router::send(const float* block, dsp::Slope level, const Routing& target, Quantum& quantum) {
   now_.mask |= target.mask;
   Planes& planes = *quantum.planes;
   planes.claim(now_.mask);
-  for_each_outlet(now_.mask & outlet::plane_mask, [&](std::size_t plane) {
+  const std::size_t unfiltered = (now_.mask & outlet::send_mask) != 0 ? send_to_rooms(level, target, quantum) : 0;
+  for_each_outlet(now_.mask & outlet::speaker_mask, [&](std::size_t plane) {
     quantum.batch.route(planes[plane], glide_gain(plane, level, target, quantum.share));
   });
-  quantum.batch.add_strip(block, dsp::approach(now_.pole, target.pole, quantum.share), filter_state_);
+  dsp::Strip& strip =
+      quantum.batch.add_strip(block, dsp::approach(now_.shelf, target.shelf, quantum.share), filter_state_);
+  strip.unfiltered = unfiltered;
+  if (target.air != 0 || !air_.is_idle()) {
+    strip.air = &air_;
+    strip.air_variance = dsp::approach(now_.air, target.air, quantum.share).to;
+  }
   if (now_.mask > outlet::plane_mask || (ears_linger_[0] | ears_linger_[1]) != 0) send_to_ears(level, target, quantum);
 }
 

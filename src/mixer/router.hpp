@@ -23,9 +23,12 @@ class Router {
 
  private:
   dsp::Slope glide_gain(std::size_t to, dsp::Slope level, const Routing& target, float share);
+  /// Returns how many routes it added that come before the shelf.
+  std::size_t send_to_rooms(dsp::Slope level, const Routing& target, Quantum& quantum);
   void send_to_ears(dsp::Slope level, const Routing& target, Quantum& quantum);
 
   Routing now_;
+  dsp::GaussianFilter air_;
   float filter_state_ = 0;
   std::array<std::uint8_t, outlet::ears> ears_linger_{};
   std::uint32_t source_ = 0;

@@ -5,16 +5,18 @@
 #include <cstdint>
 
 #include "acoustics/arrival.hpp"
+#include "dsp/shelf.hpp"
 #include "knell/math.hpp"
 
 namespace knell {
 
-/// All the places that a sound can be sent, in order: speakers, reverbs, spatializers.
+/// All the places that a sound can be sent, in order: speakers, sends to rooms, spatializers.
 namespace outlet {
 inline constexpr std::size_t speakers = 8;
-inline constexpr std::size_t this_room = speakers;  ///< The listener's reverb and echoes.
-inline constexpr std::size_t first_other_room = this_room + 1;
-inline constexpr std::size_t planes = first_other_room + max_other_rooms;  ///< The outlets that are plain sums.
+inline constexpr std::size_t first_reverb = speakers;
+inline constexpr std::size_t echoes = first_reverb + max_reverbs;  ///< Those of a room that is set by hand.
+inline constexpr std::size_t first_reflections = echoes + 1;
+inline constexpr std::size_t planes = first_reflections + max_reflected_sounds;  ///< The outlets that are plain sums.
 inline constexpr std::size_t first_ears = planes;
 inline constexpr std::size_t ears = 2;  ///< One in use, and one to crossfade to.
 inline constexpr std::size_t count = first_ears + ears;
@@ -23,13 +25,16 @@ inline constexpr std::size_t count = first_ears + ears;
 using Mask = std::uint32_t;
 inline constexpr Mask plane_mask = (1U << planes) - 1;
 inline constexpr Mask speaker_mask = (1U << speakers) - 1;
+inline constexpr Mask send_mask = plane_mask & ~speaker_mask;
 inline constexpr Mask front_mask = 3;
 }  // namespace outlet
 
 /// Where a sound goes and how dull it is. The game thread works it out; the mixer glides to it.
 struct Routing {
   std::array<float, outlet::count> gains{};
-  float pole = 0;            ///< Of its low-pass; 0 is none.
+  dsp::Shelf shelf{};
+  float air = 0;             ///< The variance of a `GaussianFilter` before that, for a far sound.
+  float filtered_sends = 0;  ///< From 0 to 1: how far the sends are taken after the shelf, not before it.
   Vec3 direction{0, 0, -1};  ///< For a spatializer.
   float spread = 0;
   outlet::Mask mask = 0;  ///< The gains that have been set.
@@ -37,12 +42,17 @@ struct Routing {
   /// Quicker than assigning a new one. The direction and spread count only once a spatializer is sent to.
   void clear() {
     gains.fill(0);
-    pole = 0;
+    shelf = {};
+    air = filtered_sends = 0;
     mask = 0;
   }
   void send(std::size_t to, float gain) {
     gains[to] = gain;
     mask |= gain != 0 ? 1U << to : 0;
+  }
+  void scale_sends(float factor) {
+    for (std::size_t to = outlet::speakers; to < outlet::planes; ++to) gains[to] *= factor;
+    if (factor == 0) mask &= ~outlet::send_mask;
   }
 };
 

@@ -42,10 +42,11 @@ class StripBatch {
     interpolations_[interpolation_count_++] = job;
   }
   void route(float* plane, dsp::Slope gain) { routes_[route_count_++] = {plane, gain}; }
-  void add_strip(const float* in, dsp::Slope pole, float& filter_state) {
+  /// The routes since the last strip are this one's.
+  dsp::Strip& add_strip(const float* in, const dsp::ShelfSlope& shelf, float& filter_state) {
     const std::span routes{routes_.data() + first_route_, route_count_ - first_route_};
-    strips_[strip_count_++] = {in, nullptr, &filter_state, pole, routes};
     first_route_ = route_count_;
+    return strips_[strip_count_++] = {in, nullptr, &filter_state, shelf, routes};
   }
   /// Where the latest strip's samples will be once they are filtered.
   std::span<const float> filtered() {
@@ -63,7 +64,7 @@ class StripBatch {
   dsp::Block for_ears_;
   std::array<dsp::Interpolation, most_strips> interpolations_{};
   std::array<dsp::Strip, most_strips> strips_{};
-  std::array<dsp::Route, most_strips * outlet::planes> routes_{};
+  std::array<dsp::Route, most_strips * 2 * outlet::planes> routes_{};
   std::array<EarFeed, most_strips * outlet::ears> feeds_;
   std::size_t interpolation_count_ = 0, strip_count_ = 0, first_route_ = 0, route_count_ = 0, feed_count_ = 0;
 };

@@ -22,9 +22,11 @@ struct Emitter {
   DistanceCurve curve{};
   bool rides = false;
   bool doppler = true;
+  bool travels = false;
   std::uint8_t listener = 0;  ///< Whom it is mixed for.
   float radius = 0;
   float reverb_send = 1;
+  float occlusion = 1;
   BodyId body = 0;
   std::optional<float> transmission{};
   std::optional<Vec3> velocity{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -20,8 +21,12 @@ class Listeners {
   const Viewpoint& operator[](std::size_t index) const { return viewpoints_[index]; }
   const Viewpoint& of(const Emitter& emitter) const { return viewpoints_[emitter.listener]; }
 
+  /// As of the last `advance()`.
+  std::span<const AcousticListener> ears() const { return std::span{ears_}.first(count_); }
+
   void advance(float seconds) {
     for (Viewpoint& viewpoint : std::span{viewpoints_}.first(count_)) viewpoint.advance(seconds);
+    for (std::size_t i = 0; i < count_; ++i) ears_[i] = viewpoints_[i].ears();
     seconds_ = seconds;
     ++update_;
   }
@@ -41,6 +46,7 @@ class Listeners {
 
  private:
   std::vector<Viewpoint> viewpoints_;
+  std::array<AcousticListener, max_acoustic_listeners> ears_{};
   std::size_t count_ = 1;
   float seconds_ = 0;
   std::uint64_t update_ = 1;

@@ -65,6 +65,7 @@ Bearing Viewpoint::bearing(const Emitter& emitter, const Arrival& arrival) const
   if (apart > 1e-6F) bearing.direction = offset / apart;
   const float reach = 2 * std::max(emitter.radius, smallest_radius);
   if (apart < reach) bearing.spread = smoothstep(1 - apart / reach);
+  bearing.spread = std::max(bearing.spread, arrival.spread);
   if (emitter.cone)
     bearing.cone_gain = gain_of_cone(*emitter.cone, (emitter.rides ? Vec3{} : centre_) - emitter.position);
   return bearing;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "acoustics/arrival.hpp"
+#include "dsp/shelf.hpp"
 #include "knell/output.hpp"
 #include "mixer/routing.hpp"
 #include "voices/viewpoint.hpp"
@@ -25,30 +26,30 @@ struct OutputLayout {
 /// Turns what reaches the listener into the mixer's gains and filters.
 class VoicePanner {
  public:
-  VoicePanner(const OutputLayout& layout, int rate, bool air, bool rooms);
+  VoicePanner(const OutputLayout& layout, int rate, bool air);
 
   void place_spatial(const Emitter& emitter, const Arrival& arrival, const Bearing& bearing, float gain,
                      Routing& routing) const;
   /// `pan` turns the far side down and leaves the near one, so that the centre is an exact copy.
   void place_flat(const Arrival& arrival, float gain, float pan, Routing& routing) const;
+  /// `direction` is the tap's, in its listener's frame.
+  void place_echo(const EchoTap& tap, Vec3 direction, Routing& routing) const;
 
   /// Sends to the speakers or ears only.
   void aim(Vec3 direction, float spread, float gain, Routing& routing) const;
-  /// The pole of one low-pass that stands for several. `dullness` is the sum of their 1 / cutoff².
-  float pole_of(float dullness) const;
-  /// A cutoff of 22 kHz / (1 + d / 15 m) is within 0.6 dB of ISO 9613-1 out to 50 m.
-  float air_dullness(float metres) const {
-    const float period = (1 + metres * (1.0F / 15)) * (1.0F / 22000);
-    return air_ ? period * period : 0;
-  }
   const OutputLayout& layout() const { return layout_; }
+  const dsp::ShelfFitter& shelves() const { return shelves_; }
 
  private:
   void pan_front(float side, float gain, Routing& routing) const;
+  /// Sets the filters for `bands`, so much air and a further low-pass. Returns the gain that goes with them.
+  float filter(const Bands& bands, float metres_of_air, float dullness, Routing& routing) const;
+  float filter_far(Bands bands, float metres_beyond, float dullness, Routing& routing) const;
 
   OutputLayout layout_;
-  float radians_per_hz_;
-  bool air_, rooms_, dulls_behind_;
+  dsp::ShelfFitter shelves_;
+  float rate_;
+  bool air_, dulls_behind_;
 };
 
 }  // namespace knell

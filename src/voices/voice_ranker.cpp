@@ -3,6 +3,7 @@
 #include <hwy/base.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <tuple>
 
@@ -14,12 +15,38 @@ namespace {
 // Walls can reorder sounds, so more are traced than can play. The rest lose on their distance alone.
 constexpr std::size_t traced_count(std::size_t budget) { return 3 * budget + 256; }
 
+Bands bands_through(float transmission) {
+  Bands bands = all_bands(transmission);
+  for (std::size_t band = 0; band < band_count && transmission < 1; ++band)
+    bands[band] /= std::hypot(1.0F, band_centres_hz[band] / wall_cutoff_hz(transmission));
+  return bands;
+}
+
+/// Gives back all but `share` of the decibels and metres that the level takes.
+void soften(Arrival& arrival, float straight, float share) {
+  constexpr float sealed = 1e-3F;  // So that a wall which passes nothing can be softened too.
+  const auto softened = [&](float gain) { return gain < 1 ? std::pow(std::max(gain, sealed), share) : gain; };
+  for (float& band : arrival.bands) band = softened(band);
+  arrival.gain = softened(arrival.gain);
+  arrival.distance = std::lerp(straight, arrival.distance, share);
+}
+
+/// A sound with no place in the level has the listener's room, more of it the further off it is.
+float room_share(const Emitter& emitter, const Viewpoint& viewpoint, float distance) {
+  return std::sqrt(viewpoint.distance_gain(emitter, distance));
+}
+
+bool has_sound(const RoomMix& mix) {
+  return mix.reverbs[0].tail.wet > 0 ||
+         std::ranges::any_of(mix.echoes, [](const EchoTap& tap) { return tap.gain > 0; });
+}
+
 }  // namespace
 
 AcousticSource acoustic_source_of(const VoiceState& voice, float audibility) {
   const Emitter& emitter = voice.emitter;
   return {voice.handle.index, !voice.known_to_acoustics, emitter.position, emitter.body, emitter.curve,
-          audibility,         emitter.transmission};
+          audibility,         emitter.transmission,      emitter.listener};
 }
 
 VoiceRanker::VoiceRanker(std::size_t emitters, std::size_t budget) : budget_(budget) {
@@ -44,7 +71,7 @@ bool VoiceRanker::consider(VoiceState& voice, float gain, float category_gain, b
   heard.arrival.distance = distance;
   if (const auto transmission = voice.emitter.transmission) {
     heard.arrival.gain = *transmission;
-    heard.arrival.cutoff_hz = wall_cutoff_hz(*transmission);
+    heard.arrival.bands = bands_through(*transmission);
     heard.arrival.muffled = *transmission < 1;
     heard.loudness *= *transmission;
   }
@@ -83,19 +110,54 @@ void VoiceRanker::trace(AcousticModel& acoustics, const Listeners& listeners, fl
   const bool open_field = acoustics.is_open_field();
   for (Heard& heard : heard_) {
     VoiceState& voice = *heard.voice;
+    const Emitter& emitter = voice.emitter;
     heard.traced = heard.wins;
-    if (!heard.wins || !voice.spatial || !listeners.of(voice.emitter).is_in_level(voice.emitter)) continue;
-    if (open_field && !voice.emitter.transmission && !voice.known_to_acoustics) continue;
-    sources_.push_back(acoustic_source_of(voice, heard.loudness));
+    if (!heard.wins || !voice.spatial) continue;
+    const bool in_level = listeners.of(emitter).is_in_level(emitter);
+    if (open_field && !(in_level && (emitter.transmission || voice.known_to_acoustics))) continue;
+    AcousticSource& source = sources_.emplace_back(acoustic_source_of(voice, heard.loudness));
+    if (!in_level) {
+      source.position = listeners.of(emitter).ears().position;
+      source.curve = {};
+      source.transmission = emitter.transmission.value_or(1);
+    }
     traced_.push_back(&heard);
     voice.known_to_acoustics = true;
   }
-  acoustics.update(seconds, listeners[0].ears(), sources_, std::span{arrivals_}.first(sources_.size()));
-  for (std::size_t i = 0; i < traced_.size(); ++i) {
-    Heard& heard = *traced_[i];
-    heard.arrival = arrivals_[i];
-    heard.loudness = heard.gain * heard.voice->emitter.curve.gain(heard.arrival.distance) * heard.arrival.gain;
+  acoustics.update(seconds, listeners.ears(), sources_, std::span{arrivals_}.first(sources_.size()));
+  if (open_field && has_sound(acoustics.room_mix())) send_to_room_by_hand(listeners);
+  for (std::size_t i = 0; i < traced_.size(); ++i) take(arrivals_[i], acoustics.room_mix(), *traced_[i], listeners);
+}
+
+void VoiceRanker::send_to_room_by_hand(const Listeners& listeners) {
+  for (Heard& heard : heard_) {
+    const Emitter& emitter = heard.voice->emitter;
+    Arrival& arrival = heard.arrival;
+    if (!heard.wins || !heard.voice->spatial) continue;
+    arrival.sends[0].gain = arrival.echo_send =
+        arrival.gain * room_share(emitter, listeners.of(emitter), arrival.distance);
   }
+}
+
+void VoiceRanker::take(const Arrival& arrival, const RoomMix& mix, Heard& heard, const Listeners& listeners) {
+  const Emitter& emitter = heard.voice->emitter;
+  const float straight = heard.arrival.distance;
+  if (!listeners.of(emitter).is_in_level(emitter)) {
+    const float share = room_share(emitter, listeners.of(emitter), straight);
+    heard.arrival.sends = arrival.sends;
+    for (ReverbSend& send : heard.arrival.sends) send.gain *= share;
+    heard.arrival.echo_send = arrival.echo_send * share;
+    heard.arrival.indoors = arrival.indoors;
+    return;
+  }
+  heard.arrival = arrival;
+  if (emitter.occlusion < 1 && !emitter.transmission) soften(heard.arrival, straight, emitter.occlusion);
+  // A sound that is heard only by its reverb still needs a voice.
+  float reflected = 0;
+  for (const ReverbSend& send : arrival.sends) reflected += send.gain * mix.reverbs[send.reverb].tail.wet;
+  const float first = emitter.curve.gain(heard.arrival.distance) * heard.arrival.gain;
+  reflected *= emitter.reverb_send;
+  heard.loudness = heard.gain * std::sqrt(first * first + reflected * reflected);
 }
 
 }  // namespace knell

@@ -25,6 +25,10 @@ struct Heard {
   bool traced = true;  ///< False if so many are louder that its walls were not looked for.
 
   bool is_audible() const { return loudness > 0 && !muted; }
+  /// How late it arrives. `physical` is that of the acoustic settings.
+  float travel_seconds(bool physical) const {
+    return voice->spatial && (physical || voice->emitter.travels) ? arrival.distance / speed_of_sound : 0;
+  }
 };
 
 /// Who is heard: the voices within earshot, how each arrives, and which of them the budget lets the mixer play.
@@ -44,6 +48,8 @@ class VoiceRanker {
   /// Takes `wins` from all but the best `count`.
   void keep_best(std::size_t count);
   void trace(AcousticModel& acoustics, const Listeners& listeners, float seconds);
+  void send_to_room_by_hand(const Listeners& listeners);
+  static void take(const Arrival& arrival, const RoomMix& mix, Heard& heard, const Listeners& listeners);
 
   struct Rank {
     int priority;

@@ -93,6 +93,30 @@ TEST(Placing, AirLossFollowsIso9613) {
   EXPECT_NEAR(placed_tone_db(8000, {0, 0, -50}, {.air = false}), 0, 0.01);
 }
 
+TEST(Placing, AirLossFollowsIso9613OutToTwoKilometres) {
+  for (const int rate : {44100, 96000})
+    for (const float metres : {70.0F, 120.0F, 250.0F, 500.0F, 1000.0F, 2000.0F})
+      for (const auto& [hz, db_per_km] :
+           {std::pair{125, 0.445}, {250, 1.32}, {500, 2.73}, {1000, 4.66}, {2000, 9.89}, {4000, 29.7}, {8000, 105.0}}) {
+        const double loss = db_per_km * metres / 1000, heard = placed_tone_db(hz, {0, 0, -metres}, {.rate = rate});
+        if (loss < 30)
+          EXPECT_NEAR(heard, -loss, loss < 15 ? 1.5 : 2) << hz << " Hz, " << metres << " m at " << rate;
+        else
+          EXPECT_LT(heard, -29) << hz << " Hz, " << metres << " m at " << rate;
+      }
+}
+
+TEST(Placing, ASoundGoesFarAwayAndJumpsBackWithNoClick) {
+  Rig rig{{.doppler = false}};
+  const Voice voice = rig.engine.play(looping_tone(200), {.position = Vec3{0, 0, -9}, .falloff = Falloff::none});
+  const Take take = rig.run(1.5, [&](double time) {
+    rig.engine.set_position(voice, {0, 0, time < 1 ? static_cast<float>(-9 - 200 * time) : (time < 1.2 ? -2000 : -9)});
+  });
+  // The tone itself has 0.00024.
+  EXPECT_LT(largest_kink(between(take.left(), 0.05, 0.99)), 3e-4);
+  EXPECT_LT(largest_kink(between(take.left(), 0.99, 1.5)), 2e-3);
+}
+
 TEST(Placing, ASoundBehindIsGentlyDuller) {
   EXPECT_NEAR(placed_tone_db(8000, {0, 0, 1}) - placed_tone_db(8000, {0, 0, -1}), -3.5, 1.5);
   EXPECT_NEAR(placed_tone_db(300, {0, 0, 1}), 0, 0.1);

@@ -107,6 +107,55 @@ TEST(Reverb, AnEchoComesFromItsSideOnTime) {
   EXPECT_NEAR(take.right()[4800], 0.25, 1e-4);
 }
 
+TEST(Reverb, FallsExponentiallyFromEightMillisecondsAfterItBegins) {
+  for (const float rt60 : {0.4F, 1.0F, 2.5F}) {
+    for (const float pre_delay : {0.007F, 0.03F}) {
+      const Signal tail = room_response({.rt60 = all_bands(rt60), .wet = 0.3F, .pre_delay = pre_delay}, rt60).left();
+      const SignalView late = between(tail, 0.05, rt60);
+      const double late_db = 10 * std::log10(inner_product_of(late, late) / inner_product_of(tail, tail));
+      EXPECT_NEAR(late_db, -60 * (0.05 - pre_delay - 0.008) / rt60, 0.4) << rt60 << " s from " << pre_delay;
+    }
+  }
+}
+
+TEST(Reverb, APausedOrMutedBusTakesItsOwnTailAndLeavesTheOthers) {
+  const auto burst = [](double hz) {
+    Signal samples = sine(hz, 0.2, 48000, 0.2);
+    for (std::size_t i = 0; i < samples.size(); ++i)
+      samples[i] *= std::pow(std::sin(static_cast<float>(i) / 3056), 2.0F);
+    return mono_sound(samples);
+  };
+  const auto tails = [&](const std::function<void(Engine&)>& first, const std::function<void(Engine&)>& then) {
+    Rig rig;
+    rig.engine.acoustics().set_room(RoomPreset::cathedral);
+    rig.engine.play(burst(400), {.position = Vec3{0, 0, -2}});
+    rig.engine.play(burst(2000), {.position = Vec3{0, 0, -2}, .category = Category::voice});
+    rig.run(0.6);
+    first(rig.engine);
+    rig.run(0.05);
+    const Signal during = rig.run(2).left();
+    then(rig.engine);
+    const Signal after = rig.run(2).left();
+    const auto band = [](const Signal& mix, double hz) { return rms_db(between(octave_band(mix, hz), 0.05, 0.8)); };
+    return std::array{band(during, 400), band(during, 2000), band(after, 400)};
+  };
+  const auto nothing = [](Engine&) {};
+  const auto pause = [](Engine& engine) { engine.pause(Category::effects); };
+  const auto plain = tails(nothing, nothing);
+  const auto paused = tails(pause, [](Engine& engine) { engine.resume(Category::effects); });
+  const auto muted = tails([](Engine& engine) { engine.set_muted(Category::effects, true); }, nothing);
+  for (const auto& taken : {paused, muted}) {
+    EXPECT_LT(taken[0], plain[0] - 50);
+    EXPECT_NEAR(taken[1], plain[1], 0.1);
+  }
+  EXPECT_NEAR(paused[2], plain[0], 1.5);
+  const auto stopped = tails(pause, [](Engine& engine) {
+    engine.stop(Category::effects);
+    engine.resume(Category::effects);
+  });
+  EXPECT_LT(stopped[2], plain[0] - 50);
+}
+
 TEST(Reverb, TheSendFollowsTheSquareRootOfTheDistanceGain) {
   const auto tail_db = [](float metres) {
     Rig rig{{.air = false}};
