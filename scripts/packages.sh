@@ -50,3 +50,18 @@ install_packages() {
   "${apt[@]}" update >&2 || say "some package lists could not be updated; trying with those there are"
   "${apt[@]}" install --yes --no-install-recommends --no-remove "${missing[@]}" >&2 </dev/null
 }
+
+# Installs Emscripten and a Node for it under build/, and puts them on the PATH. Debian 12's has no C++20 ranges, and its
+# Highway no doubles for WebAssembly. The Binaryen that comes with this one is too old to optimise what it emits.
+use_emscripten() {
+  export CONDA_PREFIX=$PWD/build/emscripten/sdk EM_BINARYEN_ROOT=$PWD/build/emscripten/binaryen
+  if [[ ! -x $CONDA_PREFIX/bin/emcc || ! -x $EM_BINARYEN_ROOT/bin/wasm-opt ]]; then
+    if ! command -v micromamba >/dev/null; then
+      say "WebAssembly needs micromamba, to install Emscripten from conda-forge"
+      return 1
+    fi
+    micromamba create --quiet --yes --prefix "$CONDA_PREFIX" --channel conda-forge emscripten=4.0.9 libhwy=1.4
+    micromamba create --quiet --yes --prefix "$EM_BINARYEN_ROOT" --channel conda-forge binaryen=121
+  fi
+  export PATH=$CONDA_PREFIX/bin:$PATH
+}
