@@ -1,6 +1,7 @@
 #include "knell/device.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <utility>
@@ -38,10 +39,12 @@ class Device::Driver {
       engine_.service();
       playout_.keep_time();
     });
+    for (auto& spare : spare_servers_) spare.emplace(std::chrono::milliseconds{150}, [this] { engine_.service(); });
   }
 
   ~Driver() {
     checker_.reset();
+    for (auto& spare : spare_servers_) spare.reset();
     server_.reset();
     playout_.keep_time();
     cards_.reset();
@@ -72,6 +75,8 @@ class Device::Driver {
   std::optional<EngineTurn> turn_;
   /// Two threads, because closing a card can block for longer than a stream can wait.
   std::optional<Repeater> checker_, server_;
+  /// Each slow file holds up one thread, and a stream can wait 0.3 s for another.
+  std::array<std::optional<Repeater>, 3> spare_servers_;
 };
 
 Device::Device(Engine& engine, DeviceSettings settings) {

@@ -13,7 +13,8 @@ struct LiveSettings {
   int channels = 1;
   float latency = 0.08F;  ///< Seconds kept in hand against late pushes.
   float capacity = 10;    ///< Seconds that can wait to be played, at most 600.
-  /// Bend the speed by up to 1 % to keep `latency` in hand. Turn it off if the game pushes when `buffered()` is low.
+  /// Bend the speed by up to 1 % to keep `latency` in hand, and drop what a stall leaves queued. Turn it off if the
+  /// game pushes when `buffered()` is low.
   bool follow_drift = true;
 };
 
