@@ -34,7 +34,8 @@ struct TrackStart {
   Timeline timeline{};
   dsp::Cursor cursor{};
   std::uint64_t start_frame = 0;
-  std::uint32_t first_strip = 0;  ///< Among the mixer's strip slots.
+  std::int64_t fade_in = 0, fade_out = 0;  ///< Frames of the source from the timeline's start, and up to its end.
+  std::uint32_t first_strip = 0;           ///< Among the mixer's strip slots.
   std::uint8_t channels = 1, strips = 1;
   bool mixes_channels = false;  ///< Otherwise each strip is one channel.
   bool long_taps = false;
@@ -88,7 +89,9 @@ struct TrackPlan {
   std::uint8_t bus = 0;
   bool open = true;  ///< Once false, the track fades out and finishes.
   double step = 1;   ///< Source frames for each output frame.
-  Fade volume{};
+  /// The voice's gain and the layer's. A fade that the mixer meets before its start is followed to the sample.
+  Fade volume{}, level{};
+  float low_pass_hz = 0, high_pass_hz = 0;  ///< Two-pole Butterworth. 0 is off.
 };
 
 }  // namespace knell

@@ -23,6 +23,7 @@ struct Playhead {
   double step = 1;                ///< Source frames for each output frame.
   double rate_ratio = 1;          ///< The step at pitch 1.
   Timeline timeline{};
+  std::int64_t fade_in = 0, fade_out = 0;  ///< Frames of the source from the timeline's start, and up to its end.
 
   /// To play all of a sound that has loaded, once.
   static Playhead at_start_of(const std::shared_ptr<const SoundDefinition>& sound, int output_rate) {

@@ -62,6 +62,8 @@ HWY_NOINLINE bool TrackPool::open(Playhead& playhead, const Opening& opening) {
                                                .timeline = playhead.timeline,
                                                .cursor = dsp::Cursor::at(playhead.position),
                                                .start_frame = playhead.position_at,
+                                               .fade_in = playhead.fade_in,
+                                               .fade_out = playhead.fade_out,
                                                .channels = static_cast<std::uint8_t>(source.format().channels),
                                                .long_taps = source.format().rate < 40000,
                                                .blocks_dc = opening.spatial && source.has_dc(),
