@@ -1,5 +1,7 @@
 #include "knell/mesh.hpp"
 
+#include <sstream>
+
 #include "convert.hpp"
 #include "knell/data.hpp"
 
@@ -14,6 +16,10 @@ void pair_fields(knell_mesh_options& c, MeshOptions& own, const auto& both) {
   both(c.scale, own.scale);
   both(c.up, own.up);
   both(c.material, own.material);
+  std::string lines;
+  both(c.left_out, lines);
+  std::istringstream names{lines};
+  for (std::string name; std::getline(names, name);) own.left_out.push_back(name);
 }
 
 namespace {
@@ -98,6 +104,27 @@ knell_result knell_mesh_add_file(knell_mesh* mesh, const char* path, const knell
     if (engine != nullptr) own.table = &api::use(engine).materials();
     const std::filesystem::path file = knell::path_from_utf8(api::given(path, "path"));
     api::add_piece(api::given(mesh, "mesh")->geometry, api::check(knell::load_mesh(file, own)), body, out);
+  });
+}
+
+knell_result knell_mesh_export_piece(const knell_mesh* mesh, knell_piece piece, void* bytes, size_t capacity,
+                                     size_t* count) {
+  api::clear(count);
+  return api::mesh.guard(__func__, [&](auto...) {
+    const auto found = api::given(mesh, "mesh")->geometry->piece(knell::PieceId{piece});
+    if (!found) api::refuse("the piece is not in the mesh");
+    *api::given(count, "count") = found->to_bytes(api::items(static_cast<std::byte*>(bytes), capacity, "bytes"));
+  });
+}
+
+knell_result knell_mesh_import_piece(knell_mesh* mesh, void* bytes, size_t count, void (*release)(void* bytes),
+                                     knell_body body, knell_piece* out) {
+  api::clear(out);
+  std::unique_ptr<void, void (*)(void*)> owner{release != nullptr ? bytes : nullptr, release};
+  return api::mesh.guard(__func__, [&](auto...) {
+    const std::span all = api::items(static_cast<const std::byte*>(bytes), count, "bytes");
+    auto piece = api::check(knell::MeshPiece::from_bytes(all, std::move(owner)));
+    api::offer(out, api::to_c<knell_piece>(api::given(mesh, "mesh")->geometry->add(std::move(piece), {}, body)));
   });
 }
 

@@ -133,7 +133,7 @@ void BoxTree::build(std::span<Entry> entries, std::size_t leaf_size, const NameL
 
 std::uint32_t BoxTree::add_node(Slot parent) {
   const auto node = static_cast<std::uint32_t>(nodes_.size());
-  nodes_.emplace_back();
+  nodes_.emplace_back().child.fill(~0);
   node_slots_.push_back(parent);
   for (std::uint32_t lane = 0; lane < width; ++lane) set_bounds({node, lane}, inside_out);
   return node;
@@ -196,7 +196,7 @@ void BoxTree::move(std::size_t leaf, const MeshBox& bounds) {
   }
 }
 
-void TriangleTree::build(std::span<const MeshTriangle> triangles) {
+TriangleTree TriangleTree::of(std::span<const MeshTriangle> triangles) {
   std::vector<BoxTree::Entry> entries;
   entries.reserve(triangles.size());
   for (const MeshTriangle& triangle : triangles) {
@@ -207,9 +207,11 @@ void TriangleTree::build(std::span<const MeshTriangle> triangles) {
     const Vec3 pad = Vec3{1, 1, 1} * dot(box.max - box.min, {1e-6F, 1e-6F, 1e-6F});
     entries.emplace_back(MeshBox{box.min - pad, box.max + pad}, entries.size());
   }
-  packets_.reserve(triangles.size() / 5);
-  tree_.build(entries, Packet::width, [&](std::span<const BoxTree::Entry> leaf) {
-    Packet& packet = packets_.emplace_back();
+  const auto owner = std::make_shared<std::pair<BoxTree, std::vector<Packet>>>();
+  std::vector<Packet>& packets = owner->second;
+  packets.reserve(triangles.size() / 5);
+  owner->first.build(entries, Packet::width, [&](std::span<const BoxTree::Entry> leaf) {
+    Packet& packet = packets.emplace_back();
     for (auto& corner : packet.corners) corner[0].fill(std::numeric_limits<float>::quiet_NaN());
     for (std::size_t lane = 0; lane < leaf.size(); ++lane) {
       const MeshTriangle& triangle = triangles[leaf[lane].item];
@@ -220,8 +222,9 @@ void TriangleTree::build(std::span<const MeshTriangle> triangles) {
         packet.corners[corner][2][lane] = triangle.corners[corner].z;
       }
     }
-    return packets_.size() - 1;
+    return packets.size() - 1;
   });
+  return {owner->first.nodes(), packets, owner};
 }
 
 }  // namespace knell

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -81,8 +82,7 @@ class BoxTree {
 };
 
 /// Rays against triangles. No ray slips between two that share an edge.
-class TriangleTree {
- public:
+struct TriangleTree {
   /// A leaf's triangles side by side. Free lanes are not numbers, which no ray meets.
   struct alignas(32) Packet {
     static constexpr std::size_t width = 8;
@@ -90,17 +90,13 @@ class TriangleTree {
     std::array<Material, width> materials;
   };
 
-  void build(std::span<const MeshTriangle> triangles);
-  /// If a triangle is met within `ray.length`, shortens the ray to there and writes the hit.
-  void cast(Ray& ray, RayHit& hit) const {
-    if (!packets_.empty()) walk(ray, hit);
-  }
+  static TriangleTree of(std::span<const MeshTriangle> triangles);
+  /// If a triangle is met within `ray.length`, shortens the ray to there and writes the hit. It must have nodes.
+  void cast(Ray& ray, RayHit& hit) const;
 
- private:
-  void walk(Ray& ray, RayHit& hit) const;
-
-  BoxTree tree_;
-  std::vector<Packet> packets_;
+  std::span<const BoxTree::Node> nodes{};
+  std::span<const Packet> packets{};
+  std::shared_ptr<const void> owner{};  ///< Of the memory that both are in.
 };
 
 }  // namespace knell

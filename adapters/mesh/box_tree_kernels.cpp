@@ -198,8 +198,8 @@ struct TriangleLeaves {
   float speed;
 };
 
-void walk_triangles(const BoxTree& tree, const Packet* packets, Ray& ray, RayHit& hit) {
-  Walk<TriangleLeaves> walk{tree.nodes().data(), ray, {packets, ray}};
+void walk_triangles(const TriangleTree& tree, Ray& ray, RayHit& hit) {
+  Walk<TriangleLeaves> walk{tree.nodes.data(), ray, {tree.packets.data(), ray}};
   walk.through_node(walk.nodes);
   if (walk.leaves.nearest == nullptr) return;
   const std::size_t lane = walk.leaves.nearest_lane;
@@ -227,9 +227,7 @@ void BoxTree::walk(Ray& ray, RayHit& hit, Visit visit, const void* items) const 
   HWY_DYNAMIC_DISPATCH(walk_box_tree)(*this, ray, hit, visit, items);
 }
 
-void TriangleTree::walk(Ray& ray, RayHit& hit) const {
-  HWY_DYNAMIC_DISPATCH(walk_triangles)(tree_, packets_.data(), ray, hit);
-}
+void TriangleTree::cast(Ray& ray, RayHit& hit) const { HWY_DYNAMIC_DISPATCH(walk_triangles)(*this, ray, hit); }
 
 }  // namespace knell
 #endif

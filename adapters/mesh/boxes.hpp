@@ -7,8 +7,13 @@
 
 namespace knell {
 
-/// Further out, the area of a box would overflow. NaN fails this too.
-inline bool within_mesh_range(Vec3 point) { return std::abs(point.x) + std::abs(point.y) + std::abs(point.z) < 1e15F; }
+/// Further out, the area of a box would overflow.
+inline constexpr float mesh_range = 1e15F;
+
+/// NaN fails this too.
+inline bool within_mesh_range(Vec3 point) {
+  return std::abs(point.x) + std::abs(point.y) + std::abs(point.z) < mesh_range;
+}
 
 inline void enclose(MeshBox& box, Vec3 point) {
   box.min = {std::min(box.min.x, point.x), std::min(box.min.y, point.y), std::min(box.min.z, point.z)};

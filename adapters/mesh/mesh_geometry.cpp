@@ -59,8 +59,9 @@ struct MeshGeometry::Parts {
     PieceId id;
     std::shared_ptr<const MeshPiece::Built> piece;
     BodyId body;
-    Vec3 position;
+    Placement placement;
     PieceAxes axes;
+    MeshBox bounds;
     MeshBox room_to_move;  ///< What the tree holds for it.
   };
 
@@ -70,6 +71,24 @@ struct MeshGeometry::Parts {
   BoxTree tree;
   std::size_t moves_in_tree = 0;  ///< Since it was built.
   bool tree_is_stale = false;     ///< Many changes in one frame cost one build, at the next ray.
+
+  /// The latest changes, as a ring. Change number `n` is at `n % size`, unless it is before `oldest_change`.
+  std::vector<MeshBox> changes = std::vector<MeshBox>(64);
+  std::uint64_t change_count = 0, oldest_change = 0;
+
+  void note_change(const MeshBox& bounds) {
+    changes[change_count++ % changes.size()] = bounds;
+    if (change_count - oldest_change > changes.size()) ++oldest_change;
+  }
+
+  /// Keeps room for every piece to move twice between two calls of `changes()`.
+  void reserve_changes() {
+    if (changes.size() >= 2 * pieces.size()) return;
+    std::vector<MeshBox> larger(2 * changes.size());
+    for (std::uint64_t n = oldest_change; n < change_count; ++n)
+      larger[n % larger.size()] = changes[n % changes.size()];
+    changes = std::move(larger);
+  }
 
   auto find(PieceId id) {
     const auto found = std::ranges::lower_bound(pieces, id, {}, &Placed::id);
@@ -86,12 +105,14 @@ struct MeshGeometry::Parts {
   static void cast_at_piece(const void* pieces, std::size_t index, Ray& ray, RayHit& hit) {
     const Placed& placed = static_cast<const Placed*>(pieces)[index];
     if (placed.body != 0 && placed.body == ray.ignore) return;
-    Ray own{placed.axes.to_piece(ray.origin - placed.position), placed.axes.to_piece(ray.direction), ray.length};
+    Ray own{placed.axes.to_piece(ray.origin - placed.placement.position), placed.axes.to_piece(ray.direction),
+            ray.length};
     RayHit found;
     placed.piece->cast(own, found);
     if (!found) return;
     ray.length = found.distance;
-    hit = {found.distance, placed.axes.to_world(found.normal), found.material, placed.body};
+    hit = {found.distance, placed.axes.to_world(found.normal), found.material, placed.body,
+           static_cast<PartId>(placed.id)};
   }
 };
 
@@ -103,9 +124,11 @@ PieceId MeshGeometry::add(MeshPiece piece, const Placement& placement, BodyId bo
   const MeshBox bounds = padded(placed_bounds(piece.bounds(), placement));
   const std::unique_lock lock{parts_->mutex};
   const PieceId id{++parts_->last_id};
-  parts_->pieces.push_back({id, std::move(piece.built_), body, placement.position, PieceAxes{placement}, bounds});
+  parts_->pieces.push_back({id, std::move(piece.built_), body, placement, PieceAxes{placement}, bounds, bounds});
   parts_->tree.reserve(parts_->pieces.size());
   parts_->tree_is_stale = true;
+  parts_->reserve_changes();
+  parts_->note_change(bounds);
   return id;
 }
 
@@ -121,9 +144,12 @@ void MeshGeometry::move(PieceId piece, const Placement& placement) {
   const std::unique_lock lock{parts_->mutex};
   const auto placed = parts_->find(piece);
   if (placed == parts_->pieces.end()) return;
-  placed->position = placement.position;
-  placed->axes = PieceAxes{placement};
+  if (placed->placement == placement) return;
   const MeshBox bounds = padded(placed_bounds(placed->piece->bounds, placement));
+  parts_->note_change(joined(bounds, placed->bounds));
+  placed->placement = placement;
+  placed->axes = PieceAxes{placement};
+  placed->bounds = bounds;
   if (box_contains(placed->room_to_move, bounds)) return;
   placed->room_to_move = padded(bounds, distance(bounds.min, bounds.max) / 4);
   if (parts_->tree_is_stale) return;
@@ -137,9 +163,51 @@ void MeshGeometry::remove(PieceId piece) {
   const std::unique_lock lock{parts_->mutex};
   const auto placed = parts_->find(piece);
   if (placed == parts_->pieces.end()) return;
+  parts_->note_change(placed->bounds);
   freed_after_the_lock = std::move(placed->piece);
   parts_->pieces.erase(placed);
   parts_->tree_is_stale = true;
+}
+
+std::optional<MeshPiece> MeshGeometry::piece(PieceId id) const {
+  const std::shared_lock lock{parts_->mutex};
+  const auto placed = parts_->find(id);
+  return placed == parts_->pieces.end() ? std::nullopt : std::optional{MeshPiece{placed->piece}};
+}
+
+std::optional<PartPose> MeshGeometry::pose(PartId part) const {
+  const std::shared_lock lock{parts_->mutex};
+  const auto placed = parts_->find(PieceId{part});
+  if (placed == parts_->pieces.end()) return std::nullopt;
+  const auto [x, y, z, w] = placed->placement.rotation;
+  const float size = std::sqrt(x * x + y * y + z * z + w * w);
+  return PartPose{placed->placement.position, {x / size, y / size, z / size, w / size}};
+}
+
+std::optional<std::size_t> MeshGeometry::changes(std::uint64_t& cursor, std::span<ChangedBox> boxes) const {
+  const std::shared_lock lock{parts_->mutex};
+  if (boxes.empty()) return 0;
+  std::uint64_t next = std::exchange(cursor, parts_->change_count);
+  if (next < parts_->oldest_change || next > cursor) {
+    boxes[0] = {Vec3{1, 1, 1} * -mesh_range, Vec3{1, 1, 1} * mesh_range};
+    return 1;
+  }
+  std::size_t count = 0;
+  for (; next < cursor; ++next) {
+    const MeshBox& change = parts_->changes[next % parts_->changes.size()];
+    const auto growth = [&](const ChangedBox& box) {
+      const MeshBox both = joined(change, {box.min, box.max});
+      return dot(both.max - both.min - box.max + box.min, {1, 1, 1});
+    };
+    if (count < boxes.size()) {
+      boxes[count++] = {change.min, change.max};
+    } else {
+      ChangedBox& nearest = *std::ranges::min_element(boxes, {}, growth);
+      const MeshBox both = joined(change, {nearest.min, nearest.max});
+      nearest = {both.min, both.max};
+    }
+  }
+  return count;
 }
 
 void MeshGeometry::cast(std::span<const Ray> rays, std::span<RayHit> hits) const {

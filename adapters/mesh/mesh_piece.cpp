@@ -1,5 +1,6 @@
 #include "mesh_piece.hpp"
 
+#include <cstring>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -55,6 +56,29 @@ std::optional<MeshBox> bounds_of(MeshShape& shape) {
   return in_range ? std::optional{bounds.value_or(MeshBox{})} : std::nullopt;
 }
 
+/// The start of a piece's bytes. The nodes, the packets and the boxes follow.
+struct alignas(64) PieceHeader {
+  std::uint64_t layout =
+      std::uint64_t{sizeof(BoxTree::Node)} << 32U | sizeof(TriangleTree::Packet) << 16U | sizeof(MeshBox);
+  std::uint32_t nodes = 0, packets = 0, boxes = 0;
+  MeshBox bounds{};
+
+  std::uint64_t packets_at() const { return sizeof(PieceHeader) + std::uint64_t{nodes} * sizeof(BoxTree::Node); }
+  std::uint64_t boxes_at() const { return packets_at() + std::uint64_t{packets} * sizeof(TriangleTree::Packet); }
+  std::uint64_t size() const { return boxes_at() + std::uint64_t{boxes} * sizeof(MeshBox); }
+};
+
+/// Whether every child is a leaf that exists or a later node, so that a ray's walk ends.
+bool is_whole(const TriangleTree& tree) {
+  for (std::ptrdiff_t node = 0; node < std::ssize(tree.nodes); ++node) {
+    for (const std::int32_t child : tree.nodes[node].child) {
+      if (child < 0 ? ~child >= std::ssize(tree.packets) : child <= node || child >= std::ssize(tree.nodes))
+        return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 std::array<MeshTriangle, 12> box_triangles(const MeshBox& box) {
@@ -75,8 +99,48 @@ Result<MeshPiece> MeshPiece::build(MeshShape shape) {
   auto built = std::make_shared<Built>();
   built->bounds = *bounds;
   built->shape = std::move(shape);
-  built->triangles.build(built->shape.triangles);
+  built->triangles = TriangleTree::of(built->shape.triangles);
   built->boxes.build(built->shape.boxes.size(), [&](std::size_t box) { return padded(built->shape.boxes[box]); });
+  return MeshPiece{std::move(built)};
+}
+
+std::size_t MeshPiece::to_bytes(std::span<std::byte> bytes) const {
+  const TriangleTree& tree = built_->triangles;
+  const std::span boxes = built_->shape.boxes;
+  const PieceHeader header{.nodes = static_cast<std::uint32_t>(tree.nodes.size()),
+                           .packets = static_cast<std::uint32_t>(tree.packets.size()),
+                           .boxes = static_cast<std::uint32_t>(boxes.size()),
+                           .bounds = built_->bounds};
+  if (bytes.size() >= header.size()) {
+    auto next = std::ranges::copy(std::as_bytes(std::span{&header, 1}), bytes.begin()).out;
+    for (const auto part : {std::as_bytes(tree.nodes), std::as_bytes(tree.packets), std::as_bytes(boxes)})
+      next = std::copy(part.begin(), part.end(), next);
+  }
+  return static_cast<std::size_t>(header.size());
+}
+
+Result<MeshPiece> MeshPiece::from_bytes(std::span<const std::byte> bytes, std::shared_ptr<const void> owner) {
+  const Error foreign{"the bytes are not a piece from this build of knell"};
+  PieceHeader header;
+  if (bytes.size() < sizeof header) return foreign;
+  std::memcpy(&header, bytes.data(), sizeof header);
+  if (header.layout != PieceHeader{}.layout || header.size() != bytes.size()) return foreign;
+  const std::byte* start = bytes.data();
+  if (!owner || reinterpret_cast<std::uintptr_t>(start) % alignof(PieceHeader) != 0) {
+    const auto copy = std::make_shared<std::vector<PieceHeader>>(bytes.size() / sizeof header + 1);
+    start = static_cast<std::byte*>(std::memcpy(static_cast<void*>(copy->data()), start, bytes.size()));
+    owner = copy;
+  }
+  const auto* boxes = reinterpret_cast<const MeshBox*>(start + header.boxes_at());
+  const Result<MeshPiece> solids = build({.boxes = {boxes, boxes + header.boxes}});
+  if (!solids) return foreign;
+  auto built = std::make_shared<Built>(*solids->built_);
+  built->bounds = header.bounds;
+  built->triangles = {{reinterpret_cast<const BoxTree::Node*>(start + sizeof header), header.nodes},
+                      {reinterpret_cast<const TriangleTree::Packet*>(start + header.packets_at()), header.packets},
+                      std::move(owner)};
+  const bool is_in_range = within_mesh_range(header.bounds.min / 3) && within_mesh_range(header.bounds.max / 3);
+  if (!is_in_range || !is_whole(built->triangles)) return foreign;
   return MeshPiece{std::move(built)};
 }
 
@@ -85,7 +149,7 @@ MeshBox MeshPiece::bounds() const { return built_->bounds; }
 
 void MeshPiece::Built::cast(Ray& ray, RayHit& hit) const {
   boxes.cast(ray, hit, cast_at_box, shape.boxes.data());
-  triangles.cast(ray, hit);
+  if (!triangles.nodes.empty()) triangles.cast(ray, hit);
 }
 
 }  // namespace knell

@@ -606,6 +606,7 @@ typedef struct knell_mesh_options {
   float scale;
   knell_up up;             /**< The file's up axis, which is turned to Y. */
   knell_material material; /**< For whatever has no obvious word in its material's name. */
+  const char* left_out;    /**< NULL, or the names of materials whose faces are left out, one a line. */
 } knell_mesh_options;
 
 KNELL_API knell_result knell_placement_init(knell_placement* placement, size_t size);
@@ -627,6 +628,14 @@ KNELL_API knell_result knell_mesh_add_triangles(knell_mesh* mesh, const knell_ve
 /** OBJ, glTF or GLB. `options` may be NULL. With an `engine`, on its thread, the game's own materials are known too. */
 KNELL_API knell_result knell_mesh_add_file(knell_mesh* mesh, const char* path, const knell_mesh_options* options,
                                            knell_engine* engine, knell_body body, knell_piece* out);
+/** A built piece as bytes, for the same build of knell where memory is not shared. It sets `count` to how many that
+ * takes, and writes them if `capacity` is enough. */
+KNELL_API knell_result knell_mesh_export_piece(const knell_mesh* mesh, knell_piece piece, void* bytes, size_t capacity,
+                                               size_t* count);
+/** It builds no triangles. Given `release`, which it calls once whether or not it succeeds, it does not copy bytes that
+ * are aligned to 64. */
+KNELL_API knell_result knell_mesh_import_piece(knell_mesh* mesh, void* bytes, size_t count,
+                                               void (*release)(void* bytes), knell_body body, knell_piece* out);
 KNELL_API knell_result knell_mesh_move(knell_mesh* mesh, knell_piece piece, const knell_placement* placement);
 KNELL_API knell_result knell_mesh_remove(knell_mesh* mesh, knell_piece piece);
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -44,6 +46,8 @@ struct MeshOptions {
   std::map<std::string, Material> materials{};
   Material material = Material::standard;  ///< For whatever is still left.
   const MaterialTable* table = nullptr;    ///< Where words are looked up. Default: the built-in materials.
+  /// The faces of these materials are left out, as are an editor's invisible brushes unless `materials` names them.
+  std::vector<std::string> left_out{};
 };
 
 /// The triangles of an OBJ, glTF or GLB file. Any thread. An error starts with the file's name. It is in
@@ -60,6 +64,13 @@ class MeshPiece {
   /// The box round all of it.
   MeshBox bounds() const;
 
+  /// For handing it to the same build of knell where memory is not shared, as between a page and its audio worklet.
+  /// Returns how many bytes that takes, and writes them if they fit.
+  std::size_t to_bytes(std::span<std::byte> bytes) const;
+  /// It builds no triangles, and its `shape()` has only the boxes. Given an `owner` that keeps the bytes, and bytes
+  /// aligned to 64, it does not copy them either.
+  static Result<MeshPiece> from_bytes(std::span<const std::byte> bytes, std::shared_ptr<const void> owner = {});
+
  private:
   friend class MeshGeometry;
   struct Built;
@@ -75,6 +86,7 @@ struct Placement {
   /// Anticlockwise about `axis`, as seen from its tip in a right-handed space.
   static Placement turned(Vec3 axis, float radians, Vec3 position = {});
   Vec3 apply(Vec3 point) const;
+  friend bool operator==(const Placement&, const Placement&) = default;
 };
 
 /// Safe to keep: once its piece is removed, calls ignore it. Zero is null.
@@ -95,9 +107,14 @@ class MeshGeometry final : public Geometry {
   /// A placement that is not finite is ignored.
   void move(PieceId piece, const Placement& placement);
   void remove(PieceId piece);
+  /// None once it is removed.
+  std::optional<MeshPiece> piece(PieceId id) const;
 
   /// A ray that starts inside a box leaves it freely.
   void cast(std::span<const Ray> rays, std::span<RayHit> hits) const override;
+  /// A hit's part is the number of its `PieceId`.
+  std::optional<PartPose> pose(PartId part) const override;
+  std::optional<std::size_t> changes(std::uint64_t& cursor, std::span<ChangedBox> boxes) const override;
 
  private:
   struct Parts;

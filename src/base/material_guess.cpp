@@ -29,7 +29,7 @@ constexpr std::array<MaterialSynonyms, 16> material_synonyms{{
     {Material::snow, " snowy "},
     {Material::water, " river lake ocean sea pond puddle "},
     {Material::padding, " padded foam cushion pillow mattress plush sofa upholstery acoustic "},
-    {Material::foliage, " leaf hedge bush bushes shrub fern ivy canopy "},
+    {Material::foliage, " hedge bush bushes shrub fern ivy canopy "},
     {Material::sand, " sandy beach dune "},
     {Material::mud, " muddy swamp bog "},
 }};
@@ -40,6 +40,16 @@ std::optional<Material> material_by_synonym(const std::string& word) {
     if (words.find(spaced) != std::string_view::npos) return material;
   }
   return std::nullopt;
+}
+
+/// Leaves outrank the tree that they are of: "Oak_Leaves" is foliage. Those on the ground are not, nor is "gold_leaf".
+std::optional<Material> material_of_leaves(std::span<const std::string> words) {
+  const auto has = [&](std::initializer_list<std::string_view> endings) {
+    return std::ranges::find_first_of(words, endings, [](auto& word, auto end) { return word.ends_with(end); }) !=
+           words.end();
+  };
+  if (!has({"leaf", "leaves", "foliage", "frond", "needles"}) || has({"door", "gold", "silver"})) return std::nullopt;
+  return has({"ground", "floor", "terrain", "litter", "fallen", "dirt", "mud"}) ? Material::leaves : Material::foliage;
 }
 
 /// Finds "wood" in "darkwood" and "woodfloor", which have no break between their words.
@@ -59,6 +69,7 @@ std::optional<Material> MaterialTable::guess(std::string_view name) const {
   for (std::size_t at = 0, count = words.size(); at < count; ++at) {
     if (words[at].size() > 3 && words[at].ends_with('s')) words.push_back(words[at].substr(0, words[at].size() - 1));
   }
+  if (const auto leaves = material_of_leaves(words)) return leaves;
   // A material's own name outranks a synonym: "WindowFrameWood" is wood.
   for (const std::string& word : words) {
     if (const auto found = find(word)) return found;

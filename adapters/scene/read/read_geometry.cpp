@@ -31,10 +31,9 @@ std::optional<SceneDoor> read_door(const JsonValue& value) {
 }
 
 std::string mesh_recipe(const std::filesystem::path& file, const MeshOptions& options) {
-  std::error_code ignored;
   std::string recipe = to_utf8(file);
   const auto add = [&](auto number) { recipe += '\n' + std::to_string(static_cast<std::int64_t>(number)); };
-  add(std::filesystem::last_write_time(file, ignored).time_since_epoch().count());
+  add(file_info(file).value_or(FileInfo{}).modified.time_since_epoch().count());
   add(std::bit_cast<std::uint32_t>(options.scale));
   add(options.up);
   add(options.material);
@@ -42,6 +41,7 @@ std::string mesh_recipe(const std::filesystem::path& file, const MeshOptions& op
     recipe += '\n' + name;
     add(material);
   }
+  for (const std::string& name : options.left_out) recipe += "\n-" + name;
   for (const MaterialDesc& added : options.table->all().subspan(MaterialTable::built_in_count))
     recipe += '\n' + added.name;
   return recipe;
@@ -62,8 +62,13 @@ MeshOptions read_mesh_options(JsonObject& keys, const MaterialTable& table) {
   read_material(keys["material"], table, options.material);
   keys["scale"].read(options.scale, 1e-6F, 1e6F);
   keys["up"].read_word(options.up, up_axis_names);
-  for (const auto& [name, material] : keys["materials"].entries())
-    read_material(material, table, options.materials[std::string{name}]);
+  for (const auto& [name, material] : keys["materials"].entries()) {
+    if (material.is_null()) {
+      options.left_out.emplace_back(name);
+    } else {
+      read_material(material, table, options.materials[std::string{name}]);
+    }
+  }
   return options;
 }
 

@@ -1,4 +1,6 @@
 /* Geometry, materials, rooms and physics. */
+#include <stdlib.h>
+
 #include "harness.h"
 
 static const knell_vec3 behind_the_wall = {0, 0, -4};
@@ -79,10 +81,19 @@ void test_mesh_pieces_muffle_until_moved_or_removed(void) {
   NEAR(settled(left, 200) / open, 0.5, 0.02);
   OK(knell_mesh_remove(mesh, piece));
 
-  write_text("wall.obj", "v -900 -900 -200\nv 900 -900 -200\nv 0 900 -200\nusemtl GreyFelt\nf 1 2 3\n");
+  write_text("wall.obj",
+             "v -900 -900 -200\nv 900 -900 -200\nv 0 900 -200\nusemtl GreyFelt\nf 1 2 3\n"
+             "v -900 -900 -100\nv 900 -900 -100\nv 0 900 -100\nusemtl Decal\nf 4 5 6\n");
   DESCRIBE(knell_mesh_options, centimetres);
   centimetres.scale = 0.01F;
-  OK(knell_mesh_add_file(mesh, "wall.obj", &centimetres, engine, 0, NULL));
+  centimetres.left_out = "Banner\nDecal";
+  OK(knell_mesh_add_file(mesh, "wall.obj", &centimetres, engine, 0, &piece));
+  size_t count;
+  OK(knell_mesh_export_piece(mesh, piece, NULL, 0, &count));
+  void* bytes = malloc(count);
+  OK(knell_mesh_export_piece(mesh, piece, bytes, count, &count));
+  OK(knell_mesh_remove(mesh, piece));
+  OK(knell_mesh_import_piece(mesh, bytes, count, free, 0, NULL));
   knell_mesh_destroy(mesh);
   NEAR(settled(left, 200) / open, 0.5, 0.02);
 }

@@ -27,6 +27,34 @@ TEST(LoadMesh, MaterialsGoByTheTableThenByAWordThenByTheDefault) {
   EXPECT_EQ(materials_of(*shape), (std::vector{Material::stone, Material::wood, Material::glass}));
 }
 
+TEST(LoadMesh, InvisibleBrushesAndNamedMaterialsAreLeftOut) {
+  const test::TempFolder folder;
+  const auto is_kept = [&](const std::string& name, const MeshOptions& options = {}) {
+    const std::string text = "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\nusemtl " + name + "\nf 3 2 1";
+    return load_mesh(folder.write("level.obj", text), options)->triangles.size() == 2;
+  };
+  for (const char* name :
+       {"sky1", "SKY4.001", "sky_night", "e1u1/clip", "trigger", "skip", "hint", "origin", "textures/common/caulk",
+        "textures/skies/hellsky", "TOOLS/TOOLSSKYBOX2D", "tools\\toolsplayerclip", "tools_toolsnodraw", "toolsfog"})
+    EXPECT_FALSE(is_kept(name)) << name;
+  for (const char* name : {"Skylight", "skyscraper_02", "sky_tiles", "Sky Blue", "Clipboard", "paper_clip", "original",
+                           "tools", "tools/toolsblack", "__TB_empty", "(null)", "fog", "007", ""})
+    EXPECT_TRUE(is_kept(name)) << name;
+  EXPECT_TRUE(is_kept("clip", {.materials = {{"CLIP", Material::stone}}}));
+  EXPECT_FALSE(is_kept("Decals", {.left_out = {"decals"}}));
+}
+
+TEST(LoadMesh, LeavesAreFoliage) {
+  const test::TempFolder folder;
+  for (const std::string name : {"Leaves", "M_Oak_Leaves_01", "PineLeaf", "birch_foliage", "Bush.001", "palm_fronds",
+                                 "treeleaves", "Pine_Needles"}) {
+    const auto shape = load_mesh(folder.write("tree.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nusemtl " + name + "\nf 1 2 3"));
+    EXPECT_EQ(materials_of(*shape), std::vector{Material::foliage}) << name;
+  }
+  for (const char* solid : {"gold_leaf", "DoorLeaf", "forest_floor_leaves"})
+    EXPECT_NE(MaterialTable{}.guess(solid), Material::foliage) << solid;
+}
+
 TEST(LoadMesh, ScalesAndTurnsZUpToYUp) {
   const test::TempFolder folder;
   const auto shape = load_mesh(folder.write("level.obj", three_faces), {.scale = 2, .up = Space::Up::z});

@@ -208,6 +208,78 @@ TEST(MeshGeometry, PiecesMoveTurnAndGo) {
   EXPECT_TRUE(shoot(level, {0, 5, 0}, {1, 0, 0}));
 }
 
+TEST(MeshGeometry, AHitNamesAPartWhosePoseIsKnownUntilItGoes) {
+  MeshGeometry level;
+  const PieceId slab = *level.add(wooden_slab);
+  const PartId part = shoot(level, {}, {1, 0, 0}).part;
+  level.move(slab, {{1, 2, 3}, {0, 3, 0, 4}});
+  const PartPose pose = level.pose(part).value_or(PartPose{});
+  EXPECT_EQ(pose.position, (Vec3{1, 2, 3}));
+  EXPECT_EQ(pose.rotation, (std::array{0.0F, 0.6F, 0.0F, 0.8F}));
+  level.remove(slab);
+  EXPECT_FALSE(level.pose(part));
+}
+
+TEST(MeshGeometry, ChangesCoverEveryOldAndNewPlaceForEachReader) {
+  MeshGeometry level;
+  std::array<ChangedBox, 4> boxes;
+  std::uint64_t often = 0, seldom = 0;
+  const auto covers = [&](std::size_t count, Vec3 place) {
+    return std::any_of(boxes.data(), boxes.data() + count, [&](const ChangedBox& box) {
+      return box.min.x <= place.x + 2 && box.max.x >= place.x + 3 && box.min.z <= place.z - 1 &&
+             box.max.z >= place.z + 1;
+    });
+  };
+  const MeshPiece slab = *MeshPiece::build(wooden_slab);
+  Random random{9};
+  std::vector<std::pair<PieceId, Vec3>> pieces;
+  for (int round = 0; round < 200; ++round) {
+    std::vector<Vec3> touched{{random.uniform(0, 99), 0, random.uniform(0, 99)}};
+    pieces.emplace_back(level.add(slab, {touched[0]}), touched[0]);
+    for (auto& [piece, place] : pieces) {
+      if (random.chance(0.05F)) touched.insert(touched.end(), {place, place += Vec3{1, 0, 2}});
+      level.move(piece, {place});
+    }
+    const std::size_t count = level.changes(often, boxes).value_or(0);
+    EXPECT_EQ(count, std::min(boxes.size(), touched.size() / 2 + 1));
+    for (const Vec3 place : touched) ASSERT_TRUE(covers(count, place)) << round;
+    EXPECT_FALSE(covers(count, {-50, 0, 0}));
+    EXPECT_EQ(level.changes(often, boxes), 0U);
+  }
+  level.remove(pieces[0].first);
+  EXPECT_TRUE(covers(level.changes(often, boxes).value_or(0), pieces[0].second));
+  const std::size_t count = level.changes(seldom, boxes).value_or(0);
+  for (const auto& [piece, place] : pieces) EXPECT_TRUE(covers(count, place));
+}
+
+TEST(MeshGeometry, APieceHandedOverAsBytesIsMetAlike) {
+  Random random{10};
+  const auto point = [&] { return Vec3{random.uniform(-5, 5), random.uniform(-5, 5), random.uniform(-5, 5)}; };
+  MeshShape shape = wooden_slab;
+  for (int i = 0; i < 400; ++i) shape.triangles.push_back({{point(), point(), point()}, static_cast<Material>(i)});
+  const MeshPiece piece = *MeshPiece::build(shape);
+  struct alignas(64) Memory {
+    std::array<std::byte, 100000> bytes;
+  };
+  const auto memory = std::make_shared<Memory>();
+  for (const std::size_t offset : {0, 1}) {
+    const std::span bytes = std::span{memory->bytes}.subspan(offset, piece.to_bytes({}));
+    piece.to_bytes(bytes);
+    MeshGeometry built, handed;
+    built.add(piece);
+    handed.add(*MeshPiece::from_bytes(bytes, memory));
+    EXPECT_EQ(memory.use_count(), offset == 0 ? 2 : 1);
+    for (int i = 0; i < 300; ++i) {
+      const Vec3 origin = point(), way = point();
+      EXPECT_EQ(shoot(handed, origin, way).distance, shoot(built, origin, way).distance);
+      EXPECT_EQ(shoot(handed, origin, way).material, shoot(built, origin, way).material);
+    }
+    EXPECT_FALSE(MeshPiece::from_bytes(bytes.first(bytes.size() - 1)));
+    std::ranges::fill(bytes.subspan(100), std::byte{1});
+    EXPECT_FALSE(MeshPiece::from_bytes(bytes));
+  }
+}
+
 TEST(MeshGeometry, RefusesNumbersThatAreNotFinite) {
   MeshGeometry level;
   EXPECT_FALSE(level.add(MeshShape{.boxes = {{{0, NAN, 0}, {1, 1, 1}}}}));
