@@ -178,7 +178,7 @@ Status WavWriter::write(std::span<const float> interleaved) {
   if (format_.encoding == WavEncoding::float32)
     return write_samples({reinterpret_cast<const char*>(interleaved.data()), interleaved.size_bytes()});
 
-  const std::size_t size = wav_sample_bytes(format_);
+  const auto size = static_cast<std::size_t>(wav_sample_bytes(format_));
   for (std::array<char, 1 << 14> block; !interleaved.empty();) {
     const std::size_t count = std::min(block.size() / size, interleaved.size());
     std::array{to_pcm<1>, to_pcm<2>, to_pcm<3>}[size - 1](interleaved.first(count), block.data());

@@ -135,7 +135,7 @@ bool holds_json(const std::filesystem::path& file) {
   if (is_mres_file_name(file) || equal_ignoring_case(to_utf8(file.extension()), ".json")) return true;
   if (is_audio_file_name(file) || file_info(file).value_or(FileInfo{}).size == 0) return false;
   const auto bytes = open_file(file);
-  std::string start(bytes ? std::min<std::int64_t>(64, (*bytes)->size()) : 0, '\0');
+  std::string start(bytes ? static_cast<std::size_t>(std::min<std::int64_t>(64, (*bytes)->size())) : 0, '\0');
   if (!bytes || !(*bytes)->read(0, start)) return false;
   const std::size_t first = start.find_first_not_of("\xEF\xBB\xBF \t\r\n");
   return first != std::string::npos && (start[first] == '{' || start[first] == '/');

@@ -1,0 +1,13 @@
+# The WebAssembly module of the npm package. tools/build.ts configures this, and lists the calls that the package makes.
+set(KNELL_WEB_EXPORTS "" CACHE STRING "The C functions to keep, each with a leading underscore, between commas")
+if(NOT KNELL_WEB_EXPORTS)
+  return()
+endif()
+knell_needs("the web module" knell::c knell::data knell::mesh)
+
+add_executable(knell_web module.c)
+target_link_libraries(knell_web PRIVATE knell::c)
+set_target_properties(knell_web PROPERTIES SUFFIX .wasm LINKER_LANGUAGE CXX COMPILE_WARNING_AS_ERROR ${KNELL_WERROR})
+# A worklet can run none of Emscripten's JavaScript.
+target_link_options(knell_web PRIVATE --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=512KB
+  -sERROR_ON_UNDEFINED_SYMBOLS=0 "-sEXPORTED_FUNCTIONS=_malloc,_free,${KNELL_WEB_EXPORTS}")
