@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "knell/acoustics.hpp"
+#include "knell/bus.hpp"
 #include "knell/category.hpp"
 #include "knell/contact.hpp"
 #include "knell/cue.hpp"
@@ -26,6 +27,7 @@ class MaterialTable;
 class Physics;
 class Spatializer;
 struct MaterialDesc;
+struct Mix;
 
 inline constexpr int min_output_rate = 8000, max_output_rate = 192000;
 inline constexpr int max_voices = 4096;
@@ -45,17 +47,12 @@ struct EngineSettings {
   LogCallback log{};  ///< Default: standard error.
 };
 
-/// Turns a category down while another is sounding.
+/// Turns a category down as far as another is loud.
 struct Ducking {
   Category by = Category::voice;
   float depth_db = 12;
   float attack = 0.05F;  ///< Seconds to go down.
   float release = 0.5F;  ///< Seconds to come back.
-};
-
-/// A bus's recent output as amplitudes, after its volume. Both fall back over about 0.3 s.
-struct Level {
-  float peak = 0, rms = 0;
 };
 
 /// The audio engine. Call it from one thread, the game's, except where a function says otherwise. Changes take effect
@@ -111,8 +108,12 @@ class Engine {
   /// Where it has got to.
   float parameter(const Parameter& parameter) const;
 
-  // Categories. `Category::master` stands for all of them.
+  // Categories. `Category::master` stands for all of them, and any other for its children too.
 
+  /// Its filters and effects.
+  Bus bus(Category category);
+  /// Glides to a mix in place of the last one, and adds its materials. On an error nothing changes.
+  Status set_mix(const Mix& mix);
   void set_volume(Category category, float gain, float fade = 0);
   float volume(Category category) const;
   /// The player's own setting, which multiplies the game's `set_volume()`.
@@ -128,7 +129,8 @@ class Engine {
   void set_low_pass(Category category, std::optional<float> cutoff_hz, float fade = 0);
   /// Replaces the category's ducking by `ducking.by`; a depth of 0 removes it.
   void set_ducking(Category category, const Ducking& ducking);
-  /// Null removes it. The engine lets go of an old effect in a later update, once the audio thread has.
+  /// In place of the bus's effects. Null removes them. The engine lets go of an old effect in a later update, once the
+  /// audio thread has.
   void set_effect(Category category, std::shared_ptr<Effect> effect);
   Level level(Category category) const;
   /// Those under the master, built-in ones first.
@@ -170,6 +172,8 @@ class Engine {
   void set_doppler(bool on);
   /// Brings loud and quiet sounds closer together, for quiet rooms.
   void set_narrow_range(bool on);
+  /// The highest true peak of the output. With none, its samples still stay within ±1.
+  void set_ceiling(std::optional<float> true_peak_db);
   void add_tap(std::shared_ptr<OutputTap> tap);
   void remove_tap(const OutputTap* tap);
   /// With no device at all, as on a server: each update mixes its own seconds, and only taps hear them.
@@ -198,6 +202,7 @@ class Engine {
   void set_serviced(bool serviced);
 
  private:
+  friend class Bus;
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };

@@ -8,6 +8,7 @@
 #include "knell/live_sound.hpp"
 #include "knell/loudness.hpp"
 #include "knell/material.hpp"
+#include "knell/mix.hpp"
 #include "knell/physics.hpp"
 #include "knell/random.hpp"
 #include "knell/zzfx.hpp"

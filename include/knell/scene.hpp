@@ -12,6 +12,7 @@
 #include "knell/acoustics.hpp"
 #include "knell/material.hpp"
 #include "knell/mesh.hpp"
+#include "knell/mix.hpp"
 #include "knell/output.hpp"
 #include "knell/result.hpp"
 #include "knell/simulation.hpp"
@@ -142,7 +143,9 @@ struct Scene {
   bool doppler = true;
   AcousticSettings acoustics{};
   std::optional<Room> room{};  ///< By hand, in place of measuring.
-  MaterialTable materials{};
+  std::optional<Mix> mix{};
+  std::filesystem::path mix_file{};  ///< Empty unless the mix has a file of its own.
+  MaterialTable materials{};         ///< The mix's too.
   std::vector<ScenePiece> geometry{};
   std::vector<SceneSound> sounds{};  ///< Each sound once, wherever it is given and whether or not anything plays it.
   AudioCache audio{};                ///< The files that they name.

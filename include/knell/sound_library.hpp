@@ -3,27 +3,33 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "knell/files.hpp"
 #include "knell/log.hpp"
+#include "knell/mix.hpp"
 #include "knell/result.hpp"
 #include "knell/sound.hpp"
 
 namespace knell {
 
-class MaterialTable;
+class Engine;
 
 struct LibraryOptions {
   const MaterialTable* materials = nullptr;   ///< Null for the built-in materials. It must outlive the library.
   LogCallback log{};                          ///< Told of each sound that fails to load or reload.
   AudioLoader load_audio = load_with_codecs;  ///< Null reads no audio file.
+  /// Is given the folder's mix, now and after each edit. Its materials stand for `materials`, and its log for an unset
+  /// `log`. It must outlive the library.
+  Engine* engine = nullptr;
 };
 
 /// Every sound file, `.mres` file and audio file in and under a folder, preloaded. `ui/click.sound.json` is called
-/// `ui/click`, and hides a `ui/click.wav`. For the game thread. Part of knell::data.
+/// `ui/click`, and hides a `ui/click.wav`. A `*.mix.json` in the folder itself is loaded too.
+/// For the game thread. Part of knell::data.
 class SoundLibrary {
  public:
   explicit SoundLibrary(std::filesystem::path folder, LibraryOptions options = {});
@@ -31,8 +37,10 @@ class SoundLibrary {
   SoundLibrary(SoundLibrary&&) noexcept;
   SoundLibrary& operator=(SoundLibrary&&) noexcept;
 
-  /// Fails if the folder cannot be read, or with the first sound whose file is faulty now.
+  /// Fails if the folder cannot be read, or with the mix or the first sound whose file is faulty now.
   Status status() const;
+  /// The last good one.
+  const std::optional<Mix>& mix() const;
   /// In order.
   std::vector<std::string> names() const;
   bool contains(std::string_view name) const;

@@ -24,7 +24,8 @@ constexpr std::array category_looks{CategoryLook{Category::music, MarkShape::hex
                                     CategoryLook{Category::ui, MarkShape::cross, {0x00, 0x72, 0xb2}}};
 
 CategoryLook look_of(Category category) {
-  const auto look = std::ranges::find(category_looks, category, &CategoryLook::category);
+  const auto look =
+      std::ranges::find_if(category_looks, [&](const auto& each) { return category.is_within(each.category); });
   return look != category_looks.end() ? *look : CategoryLook{category, MarkShape::star, {0xe6, 0x9f, 0x00}};
 }
 
@@ -38,12 +39,18 @@ CategorySettings CategorySettings::defaults(Category category) {
 
 CategorySettings AccessSettings::of(Category category) const {
   const auto listed = std::ranges::find(categories, category, &CategorySettings::category);
-  return listed != categories.end() ? *listed : CategorySettings::defaults(category);
+  if (listed != categories.end()) return *listed;
+  if (category.parent() == Category::master) return CategorySettings::defaults(category);
+  // A child looks like its parent, whose volume already holds for it.
+  CategorySettings inherited = of(category.parent());
+  inherited.category = category;
+  inherited.volume = 1;
+  return inherited;
 }
 
 CategorySettings& AccessSettings::edit(Category category) {
   const auto listed = std::ranges::find(categories, category, &CategorySettings::category);
-  return listed != categories.end() ? *listed : categories.emplace_back(CategorySettings::defaults(category));
+  return listed != categories.end() ? *listed : categories.emplace_back(of(category));
 }
 
 AccessSettings within_limits(AccessSettings settings) {

@@ -48,7 +48,7 @@ float patience_of(const RecentSound& sound) {
   if (sound.kind == CueKind::footstep) return 0.4F;
   // The thing that moved can outwait a line that has just been taken; what it hit is not worth that.
   if (is_contact(sound.kind)) return sound.priority < 0 ? 0.4F : 1;
-  return sound.category == Category::voice ? 3 : shortest_reading_seconds;
+  return sound.category.is_within(Category::voice) ? 3 : shortest_reading_seconds;
 }
 
 RecentSound* most_important_uncaptioned(std::span<RecentSound> sounds) {

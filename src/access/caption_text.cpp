@@ -34,7 +34,7 @@ std::string_view telling_name(const Cue& cue) {
   if (name.find_first_of("[,") != std::string_view::npos) return {};
   const std::size_t dot = name.rfind('.');
   if (dot == std::string_view::npos || name.find(' ', dot) != std::string_view::npos) return name;
-  if (cue.category == Category::music || cue.category == Category::voice) return {};
+  if (cue.category.is_within(Category::music) || cue.category.is_within(Category::voice)) return {};
   name = name.substr(0, dot);
   return name.substr(0, name.find_last_not_of("0123456789 _-.()") + 1);
 }
@@ -49,14 +49,14 @@ std::string caption_from_name(std::string_view name, const Wording& wording) {
 
 std::string caption_of(const Cue& cue, const MaterialTable& materials, const Wording& wording) {
   if (!cue.caption.empty()) return std::string(cue.caption);
-  const bool struck = cue.kind == CueKind::sound && cue.category == Category::impacts && cue.material;
+  const bool struck = cue.kind == CueKind::sound && cue.category.is_within(Category::impacts) && cue.material;
   const std::string key(caption_keys[static_cast<std::size_t>(struck ? CueKind::impact : cue.kind)]);
   std::string caption = cue.material ? caption_with_material(key, materials[*cue.material], wording) : "";
   if (!caption.empty()) return caption;
   if (cue.kind != CueKind::sound) return std::string(wording.text(key));
   caption = caption_from_name(telling_name(cue), wording);
   if (!caption.empty()) return caption;
-  if (cue.category == Category::effects) return std::string(wording.text(key));
+  if (cue.category.is_within(Category::effects)) return std::string(wording.text(key));
   return access::capitalised(wording.word("category", cue.category.name()));
 }
 

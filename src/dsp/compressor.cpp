@@ -8,22 +8,30 @@
 
 namespace knell::dsp {
 
-Compressor::Compressor(int rate)
-    : attack_(share_per_quantum(0.005F, rate)),
-      release_(share_per_quantum(0.25F, rate)),
-      switch_step_(share_per_quantum(0.1F, rate)) {}
+void Compressor::jump(const std::optional<Settings>& settings) {
+  now_ = settings.value_or(Settings{});
+  squeeze_ = 1 - 1 / now_.ratio;
+  power_ = 0;
+  gain_ = gain_from_db(now_.makeup_db);
+}
 
-void Compressor::process(std::span<float* const> channels, bool on) {
-  constexpr float threshold_db = -30, lift_db = 6, ratio = 3;
-  if (!on && amount_ == 0) return;
-  amount_ = std::clamp(amount_ + (on ? switch_step_ : -switch_step_), 0.0F, 1.0F);
+void Compressor::process(std::span<float* const> channels, const std::optional<Settings>& settings, int rate) {
+  const bool idle = squeeze_ < 1e-6F && std::abs(now_.makeup_db) < 1e-4F;
+  if (!settings && idle) return jump(settings);
+  const Settings wanted = settings.value_or(Settings{now_.threshold_db, 1, now_.attack, now_.release, 0});
+  const float glide = share_per_quantum(0.03F, rate);
+  approach(now_.threshold_db, wanted.threshold_db, idle ? 1 : glide);
+  approach(now_.makeup_db, wanted.makeup_db, glide);
+  approach(squeeze_, 1 - 1 / wanted.ratio, glide);
+  now_.attack = wanted.attack;
+  now_.release = wanted.release;
+
   float power = 0;
   for (const float* channel : channels) power = std::max(power, measure({channel, quantum}).energy / quantum);
-  power_ += (std::min(power, 100.0F) - power_) * (power > power_ ? attack_ : release_);
-  const float over_db = std::max(0.0F, db_from_gain(std::sqrt(power_)) - threshold_db);
-  const float gain = gain_from_db(amount_ * (lift_db - over_db * (1 - 1 / ratio)));
-  for (float* channel : channels) scale(channel, {gain_, gain}, channel);
-  gain_ = gain;
+  approach(power_, std::min(power, 100.0F), share_per_quantum(power > power_ ? now_.attack : now_.release, rate));
+  const float over_db = std::max(0.0F, db_from_gain(std::sqrt(power_)) - now_.threshold_db);
+  const Slope gain = approach(gain_, gain_from_db(now_.makeup_db - over_db * squeeze_), 1);
+  for (float* channel : channels) scale(channel, gain, channel);
 }
 
 }  // namespace knell::dsp

@@ -74,6 +74,7 @@ void Engine::Parts::commit(double seconds, bool may_wait) {
   // A glide that lasts until the next update joins the positions with no steps between.
   const int glide_quanta = quanta_in(std::clamp(now.seconds, shortest_glide, 0.05F), settings.rate);
   categories.evaluate(now.now, now.next, glide_quanta);
+  names.check_noticed(logger);
   manager.listen(now, listeners, acoustics);
   const VoicePanner panner{output.update(now.now, host_channels.load(std::memory_order_relaxed)), settings.rate,
                            settings.air};

@@ -10,10 +10,12 @@
 
 #include "acoustics/acoustic_model.hpp"
 #include "base/logger.hpp"
+#include "engine/name_checker.hpp"
 #include "engine/output_switch.hpp"
 #include "engine/retired.hpp"
 #include "knell/engine.hpp"
 #include "knell/material.hpp"
+#include "knell/mix.hpp"
 #include "knell/physics.hpp"
 #include "knell/random.hpp"
 #include "mixer/mixer.hpp"
@@ -41,8 +43,9 @@ struct Engine::Parts {
   StreamPump streams;
   TrackPool tracks;
   VoiceTable voices;
-  CategoryTable categories;
   ParameterTable parameters;
+  CategoryTable categories{settings.rate, parameters};
+  NameChecker names;
   SoundHistory history;
   Listeners listeners;
   AcousticModel acoustics;
@@ -53,6 +56,7 @@ struct Engine::Parts {
 
   std::vector<std::shared_ptr<OutputTap>> taps;
   bool narrow_range = false;
+  std::vector<Category> mixed_categories;  // Those that the last mix listed.
   bool mix_in_update = false;
   double frames_owed = 0;  // The fraction of a frame that mixing in updates has yet to make.
   std::vector<float> unheard_mix;
@@ -71,7 +75,14 @@ struct Engine::Parts {
   void pump_unless_serviced();
   void warn_if_never_updated();
   /// A category's bus, which is added if it is new.
-  std::uint8_t bus_of(Category category);
+  std::uint8_t find_or_add_bus(Category category);
+  /// The same, for a name that the mix should have defined.
+  std::uint8_t bus_of(Category category) {
+    names.check(category, logger);
+    return find_or_add_bus(category);
+  }
+  /// All of them or, on an error, none.
+  Status set_buses(std::span<const Mix::Entry> entries);
   CategoryState& state_of(Category category) { return categories[bus_of(category)]; }
   /// The channels that a render with this argument makes, or 0 if that is impossible.
   int take_host_channels(int channels);

@@ -8,7 +8,9 @@ namespace knell {
 namespace {
 
 int usual_priority(Category category) {
-  return category == Category::music || category == Category::voice || category == Category::ui ? 1 : 0;
+  return category.is_within(Category::music) || category.is_within(Category::voice) || category.is_within(Category::ui)
+             ? 1
+             : 0;
 }
 
 /// Makes room for one more copy of a sound that has a limit, by stopping its oldest.
@@ -81,6 +83,7 @@ Voice Engine::play(const Sound& sound, const PlayOptions& options) {
   parts.choose_and_draw(voice);
   const Category category = options.category.value_or(own.category);
   voice.bus = parts.bus_of(category);
+  if (parts.names.is_on()) parts.names.define_parameters_of(*definition);
   voice.priority = options.priority.value_or(own.priority.value_or(usual_priority(category)));
   voice.spatial = options.position || options.ride_with_listener;
   voice.emitter = parts.emitter_of(own, options);
@@ -101,6 +104,7 @@ Voice Engine::play(const Sound& sound, const PlayOptions& options) {
 }
 
 Status Engine::preload(const Sound& sound) {
+  if (sound) parts_->names.define_parameters_of(*SoundAccess::definition(sound));
   return sound ? load_and_report(*SoundAccess::definition(sound), parts_->logger) : sound.preload();
 }
 

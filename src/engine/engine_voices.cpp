@@ -91,6 +91,7 @@ void Engine::set_muffling(Voice voice, std::optional<float> transmission) {
 
 void Engine::set_parameter(const Parameter& parameter, float value, float seconds) {
   if (!parts_->accept("set_parameter()", value, seconds)) return;
+  parts_->names.notice(parameter);
   const UpdateTime time = parts_->time();
   if (!parts_->parameters.set(parameter, value, time.now, time.now, time.frames(seconds)) &&
       parts_->logger.first_time(Logger::Once::no_parameter))

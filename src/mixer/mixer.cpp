@@ -83,32 +83,31 @@ void Mixer::mix_quantum(int channels) {
   const MixPlan& plan = plans_.current();
   quantum_.share = 1 / static_cast<float>(glide_left_);
   glide_left_ = std::max(1, glide_left_ - 1);
-  ducker_.advance(plan.duckings, buses_, quantum_.rate);
+  ducker_.advance(plan, buses_, quantum_.rate);
 
-  master_planes_.reset();
-  for (std::size_t bus = 1; bus < plan.buses.size(); ++bus) mix_category(plan, bus);
-  quantum_.planes = &master_planes_;
-  mix_tracks(0);
-  mix_rooms(plan.rooms, quantum_);
-  buses_[0].finish_ears(quantum_);
-  const dsp::Slope gain = buses_[0].process(plan.buses[0], ducker_.gain(0), plan.channels, quantum_);
-  output_.take(master_planes_, gain, channels, plan.narrow_range, plan.ceiling);
+  // A bus comes after its parent, so going backwards finishes each before the one that it joins.
+  for (std::size_t bus = plan.buses.size() - 1; bus > 0; --bus) {
+    const dsp::Slope gain = mix_bus(plan, bus);
+    Planes &own = buses_[bus].planes(), &parent = buses_[plan.buses[bus].parent].planes();
+    parent.claim(own.used());
+    for_each_outlet(own.used(), [&](std::size_t plane) { dsp::mix(own[plane], dsp::Route{parent[plane], gain}); });
+    own.reset();
+  }
+  const dsp::Slope gain = mix_bus(plan, 0);
+  Planes& master = buses_[0].planes();
+  output_.take(master, gain, channels, plan.narrow_range, plan.ceiling);
+  master.reset();
 
   quantum_.now += dsp::quantum;
   mixed_.store(quantum_.now, std::memory_order_release);
 }
 
-void Mixer::mix_category(const MixPlan& plan, std::size_t bus) {
-  category_planes_.reset();
-  quantum_.planes = &category_planes_;
+dsp::Slope Mixer::mix_bus(const MixPlan& plan, std::size_t bus) {
+  quantum_.planes = &buses_[bus].planes();
   mix_tracks(bus);
   mix_rooms(plan.rooms, quantum_);
   buses_[bus].finish_ears(quantum_);
-  const dsp::Slope gain = buses_[bus].process(plan.buses[bus], ducker_.gain(bus), plan.channels, quantum_);
-  master_planes_.claim(category_planes_.used());
-  for_each_outlet(category_planes_.used(), [&](std::size_t plane) {
-    dsp::mix(category_planes_[plane], dsp::Route{master_planes_[plane], gain});
-  });
+  return buses_[bus].process(plan.buses[bus], ducker_.gain(bus), plan.channels, quantum_);
 }
 
 // Flattened, since calls are a large part of what a track costs. The rare paths are marked to stay out.

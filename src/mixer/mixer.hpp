@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/triple_buffer.hpp"
-#include "mixer/bus.hpp"
+#include "mixer/bus_mixer.hpp"
 #include "mixer/ducker.hpp"
 #include "mixer/output_stage.hpp"
 #include "mixer/plan.hpp"
@@ -39,7 +39,8 @@ class Mixer {
   std::uint64_t mixed() const { return mixed_.load(std::memory_order_acquire); }
   /// The serial of the plan being played. What only older plans point to can be freed.
   std::uint64_t adopted() const { return adopted_.load(std::memory_order_acquire); }
-  const Bus& bus(std::size_t index) const { return buses_[index]; }
+  const BusMixer& bus(std::size_t index) const { return buses_[index]; }
+  const Ducker& ducker() const { return ducker_; }
 
   // The audio thread.
 
@@ -55,7 +56,8 @@ class Mixer {
   void adopt(const MixPlan& plan);
   void mix_quantum(int channels);
   void mix_tracks(std::size_t bus);
-  void mix_category(const MixPlan& plan, std::size_t bus);
+  /// Sums and processes a bus whose children have been added to it, and returns the gain still to be applied.
+  dsp::Slope mix_bus(const MixPlan& plan, std::size_t bus);
 
   TripleBuffer<MixPlan> plans_;
   std::vector<TrackStart> starts_;
@@ -69,8 +71,7 @@ class Mixer {
   std::array<std::size_t, max_categories + 1> first_entry_{};  // Of each bus, and then the end.
   int glide_left_ = 1;
   Quantum quantum_;
-  Planes master_planes_, category_planes_;
-  std::array<Bus, max_categories> buses_;
+  std::vector<BusMixer> buses_ = std::vector<BusMixer>(max_categories);
   Ducker ducker_;
   OutputStage output_;
 };

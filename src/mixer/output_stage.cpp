@@ -25,7 +25,9 @@ void OutputStage::take(const Planes& master, dsp::Slope gain, int channels, bool
 
   const auto used = std::span{out}.first(channels);
   for (float* channel : used) dsp::sanitize({channel, dsp::quantum});
-  compressor_.process(used, narrow_range);
+  constexpr dsp::Compressor::Settings narrowing{
+      .threshold_db = -30, .ratio = 3, .attack = 0.005F, .release = 0.25F, .makeup_db = 6};
+  compressor_.process(used, narrow_range ? std::optional{narrowing} : std::nullopt, rate_);
   limiter_.push(ceiling);
 }
 

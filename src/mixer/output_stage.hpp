@@ -14,7 +14,7 @@ namespace knell {
 /// Fits the master's planes to the host's channels, limits them, and hands them out in blocks of any size.
 class OutputStage {
  public:
-  explicit OutputStage(int rate) : compressor_(rate), limiter_(rate) {}
+  explicit OutputStage(int rate) : rate_(rate), limiter_(rate) {}
 
   /// True if it must `take()` a quantum before it can hand out more.
   bool is_hungry() const { return handed_out_ == dsp::quantum && limiter_.is_hungry(); }
@@ -24,6 +24,7 @@ class OutputStage {
   std::size_t hand_out(std::span<float> interleaved, int channels);
 
  private:
+  int rate_;
   dsp::Compressor compressor_;
   dsp::Limiter limiter_;
   const dsp::Limiter::Frames* finished_ = nullptr;

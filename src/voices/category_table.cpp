@@ -1,13 +1,48 @@
 #include "voices/category_table.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
+#include "knell/mix_table.hpp"
 #include "knell/voice.hpp"
+#include "mixer/bus_chain.hpp"
 
 namespace knell {
+namespace {
 
-CategoryTable::CategoryTable() {
+/// Reads the numbers of a bus's settings as the parameters stand at one frame.
+struct MixReader {
+  const ParameterTable& parameters;
+  std::uint64_t frame;
+
+  template <class Part>
+  float operator()(const Part& part, MixNumber Part::* member) const {
+    const auto& row = *std::ranges::find(mix_settings<Part>, member, &MixSetting<Part>::number);
+    const MixNumber& number = part.*member;
+    float value = number.value;
+    for (const Curve& curve : number.curves) {
+      const float read = curve.at(parameters.at(curve.parameter, frame), row.kind);
+      value = &curve == number.curves.data() ? read : combine(row.kind, value, read);
+    }
+    return std::clamp(value, static_cast<float>(row.setting.low), static_cast<float>(row.setting.high));
+  }
+};
+
+dsp::TwoPoleShape shape_of_band(const EqBand& band, const MixReader& read, int rate) {
+  using Shape = dsp::TwoPoleShape;
+  const auto make = band.shape == EqShape::bell        ? Shape::bell
+                    : band.shape == EqShape::low_shelf ? Shape::low_shelf
+                                                       : Shape::high_shelf;
+  return make(std::min(read(band, &EqBand::hz) / static_cast<float>(rate), 0.45F), read(band, &EqBand::gain_db),
+              read(band, &EqBand::q));
+}
+
+}  // namespace
+
+CategoryTable::CategoryTable(int rate, const ParameterTable& parameters) : rate_(rate), parameters_(parameters) {
   categories_.reserve(max_categories);
+  duckings_.reserve(max_duckings);
   categories_.push_back({Category::master});
   for (const Category name : built_in_categories) categories_.push_back({name});
 }
@@ -19,9 +54,20 @@ std::optional<std::uint8_t> CategoryTable::find(Category name) const {
 }
 
 std::optional<std::uint8_t> CategoryTable::find_or_add(Category name) {
-  if (const auto bus = find(name); bus || categories_.size() == max_categories) return bus;
-  categories_.push_back({name});
+  if (const auto bus = find(name); bus || categories_.size() + missing(name) > max_categories) return bus;
+  const std::uint8_t parent = *find_or_add(name.parent());
+  categories_.push_back({name, parent});
+  // Its time goes on from its parent's, so that what is asked of it before the next update is timed rightly.
+  clocks_[categories_.size() - 1] = clocks_[parent];
   return static_cast<std::uint8_t>(categories_.size() - 1);
+}
+
+void CategoryTable::set_settings(std::uint8_t bus, BusSettings settings) {
+  CategoryState& category = categories_[bus];
+  if (category.settings)
+    for (const BusDucking& old : category.settings->duck) set_ducking({bus, *find(old.by), 0, 0, old.release.value});
+  if (settings.delay && !category.delay) category.delay = std::make_shared<DelayEffect>(rate_);
+  category.settings = std::move(settings);
 }
 
 bool CategoryTable::set_ducking(const DuckingPlan& ducking) {
@@ -36,25 +82,84 @@ bool CategoryTable::set_ducking(const DuckingPlan& ducking) {
   return true;
 }
 
+float CategoryTable::low_pass_octaves(float cutoff_hz) const {
+  constexpr float lowest_hz = 10;
+  return std::log2(open_cutoff(rate_) / std::clamp(cutoff_hz, lowest_hz, open_cutoff(rate_)));
+}
+
+std::optional<float> CategoryTable::low_pass_hz(std::size_t bus, std::uint64_t now) const {
+  const float octaves = std::max(categories_[bus].chain.low_pass_octaves, categories_[bus].low_pass_octaves.at(now));
+  return octaves > 0 ? std::optional{open_cutoff(rate_) * std::exp2(-octaves)} : std::nullopt;
+}
+
+std::optional<float> CategoryTable::high_pass_hz(std::size_t bus) const {
+  const float octaves = categories_[bus].chain.high_pass_octaves;
+  return octaves > 0 ? std::optional{open_high_pass_hz * std::exp2(octaves)} : std::nullopt;
+}
+
+void CategoryTable::follow_settings(std::uint8_t bus, std::uint64_t frame) {
+  CategoryState& category = categories_[bus];
+  const BusSettings& settings = *category.settings;
+  const MixReader read{parameters_, frame};
+  category.mix_gain = gain_from_db(read(settings, &BusSettings::volume_db));
+  category.mix_pitch = read(settings, &BusSettings::pitch);
+
+  ChainPlan& chain = category.chain;
+  const float high_pass = std::clamp(read(settings, &BusSettings::high_pass), open_high_pass_hz, open_cutoff(rate_));
+  chain.high_pass_octaves = std::log2(high_pass / open_high_pass_hz);
+  chain.low_pass_octaves = low_pass_octaves(read(settings, &BusSettings::low_pass));
+  chain.drive = read(settings, &BusSettings::drive);
+  chain.eq = {};
+  for (std::size_t i = 0; i < settings.eq.size(); ++i) chain.eq[i] = shape_of_band(settings.eq[i], read, rate_);
+  chain.compressor.reset();
+  if (const auto& given = settings.compressor)
+    chain.compressor = {read(*given, &BusCompressor::threshold_db), read(*given, &BusCompressor::ratio),
+                        read(*given, &BusCompressor::attack), read(*given, &BusCompressor::release),
+                        read(*given, &BusCompressor::makeup_db)};
+  chain.delay.wet = 0;
+  if (const auto& given = settings.delay) {
+    const auto frames =
+        static_cast<std::size_t>(std::lround(read(*given, &BusDelay::time) * static_cast<float>(rate_)));
+    chain.delay = {nullptr, std::max(frames, dsp::quantum), read(*given, &BusDelay::feedback),
+                   read(*given, &BusDelay::wet)};
+  }
+  category.has_chain = category.has_chain || chain.high_pass_octaves > 0 || chain.low_pass_octaves > 0 ||
+                       chain.drive > 0 || !settings.eq.empty() || settings.compressor || settings.delay;
+
+  for (const BusDucking& given : settings.duck)
+    set_ducking({bus, *find(given.by), std::abs(read(given, &BusDucking::depth_db)), read(given, &BusDucking::attack),
+                 read(given, &BusDucking::release), read(given, &BusDucking::threshold_db)});
+}
+
 void CategoryTable::evaluate(std::uint64_t now, std::uint64_t next, int glide_quanta) {
   for (std::size_t bus = 0; bus < categories_.size(); ++bus) {
     const CategoryState& category = categories_[bus];
-    CategoryInfluence own{category.volume.highest_from(now) * category.trim(), category.pitch.at(next),
-                          category.paused};
+    if (category.settings) follow_settings(static_cast<std::uint8_t>(bus), next);
+    CategoryInfluence own{category.volume.highest_from(now) * category.trim() * category.mix_gain,
+                          category.pitch.at(next) * category.mix_pitch, category.paused};
     if (bus != 0) {
-      const CategoryInfluence& master = influences_[0];
-      own.gain *= master.gain;
-      if (category.name != Category::ui) own = {own.gain, own.pitch * master.pitch, own.paused || master.paused};
+      const CategoryInfluence& above = influences_[category.parent];
+      own.gain = std::min(own.gain * above.gain, dsp::largest_sample);
+      if (!category.has_own_time()) own = {own.gain, own.pitch * above.pitch, own.paused || above.paused};
     }
+    own.pitch = std::clamp(own.pitch, min_pitch, max_pitch);
     influences_[bus] = own;
-    clocks_[bus].update(now, next, std::clamp(own.pitch, min_pitch, max_pitch), own.paused, glide_quanta);
+    clocks_[bus].update(now, next, own.pitch, own.paused, glide_quanta);
   }
 }
 
 void CategoryTable::write(MixPlan& plan) const {
   plan.buses.clear();
-  for (const CategoryState& category : categories_)
-    plan.buses.push_back({category.volume, Fade::steady(category.trim()), category.dullness, category.effect.get()});
+  for (std::size_t bus = 0; bus < categories_.size(); ++bus) {
+    const CategoryState& category = categories_[bus];
+    plan.buses.push_back({category.parent, influences_[bus].paused, category.has_chain, category.volume,
+                          Fade::steady(category.trim()), category.mix_gain, category.chain});
+    ChainPlan& chain = plan.buses.back().chain;
+    chain.faded_low_pass_octaves = category.low_pass_octaves;
+    chain.delay.effect = category.delay.get();
+    std::ranges::transform(category.effects, chain.effects.begin(), [](const auto& effect) { return effect.get(); });
+  }
+  plan.ceiling = ceiling_;
   plan.duckings.assign(duckings_.begin(), duckings_.end());
 }
 

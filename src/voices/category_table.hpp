@@ -6,54 +6,86 @@
 #include <span>
 #include <vector>
 
+#include "knell/bus.hpp"
 #include "knell/category.hpp"
-#include "knell/output.hpp"
 #include "mixer/plan.hpp"
 #include "voices/bus_clock.hpp"
+#include "voices/parameter_table.hpp"
 
 namespace knell {
 
 struct CategoryState {
   Category name{};
+  std::uint8_t parent = 0;  ///< The master is its own.
+
+  // Set by the game's calls.
   Fade volume{}, pitch{};
-  Fade dullness = Fade::steady(0);
+  Fade low_pass_octaves = Fade::steady(0);
   float player_volume = 1;
   bool muted = false;
   bool paused = false;
-  std::shared_ptr<Effect> effect{};
+  std::vector<std::shared_ptr<Effect>> effects{};
+
+  // Its settings, and what they came to in the last update.
+  std::optional<BusSettings> settings{};
+  float mix_gain = 1, mix_pitch = 1;
+  ChainPlan chain{};
+  bool has_chain = false;
+  std::shared_ptr<DelayEffect> delay{};
 
   float trim() const { return muted ? 0 : player_volume; }
+  bool has_own_time() const { return settings && settings->own_time ? *settings->own_time : name == Category::ui; }
 };
 
-/// What a category and the master together do to each voice in it.
+/// What a category and those above it together do to each voice in it.
 struct CategoryInfluence {
   float gain = 1;  ///< The highest that it is or is fading to.
   float pitch = 1;
   bool paused = false;
 };
 
-/// The game thread's side of the buses. The master is bus 0.
+/// The game thread's side of the buses. The master is bus 0, and a bus comes after its parent.
 class CategoryTable {
  public:
-  CategoryTable();
+  CategoryTable(int rate, const ParameterTable& parameters);
 
   std::optional<std::uint8_t> find(Category name) const;
-  /// None if the table is full.
+  /// Adds its parents too. None if the table is full.
   std::optional<std::uint8_t> find_or_add(Category name);
+  /// How many buses that would add.
+  std::size_t missing(Category name) const { return find(name) ? 0 : 1 + missing(name.parent()); }
   CategoryState& operator[](std::size_t bus) { return categories_[bus]; }
+  const CategoryState& operator[](std::size_t bus) const { return categories_[bus]; }
   std::span<const CategoryState> all() const { return categories_; }
 
-  /// False if there are too many.
+  /// They must have passed `check()`, and the buses that duck it must be in the table.
+  void set_settings(std::uint8_t bus, BusSettings settings);
+  /// Replaces any between the same two buses. False if there are too many.
   bool set_ducking(const DuckingPlan& ducking);
+  /// In the order of the plan's.
+  std::span<const DuckingPlan> duckings() const { return duckings_; }
 
-  /// Works out each `influence()`, with pitch fades read at `next`, and moves each `clock()` on to `now`.
+  /// Works out each `influence()`, with pitch fades and curves read at `next`, and moves each `clock()` on to `now`.
   void evaluate(std::uint64_t now, std::uint64_t next, int glide_quanta);
   const BusClock& clock(std::size_t bus) const { return clocks_[bus]; }
   const CategoryInfluence& influence(std::size_t bus) const { return influences_[bus]; }
+  /// The cutoffs of a bus's own filters, if they are on.
+  std::optional<float> low_pass_hz(std::size_t bus, std::uint64_t now) const;
+  std::optional<float> high_pass_hz(std::size_t bus) const;
+  /// How far a low-pass at this cutoff is closed.
+  float low_pass_octaves(float cutoff_hz) const;
+
+  /// The highest true peak of the output, as a gain.
+  void set_ceiling(std::optional<float> ceiling) { ceiling_ = ceiling; }
 
   void write(MixPlan& plan) const;
 
  private:
+  void follow_settings(std::uint8_t bus, std::uint64_t frame);
+
+  int rate_;
+  const ParameterTable& parameters_;
+  std::optional<float> ceiling_;
   std::vector<CategoryState> categories_;
   std::vector<DuckingPlan> duckings_;
   std::array<CategoryInfluence, max_categories> influences_{};

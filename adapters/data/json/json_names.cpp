@@ -3,15 +3,19 @@
 #include <vector>
 
 #include "json_text.hpp"
+#include "knell/internal/mix_json.hpp"
 #include "knell/material.hpp"
 #include "knell/text.hpp"
 
 namespace knell {
 
 Category category_named(std::string_view name) {
+  const std::string_view top = name.substr(0, name.find('/')), rest = name.substr(top.size());
+  if (equal_ignoring_case(top, Category::master.name()))
+    return rest.empty() ? Category::master : category_named(rest.substr(1));
   for (const Category& known : built_in_categories)
-    if (equal_ignoring_case(name, known.name())) return known;
-  return equal_ignoring_case(name, Category::master.name()) ? Category::master : Category{name};
+    if (equal_ignoring_case(top, known.name())) return Category{std::string{known.name()}.append(rest)};
+  return Category{name};
 }
 
 std::string unknown_material_text(std::string_view name, const MaterialTable& table) {
@@ -21,15 +25,18 @@ std::string unknown_material_text(std::string_view name, const MaterialTable& ta
   return "unknown material " + in_quotes(name) + suggestion(name, known);
 }
 
-bool read_category(const JsonValue& value, Category& category) {
-  std::string name;
-  if (!value.read(name)) return false;
+bool read_category_name(const JsonValue& place, std::string_view name, Category& category) {
   if (name.empty() || name.size() > Category::longest_name) {
-    value.fail("a category's name takes 1 to " + std::to_string(Category::longest_name) + " bytes");
+    place.fail("a category's name takes 1 to " + std::to_string(Category::longest_name) + " bytes");
     return false;
   }
   category = category_named(name);
   return true;
+}
+
+bool read_category(const JsonValue& value, Category& category) {
+  std::string name;
+  return value.read(name) && read_category_name(value, name, category);
 }
 
 bool read_output_mode(const JsonValue& value, OutputMode& mode) {

@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "knell/data.hpp"
+#include "knell/engine.hpp"
+#include "knell/mix_file.hpp"
 #include "knell/sound_file.hpp"
 #include "knell/text.hpp"
 
@@ -80,11 +82,15 @@ struct SoundLibrary::State {
     FileStamp stamp{path};
     std::optional<std::string> prefix{};  ///< For a folder: what starts the names of its sounds.
     std::set<Entry*> users{};
+    bool affects_mix = false;
   };
 
   State(std::filesystem::path root, LibraryOptions chosen) : folder(std::move(root)), options(std::move(chosen)) {
+    if (options.engine != nullptr) options.materials = &options.engine->materials();
+    if (options.materials != nullptr) materials_before_mix = *options.materials;
     if (const Status readable = check_folder(); !readable) log(LogLevel::error, readable.error().message);
     add_folder(folder, "");
+    watch(folder).affects_mix = true;
     load_due();
   }
 
@@ -94,7 +100,10 @@ struct SoundLibrary::State {
   }
 
   void log(LogLevel level, std::string_view message) const {
-    if (options.log) options.log(level, message);
+    if (options.log)
+      options.log(level, message);
+    else if (options.engine != nullptr)
+      options.engine->log(level, message);
   }
 
   Entry& entry(std::string_view name) {
@@ -147,8 +156,50 @@ struct SoundLibrary::State {
   void look_at(Watched& one) {
     if (!one.stamp.update(one.path)) return;
     if (one.prefix) scan(one);
+    mix_is_due |= one.affects_mix;
     // Each finds out anew what it depends on.
     for (Entry* user : std::exchange(one.users, {})) mark_due(*user);
+  }
+
+  /// The folder's mix, or none if it has no such file.
+  Result<std::optional<Mix>> read_mix(AudioCache& audio) {
+    if (!check_folder()) return std::optional<Mix>{};
+    const Result<std::filesystem::path> file = mix_file_in(folder);
+    if (!file) return file.error();
+    if (file->empty()) return std::optional<Mix>{};
+    const auto on_file = [&](const std::filesystem::path& used) { watch(used).affects_mix = true; };
+    Result<Mix> fresh = load_mix(
+        *file,
+        {.materials = &materials_before_mix, .on_file = on_file, .audio = &audio, .load_audio = options.load_audio});
+    if (!fresh) return fresh.error();
+    if (const Status set = options.engine != nullptr ? options.engine->set_mix(*fresh) : Status{}; !set)
+      return Error{to_utf8(*file) + ": " + set.error().message};
+    return std::optional{*std::move(fresh)};
+  }
+
+  void reload_mix(AudioCache& audio) {
+    Result<std::optional<Mix>> fresh = read_mix(audio);
+    const bool is_known_fault = !fresh && !mix_status && mix_status.error().message == fresh.error().message;
+    mix_status = fresh ? Status{} : fresh.error();
+    if (!fresh && !is_known_fault)
+      log(LogLevel::error, fresh.error().message + (mix ? "; the last good mix stays" : ""));
+    if (!fresh || !*fresh) return;
+    // A material's own recordings are no part of the sounds that name it.
+    const auto bare = [](MaterialDesc material) {
+      material.impact = material.footstep = {};
+      return material;
+    };
+    const bool same_materials =
+        mix ? std::ranges::equal(mix->materials, (*fresh)->materials, {}, bare, bare) : (*fresh)->materials.empty();
+    mix = *std::move(fresh);
+    if (same_materials) return;
+    if (options.engine == nullptr) {
+      if (options.materials != &own_materials) own_materials = materials_before_mix;
+      options.materials = &own_materials;
+      for (const MaterialDesc& material : mix->materials) own_materials.set(material);
+    }
+    for (auto& [name, sound] : entries)
+      if (!sound.file.empty() && is_sound_file_name(sound.file) && file_info(sound.file)) mark_due(sound);
   }
 
   bool load(Entry& sound, AudioCache& audio) {
@@ -157,6 +208,8 @@ struct SoundLibrary::State {
         sound.file,
         {.materials = options.materials, .on_file = on_file, .audio = &audio, .load_audio = options.load_audio});
     const Status loaded = fresh.preload();
+    // The engine learns its parameters' names, and says its warnings now.
+    if (loaded && options.engine != nullptr) static_cast<void>(options.engine->preload(fresh));
     if (loaded || !sound.has_loaded) sound.sound.replace_with(fresh);
     if (!loaded) log(LogLevel::error, loaded.error().message + (sound.has_loaded ? "; the last good sound stays" : ""));
     sound.status = loaded || file_info(sound.file) ? loaded : Status{};
@@ -165,9 +218,10 @@ struct SoundLibrary::State {
   }
 
   std::vector<std::string> load_due() {
+    AudioCache audio;
+    if (std::exchange(mix_is_due, false)) reload_mix(audio);
     std::ranges::sort(due, SoundNameOrder{}, &Entry::name);
     std::vector<std::string> loaded;
-    AudioCache audio;
     for (Entry* sound : std::exchange(due, {})) {
       sound->is_due = false;
       if (load(*sound, audio)) loaded.push_back(sound->name);
@@ -183,6 +237,12 @@ struct SoundLibrary::State {
   std::map<std::filesystem::path::string_type, Watched*> watched_by_path;
   std::set<std::filesystem::path> real_folders;
   std::size_t next_watched = 0;
+
+  MaterialTable materials_before_mix;
+  MaterialTable own_materials;  ///< With the mix's, if there is no engine to hold them.
+  std::optional<Mix> mix;
+  Status mix_status;
+  bool mix_is_due = true;
 };
 
 SoundLibrary::SoundLibrary(std::filesystem::path folder, LibraryOptions options)
@@ -193,10 +253,13 @@ SoundLibrary& SoundLibrary::operator=(SoundLibrary&&) noexcept = default;
 
 Status SoundLibrary::status() const {
   if (Status readable = state_->check_folder(); !readable) return readable;
+  if (!state_->mix_status) return state_->mix_status;
   for (const auto& [name, entry] : state_->entries)
     if (!entry.status) return entry.status;
   return {};
 }
+
+const std::optional<Mix>& SoundLibrary::mix() const { return state_->mix; }
 
 std::vector<std::string> SoundLibrary::names() const {
   std::vector<std::string> names;

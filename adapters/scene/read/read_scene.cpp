@@ -3,6 +3,7 @@
 #include "knell/engine.hpp"
 #include "knell/files.hpp"
 #include "knell/internal/json.hpp"
+#include "knell/mix_file.hpp"
 #include "reading.hpp"
 
 namespace knell {
@@ -65,6 +66,21 @@ void list_sounds(const JsonValue& value, Reading& reading) {
   for (const auto& [key, definition] : entries) reading.named_sounds.emplace(key, Reading::NamedSound{definition});
 }
 
+void read_scene_mix(const JsonValue& value, const SoundReader& sounds, Reading& reading) {
+  Scene& scene = reading.scene;
+  if (value.is_object()) {
+    scene.mix = read_mix(value, scene.materials, sounds, false);
+  } else if (!value.is_null() && value.read(scene.mix_file)) {
+    scene.mix_file = reading.folder / scene.mix_file;
+    Result<Mix> loaded = load_mix(scene.mix_file, {.materials = &scene.materials, .audio = &scene.audio});
+    if (!loaded) return value.fail(loaded.error().message);
+    scene.mix = *std::move(loaded);
+    for (const MaterialDesc& material : scene.mix->materials) scene.materials.set(material);
+  }
+  // They are among the scene's now, which may change them further.
+  if (scene.mix) scene.mix->materials.clear();
+}
+
 void take_loaded_files(const Scene& earlier, Reading& reading) {
   reading.scene.audio = earlier.audio;
   for (const ScenePiece& piece : earlier.geometry)
@@ -84,7 +100,11 @@ void read_scene_keys(JsonObject& keys, Reading& reading) {
 
   // A material may name a sound and a sound a material, so each sound loads when it is first needed.
   list_sounds(keys["sounds"], reading);
-  read_materials(keys["materials"], reading);
+  const SoundReader sounds = [&](const JsonValue& value, const std::string& place) {
+    return read_sound(value, reading, place);
+  };
+  read_scene_mix(keys["mix"], sounds, reading);
+  read_materials(keys["materials"], scene.materials, sounds);
   for (const auto& entry : reading.named_sounds) named_sound(entry.first, reading);
 
   reading.names["listener"].push_back({});

@@ -66,40 +66,6 @@ void read_start(const JsonValue& value, SceneStart& start) {
   }
 }
 
-bool read_bands(const JsonValue& value, Bands& bands, float low, float high) {
-  if (!value.is_array()) {
-    float number = 0;
-    const bool found = value.read(number, low, high);
-    if (found) bands = all_bands(number);
-    return found;
-  }
-  const std::vector<JsonValue> items = value.items();
-  if (items.size() != band_count) {
-    value.fail("expected one number, or seven for the octaves from 125 Hz to 8 kHz, not " +
-               std::to_string(items.size()));
-    return false;
-  }
-  for (std::size_t band = 0; band < band_count; ++band) items[band].read(bands[band], low, high);
-  return true;
-}
-
-bool read_material(const JsonValue& value, const MaterialTable& table, Material& material) {
-  if (value.is_number()) {
-    std::uint16_t id = 0;
-    const bool found = value.read(id, 0, static_cast<std::uint16_t>(table.size() - 1));
-    if (found) material = static_cast<Material>(id);
-    return found;
-  }
-  std::string name;
-  if (!value.read(name)) return false;
-  if (const std::optional<Material> found = table.find(name)) {
-    material = *found;
-    return true;
-  }
-  value.fail(unknown_material_text(name, table));
-  return false;
-}
-
 void read_name(const JsonValue& value, Reading& reading, SceneTarget target, std::string& name) {
   if (!value.read(name) || name.empty()) return;
   if (name == "listener") value.fail("that name is the listener's own");

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "knell/internal/json.hpp"
+#include "knell/internal/mix_json.hpp"
 #include "knell/scene.hpp"
 
 namespace knell::scene_file {
@@ -41,9 +42,6 @@ bool read_direction(const JsonValue& value, Vec3& direction);
 bool read_seconds(const JsonValue& value, double& seconds);
 /// A time, or null for "when the timeline says".
 void read_start(const JsonValue& value, SceneStart& start);
-/// One number for every band, or seven.
-bool read_bands(const JsonValue& value, Bands& bands, float low, float high);
-bool read_material(const JsonValue& value, const MaterialTable& table, Material& material);
 /// Lets the timeline find `target` by the name.
 void read_name(const JsonValue& value, Reading& reading, SceneTarget target, std::string& name);
 /// A key of `sounds`, or a sound itself, which `place` then names in errors. Null is no sound.
@@ -52,7 +50,6 @@ Sound named_sound(const std::string& key, Reading& reading);
 
 // Parts, in the order in which they must be read.
 
-void read_materials(const JsonValue& value, Reading& reading);
 void read_geometry(const JsonValue& value, Reading& reading);
 void read_emitters(const JsonValue& value, Reading& reading);
 void read_bodies(const JsonValue& value, Reading& reading);

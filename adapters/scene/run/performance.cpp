@@ -45,6 +45,7 @@ Status Performance::prepare() {
     if (!is_there && engine.set_material(material) != static_cast<Material>(id))
       return Error{"the engine already has added materials that are not the scene's"};
   }
+  if (Status mixed = scene.mix ? engine.set_mix(*scene.mix) : Status{}; !mixed) return mixed;
   engine.acoustics().set_settings(scene.acoustics);
   engine.acoustics().set_room(scene.room);
   if (Status built = stage.build(); !built) return built;

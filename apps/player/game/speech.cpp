@@ -50,8 +50,9 @@ void Speech::say(const std::string& text) {
 void Speech::play(const QString& file) {
   const Sound words = load_audio(file.toStdU16String(), Storage::memory, {.category = category, .priority = 10});
   if (const Status loaded = words.preload(); !loaded) return report_("Cannot speak: " + loaded.error().message);
+  static_cast<void>(engine_.bus(category).set({}));  // No mix lists it, and yet it is no misspelling.
   for (const Category other : engine_.categories()) {
-    if (other != category) engine_.set_ducking(other, {.by = category});
+    if (other != category && other.parent() == Category::master) engine_.set_ducking(other, {.by = category});
   }
   // The window shows the words itself, so they need no caption.
   voice_ = engine_.play(words, {.kind = CueKind::earcon});

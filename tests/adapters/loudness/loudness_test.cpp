@@ -77,6 +77,30 @@ TEST(Loudness, AgreesWithLibebur128AtAnyRateLayoutAndLevel) {
   }
 }
 
+TEST(Ceiling, HoldsTheTruePeakAndLeavesAQuieterMixAlone) {
+  // Samples on either side of each crest, 3 dB under it; then noise, square waves and clicks.
+  Signal crests(24000), squares(24000), clicks(24000);
+  for (std::size_t i = 0; i < crests.size(); ++i) {
+    crests[i] = i / 2 % 2 == 0 ? 0.85F : -0.85F;
+    squares[i] = i / 37 % 2 == 0 ? 3 : -3;
+    clicks[i] = i % 3967 < 2 ? static_cast<float>(i) / 2000 : 0;
+  }
+  for (const Signal& signal : {crests, white_noise(0.5, 48000, 4), squares, clicks}) {
+    for (const float ceiling : {-1.0F, -9.0F}) {
+      Rig rig;
+      rig.engine.set_ceiling(ceiling);
+      rig.engine.play(mono_sound(signal));
+      const float true_peak = by_libebur128(rig.run(0.6).interleaved, 2, 48000).true_peak_db;
+      EXPECT_LE(true_peak, ceiling);
+      EXPECT_GT(true_peak, ceiling - 1);
+    }
+  }
+  Rig rig;
+  rig.engine.set_ceiling(-1);
+  rig.engine.play(looping_tone(1000, 0.85));
+  EXPECT_EQ(largest_difference(rig.run(0.2).left(), sine(1000, 0.2, 48000, 0.85)), 0);
+}
+
 TEST(Loudness, AgreesWithLibebur128OnTheCorpus) {
   KNELL_SKIP_WITHOUT_CORPUS();
   int measured = 0;

@@ -151,7 +151,7 @@ TEST(SoundDesc, FaultsAreNamed) {
            {R"("impact":{"strength":7})", "impact.strength: must be from 0 to 1"},
            {R"("file":"a.wav","loop_start":2,"loop_end":1)", "after the loop's start"},
            {R"("file":"a.wav","min_distance":5,"max_distance":2)", "less than min_distance"},
-           {R"("file":"a.wav","category":"")", "1 to 31 bytes"},
+           {R"("file":"a.wav","category":"")", "1 to 63 bytes"},
            {R"("variations":[])", "no variations"},
            {R"("variations":[3])", "variations[0]: expected a sound"},
            {R"("variations":[)" + nested + "]", "nested more than 8 deep"},

@@ -3,38 +3,40 @@
 #include <array>
 #include <atomic>
 
-#include "dsp/two_pole.hpp"
+#include "mixer/bus_chain.hpp"
 #include "mixer/fade.hpp"
 #include "mixer/plan.hpp"
 #include "mixer/quantum.hpp"
 
 namespace knell {
 
-/// What happens to a category's sounds once they are summed: low-pass, effect, volume and metering.
-class Bus {
+/// The audio thread's side of a bus: the sum of its sounds and its children, then its chain, volume and meter.
+class BusMixer {
  public:
+  Planes& planes() { return planes_; }
   /// Lets the spatializers add what this bus's sources share. Call it after the last of them.
   void finish_ears(Quantum& quantum);
-  /// Processes `quantum.planes`, and returns the gain still to be applied to them. `ducking` is a further gain.
+  /// Processes its planes, and returns the gain still to be applied to them. `ducking` is a further gain.
   dsp::Slope process(const BusPlan& plan, dsp::Slope ducking, int channels, Quantum& quantum);
 
-  /// Of the last quantum, after its gain.
-  float latest_peak() const { return latest_peak_; }
+  /// Of the last quantum: its gain, and after that its power, as the mean of two channels.
+  float latest_gain() const { return latest_gain_; }
+  float latest_power() const { return latest_power_; }
   /// Any thread.
   float peak() const { return peak_.load(std::memory_order_relaxed); }
   float power() const { return power_.load(std::memory_order_relaxed); }
 
  private:
-  void low_pass(dsp::Slope dullness, Quantum& quantum);
-  void meter(float gain, Quantum& quantum);
+  void meter(const Quantum& quantum);
 
-  FadeFollower volume_, trim_, dullness_;
+  FadeFollower volume_, trim_;
+  MixGlide mix_gain_{1};
   bool sounding_ = false;
   std::array<int, outlet::ears> ears_tail_{};
-  outlet::Mask filtering_ = 0;  // The planes whose filters are ringing.
-  std::array<dsp::TwoPoleSweep::State, outlet::planes> filters_{};
-  float latest_peak_ = 0;
+  float latest_gain_ = 1, latest_power_ = 0;
   std::atomic<float> peak_{0}, power_{0};
+  BusChain chain_;
+  Planes planes_;
 };
 
 }  // namespace knell

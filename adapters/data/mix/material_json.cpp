@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "reading.hpp"
+#include "knell/internal/mix_json.hpp"
 
-namespace knell::scene_file {
+namespace knell {
 namespace {
 
 /// "roof_tile" gives "Roof tile".
@@ -44,8 +44,8 @@ void read_transmission(const JsonValue& value, MaterialDesc& material) {
   }
 }
 
-MaterialDesc read_material_keys(JsonObject& keys, const std::string& name, Reading& reading) {
-  const MaterialTable& table = reading.scene.materials;
+MaterialDesc read_material_keys(JsonObject& keys, const std::string& name, const MaterialTable& table,
+                                const SoundReader& read_sound) {
   const std::optional<Material> replaced = table.find(name);
   Material base = replaced.value_or(Material::standard);
   read_material(keys["base"], table, base);
@@ -62,24 +62,64 @@ MaterialDesc read_material_keys(JsonObject& keys, const std::string& name, Readi
   keys["restitution"].read(material.restitution, 0, 1);
   keys["friction"].read(material.friction, 0, 10);
   read_timbre(keys, material.timbre);
-  if (const JsonValue sound = keys["impact"])
-    material.impact = read_sound(sound, reading, "materials." + name + ".impact");
+  if (const JsonValue sound = keys["impact"]) material.impact = read_sound(sound, "materials." + name + ".impact");
   if (const JsonValue sound = keys["footstep"])
-    material.footstep = read_sound(sound, reading, "materials." + name + ".footstep");
+    material.footstep = read_sound(sound, "materials." + name + ".footstep");
   return material;
 }
 
 }  // namespace
 
-void read_materials(const JsonValue& value, Reading& reading) {
-  MaterialTable& table = reading.scene.materials;
-  for (const auto& entry : value.entries()) {
-    const std::string name{entry.first};
-    if (name.empty()) return entry.second.fail("a material needs a name");
-    if (table.size() == MaterialTable::capacity && !table.find(name))
-      return value.fail("a scene holds at most " + std::to_string(MaterialTable::capacity) + " materials");
-    entry.second.read_object([&](JsonObject& keys) { table.set(read_material_keys(keys, name, reading)); });
+bool read_bands(const JsonValue& value, Bands& bands, float low, float high) {
+  if (!value.is_array()) {
+    float number = 0;
+    const bool found = value.read(number, low, high);
+    if (found) bands = all_bands(number);
+    return found;
   }
+  const std::vector<JsonValue> items = value.items();
+  if (items.size() != band_count) {
+    value.fail("expected one number, or seven for the octaves from 125 Hz to 8 kHz, not " +
+               std::to_string(items.size()));
+    return false;
+  }
+  for (std::size_t band = 0; band < band_count; ++band) items[band].read(bands[band], low, high);
+  return true;
 }
 
-}  // namespace knell::scene_file
+bool read_material(const JsonValue& value, const MaterialTable& table, Material& material) {
+  if (value.is_number()) {
+    std::uint16_t id = 0;
+    const bool found = value.read(id, 0, static_cast<std::uint16_t>(table.size() - 1));
+    if (found) material = static_cast<Material>(id);
+    return found;
+  }
+  std::string name;
+  if (!value.read(name)) return false;
+  if (const std::optional<Material> found = table.find(name)) {
+    material = *found;
+    return true;
+  }
+  value.fail(unknown_material_text(name, table));
+  return false;
+}
+
+std::vector<MaterialDesc> read_materials(const JsonValue& value, MaterialTable& table, const SoundReader& read_sound) {
+  std::vector<MaterialDesc> materials;
+  for (const auto& entry : value.entries()) {
+    const std::string name{entry.first};
+    if (name.empty()) {
+      entry.second.fail("a material needs a name");
+    } else if (table.size() == MaterialTable::capacity && !table.find(name)) {
+      value.fail("there can be at most " + std::to_string(MaterialTable::capacity) + " materials");
+      break;
+    } else {
+      entry.second.read_object([&](JsonObject& keys) {
+        materials.push_back(table[table.set(read_material_keys(keys, name, table, read_sound))]);
+      });
+    }
+  }
+  return materials;
+}
+
+}  // namespace knell
