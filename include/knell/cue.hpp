@@ -28,6 +28,8 @@ struct Cue {
   float distance = 0;          ///< Metres, along the way that it travels.
   /// Seconds at its present pitch, by which speech is paged. Both are 0 for a loop or a live sound.
   float played = 0, remaining = 0;
+  Voice played_as{};              ///< What `play()` returned. A repeat or a release layer has a `voice` of its own.
+  std::uint64_t start_frame = 0;  ///< On `Engine::clock()`.
 };
 
 }  // namespace knell

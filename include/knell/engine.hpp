@@ -80,7 +80,9 @@ class Engine {
   Voice play(const Sound& sound, const PlayOptions& options = {});
   /// Makes the sound's samples now, and logs its error or warnings.
   Status preload(const Sound& sound);
-  void stop(Voice voice, float fade = 0);
+  void stop(Voice voice, float fade = 0, const When& when = {});
+  /// Ends its repeats and leaves its loops, plays what is left, and starts its `on_release` layers.
+  void release(Voice voice, const When& when = {});
   void pause(Voice voice);
   void resume(Voice voice);
   void seek(Voice voice, double seconds);
@@ -101,12 +103,26 @@ class Engine {
   /// Muffles it as a wall that passes this share (0 to 1) would, in place of the level's own walls and ways.
   void set_muffling(Voice voice, std::optional<float> transmission);
 
+  /// The beats and markers that came within about two updates of being heard in the last update, each once, in order.
+  std::span<const MarkerEvent> markers() const;
+  /// Those that are playing, in the order that they were played.
+  std::vector<Voice> voices() const;
+  /// For a voice that ended lately it says why, and for a null one why the last `play()` was refused.
+  VoiceInfo inspect(Voice voice) const;
+  /// A voice's state as of the last update, for a saved game. Empty if it has ended.
+  std::vector<std::byte> save(Voice voice) const;
+  /// Goes on from there with the same variation, pitch and frame. It fails if the sound has other parts.
+  Result<Voice> restore(const Sound& sound, std::span<const std::byte> state);
+
   // Parameters, which the curves of sounds and buses follow. Each is 0 until it is set.
 
   /// It moves evenly to `value` over `seconds`.
-  void set_parameter(const Parameter& parameter, float value, float seconds = 0);
+  void set_parameter(const Parameter& parameter, float value, float seconds = 0, const When& when = {});
+  /// A voice's own value wins over the engine's.
+  void set_parameter(Voice voice, const Parameter& parameter, float value, float seconds = 0, const When& when = {});
   /// Where it has got to.
   float parameter(const Parameter& parameter) const;
+  float parameter(Voice voice, const Parameter& parameter) const;
 
   // Categories. `Category::master` stands for all of them, and any other for its children too.
 

@@ -132,6 +132,10 @@ void for_each_setting(Visit visit) {
                 1, 256, "Beats a bar", "", time, part}, &S::beats_per_bar);
   visit(Setting{"markers", "Moments that the game is told of. One with a caption is a timed subtitle.",
                 0, any, "Markers", "s", time, part}, &S::markers);
+  visit(Setting{"travels", "It arrives as late as its way is long, at 343 m/s.",
+                0, 1, "Travels", "", space}, &S::travels, &P::travels);
+  visit(Setting{"occlusion", "The share of what walls and corners take that applies to it. Less keeps dialogue audible.",
+                0, 1, "Occlusion", "", space, voice, {0, 1}}, &S::occlusion, &P::occlusion);
   // clang-format on
 }
 

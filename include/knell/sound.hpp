@@ -84,8 +84,11 @@ struct SoundSettings {
   int beats_per_bar = 4;
   std::vector<Marker> markers{};
   SoundCurves curves{};
-  bool ambix = false;  ///< Its first four channels are an AmbiX sound field. An `.amb` file needs no setting.
+  bool ambix = false;    ///< Its first four channels are an AmbiX sound field. An `.amb` file needs no setting.
+  bool travels = false;  ///< It arrives as late as its way is long.
+  float occlusion = 1;   ///< The share of what walls and corners take that applies to it.
 
+  bool repeats() const { return repeat || !curves.repeat.empty(); }
   friend bool operator==(const SoundSettings&, const SoundSettings&) = default;
 };
 
@@ -124,6 +127,10 @@ class Sound {
   const SoundSettings& settings() const;
   /// Its variations or layers.
   std::vector<Sound> parts() const;
+  /// True if it or a part repeats, has a release layer or (with `loops`) loops, and so plays until it is released.
+  bool goes_on(bool loops = true) const;
+  /// True if it or a part has a `bpm`.
+  bool has_tempo() const;
   /// Another sound that shares these samples.
   Sound with(SoundSettings settings) const;
   /// The same, with a remark that an engine logs once when it first meets the sound.
@@ -136,9 +143,10 @@ class Sound {
   Status preload() const;
   /// True once the samples are made, or have failed. A play while another thread is making them starts when they are.
   bool is_ready() const;
-  /// Preloads. The loop is what would apply if the sound looped. A sound of parts answers for its first.
+  /// Preloads. The loop is what would apply if the sound looped. Variations answer for their first choice.
   Result<AudioFormat> format() const;
-  /// Preloads, and opens the sound's own samples: every channel, with no volume or pitch applied.
+  /// Preloads, and opens the sound's own samples: every channel, with no volume or pitch applied. For layers, they
+  /// are the mix of a play that is released at once.
   Result<std::unique_ptr<Decoder>> open() const;
   /// All that `open()` gives, at once.
   Result<Samples> samples() const;

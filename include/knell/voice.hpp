@@ -2,7 +2,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "knell/category.hpp"
 #include "knell/falloff.hpp"
@@ -34,6 +37,17 @@ struct Cone {
 /// What made a sound, for captions and reports.
 enum class CueKind : std::uint8_t { sound, impact, breakage, roll, slide, footstep, earcon, ping };
 
+enum class Boundary : std::uint8_t { beat, bar, end };
+
+/// The moment at which a play, stop, release or parameter change takes effect, to the sample. By default, at once.
+struct When {
+  /// It waits for the first of these in the voice `of`, from `frame` on. A loop's end is that of its present pass. If
+  /// the voice has ended, there is nothing to wait for.
+  std::optional<Boundary> at_next{};
+  Voice of{};
+  std::uint64_t frame = 0;  ///< On `Engine::clock()`.
+};
+
 /// Whatever is left unset comes from the sound's own settings.
 struct PlayOptions {
   std::optional<Vec3> position{};  ///< None: not spatial.
@@ -62,6 +76,42 @@ struct PlayOptions {
   std::optional<Material> material{};
   std::string_view caption{};  ///< Copied.
   std::optional<Interval> repeat{};
+  std::span<const ParameterValue> parameters{};  ///< Its own first values. Copied.
+  When when{};
+  std::optional<bool> travels{};
+  std::optional<float> occlusion{};
+};
+
+/// A beat or a marker that is about to be heard.
+struct MarkerEvent {
+  enum class Kind : std::uint8_t { beat, bar, marker };  ///< A bar stands for its first beat.
+
+  Voice voice{};
+  Kind kind = Kind::marker;
+  std::string_view name{}, caption{};  ///< A marker's. Valid until the next update.
+  std::int64_t bar = 0;                ///< A beat's, from 0 at the sound's start.
+  int beat = 0;                        ///< Within its bar, from 0.
+  std::uint64_t frame = 0;             ///< On `Engine::clock()`.
+  double seconds = 0;  ///< Until it is rendered; `Device::latency()` follows that. Negative after a stalled frame.
+};
+
+/// All about one voice, to find out why it cannot be heard.
+struct VoiceInfo {
+  struct Stage {
+    std::string_view name{};  ///< Lasts as long as the program.
+    float gain_db = 0;        ///< -200 is silence.
+  };
+
+  bool playing = false;  ///< If not, only `why` is set.
+  bool mixed = false;
+  std::string name{};  ///< Its sound's.
+  Category category{};
+  std::optional<Vec3> position{};
+  double time = 0;                           ///< As `Engine::playback_position()`.
+  std::vector<ParameterValue> parameters{};  ///< Its own, and those that its curves follow.
+  std::vector<Stage> stages{};               ///< From its samples to the output.
+  float gain_db = 0;                         ///< Their sum.
+  std::string why{};                         ///< One sentence that names what takes most from it.
 };
 
 struct VoiceStats {

@@ -29,8 +29,8 @@ EngineSettings within_limits(EngineSettings settings, Logger& logger) {
   return settings;
 }
 
-/// Every voice can be fading out while as many new ones start.
-std::size_t track_slots_for(int voices) { return 2 * static_cast<std::size_t>(voices) + 16; }
+/// Every voice can be fading out while a whole budget of layers starts.
+std::size_t track_slots_for(int voices) { return layer_budget(voices) + static_cast<std::size_t>(voices) + 16; }
 
 }  // namespace
 
@@ -43,7 +43,7 @@ Engine::Parts::Parts(EngineSettings given)
       voices(settings.emitters),
       listeners(settings.space),
       acoustics(settings.emitters, settings.seed, settings.space, materials),
-      manager(settings.emitters, settings.voices, voices, categories, tracks, logger),
+      manager(settings.emitters, settings.voices, {voices, categories, tracks, parameters, history, random, logger}),
       rooms(settings.rate, static_cast<std::uint32_t>(mixer.strip_slots())),
       output(settings.mode, {settings.rate, dsp::quantum, mixer.strip_slots() + room_sources, max_categories}, retired,
              logger),
@@ -54,8 +54,9 @@ Engine::Parts::Parts(EngineSettings given)
 }
 
 UpdateTime Engine::Parts::time(float seconds) const {
-  UpdateTime time{.now = mixer.mixed(), .seconds = seconds, .rate = settings.rate};
+  UpdateTime time{.now = mixer.mixed(), .rendered = mixer.rendered(), .seconds = seconds, .rate = settings.rate};
   time.next = time.now + std::max<std::uint64_t>(time.frames(seconds), 1);
+  time.soon = time.next + std::max(time.next - time.now, time.frames(0.03));
   return time;
 }
 

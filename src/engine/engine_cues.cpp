@@ -1,5 +1,7 @@
 // Cues, which are made only when a game asks for them.
 
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "engine/engine_parts.hpp"
@@ -8,10 +10,12 @@ namespace knell {
 
 Cue Engine::Parts::cue_of(const VoiceState& voice, const Arrival& arrival) {
   const SoundSettings& own = voice.sound->settings;
-  std::string_view caption = voices.caption_of(voice);
-  if (caption.empty()) caption = own.caption.empty() ? voice.chosen->settings.caption : own.caption;
+  std::string_view caption = voices.caption_of(voice.played());
+  if (caption.empty()) caption = voice.caption;
   const bool is_new = manager.has_just_begun(voice);
-  const float volume = is_new ? voice.volume.highest_from(last_update.now) : voice.volume.at(last_update.next);
+  const BusClock& clock = categories.clock(voice.bus);
+  const float volume = is_new ? voice.volume.highest_from(voice.heard_time(clock.now()))
+                              : voice.volume.at(voice.heard_time(static_cast<double>(clock.next())));
   Cue cue{.voice = voice.handle,
           .kind = voice.kind,
           .category = categories[voice.bus].name,
@@ -19,14 +23,30 @@ Cue Engine::Parts::cue_of(const VoiceState& voice, const Arrival& arrival) {
           .material = voice.material,
           .caption = caption,
           .name = own.name,
-          .loudness = manager.level_now(voice) * voice.own_gain * volume * arrival.gain,
+          .loudness = manager.level_now(voice, last_update) * volume * arrival.gain,
           .began = is_new};
   cue.muffled = arrival.muffled;
-  if (const Playhead& playhead = voice.playhead; playhead.timeline.end() != endless) {
+  cue.played_as = voice.played().handle;
+  cue.start_frame = voice.start_frame;
+  for (const Layer& layer : voice.layers) {
+    const Playhead& playhead = layer.playhead;
+    if (playhead.timeline.end() == endless) continue;
     const double frames_a_second = playhead.step * settings.rate;
-    cue.played = static_cast<float>(playhead.position / frames_a_second);
-    cue.remaining =
+    const auto played =
+        static_cast<float>((playhead.position - static_cast<double>(playhead.timeline.first())) / frames_a_second);
+    const auto remaining =
         static_cast<float>((static_cast<double>(playhead.timeline.end()) - playhead.position) / frames_a_second);
+    if (played + remaining > cue.played + cue.remaining)
+      std::tie(cue.played, cue.remaining) = std::pair{played, remaining};
+  }
+  for (const Score& score : voice.scores) {
+    if (!score.has_markers) continue;
+    const auto line = manager.ruler(score, voice, last_update)
+                          .subtitle_at(std::max(last_update.now, voice.start_frame), settings.rate);
+    if (!line) continue;
+    cue.caption = line->text;
+    cue.played = static_cast<float>(line->played);
+    cue.remaining = static_cast<float>(line->remaining);
   }
   if (!voice.spatial) return cue;
 

@@ -26,11 +26,6 @@
 
 namespace knell {
 
-/// Louder than this is a mistake, and is held here so that nothing overflows.
-inline constexpr float highest_gain = 1e4F;
-/// Likewise for each factor of a pitch. Only their product is held within `max_pitch`.
-inline constexpr float highest_pitch_factor = 1e3F;
-
 struct Engine::Parts {
   explicit Parts(EngineSettings given);
 
@@ -61,6 +56,7 @@ struct Engine::Parts {
   double frames_owed = 0;  // The fraction of a frame that mixing in updates has yet to make.
   std::vector<float> unheard_mix;
   std::uint64_t refused = 0;  // Plays that found no emitter free.
+  Ending last_refusal = Ending::unknown;
   UpdateTime last_update;
   std::vector<Cue> cues, began;
   bool cues_are_current = false, began_is_current = false;
@@ -89,16 +85,18 @@ struct Engine::Parts {
   /// The space that the game gives an emitter's points in.
   Space space_of(bool rides_with_listener) const { return rides_with_listener ? Space{} : settings.space; }
 
-  /// Picks among variations, and gathers the volume and pitch of each sound on the way.
-  void choose_and_draw(VoiceState& voice);
+  /// A new voice of the sound, yet to be arranged. Null if every emitter is taken.
+  VoiceState* add_voice(const Sound& sound, std::string_view caption);
+  /// Whether a play that starts at once would be within any listener's range.
+  bool is_in_earshot(const Emitter& emitter) const;
   Emitter emitter_of(const SoundSettings& own, const PlayOptions& options);
   Cue cue_of(const VoiceState& voice, const Arrival& arrival);
 
   /// One of a play's numbers, held within its range.
   float usable(float value, float lowest, float highest, float otherwise);
-  /// The first moment of its bus's time at which a voice can still be changed.
-  std::uint64_t bus_time(const VoiceState& voice) const {
-    return BusClock::whole(categories.clock(voice.bus).time_at(mixer.mixed()));
+  /// The first moment of its own time at which a voice can still be changed.
+  std::uint64_t voice_time(const VoiceState& voice) const {
+    return BusClock::whole(voice.time_at(categories.clock(voice.bus), mixer.mixed()));
   }
   /// Starts a fade at `now`, which is on the fade's own clock.
   void fade_to(const char* call, Fade& fade, float value, std::pair<float, float> range, float seconds,

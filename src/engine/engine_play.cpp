@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/engine_parts.hpp"
+#include "voices/arranger.hpp"
 
 namespace knell {
 namespace {
@@ -13,35 +14,33 @@ int usual_priority(Category category) {
              : 0;
 }
 
-/// Makes room for one more copy of a sound that has a limit, by stopping its oldest.
-void limit_copies(const SoundDefinition& sound, std::span<VoiceState* const> voices) {
-  int allowed = sound.settings.max_copies - 1;
-  if (allowed < 0) return;
-  for (std::size_t i = voices.size(); i-- > 0;) {
-    VoiceState& voice = *voices[i];
-    const bool is_copy = !voice.ended && voice.stop_time == VoiceState::never && voice.sound.get() == &sound;
-    if (is_copy && allowed-- <= 0) voice.stop_time = 0;
-  }
-}
-
 }  // namespace
 
 float Engine::Parts::usable(float value, float lowest, float highest, float otherwise) {
   return accept("play()", value) ? std::clamp(value, lowest, highest) : otherwise;
 }
 
-void Engine::Parts::choose_and_draw(VoiceState& voice) {
-  const auto draw = [&](float amount) { return amount == 0 ? 1 : 1 + amount * (2 * random.uniform() - 1); };
-  for (voice.chosen = voice.sound;; voice.chosen = history.pick(voice.chosen, random)) {
-    const SoundSettings& own = voice.chosen->settings;
-    const float pitch = voice.own_pitch * own.pitch * draw(own.pitch_randomness);
-    const float gain = voice.own_gain * gain_from_db(own.volume_db) * draw(own.volume_randomness);
-    voice.own_pitch = std::clamp(pitch, 0.0F, highest_pitch_factor);
-    voice.own_gain = std::clamp(gain, 0.0F, highest_gain);
-    voice.loop = voice.loop || own.loop;
-    if (!voice.material) voice.material = own.material;
-    if (voice.chosen->content) return;
+bool Engine::Parts::is_in_earshot(const Emitter& emitter) const {
+  for (std::size_t i = 0; i < listeners.size(); ++i)
+    if (listeners[i].distance_gain(emitter, listeners[i].distance_to(emitter)) > 0) return true;
+  return false;
+}
+
+VoiceState* Engine::Parts::add_voice(const Sound& sound, std::string_view caption) {
+  if (voices.is_full()) {
+    ++refused;
+    last_refusal = Ending::no_emitter;
+    if (logger.first_time(Logger::Once::no_emitter))
+      logger.log(LogLevel::warning, "every emitter is taken, so a sound was dropped; raise EngineSettings::emitters");
+    return nullptr;
   }
+  VoiceState& voice = voices.add(caption);
+  voice.sound = SoundAccess::definition(sound);
+  if (names.is_on()) names.define_parameters_of(*voice.sound);
+  if (waiting_since.load(std::memory_order_relaxed) == VoiceState::never)
+    waiting_since.store(mixer.rendered(), std::memory_order_relaxed);
+  warn_if_never_updated();
+  return &voice;
 }
 
 Emitter Engine::Parts::emitter_of(const SoundSettings& own, const PlayOptions& options) {
@@ -56,6 +55,8 @@ Emitter Engine::Parts::emitter_of(const SoundSettings& own, const PlayOptions& o
                   .radius = usable(options.radius.value_or(own.radius), 0, 1e9F, 0),
                   .reverb_send = usable(options.reverb_send.value_or(own.reverb_send), 0, 100, 1),
                   .body = options.body};
+  emitter.travels = options.travels.value_or(own.travels);
+  emitter.occlusion = usable(options.occlusion.value_or(own.occlusion), 0, 1, 1);
   if (options.velocity && accept("play()", options.velocity))
     emitter.velocity = point_in_engine(space, *options.velocity);
   if (options.cone && accept("play()", options.cone)) emitter.cone = shape_of(*options.cone, space);
@@ -64,42 +65,58 @@ Emitter Engine::Parts::emitter_of(const SoundSettings& own, const PlayOptions& o
 
 Voice Engine::play(const Sound& sound, const PlayOptions& options) {
   Parts& parts = *parts_;
+  const auto refuse = [&](Ending why) {
+    parts.last_refusal = why;
+    return Voice{};
+  };
+  if (!sound) return refuse(Ending::no_sound);
   // A sound from nowhere cannot be placed, and anywhere else it could be a blast.
-  if (!sound || !parts.accept("play()", options.position)) return {};
+  if (!parts.accept("play()", options.position)) return refuse(Ending::no_place);
   const auto& definition = SoundAccess::definition(sound);
   const SoundSettings& own = definition->settings;
-  if (parts.voices.is_full()) {
-    ++parts.refused;
-    if (parts.logger.first_time(Logger::Once::no_emitter))
-      log(LogLevel::warning, "every emitter is taken, so a sound was dropped; raise EngineSettings::emitters");
-    return {};
-  }
-  if (!parts.history.admit(definition, std::max(options.start_frame, clock()), rate())) return {};
-  limit_copies(*definition, parts.voices.all());
-
-  VoiceState& voice = parts.voices.add(options.caption);
-  voice.sound = definition;
-  voice.material = options.material;
-  parts.choose_and_draw(voice);
   const Category category = options.category.value_or(own.category);
-  voice.bus = parts.bus_of(category);
-  if (parts.names.is_on()) parts.names.define_parameters_of(*definition);
+  const std::uint8_t bus = parts.bus_of(category);
+  const bool spatial = options.position || options.ride_with_listener;
+  const Emitter emitter = parts.emitter_of(own, options);
+  const std::uint64_t start = std::min(std::max(options.start_frame, options.when.frame), BusClock::never);
+
+  // The limits have their say on any other play once it starts in earshot.
+  const bool is_judged_now = (own.min_gap > 0 || own.max_copies > 0) && start <= clock() && !options.when.at_next &&
+                             !options.paused && !parts.categories.influence(bus).paused && !own.repeats() &&
+                             !options.repeat && own.scatter == 0 && !own.on_release && !parts.voices.is_full() &&
+                             (!spatial || parts.is_in_earshot(emitter));
+  if (is_judged_now && !parts.manager.admit(definition, clock(), parts.time(), nullptr))
+    return refuse(Ending::too_soon);
+
+  VoiceState* added = parts.add_voice(sound, options.caption);
+  if (added == nullptr) return {};
+  VoiceState& voice = *added;
+  voice.admitted = voice.in_earshot = is_judged_now;
+  voice.material = options.material;
+  voice.bus = bus;
   voice.priority = options.priority.value_or(own.priority.value_or(usual_priority(category)));
-  voice.spatial = options.position || options.ride_with_listener;
-  voice.emitter = parts.emitter_of(own, options);
-  voice.loop = options.loop.value_or(voice.loop);
+  voice.spatial = spatial;
+  voice.emitter = emitter;
+  voice.loop = options.loop;
   voice.paused = options.paused;
-  voice.start_frame = std::min(options.start_frame, VoiceState::never / 2);
+  voice.start_frame = start;
   voice.volume = Fade::steady(parts.usable(options.volume, 0, highest_gain, 1));
   voice.pitch = Fade::steady(parts.usable(options.pitch, 0, highest_pitch_factor, 1));
   voice.pan = Fade::steady(parts.usable(options.pan, -1, 1, 0));
   voice.fade_in = parts.usable(options.fade_in, 0, 1e9F, 0);
   voice.kind = options.kind;
-  if (options.offset != 0) seek(voice.handle, options.offset);
+  if (options.repeat && parts.accept("play()", options.repeat->from, options.repeat->to)) {
+    const double least = std::clamp(options.repeat->from, shortest_repeat, 1e9);
+    voice.repeat = {least, std::clamp(options.repeat->to, least, 1e9)};
+  }
+  Arranger{voice, parts.history, parts.random, rate()}.arrange();
 
-  if (parts.waiting_since.load(std::memory_order_relaxed) == VoiceState::never)
-    parts.waiting_since.store(clock(), std::memory_order_relaxed);
-  parts.warn_if_never_updated();
+  if (options.offset != 0) seek(voice.handle, options.offset);
+  if (voice.repeat) voice.repeat_offset = std::exchange(voice.seek_to, std::nullopt).value_or(0);
+  for (const auto& [parameter, value] : options.parameters) set_parameter(voice.handle, parameter, value);
+  if (options.when.at_next)
+    parts.manager.change({Change::Kind::start, voice.handle, {options.when.at_next, options.when.of, start}},
+                         parts.time());
   return voice.handle;
 }
 

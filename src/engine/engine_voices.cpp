@@ -3,22 +3,24 @@
 #include <algorithm>
 
 #include "engine/engine_parts.hpp"
+#include "voices/voice_curves.hpp"
 
 namespace knell {
+namespace {
 
-void Engine::stop(Voice voice, float fade) {
-  VoiceState* state = parts_->voices.find(voice);
-  if (state == nullptr) return;
-  const std::uint64_t now = parts_->bus_time(*state);
-  // One that is not sounding has nothing to fade.
-  const bool sounding = state->begun() && !state->held;
-  const std::uint64_t frames = sounding && parts_->accept("stop()", fade) ? parts_->time().frames(fade) : 0;
-  if (frames == 0) {
-    state->stop_time = 0;
-  } else if (now + frames < state->stop_time) {
-    state->stop_time = now + frames;
-    state->volume.go_to(0, now, frames);
-  }
+/// So that the way from one value to another is finite.
+float held_parameter(float value) { return std::clamp(value, -1e37F, 1e37F); }
+
+}  // namespace
+
+void Engine::stop(Voice voice, float fade, const When& when) {
+  if (parts_->voices.find(voice) == nullptr) return;
+  parts_->manager.change({Change::Kind::stop, voice, when, parts_->accept("stop()", fade) ? fade : 0}, parts_->time());
+}
+
+void Engine::release(Voice voice, const When& when) {
+  if (parts_->voices.find(voice) != nullptr)
+    parts_->manager.change({Change::Kind::release, voice, when}, parts_->time());
 }
 
 void Engine::pause(Voice voice) {
@@ -37,7 +39,15 @@ void Engine::seek(Voice voice, double seconds) {
 double Engine::playback_position(Voice voice) const {
   const VoiceState* state = parts_->voices.find(voice);
   if (state == nullptr) return 0;
-  return state->seek_to || !state->playhead.source ? state->seek_to.value_or(0) : state->playhead.seconds();
+  if (state->seek_to || !state->loaded) return state->seek_to.value_or(0);
+  if (state->layers.empty() || state->layers.front().over)
+    return std::max(0.0, state->sound_time(parts_->categories.clock(state->bus))) / rate();
+  const Layer& layer = state->layers.front();
+  const Playhead& playhead = layer.playhead;
+  if (playhead.position_at > parts_->last_update.now && layer.shaping.delay > 0)
+    return std::max(0.0, state->sound_time(parts_->categories.clock(state->bus))) / rate();
+  return layer.shaping.delay + playhead.seconds() -
+         static_cast<double>(playhead.timeline.first()) / playhead.source->format().rate;
 }
 
 bool Engine::is_playing(Voice voice) const {
@@ -51,18 +61,19 @@ std::span<const Voice> Engine::ended() const { return parts_->voices.ended(); }
 
 void Engine::set_volume(Voice voice, float gain, float fade) {
   VoiceState* state = parts_->voices.find(voice);
-  if (state != nullptr && state->stop_time == VoiceState::never)
-    parts_->fade_to("set_volume()", state->volume, gain, {0, highest_gain}, fade, parts_->bus_time(*state));
+  if (state == nullptr || state->stop_time != VoiceState::never) return;
+  parts_->fade_to("set_volume()", state->volume, gain, {0, highest_gain}, fade, parts_->voice_time(*state));
+  state->volume.equal_power = true;
 }
 
 void Engine::set_pitch(Voice voice, float pitch, float fade) {
   if (VoiceState* state = parts_->voices.find(voice))
-    parts_->fade_to("set_pitch()", state->pitch, pitch, {0, highest_pitch_factor}, fade, parts_->bus_time(*state));
+    parts_->fade_to("set_pitch()", state->pitch, pitch, {0, highest_pitch_factor}, fade, parts_->voice_time(*state));
 }
 
 void Engine::set_pan(Voice voice, float pan, float fade) {
   if (VoiceState* state = parts_->voices.find(voice))
-    parts_->fade_to("set_pan()", state->pan, pan, {-1, 1}, fade, parts_->bus_time(*state));
+    parts_->fade_to("set_pan()", state->pan, pan, {-1, 1}, fade, parts_->voice_time(*state));
 }
 
 void Engine::set_position(Voice voice, Vec3 position) {
@@ -89,13 +100,24 @@ void Engine::set_muffling(Voice voice, std::optional<float> transmission) {
     state->emitter.transmission = transmission ? std::optional{std::clamp(*transmission, 0.0F, 1.0F)} : std::nullopt;
 }
 
-void Engine::set_parameter(const Parameter& parameter, float value, float seconds) {
-  if (!parts_->accept("set_parameter()", value, seconds)) return;
+std::span<const MarkerEvent> Engine::markers() const { return parts_->manager.markers(); }
+
+void Engine::set_parameter(const Parameter& parameter, float value, float seconds, const When& when) {
   parts_->names.notice(parameter);
-  const UpdateTime time = parts_->time();
-  if (!parts_->parameters.set(parameter, value, time.now, time.now, time.frames(seconds)) &&
-      parts_->logger.first_time(Logger::Once::no_parameter))
-    log(LogLevel::warning, "there are too many parameters, so any further ones are ignored");
+  if (parts_->accept("set_parameter()", value, seconds))
+    parts_->manager.change({Change::Kind::set, {}, when, seconds, {parameter, held_parameter(value)}}, parts_->time());
+}
+
+void Engine::set_parameter(Voice voice, const Parameter& parameter, float value, float seconds, const When& when) {
+  parts_->names.notice(parameter);
+  if (parts_->voices.find(voice) != nullptr && parts_->accept("set_parameter()", value, seconds))
+    parts_->manager.change({Change::Kind::set, voice, when, seconds, {parameter, held_parameter(value)}},
+                           parts_->time());
+}
+
+float Engine::parameter(Voice voice, const Parameter& parameter) const {
+  const VoiceState* state = parts_->voices.find(voice);
+  return state != nullptr ? VoiceCurves{*state, parts_->parameters}.parameter(parameter, parts_->time().now) : 0;
 }
 
 float Engine::parameter(const Parameter& parameter) const {

@@ -105,6 +105,11 @@ Sound sound_of_parts(std::vector<Sound> parts, SoundSettings settings, bool laye
 
 Sound SoundAccess::make(SoundDefinition definition) {
   if (const Status held = hold_settings(definition); !held) return Sound::failed(held.error(), definition.settings);
+  definition.has_curves = definition.settings.curves != SoundCurves{};
+  definition.has_repeat =
+      definition.settings.repeats() || std::ranges::any_of(definition.parts, &SoundDefinition::has_repeat);
+  definition.has_release =
+      definition.settings.on_release || std::ranges::any_of(definition.parts, &SoundDefinition::has_release);
   return share(std::make_shared<const SoundDefinition>(std::move(definition)));
 }
 
@@ -155,6 +160,13 @@ std::vector<Sound> Sound::parts() const {
   return parts;
 }
 
+bool Sound::goes_on(bool loops) const {
+  if (settings().repeats() || settings().on_release || (loops && settings().loop)) return true;
+  return std::ranges::any_of(parts(), [&](const Sound& part) { return part.goes_on(loops); });
+}
+
+bool Sound::has_tempo() const { return settings().bpm || std::ranges::any_of(parts(), &Sound::has_tempo); }
+
 Sound Sound::with(SoundSettings settings) const {
   if (!slot_) return {};
   SoundDefinition definition = *slot_->definition;
@@ -182,19 +194,6 @@ void Sound::replace_with(const Sound& other) {
 Status Sound::preload() const { return slot_ ? slot_->definition->load() : Error{"there is no sound"}; }
 
 bool Sound::is_ready() const { return slot_ && slot_->definition->is_made(); }
-
-Result<AudioFormat> Sound::format() const {
-  if (const Status loaded = preload(); !loaded) return loaded.error();
-  const SoundDefinition& chosen = first_choice(*slot_->definition);
-  AudioFormat format = chosen.content->peek()->format();
-  if (format.loop || chosen.settings.loop_start || chosen.settings.loop_end) format.loop = chosen.loop_in(format);
-  return format;
-}
-
-Result<std::unique_ptr<Decoder>> Sound::open() const {
-  if (const Status loaded = preload(); !loaded) return loaded.error();
-  return first_choice(*slot_->definition).content->peek()->open();
-}
 
 Result<Samples> Sound::samples() const {
   const auto decoder = open();

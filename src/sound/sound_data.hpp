@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <functional>
 #include <memory>
@@ -8,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "knell/setting_table.hpp"
 #include "knell/sound.hpp"
 #include "sound/source.hpp"
 
@@ -43,8 +45,10 @@ struct SoundDefinition {
   SoundSettings settings{};
   std::shared_ptr<LazyContent> content{};  ///< Null for variations and layers.
   std::vector<std::shared_ptr<const SoundDefinition>> parts{};
-  bool layered = false;               ///< All its parts play, in place of one.
-  std::size_t depth = 0, layers = 1;  ///< Of parts within parts; and the most that one play has.
+  bool layered = false;                          ///< All its parts play, in place of one.
+  std::size_t depth = 0, layers = 1;             ///< Of parts within parts; and the most that one play has.
+  bool has_curves = false;                       ///< Of its own.
+  bool has_repeat = false, has_release = false;  ///< In it or any part.
   std::vector<std::string> warnings{};
   std::size_t parts_warnings = 0;  ///< This many come first and are its parts', which log them themselves.
   std::shared_ptr<std::atomic<bool>> warnings_reported{};  ///< Set if it has any of its own.
@@ -58,6 +62,13 @@ struct SoundDefinition {
   /// The loop in frames: never empty and never past the end, unless the content is empty.
   LoopRange loop_in(const AudioFormat& format) const;
 };
+
+template <class Visit>
+void for_each_curve(const SoundCurves& curves, Visit visit) {
+  for_each_setting([&](const Setting& setting, auto...) {
+    if (setting.curves != nullptr) std::ranges::for_each(curves.*setting.curves, visit);
+  });
+}
 
 /// The core's way into a `Sound`.
 struct SoundAccess {

@@ -23,9 +23,9 @@ bool ParameterTable::set(const Parameter& parameter, float value, std::uint64_t 
   return true;
 }
 
-bool ParameterTable::has_upcoming(const Parameter& parameter, std::uint64_t now) const {
+bool ParameterTable::has_upcoming(const Parameter& parameter, std::uint64_t now, std::uint64_t start) const {
   const Entry* entry = find(parameter);
-  return entry != nullptr && entry->upcoming && entry->upcoming->start > now;
+  return entry != nullptr && entry->upcoming && entry->upcoming->start > now && entry->upcoming->start != start;
 }
 
 }  // namespace knell

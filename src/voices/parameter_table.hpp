@@ -40,8 +40,8 @@ class ParameterTable {
   /// from `before`. False if the table is full.
   bool set(const Parameter& parameter, float value, std::uint64_t now, std::uint64_t start, std::uint64_t frames,
            float before = 0);
-  /// Whether a change that starts after `now` is already in hand, so that another has to wait its turn.
-  bool has_upcoming(const Parameter& parameter, std::uint64_t now) const;
+  /// Whether a change at another frame is already in hand, so that one at `start` has to wait its turn.
+  bool has_upcoming(const Parameter& parameter, std::uint64_t now, std::uint64_t start) const;
   void reserve(std::size_t count) { entries_.reserve(count); }
 
  private:

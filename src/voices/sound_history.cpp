@@ -23,11 +23,11 @@ bool SoundHistory::admit(const Definition& sound, std::uint64_t frame, int rate)
   return true;
 }
 
-const SoundHistory::Definition& SoundHistory::pick(const Definition& sound, Random& random) {
+std::size_t SoundHistory::pick(const Definition& sound, Random& random) {
   const auto count = static_cast<std::uint32_t>(sound->parts.size());
   std::optional<std::uint32_t>& last = entry_of(sound).last_choice;
   last = last ? (*last + 1 + random.below(count - 1)) % count : random.below(count);
-  return sound->parts[*last];
+  return *last;
 }
 
 }  // namespace knell

@@ -17,8 +17,8 @@ class SoundHistory {
 
   /// False if `frame` is within the sound's minimum gap of its last play. Otherwise this becomes its last play.
   bool admit(const Definition& sound, std::uint64_t frame, int rate);
-  /// One of its variations, but not the one picked last time.
-  const Definition& pick(const Definition& sound, Random& random);
+  /// The index of one of its variations, but not the one picked last time.
+  std::size_t pick(const Definition& sound, Random& random);
 
  private:
   struct Entry {

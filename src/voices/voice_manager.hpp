@@ -1,75 +1,143 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "acoustics/acoustic_model.hpp"
 #include "base/logger.hpp"
+#include "knell/random.hpp"
 #include "knell/voice.hpp"
 #include "voices/category_table.hpp"
+#include "voices/score.hpp"
+#include "voices/sound_history.hpp"
 #include "voices/track_pool.hpp"
+#include "voices/update_time.hpp"
 #include "voices/voice_panner.hpp"
 #include "voices/voice_ranker.hpp"
 #include "voices/voice_table.hpp"
 
 namespace knell {
 
-/// One update's place on the engine's clock.
-struct UpdateTime {
-  std::uint64_t now = 0;   ///< The first frame that it can change.
-  std::uint64_t next = 0;  ///< About where the next update will fall.
-  float seconds = 0;       ///< Since the last update.
-  int rate = 48000;
-  bool may_wait = false;  ///< Offline, for a sound that another thread is making.
+/// The most layers mixed at once, for a budget of voices.
+constexpr std::size_t layer_budget(int voices) {
+  return std::max(2 * static_cast<std::size_t>(voices), max_sound_layers);
+}
 
-  std::uint64_t frames(double duration) const {
-    // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and quicker than a call for every voice.
-    return static_cast<std::uint64_t>(std::clamp(duration, 0.0, 1e9) * rate + 0.5);
-  }
+/// A change to a voice or a parameter, which may wait for its moment.
+struct Change {
+  enum class Kind : std::uint8_t { start, stop, release, set };
+
+  Kind kind = Kind::start;
+  Voice voice{};  ///< Null for a parameter of the whole engine.
+  When when{};
+  float seconds = 0;  ///< That a stop or a parameter takes.
+  ParameterValue parameter{};
 };
 
-/// Runs every voice's life: loads it, keeps its place in time, and gives it a track while it is worth mixing.
+/// Runs every voice's life: loads it, keeps its place in time, and gives its layers tracks while it is worth mixing.
+/// `voice_manager.cpp` has that loop, `voice_changes.cpp` what waits, and `voice_triggers.cpp` repeats and limits.
 class VoiceManager {
  public:
+  /// What it shares with the engine.
+  struct Shared {
+    VoiceTable& voices;
+    const CategoryTable& categories;
+    TrackPool& tracks;
+    ParameterTable& parameters;
+    SoundHistory& history;
+    Random& random;
+    Logger& logger;
+  };
+
   /// Of at most `most_playing` voices, `most_mixed` get tracks.
-  VoiceManager(int most_playing, int most_mixed, VoiceTable& voices, const CategoryTable& categories, TrackPool& tracks,
-               Logger& logger);
+  VoiceManager(int most_playing, int most_mixed, const Shared& shared);
 
   /// Moves every voice on, ends those that are over, and finds how the rest reach the listener.
   void listen(const UpdateTime& time, const Listeners& listeners, AcousticModel& acoustics);
   /// Gives the winners their tracks and routings, and takes them from the losers.
   void assign(const UpdateTime& time, const Listeners& listeners, const VoicePanner& panner, bool doppler);
 
+  /// Makes it now, or at its moment.
+  void change(const Change& change, const UpdateTime& time);
+  /// Counts a play that is in earshot at the frame `start` against its sound's limits. False if it comes too soon.
+  bool admit(const SoundHistory::Definition& sound, std::uint64_t start, const UpdateTime& time,
+             const VoiceState* self);
+  /// A voice for one of the owner's triggers, yet to be arranged. Null if every emitter is taken.
+  VoiceState* add_owned(VoiceState& owner, std::size_t trigger);
+
   std::span<const Heard> heard() { return ranker_.all(); }
   bool has_just_begun(const VoiceState& voice) const { return voice.begun_in_update == update_; }
   /// Those that have just begun and are not among `heard()`.
   std::span<const VoiceState* const> begun_out_of_range() const { return begun_out_of_range_; }
-  /// RMS amplitude of its samples just now, before any gain.
-  float level_now(const VoiceState& voice) const;
+  std::span<const MarkerEvent> markers() const { return markers_; }
+  /// RMS amplitude of its layers just now, before the voice's own volume.
+  float level_now(const VoiceState& voice, const UpdateTime& time) const;
+  /// When the last of its layers and repeats will have been heard, if nothing changes. It must have loaded.
+  std::uint64_t end_frame(const VoiceState& voice) const;
+  Ruler ruler(const Score& score, const VoiceState& voice, const UpdateTime& time) const;
+  bool is_paused(const VoiceState& voice) const { return voice.paused || categories_.influence(voice.bus).paused; }
   const VoiceStats& stats() const { return stats_; }
 
  private:
+  struct Wait {
+    Change change;
+    std::uint64_t frame = BusClock::never;  // As last worked out.
+    std::optional<double> place{};          // In the voice that it waits for.
+    std::uint32_t seeks = 0;                // That voice's, when the place was chosen.
+  };
+
+  /// Brings it to this update, unless that is done. False if it has ended, or is still being made.
+  bool bring_up(VoiceState& voice, const UpdateTime& time);
   bool load(VoiceState& voice, const UpdateTime& time);
-  /// Keeps a start that is still to come at its moment of the bus's time.
-  void reschedule(VoiceState& voice, const BusClock& clock);
+  /// Keeps the starts that are still to come at their moments of the voice's time.
+  void schedule(VoiceState& voice, const UpdateTime& time);
+  void seek(VoiceState& voice, const UpdateTime& time);
   /// False if the voice has ended.
   bool advance(VoiceState& voice, const UpdateTime& time);
-  void offer(VoiceState& voice, const UpdateTime& time, const Listeners& listeners);
+  void advance_in_step(VoiceState& voice, const UpdateTime& time);
+  void set_steps(VoiceState& voice);
+  void supply_parameters(VoiceState& voice, const UpdateTime& time);
+  void shape(VoiceState& voice, const UpdateTime& time);
+  void announce(VoiceState& voice, const UpdateTime& time);
+  void offer(VoiceState& voice, const UpdateTime& time);
+  void keep_within_layer_budget(const UpdateTime& time);
+  void take_arrival(Heard& heard, const UpdateTime& time);
   void lose(const Heard& heard);
-  void win(const Heard& heard, const UpdateTime& time, const Listeners& listeners, const VoicePanner& panner,
-           bool doppler);
-  float pitch_of(const VoiceState& voice) const;
+  void win(const Heard& heard, const UpdateTime& time, const VoicePanner& panner, bool doppler);
+  void close_tracks(VoiceState& voice);
+
+  void resolve_waits(const UpdateTime& time);
+  void find_frame(Wait& wait, const UpdateTime& time);
+  /// False if it has to wait on.
+  bool make(const Change& change, std::uint64_t frame, const UpdateTime& time);
+  void stop(VoiceState& voice, std::uint64_t frame, float fade, const UpdateTime& time);
+
+  void follow_owner(VoiceState& voice);
+  void fire_triggers(VoiceState& voice, const UpdateTime& time);
+  void fire(VoiceState& owner, std::size_t trigger, double start, const UpdateTime& time);
+  void leave_loops(VoiceState& voice, const UpdateTime& time);
 
   VoiceTable& voices_;
   const CategoryTable& categories_;
   TrackPool& tracks_;
+  ParameterTable& parameters_;
+  SoundHistory& history_;
+  Random& random_;
   Logger& logger_;
+  const Listeners* listeners_ = nullptr;  // These two are those of the present update.
+  AcousticModel* acoustics_ = nullptr;
   VoiceRanker ranker_;
+  std::size_t layer_budget_;
+  std::vector<Heard*> winners_;
   std::vector<const VoiceState*> begun_out_of_range_;
+  std::vector<Wait> waits_;
+  std::vector<MarkerEvent> markers_;
   VoiceStats stats_;
   std::uint64_t update_ = 1;
+  float longest_frame_ = 0;    // Seconds, lately.
+  std::uint64_t horizon_ = 0;  // Repeats and waits before this frame are settled, so a stalled frame leaves them exact.
 };
 
 /// Loads a sound, and logs its error and its warnings unless that has been done before.

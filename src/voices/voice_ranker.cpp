@@ -92,7 +92,7 @@ void VoiceRanker::keep_best(std::size_t count) {
     const Heard& heard = heard_[i];
     if (!heard.wins) continue;
     // One that lost its voice must be clearly louder to win it back, or two alike would swap to and fro.
-    const bool returning = heard.voice->judged && !heard.voice->playhead.has_track();
+    const bool returning = heard.voice->judged && !heard.voice->mixed;
     const int priority = heard.due && heard.loudness > 0 ? heard.voice->priority : std::numeric_limits<int>::min();
     ranks_.push_back({priority, heard.loudness * (returning ? 0.8F : 1), static_cast<std::uint32_t>(i)});
   }

@@ -39,6 +39,7 @@ class VoiceRanker {
   void clear() { heard_.clear(); }
   /// Adds the voice, unless it is out of range.
   bool consider(VoiceState& voice, float gain, float category_gain, bool due, const Listeners& listeners);
+  void forget_last() { heard_.pop_back(); }
   /// Finds walls and ways, then picks the winners.
   void resolve(AcousticModel& acoustics, const Listeners& listeners, float seconds);
 

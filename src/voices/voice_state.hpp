@@ -1,53 +1,125 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <memory_resource>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "knell/voice.hpp"
-#include "mixer/fade.hpp"
-#include "sound/sound_data.hpp"
 #include "voices/emitter.hpp"
-#include "voices/playhead.hpp"
+#include "voices/layer.hpp"
+#include "voices/parameter_table.hpp"
 
 namespace knell {
 
+/// Why a voice ended, or why a play gave none.
+enum class Ending : std::uint8_t {
+  unknown,
+  finished,
+  stopped,
+  failed,
+  too_soon,
+  too_many,
+  crowded_out,
+  no_sound,
+  no_place,
+  no_emitter
+};
+
 /// All that the game thread knows of one voice. What every update reads comes first.
+///
+/// Its times and fades are frames of the voice's own time: that of its bus, less the `lag` that its own pauses add up
+/// to. They are heard `travel` later.
 struct VoiceState {
   static constexpr std::uint64_t never = UINT64_MAX;
 
-  Voice handle{};
+  VoiceState(Voice own, std::pmr::memory_resource* memory)
+      : handle(own), several(memory), triggers(memory), scores(memory), draws(memory), parameters(memory) {}
+
+  Voice handle;
   std::uint8_t bus = 0;
   bool spatial = false;
   bool paused = false;
+  bool was_paused = false;  ///< In the last update.
   bool ended = false;
+  bool loaded = false;
+  bool plain = true;    ///< It has no owner, triggers, score or curves.
   bool judged = false;  ///< The budget has had its first say on it.
-  bool held = false;    ///< Its time stands still: it is new or paused, or no track was free.
+  bool held = true;     ///< Its time stands still: it is new or paused, or no track was free.
+  bool mixed = false;
+  bool in_earshot = false;
+  bool admitted = false;  ///< Its sound's `min_gap` and `max_copies` have had their say.
   bool known_to_acoustics = false;
   int priority = 0;
-  std::uint64_t start_frame = 0;    ///< On the engine's clock. While it waits, it follows `start_time`.
-  std::uint64_t stop_time = never;  ///< In its bus's time, as its fades are.
-
-  Playhead playhead{};
-  float own_gain = 1;   ///< The sound's own, with its random draw.
-  float own_pitch = 1;  ///< Likewise.
-  Fade volume{}, pitch{};
+  float doppler = 1;
+  float heard_gain = 1, heard_distance = 0;  ///< Of its last arrival.
+  std::uint64_t start_frame = 0;             ///< On the engine's clock. While it waits, it follows `start_time`.
+  std::uint64_t stop_time = never;
   std::uint64_t begun_in_update = 0;  ///< 0 until its start has come.
+  std::uint64_t advanced_in_update = 0;
+  double lag = 0, travel = 0;
+  std::span<Layer> layers{};  ///< `only`, or `several`.
+  Fade volume{.equal_power = true}, pitch{};
+  std::optional<Fade> ending{};     ///< The fade of a stop that is still to come, which will replace `volume`.
+  std::optional<double> seek_to{};  ///< Seconds.
   Emitter emitter{};
   Fade pan = Fade::steady(0);
+  Layer only{};
 
-  std::optional<double> start_time{};  ///< In its bus's time, from its first update.
-  bool loop = false;
-  float fade_in = 0;                                ///< Seconds, until the fade is under way.
-  std::optional<double> seek_to{};                  ///< Seconds.
-  std::shared_ptr<const SoundDefinition> sound{};   ///< As played.
-  std::shared_ptr<const SoundDefinition> chosen{};  ///< The same, or the variation that was picked.
+  std::optional<double> start_time{};  ///< From its first update.
+  double skipped = 0;                  ///< Frames by which seeking has put its sound's time ahead.
+  std::uint32_t seeks = 0;
+  float fade_in = 0;         ///< Seconds, until the fade is under way.
+  bool is_restored = false;  ///< It goes on from where it was being heard.
+  bool awaiting = false;     ///< Its start waits for another voice, and may yet move.
+  std::optional<double> release_time{};
+  Ending stopped_by = Ending::stopped;
+  std::shared_ptr<const SoundDefinition> sound{};                     ///< As played.
+  const std::shared_ptr<const SoundDefinition>* counts_as = nullptr;  ///< Whose limits apply, if not that one's.
+  std::string_view caption{};                                         ///< Its sound's.
   CueKind kind = CueKind::sound;
   std::optional<Material> material{};
+  std::optional<bool> loop{};  ///< As its play gave them.
+  std::optional<Interval> repeat{};
+  double repeat_offset = 0;  ///< Seconds into the sound at which each of those repeats starts.
+
+  // A voice that a trigger starts follows its owner, which lasts until the last of them has ended.
+  VoiceState* owner = nullptr;
+  std::size_t trigger = 0;  ///< Of its owner's.
+  Vec3 scattered_by{};
+  int owned = 0;
+
+  std::pmr::vector<Layer> several;
+  std::pmr::vector<Trigger> triggers;
+  std::pmr::vector<Score> scores;
+  std::pmr::vector<float> draws;  ///< Each variation picked and each random number, so that it can be restored.
+  ParameterTable parameters;
+  bool has_curves = false, follows_speed = false, follows_indoors = false;
+  float distance = 0, speed = 0;  ///< The parameters that the engine sets.
+  std::optional<float> indoors{};
+  std::optional<Motion> motion{};
 
   bool begun() const { return begun_in_update != 0; }
   /// Stopped with no fade, which takes effect at the next update.
   bool is_cut() const { return stop_time == 0; }
+  const VoiceState& played() const { return owner != nullptr ? *owner : *this; }
+
+  /// Its time at a frame of the engine's, if nothing changes.
+  double time_at(const BusClock& clock, std::uint64_t frame) const {
+    return (was_paused ? clock.now() : clock.time_at(frame)) - lag;
+  }
+  /// The moment of its time that is being heard at a time of its bus.
+  std::uint64_t heard_time(double bus_time) const { return BusClock::whole(std::max(0.0, bus_time - lag - travel)); }
+  /// The engine's frame at which a moment of its time is heard, if nothing changes.
+  std::uint64_t frame_at(const BusClock& clock, double time) const {
+    const double bus_time = time + lag + travel;
+    return paused && bus_time > clock.now() ? BusClock::never : clock.frame_at(bus_time);
+  }
+  /// Frames of its sound that have been heard, or minus those until it starts. Only after its first update.
+  double sound_time(const BusClock& clock) const { return clock.now() - lag - travel - *start_time + skipped; }
 };
 
 }  // namespace knell

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <memory_resource>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "voices/voice_state.hpp"
@@ -31,7 +34,9 @@ class VoiceTable {
   std::span<VoiceState* const> all() const { return active_; }
   std::size_t playing() const { return active_.size() - ended_.size(); }
 
-  void end(VoiceState& voice);
+  void end(VoiceState& voice, Ending why);
+  /// Known for the last thousand or so.
+  Ending ending_of(Voice voice) const;
   std::span<const Voice> ended() const { return ended_; }
   /// Frees those that have ended.
   void recycle();
@@ -39,6 +44,12 @@ class VoiceTable {
  private:
   // Reserved whole but filled as needed, so that pointers stay good and unused memory is never touched.
   std::size_t capacity_;
+  // For voices' layers, triggers and parameters, so that a steady game does not go to the heap.
+  static constexpr std::size_t first_part_bytes = std::size_t{1} << 20U;
+  std::unique_ptr<std::byte[]> first_parts_{new std::byte[first_part_bytes]};
+  std::pmr::monotonic_buffer_resource part_memory_{first_parts_.get(), first_part_bytes};
+  std::pmr::unsynchronized_pool_resource part_pool_{
+      {.max_blocks_per_chunk = 64, .largest_required_pool_block = std::size_t{1} << 17U}, &part_memory_};
   std::vector<VoiceState> voices_;
   // Room for a thousand or so captions, so that playing one does not go to the heap. A voice's string is kept for the
   // next voice and grows by doubling, so what is never given back stays bounded.
@@ -46,6 +57,8 @@ class VoiceTable {
   std::vector<std::pmr::string> captions_;
   std::vector<VoiceState*> active_, free_;
   std::vector<Voice> ended_;
+  std::array<std::pair<Voice, Ending>, 1024> endings_{};
+  std::size_t endings_count_ = 0;
 };
 
 }  // namespace knell

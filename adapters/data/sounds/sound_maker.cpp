@@ -39,11 +39,9 @@ SoundSettings shared_settings(std::span<const Sound> parts, const SoundSource& s
   return shared;
 }
 
-bool repeats(const SoundSettings& settings) { return settings.repeat || !settings.curves.repeat.empty(); }
-
 bool has_repeating_part(const Sound& sound) {
   return std::ranges::any_of(sound.parts(),
-                             [](const Sound& part) { return repeats(part.settings()) || has_repeating_part(part); });
+                             [](const Sound& part) { return part.settings().repeats() || has_repeating_part(part); });
 }
 
 Sound with_samples_of(const Sound& other, const Sound& sound) {
@@ -73,7 +71,7 @@ class SoundMaker {
     --depth_;
     if (context_.load_synthesised && sound.parts().empty() && !std::holds_alternative<FileSource>(desc.source))
       sound = with_samples_of(context_.load_synthesised(desc.source), sound);
-    if (repeats(sound.settings()) && has_repeating_part(sound))
+    if (sound.settings().repeats() && has_repeating_part(sound))
       return failure(R"("repeat" is on the whole and on a part of it, and repeats do not nest)", settings);
     for (const std::string& warning : desc.warnings) sound = sound.with_warning(warning);
     return sound;

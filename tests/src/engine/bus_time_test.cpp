@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <numbers>
+
 #include "knell/random.hpp"
 #include "support/rig.hpp"
 
@@ -74,7 +76,7 @@ TEST(BusTime, AFadeOutWaitsThroughAPauseAndStretchesInSlowMotion) {
   rig.run(1);
   rig.engine.set_pitch(Category::effects, 0.5F);
   rig.engine.resume(Category::effects);
-  EXPECT_NEAR(rig.run(0.5).left().back(), 0.125, 0.003);
+  EXPECT_NEAR(rig.run(0.5).left().back(), 0.5 * std::cos(0.375 * std::numbers::pi), 0.003);
   rig.run(0.6);
   EXPECT_FALSE(rig.engine.is_playing(voice));
 }

@@ -111,7 +111,7 @@ TEST(Playback, AStopIsSilentWithinATenthOfASecondUnlessAFadeIsAsked) {
   EXPECT_FALSE(rig.engine.is_playing(quick));
   const Take take = rig.run(1.2);
   EXPECT_EQ(peak(between(take.left(), 0.03, 1.2)), 0);
-  EXPECT_NEAR(take.right()[24000], 0.25, 0.002);
+  EXPECT_NEAR(take.right()[24000], std::sqrt(0.125), 0.002);
   EXPECT_EQ(peak(between(take.right(), 1.01, 1.2)), 0);
   EXPECT_FALSE(rig.engine.is_playing(slow));
 }
@@ -123,7 +123,7 @@ TEST(Playback, AVolumeFadeRunsOnWhileTheGameStalls) {
   Signal out(2 * 48000);
   rig.engine.render(out);
   EXPECT_EQ(out[0], 0);
-  EXPECT_NEAR(out[48000], 0.25, 1e-3);
+  EXPECT_NEAR(out[48000], std::sqrt(0.125), 1e-3);
 }
 
 TEST(Playback, PauseKeepsThePlaceAndSeekLandsOnTheSample) {

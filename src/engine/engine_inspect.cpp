@@ -1,0 +1,248 @@
+// "Why can't I hear it?": the gain of every stage on a voice's way to the output, and the one that takes most.
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <tuple>
+
+#include "engine/engine_parts.hpp"
+#include "voices/voice_curves.hpp"
+
+namespace knell {
+namespace {
+
+constexpr float silence_db = -200;
+constexpr float typical_hz = 1000;  // Where a filter's loss is read.
+
+std::string why_ended(Ending ending) {
+  switch (ending) {
+    case Ending::finished:
+      return "finished: it has played to its end";
+    case Ending::stopped:
+      return "stopped";
+    case Ending::failed:
+      return "its sound failed to load; the log says why";
+    case Ending::too_soon:
+      return "ignored: it came within its sound's min_gap of the last play";
+    case Ending::too_many:
+      return "stopped by a newer play, to keep within its sound's max_copies";
+    case Ending::crowded_out:
+      return "dropped: the voice budget went to louder sounds or higher priorities";
+    case Ending::no_sound:
+      return "never played: there is no sound";
+    case Ending::no_place:
+      return "never played: its position is not finite";
+    case Ending::no_emitter:
+      return "never played: every emitter is taken";
+    case Ending::unknown:
+      break;
+  }
+  return "not playing: it has ended, or was never played";
+}
+
+/// With one decimal at most, and a point in any locale.
+std::string figure(double value) {
+  const long long tenths = std::llround(std::min(std::abs(value), 1e15) * 10);
+  return (value < 0 && tenths > 0 ? "-" : "") + std::to_string(tenths / 10) +
+         (tenths % 10 != 0 ? "." + std::to_string(tenths % 10) : "");
+}
+
+/// Of two-pole Butterworth filters.
+float filter_gain(float low_pass_hz, float high_pass_hz) {
+  const auto gain = [](float ratio) { return 1 / std::sqrt(1 + ratio * ratio * ratio * ratio); };
+  return gain(typical_hz / low_pass_hz) * gain(high_pass_hz / typical_hz);
+}
+
+/// Lists the stages, and keeps the sentence of the one that takes most.
+class Stages {
+ public:
+  explicit Stages(VoiceInfo& info) : info_(info) {}
+
+  /// `silenced` is said if nothing passes; otherwise "down so much by `cause`". Stages of one name add up.
+  void add(std::string_view name, float gain, const std::string& cause, const std::string& silenced = {}) {
+    const float db = gain > 0 ? std::max(db_from_gain(gain), silence_db) : silence_db;
+    auto stage = std::ranges::find(info_.stages, name, &VoiceInfo::Stage::name);
+    if (stage == info_.stages.end()) stage = info_.stages.insert(stage, {name});
+    stage->gain_db = std::max(stage->gain_db + db, silence_db);
+    is_silent_ = is_silent_ || db == silence_db;
+    info_.gain_db = is_silent_ ? silence_db : std::max(info_.gain_db + db, silence_db);
+    if (db >= worst_db_) return;
+    worst_db_ = db;
+    worst_ = db > silence_db ? "down " + figure(-db) + " dB by " + cause
+                             : (silenced.empty() ? "silenced by " + cause : silenced);
+  }
+  bool is_silent() const { return is_silent_; }
+  const std::string& worst() const { return worst_; }
+
+ private:
+  VoiceInfo& info_;
+  bool is_silent_ = false;
+  float worst_db_ = -0.5F;
+  std::string worst_ = "heard in full: nothing takes from it";
+};
+
+/// Names the parameter whose curve takes most from a layer.
+std::string worst_curve(const Layer& layer, const VoiceCurves& curves, std::uint64_t now) {
+  std::string cause = "its curves";
+  float least = 1;
+  for (const SoundCurves* set : layer.shaping.curves()) {
+    for (const bool is_blend : {false, true}) {
+      for (const Curve& curve : is_blend ? set->blend : set->volume_db) {
+        const float at = curves.parameter(curve.parameter, now);
+        const float gain = is_blend ? std::sqrt(curve.at(at)) : gain_from_db(curve.at(at));
+        if (gain >= least) continue;
+        least = gain;
+        cause = std::string{is_blend ? "its blend" : "its volume_db"} + " curve, with the parameter " +
+                std::string{curve.parameter.name()} + " at " + figure(at);
+      }
+    }
+  }
+  return cause;
+}
+
+void add_layer_stages(const Layer& layer, const VoiceCurves& curves, std::uint64_t now, Stages& stages) {
+  // Any recording is some way below full scale, so only one that is far below counts as a loss.
+  const float samples = layer.playhead.source ? layer.playhead.level_to_come() : 1;
+  stages.add("samples", samples < 1e-3F ? samples : 1, "its own samples, which are that faint",
+             "its samples are silent");
+  stages.add("sound", layer.gain, "its sound's own volume_db and blend");
+  stages.add("curves", layer.level.to, worst_curve(layer, curves, now));
+  const Tone& tone = layer.tone;
+  const bool is_dull = typical_hz / tone.low_pass > tone.high_pass / typical_hz;
+  stages.add("filters", filter_gain(tone.low_pass, tone.high_pass),
+             (is_dull ? "its low-pass filter at " + figure(tone.low_pass)
+                      : "its high-pass filter at " + figure(tone.high_pass)) +
+                 " Hz");
+}
+
+void add_place_stages(const VoiceState& voice, const Listeners& listeners, Stages& stages) {
+  const Emitter& emitter = voice.emitter;
+  if (voice.spatial) {
+    Arrival arrival = listeners.of(emitter).direct(emitter);
+    const float straight = arrival.distance;
+    if (voice.in_earshot || voice.layers.empty()) arrival.distance = std::max(straight, voice.heard_distance);
+    const Bearing bearing = listeners.bearing(emitter, arrival);
+    const std::string away = figure(arrival.distance) + (arrival.distance > straight * 1.05F ? " m round walls" : " m");
+    stages.add("distance", bearing.distance_gain, "its distance, " + away,
+               bearing.screen_side ? "out of range: too far off the screen"
+                                   : "out of range: its distance is " + away + ", beyond its max_distance of " +
+                                         figure(emitter.curve.max_distance) + " m");
+    stages.add("cone", bearing.cone_gain, "its cone, which points away from the listener");
+  }
+  stages.add("occlusion", voice.heard_gain,
+             emitter.transmission ? "the muffling that the game set" : "occlusion: a wall is in the way");
+}
+
+void add_bus_stages(const VoiceState& voice, const CategoryTable& categories, const Ducker& ducker, std::uint64_t now,
+                    Stages& stages) {
+  for (std::size_t bus = voice.bus;; bus = categories[bus].parent) {
+    const CategoryState& category = categories[bus];
+    const std::string name{category.name.name()};
+    stages.add("mute", category.muted ? 0 : 1, {}, "muted by its category, " + name);
+    stages.add("category volume", category.volume.at(now) * category.mix_gain, "the volume of its category, " + name);
+    stages.add("player volume", category.player_volume, "the player's volume for its category, " + name);
+    stages.add("category filters", filter_gain(categories.low_pass_hz(bus, now).value_or(no_low_pass), 0),
+               "the low-pass filter of its category, " + name);
+    stages.add("category filters", filter_gain(no_low_pass, categories.high_pass_hz(bus).value_or(0)),
+               "the high-pass filter of its category, " + name);
+    const auto duckings = categories.duckings();
+    for (std::size_t i = 0; i < duckings.size(); ++i) {
+      if (duckings[i].bus != bus) continue;
+      stages.add(
+          "ducking", gain_from_db(-std::abs(ducker.depth_db(i))),
+          "ducking: its category, " + name + ", is ducked by " + std::string{categories[duckings[i].by].name.name()});
+    }
+    if (bus == 0) return;
+  }
+}
+
+/// Empty if its time is running and it has something to play.
+std::string why_idle(const VoiceState& voice, const CategoryTable& categories, const UpdateTime& time) {
+  if (voice.paused) return "paused";
+  for (std::size_t bus = voice.bus; categories.influence(voice.bus).paused; bus = categories[bus].parent)
+    if (categories[bus].paused || bus == 0)
+      return "paused with its category, " + std::string{categories[bus].name.name()};
+  if (!voice.loaded)
+    return voice.advanced_in_update == 0 ? "waiting for the next update()" : "waiting for its sound to be made";
+  if (voice.awaiting) return "waiting for another voice's beat, bar or end";
+  std::uint64_t start = voice.layers.empty() ? voice.start_frame : BusClock::never;
+  for (const Layer& layer : voice.layers)
+    if (!layer.over) start = std::min(start, layer.playhead.position_at);
+  if (start >= time.soon && start < BusClock::never)
+    return (voice.travel > 0 ? "on its way: it arrives in " : "waiting to start, in ") +
+           figure(static_cast<double>(start - time.now) / time.rate) + " s";
+  const auto is_to_come = [](const Trigger& trigger) {
+    return !trigger.spent && trigger.kind != Trigger::Kind::release;
+  };
+  const bool only_waits = voice.owned == 0 && std::ranges::all_of(voice.layers, &Layer::over) &&
+                          std::ranges::none_of(voice.triggers, is_to_come);
+  return only_waits ? "waiting to be released" : "";
+}
+
+}  // namespace
+
+std::vector<Voice> Engine::voices() const {
+  std::vector<Voice> playing;
+  for (const VoiceState* voice : parts_->voices.all())
+    if (voice->owner == nullptr && is_playing(voice->handle)) playing.push_back(voice->handle);
+  return playing;
+}
+
+VoiceInfo Engine::inspect(Voice handle) const {
+  Parts& parts = *parts_;
+  const VoiceState* voice = parts.voices.find(handle);
+  if (!handle) return {.why = why_ended(parts.last_refusal)};
+  if (voice == nullptr || voice->is_cut())
+    return {.why = why_ended(voice != nullptr ? voice->stopped_by : parts.voices.ending_of(handle))};
+  const UpdateTime& time = parts.last_update;
+  VoiceInfo info{.playing = true,
+                 .name = voice->sound->settings.name,
+                 .category = parts.categories[voice->bus].name,
+                 .time = playback_position(handle)};
+  if (voice->spatial)
+    info.position = space().to_game(parts.listeners.of(voice->emitter).world_position(voice->emitter));
+
+  // The stages are those of its loudest layer, which may be in one of its repeats.
+  const VoiceState* subject = voice;
+  const Layer* loudest = nullptr;
+  const auto rank = [](const Layer& layer) {
+    return layer.gain * layer.level.to * (layer.playhead.source ? layer.playhead.level_to_come() : 1);
+  };
+  const auto note = [&](const Parameter& parameter) {
+    if (std::ranges::find(info.parameters, parameter, &ParameterValue::parameter) == info.parameters.end())
+      info.parameters.push_back({parameter, this->parameter(subject->handle, parameter)});
+  };
+  for (const VoiceState* each : voice->owned > 0 ? parts.voices.all() : std::span<VoiceState* const>{}) {
+    if (each->owner != voice || each->ended || !each->begun()) continue;
+    info.mixed = info.mixed || each->mixed;
+    for (const Layer& layer : each->layers)
+      if (!layer.over && (loudest == nullptr || rank(layer) >= rank(*loudest)))
+        std::tie(subject, loudest) = std::pair{each, &layer};
+  }
+  for (const Layer& layer : voice->layers)
+    if (!layer.over && (loudest == nullptr || rank(layer) > rank(*loudest)))
+      std::tie(subject, loudest) = std::pair{voice, &layer};
+  info.mixed = info.mixed || voice->mixed;
+  for (const ParameterTable::Entry& entry : voice->parameters.all()) note(entry.parameter);
+  for (const Layer& layer : subject->layers)
+    for (const SoundCurves* curves : layer.shaping.curves())
+      for_each_curve(*curves, [&](const Curve& curve) { note(curve.parameter); });
+
+  Stages stages{info};
+  if (loudest != nullptr) add_layer_stages(*loudest, {*subject, parts.parameters}, time.now, stages);
+  const BusClock& clock = parts.categories.clock(voice->bus);
+  const bool is_fading = clock.now() - voice->lag < static_cast<double>(voice->volume.end);
+  stages.add("volume", voice->volume.at(voice->heard_time(static_cast<double>(clock.next()))),
+             voice->stop_time != VoiceState::never ? "the fade of its stop"
+                                                   : (is_fading ? "a fade of its own volume" : "its own volume"));
+  add_place_stages(*subject, parts.listeners, stages);
+  add_bus_stages(*voice, parts.categories, parts.mixer.ducker(), time.now, stages);
+
+  info.why = why_idle(*voice, parts.categories, time);
+  if (info.why.empty() && !stages.is_silent() && subject->in_earshot && !subject->mixed)
+    info.why = "a virtual voice: the voice budget went to louder sounds or higher priorities";
+  if (info.why.empty()) info.why = stages.worst();
+  return info;
+}
+
+}  // namespace knell

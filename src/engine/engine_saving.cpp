@@ -1,0 +1,261 @@
+// A voice's state as bytes for a saved game, and back.
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <string>
+
+#include "engine/engine_parts.hpp"
+#include "voices/arranger.hpp"
+
+namespace knell {
+namespace {
+
+constexpr double state_format = 1;
+
+std::uint64_t checksum(std::span<const std::byte> bytes) {
+  std::uint64_t sum = 0xcbf29ce484222325U;  // FNV-1a
+  for (const std::byte byte : bytes) sum = (sum ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001b3U;
+  return sum;
+}
+
+/// Writes or reads values as little-endian 64-bit words, so that one list of fields serves both ways.
+class Archive {
+ public:
+  Archive() = default;
+  explicit Archive(std::span<const std::byte> bytes) : reads_(true), left_(bytes) {}
+
+  bool reads() const { return reads_; }
+  bool is_good() const { return good_; }
+  std::vector<std::byte>& written() { return written_; }
+  /// Fails unless what is read equals `value`.
+  void expect(double value) {
+    double found = value;
+    (*this)(found);
+    good_ = good_ && found == value;
+  }
+  /// Of a list that follows.
+  std::size_t count(std::size_t value) {
+    std::uint64_t found = value;
+    word(found);
+    good_ = good_ && (!reads_ || found <= left_.size());
+    return good_ ? static_cast<std::size_t>(found) : 0;
+  }
+  void word(std::uint64_t& value) {
+    if (!reads_) {
+      for (unsigned shift = 0; shift < 64; shift += 8) written_.push_back(static_cast<std::byte>(value >> shift));
+      return;
+    }
+    good_ = good_ && left_.size() >= 8;
+    value = 0;
+    if (!good_) return;
+    for (unsigned i = 0; i < 8; ++i) value |= std::to_integer<std::uint64_t>(left_[i]) << (8 * i);
+    left_ = left_.subspan(8);
+  }
+
+  template <class... Values>
+  void operator()(Values&... values) {
+    (field(values), ...);
+  }
+
+ private:
+  template <class T>
+  void field(T& value) {
+    using Number = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::type_identity<T>>::type;
+    auto bits = std::bit_cast<std::uint64_t>(static_cast<double>(static_cast<Number>(value)));
+    word(bits);
+    value = static_cast<T>(static_cast<Number>(std::bit_cast<double>(bits)));
+  }
+  template <class T>
+  void field(std::optional<T>& value) {
+    bool has = value.has_value();
+    field(has);
+    if (has != value.has_value()) value = has ? std::optional{T{}} : std::nullopt;
+    if (has) field(*value);
+  }
+  void field(std::string& text) {
+    text.resize(count(text.size()));
+    if (!reads_) std::ranges::copy(std::as_bytes(std::span{text}), std::back_inserter(written_));
+    if (!reads_) return;
+    std::ranges::copy(left_.first(text.size()), std::as_writable_bytes(std::span{text}).begin());
+    left_ = left_.subspan(text.size());
+  }
+  void field(Vec3& value) { (*this)(value.x, value.y, value.z); }
+  void field(Interval& value) { (*this)(value.from, value.to); }
+  void field(ConeShape& value) { (*this)(value.axis, value.inner_radians, value.outer_radians, value.outer_gain); }
+
+  bool reads_ = false, good_ = true;
+  std::span<const std::byte> left_;
+  std::vector<std::byte> written_;
+};
+
+/// Moves a voice and those that it owns through an archive. Times are kept as seconds from the moment of saving.
+class VoiceArchiver {
+ public:
+  VoiceArchiver(Archive& archive, VoiceTable& voices, VoiceManager& manager, SoundHistory& history, Random& random,
+                const BusClock& clock, const UpdateTime& time)
+      : archive_(archive),
+        voices_(voices),
+        manager_(manager),
+        history_(history),
+        random_(random),
+        clock_(clock),
+        time_(time) {}
+
+  void play_options(VoiceState& voice) {
+    Emitter& emitter = voice.emitter;
+    archive_(voice.spatial, voice.paused, voice.priority, voice.kind, voice.material, voice.loop, voice.repeat,
+             voice.repeat_offset, voice.fade_in);
+    archive_(emitter.position, emitter.curve.min_distance, emitter.curve.max_distance, emitter.curve.falloff,
+             emitter.rides, emitter.doppler, emitter.radius, emitter.reverb_send, emitter.transmission,
+             emitter.velocity, emitter.cone, emitter.travels, emitter.occlusion);
+    archive_.word(emitter.body);
+
+    const auto own = voice.parameters.all();
+    for (std::size_t i = 0, count = archive_.count(own.size()); i < count; ++i) {
+      ParameterTable::Entry entry = archive_.reads() ? ParameterTable::Entry{} : own[i];
+      std::string name{entry.parameter.name()};
+      archive_(name);
+      Fade moving = entry.upcoming.value_or(entry.fade);
+      fade(moving, static_cast<double>(time_.now));
+      if (archive_.reads())
+        voice.parameters.set(Parameter{std::string_view{name}}, moving.to, time_.now, time_.now, moving.end - time_.now,
+                             moving.from);
+    }
+  }
+
+  void progress(VoiceState& voice) {
+    const double now = archive_.reads() ? clock_.time_at(time_.now) : clock_.now() - voice.lag;
+    arrangement(voice);
+    for (Fade* each : {&voice.volume, &voice.pitch, &voice.pan}) fade(*each, now);
+
+    // Seconds from its start, and that its sound has played.
+    double age = voice.loaded && !voice.awaiting ? (now - *voice.start_time) / time_.rate : 0;
+    if (!voice.loaded && voice.start_time) age = std::min(0.0, (now - *voice.start_time) / time_.rate);
+    double skipped = voice.skipped / time_.rate, travel = voice.travel / time_.rate;
+    std::optional<double> stop, release;
+    if (voice.stop_time != VoiceState::never) stop = (static_cast<double>(voice.stop_time) - now) / time_.rate;
+    if (voice.release_time) release = (*voice.release_time - now) / time_.rate;
+    archive_(age, skipped, travel, stop, release, voice.seek_to, voice.scattered_by);
+    // One that was being heard goes on at once, from where it was heard.
+    const double heard = age > travel ? age - travel : 0;
+    if (archive_.reads()) {
+      voice.start_time = now - (heard > 0 ? 0 : age * time_.rate);
+      voice.skipped = (skipped + heard) * time_.rate;
+      voice.admitted = heard > 0;
+      voice.is_restored = heard > 0;
+      if (stop) voice.stop_time = BusClock::whole(std::max(0.0, now + *stop * time_.rate));
+      if (release) voice.release_time = now + *release * time_.rate;
+    }
+    for (Layer& layer : voice.layers) place(layer, heard);
+    for (Trigger& trigger : voice.triggers) {
+      std::optional<double> last = trigger.last ? std::optional{*trigger.last / time_.rate} : std::nullopt;
+      archive_(trigger.spent, trigger.draw, last);
+      if (archive_.reads() && last) trigger.last = *last * time_.rate;
+    }
+    if (voice.owner == nullptr) owned(voice);
+  }
+
+ private:
+  void fade(Fade& fade, double now) {
+    const std::uint64_t frame = BusClock::whole(now);
+    Fade rest{fade.at(frame), fade.to, frame, frame, fade.equal_power};
+    double seconds = static_cast<double>(fade.end - std::min(fade.end, frame)) / time_.rate;
+    archive_(rest.from, rest.to, rest.equal_power, seconds);
+    rest.end += time_.frames(seconds);
+    if (archive_.reads()) fade = rest;
+  }
+
+  void arrangement(VoiceState& voice) {
+    std::vector<float> draws{voice.draws.begin(), voice.draws.end()};
+    draws.resize(archive_.count(draws.size()));
+    for (float& draw : draws) archive_(draw);
+    const std::span<const float> replayed{draws};
+    if (archive_.reads()) Arranger{voice, history_, random_, time_.rate, &replayed}.arrange();
+    for (const std::size_t size : {voice.draws.size(), voice.layers.size(), voice.triggers.size()})
+      archive_.expect(static_cast<double>(size));
+  }
+
+  void place(Layer& layer, double heard) {
+    const Playhead& playhead = layer.playhead;
+    std::optional<double> at = layer.resume_at;
+    if (playhead.source)
+      at = (playhead.position - static_cast<double>(playhead.timeline.first())) / playhead.source->format().rate;
+    double wait = std::max(0.0, layer.wait / time_.rate - heard);
+    archive_(at, wait, layer.left_loop_at);
+    if (!archive_.reads()) return;
+    layer.resume_at = at;
+    layer.wait = wait * time_.rate;
+  }
+
+  void owned(VoiceState& owner) {
+    std::vector<VoiceState*> others;
+    std::ranges::copy_if(voices_.all(), std::back_inserter(others), [&](const VoiceState* voice) {
+      return voice->owner == &owner && !voice->ended && !voice->is_cut();
+    });
+    others.resize(archive_.count(others.size()));
+    for (VoiceState* voice : others) {
+      const std::size_t trigger = archive_.count(voice != nullptr ? voice->trigger : 0);
+      if (archive_.reads() && trigger < owner.triggers.size()) voice = manager_.add_owned(owner, trigger);
+      if (voice == nullptr) return;
+      progress(*voice);
+    }
+  }
+
+  Archive& archive_;
+  VoiceTable& voices_;
+  VoiceManager& manager_;
+  SoundHistory& history_;
+  Random& random_;
+  const BusClock& clock_;
+  const UpdateTime& time_;
+};
+
+}  // namespace
+
+std::vector<std::byte> Engine::save(Voice voice) const {
+  Parts& parts = *parts_;
+  if (!is_playing(voice)) return {};
+  VoiceState& state = *parts.voices.find(voice);
+  Archive archive;
+  archive.expect(state_format);
+  std::string category{parts.categories[state.bus].name.name()}, caption{parts.voices.caption_of(state)};
+  archive(category, caption);
+  VoiceArchiver archiver{archive,          parts.voices, parts.manager,
+                         parts.history,    parts.random, parts.categories.clock(state.bus),
+                         parts.last_update};
+  archiver.play_options(state);
+  archiver.progress(state);
+  std::uint64_t sum = checksum(archive.written());
+  archive.word(sum);
+  return std::move(archive.written());
+}
+
+Result<Voice> Engine::restore(const Sound& sound, std::span<const std::byte> state) {
+  Parts& parts = *parts_;
+  const std::size_t size = state.size() - std::min<std::size_t>(state.size(), 8);
+  Archive archive{state.first(size)};
+  std::uint64_t sum = 0;
+  Archive{state.subspan(size)}.word(sum);
+  archive.expect(state_format);
+  if (!archive.is_good() || sum != checksum(state.first(size)))
+    return Error{"this is not a saved voice, or it is damaged"};
+  if (!sound) return Error{"there is no sound"};
+
+  std::string category, caption;
+  archive(category, caption);
+  VoiceState* voice = parts.add_voice(sound, caption);
+  if (voice == nullptr) return Error{"every emitter is taken"};
+  voice->bus = parts.bus_of(Category{category});
+  voice->emitter = parts.emitter_of(sound.settings(), {});
+  const UpdateTime time = parts.time();
+  VoiceArchiver archiver{
+      archive, parts.voices, parts.manager, parts.history, parts.random, parts.categories.clock(voice->bus), time};
+  archiver.play_options(*voice);
+  archiver.progress(*voice);
+  if (archive.is_good()) return voice->handle;
+  voice->stop_time = 0;
+  return SoundAccess::definition(sound)->named({"the saved voice was of a sound with other layers or variations"});
+}
+
+}  // namespace knell

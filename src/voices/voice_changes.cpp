@@ -1,0 +1,143 @@
+// Starts, stops, releases and parameter changes, and how they wait for a frame, a beat, a bar or an end.
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "voices/voice_curves.hpp"
+#include "voices/voice_manager.hpp"
+
+namespace knell {
+
+void VoiceManager::change(const Change& change, const UpdateTime& time) {
+  const When& when = change.when;
+  if (!when.at_next && when.frame <= time.now) {
+    make(change, time.now, time);
+    return;
+  }
+  if (change.kind == Change::Kind::start) voices_.find(change.voice)->awaiting = true;
+  // A game may well ask for the same thing in every frame until it happens.
+  const auto is_same = [&](const Wait& wait) {
+    const Change& other = wait.change;
+    return other.kind == change.kind && other.voice == change.voice &&
+           other.parameter.parameter == change.parameter.parameter && other.when.at_next == when.at_next &&
+           other.when.of == when.of && other.when.frame == when.frame;
+  };
+  const auto same = when.at_next ? std::ranges::find_if(waits_, is_same) : waits_.end();
+  (same != waits_.end() ? *same : waits_.emplace_back()).change = change;
+}
+
+void VoiceManager::resolve_waits(const UpdateTime& time) {
+  std::size_t kept = 0;
+  for (Wait& wait : waits_) {
+    if (wait.change.voice && voices_.find(wait.change.voice) == nullptr) continue;
+    find_frame(wait, time);
+    if (!make(wait.change, std::max(wait.frame, time.now), time)) waits_[kept++] = wait;
+  }
+  waits_.resize(kept);
+}
+
+std::uint64_t VoiceManager::end_frame(const VoiceState& voice) const {
+  const auto repeats = [](const Trigger& trigger) { return !trigger.spent && trigger.kind != Trigger::Kind::release; };
+  std::uint64_t end = std::ranges::any_of(voice.triggers, repeats) ? BusClock::never : 0;
+  for (const Layer& layer : voice.layers) {
+    const Timeline& timeline = layer.playhead.timeline;
+    if (layer.over) continue;
+    end =
+        std::max(end, Ruler{layer, is_paused(voice)}.frame_at(static_cast<double>(timeline.end() - timeline.first())));
+  }
+  for (const VoiceState* other : voice.owned > 0 ? voices_.all() : std::span<VoiceState* const>{})
+    if (other->owner == &voice && !other->ended)
+      end = std::max(end, other->loaded ? end_frame(*other) : BusClock::never);
+  if (voice.stop_time == VoiceState::never) return end;
+  return std::min(end, voice.frame_at(categories_.clock(voice.bus), static_cast<double>(voice.stop_time)));
+}
+
+void VoiceManager::find_frame(Wait& wait, const UpdateTime& time) {
+  const When& when = wait.change.when;
+  const std::uint64_t earliest = std::max(when.frame, time.now);
+  VoiceState* other = when.at_next ? voices_.find(when.of) : nullptr;
+  if (other != nullptr && !bring_up(*other, time) && !other->ended) return;
+  if (other == nullptr || other->ended) {
+    // A grid goes on without its voice, so that what was to come in on the bar still does.
+    if (!wait.place || when.at_next == Boundary::end || wait.frame >= BusClock::never) wait.frame = earliest;
+    return;
+  }
+  if (std::exchange(wait.seeks, other->seeks) != other->seeks) wait.place.reset();
+
+  if (when.at_next != Boundary::end) {
+    const auto score = std::ranges::find_if(other->scores, &Score::has_grid);
+    if (score == other->scores.end()) {
+      logger_.log(LogLevel::error,
+                  other->sound->named({"it has no bpm, so there is no beat or bar to wait for"}).message);
+      wait.change.when.at_next.reset();
+      wait.frame = earliest;
+      return;
+    }
+    const Ruler own = ruler(*score, *other, time);
+    if (!wait.place) wait.place = own.next_on_grid(*when.at_next, own.place_at(earliest));
+    wait.frame = own.frame_at(*wait.place);
+    return;
+  }
+
+  wait.frame = std::max(earliest, end_frame(*other));
+  const auto pass = [](const Layer& layer) {
+    const Playhead& playhead = layer.playhead;
+    return playhead.timeline.loops() ? Ruler{layer, true}.end_of_pass(0) / playhead.source->format().rate : 0;
+  };
+  const auto loop = std::ranges::max_element(other->layers, {}, pass);
+  if (loop == other->layers.end() || pass(*loop) == 0) return;
+  const Ruler own{*loop, is_paused(*other)};
+  if (!wait.place) wait.place = own.end_of_pass(own.place_at(earliest) - 1);
+  wait.frame = std::min(wait.frame, own.frame_at(*wait.place));
+}
+
+bool VoiceManager::make(const Change& change, std::uint64_t frame, const UpdateTime& time) {
+  VoiceState* voice = voices_.find(change.voice);
+  if (change.voice && voice == nullptr) return true;
+  const bool is_near = frame < std::max(horizon_, time.now + 1);
+
+  if (change.kind == Change::Kind::set) {
+    const auto& [parameter, value] = change.parameter;
+    ParameterTable& table = voice != nullptr ? voice->parameters : parameters_;
+    if (!is_near || (frame > time.now && table.has_upcoming(parameter, time.now, frame))) return false;
+    const float before = voice != nullptr ? VoiceCurves{*voice, parameters_}.parameter(parameter, frame) : 0;
+    if (!table.set(parameter, value, time.now, frame, time.frames(change.seconds), before) &&
+        logger_.first_time(Logger::Once::no_parameter))
+      logger_.log(LogLevel::warning, "there are too many parameters, so any further ones are ignored");
+    return true;
+  }
+
+  const BusClock& clock = categories_.clock(voice->bus);
+  if (change.kind == Change::Kind::start) {
+    // It is given its start as that stands, so that another voice can wait for this one in turn.
+    const bool has_lag_to_come = voice->was_paused && voice->advanced_in_update != update_;
+    voice->start_time = clock.time_if_running(frame) - voice->lag - (has_lag_to_come ? clock.elapsed() : 0);
+    voice->awaiting = !is_near;
+    if (voice->loaded) schedule(*voice, time);
+    return is_near;
+  }
+  if (!is_near || (frame > time.now && (is_paused(*voice) || voice->was_paused))) return false;
+  if (change.kind == Change::Kind::stop)
+    stop(*voice, frame, change.seconds, time);
+  else if (!voice->release_time)
+    voice->release_time = voice->time_at(clock, frame);
+  return true;
+}
+
+void VoiceManager::stop(VoiceState& voice, std::uint64_t frame, float fade, const UpdateTime& time) {
+  const BusClock& clock = categories_.clock(voice.bus);
+  const std::uint64_t start = BusClock::whole(voice.time_at(clock, frame));
+  const bool is_exact = frame > time.now;
+  const std::uint64_t frames = time.frames(is_exact ? std::max(double{fade}, exact_glide) : fade);
+  const bool starts_first = voice.start_time ? BusClock::whole(*voice.start_time) < start : voice.start_frame < frame;
+  // One that will not be sounding has nothing to fade.
+  if (frames == 0 || !(is_exact ? starts_first : (voice.begun() && !voice.held))) {
+    voice.stop_time = 0;
+  } else if (start + frames < voice.stop_time) {
+    voice.stop_time = start + frames;
+    voice.ending = {voice.volume.at(start), 0, start, start + frames, true};
+  }
+}
+
+}  // namespace knell
