@@ -322,7 +322,7 @@ std::vector<std::uint32_t> Gltf::decode_draco([[maybe_unused]] const Json& primi
   }
   std::vector<std::uint32_t> corners;
   for (draco::FaceIndex face{0}; face < mesh.num_faces(); ++face) {
-    for (const draco::PointIndex corner : mesh.face(face)) corners.push_back(corner.value());
+    for (const draco::PointIndex& corner : mesh.face(face)) corners.push_back(corner.value());
   }
   return corners;
 #else

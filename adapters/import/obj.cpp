@@ -41,6 +41,7 @@ class ObjReader {
     std::optional<Material> material = material_of("");
     for (; at_ < text_.size(); rest_of_line(), ++at_) {
       const std::string_view keyword = next_word();
+      if (keyword.find("\xC2\xA0") != std::string_view::npos) refuse_line(text_, at_, "it has a no-break space");
       if (equal_ignoring_case(keyword, "v")) take_vertex();
       if (equal_ignoring_case(keyword, "f") && material) take_face(*material);
       if (equal_ignoring_case(keyword, "usemtl")) material = material_of(without_blanks(rest_of_line()));

@@ -5,3 +5,7 @@ knell_needs("the command line" CLI11::CLI11 fmt::fmt knell::scene knell::device 
 knell_add_program(knell_cli CLI11::CLI11 fmt::fmt knell::scene knell::device knell::animation)
 set_target_properties(knell_cli PROPERTIES OUTPUT_NAME knell)
 target_compile_definitions(knell_cli PRIVATE KNELL_VERSION="${PROJECT_VERSION}")
+if(TARGET knell::sofa)
+  target_link_libraries(knell_cli PRIVATE knell::sofa)
+  target_compile_definitions(knell_cli PRIVATE KNELL_HAS_SOFA)
+endif()

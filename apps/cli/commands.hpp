@@ -46,6 +46,7 @@ Outcome zzfx(const Arguments& arguments);
 Outcome new_sound(const Arguments& arguments);
 Outcome probe(const Arguments& arguments);
 Outcome steps(const Arguments& arguments);
+Outcome ears(const Arguments& arguments);
 Outcome materials(const Arguments& arguments);
 Outcome devices(const Arguments& arguments);
 

@@ -152,6 +152,10 @@ class CommandLine {
     left->needs(right);
     right->needs(left);
 
+    CLI::App& fitting = add_command("ears", ears, "Fit measured ears, so that a game loads them with no library");
+    add_input(fitting, "SOFA", "A SOFA file");
+    add_path(fitting, "-o,--output", arguments_.output, "A *.ears file")->required();
+
     CLI::App& striking = add_command("materials", materials, "Write a WAV file of each material being struck");
     add_input(striking, "DIR", "The folder to write to");
     add_float(striking);

@@ -120,6 +120,7 @@ TEST(LoadMesh, ADamagedObjGetsItsLineAndCause) {
                                     {"v 0 0 0\r\n\r\nf 1 x 1\r\n", "line 3: a face has no vertex \"x\""},
                                     {"v 0 0 0\nf 1 1 1\nf 1 1", "line 3: the file is cut short"},
                                     {"v 0 0 0\nf 1 1 2\nf 1 1 1\n", "line 2: a face has no vertex \"2\""},
+                                    {"v\u00A01 0 0\n", "line 1: it has a no-break space"},
                                     {"\xFF\xFEv", "UTF-16"}}) {
     const auto shape = load_mesh(folder.write("level.obj", text));
     ASSERT_FALSE(shape) << text;

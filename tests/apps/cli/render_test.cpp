@@ -118,6 +118,16 @@ TEST_F(Cli, EachModeHasItsChannels) {
   }
 }
 
+TEST_F(Cli, FittedEarsSoundAsTheirSofaFileDoes) {
+  const std::string keys = R"("duration": 0.2, "emitters": [{"sound": {"zzfx": {}}, "position": [1, 0, -1]}])";
+  folder.write("a.sofa", file_contents(KNELL_SMALL_SOFA_FILE));
+  ok({"ears", "a.sofa", "-o", "a.ears"});
+  const Samples fitted = mix(keys + R"(, "output": {"hrtf": "a.ears"})");
+  EXPECT_TRUE(fitted.interleaved == mix(keys + R"(, "output": {"hrtf": "a.sofa"})").interleaved);
+  EXPECT_FALSE(fitted.interleaved == mix(keys, {"--mode", "hrtf"}).interleaved);
+  expect_refusal({"ears", "a.sofa", "-o", "a.sofa"}, 2, "that is the input");
+}
+
 TEST_F(Cli, BadEarsAreOneWarningAndTheBuiltInOnesCarryOn) {
   const std::string keys = R"("duration": 0.2, "emitters": [{"sound": {"zzfx": {}}, "position": [1, 0, -1]}])";
   const Samples built_in = mix(keys, {"--mode", "hrtf"});
