@@ -72,7 +72,7 @@ Result<AccessFile> read_access_file(const std::filesystem::path& path) {
   const Result<std::string> text = read_file(path, max_json_bytes);
   if (!text) return text.error();
   if (text->find_first_not_of("\xEF\xBB\xBF \t\r\n") == std::string::npos) return file;
-  const Result<Json> parsed = parse_json(*text, to_utf8(path), &file.comments);
+  const Result<Json> parsed = parse_json(*text, to_utf8(path), &file.comments, &file.document);
   if (parsed) file.document = *parsed;
 
   AccessSettings& settings = file.settings;

@@ -78,7 +78,9 @@ template <std::integral T>
 Json::Json(T number) : Json(static_cast<double>(number)) {}
 
 /// Accepts comments, trailing commas and a byte-order mark; refuses a key given twice. `source` names it in errors.
-Result<Json> parse_json(std::string_view text, std::string_view source, std::vector<JsonComment>* comments = nullptr);
+/// On an error, `salvaged` gets what was read before it.
+Result<Json> parse_json(std::string_view text, std::string_view source, std::vector<JsonComment>* comments = nullptr,
+                        Json* salvaged = nullptr);
 Result<Json> load_json(const std::filesystem::path& file, std::vector<JsonComment>* comments = nullptr);
 /// One key a line, indented by two spaces, with a last line end. A list of numbers stays on one line, and a non-finite
 /// number becomes null. A comment whose place is gone moves to what held it.

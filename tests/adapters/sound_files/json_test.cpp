@@ -26,10 +26,16 @@ std::string rewritten_json(std::string_view text) {
 
 TEST(JsonParser, SyntaxErrorsGiveThePlaceAndTheCause) {
   const std::vector<std::pair<std::string, std::string_view>> cases{
-      {"{\r\n  \"a\": 1,,\r\n}", "a.json:3:1: unexpected '}'"},
-      {"[,]", "unexpected ','"},
-      {"[1 / 2,]", "a.json:1:4"},
-      {"{\"é\": 1 \"b\": 2}", "a.json:1:9: unexpected string"},
+      {"{\r\n  \"a\": 1,,\r\n}", "a.json:2:10: unexpected \",\""},
+      {"[,]", "a.json:1:2: unexpected \",\""},
+      {"[1 / 2,]", "a.json:1:5: a stray slash"},
+      {"{\"é\": 1 \"b\": 2}", "a.json:1:9: unexpected text; expected a comma or }"},
+      {"{\"a\": \"b,\n\"c\": 1}", "a.json:1:10: a line end or tab within quotes"},
+      {"{\"a\": [tru]}", "a.json:1:8: expected a value"},
+      {"{\"a\" 1}", "a.json:1:6: unexpected \"1\"; expected a colon"},
+      {"[1., 2]", "a.json:1:4: the number lacks a digit"},
+      {"[9.9e308]", "a.json:1:2: the number overflows"},
+      {"// nothing", "only comments"},
       {"{\r\"a\": wood}", "a.json:2:6: expected a value or a key"},
       {"{\"a\": “b”}", "straight double quotes"},
       {"{\"a\": [1, 2", "ends before"},

@@ -82,7 +82,9 @@ TEST(AccessFile, OneThatIsNotJsonIsKeptBesideTheNewOne) {
   const TempFolder folder;
   for (const auto& [text, copy] : {std::pair{R"({"opacity": 0.5, )", "a.json.damaged"}, {"[]", "a.json.damaged-2"}}) {
     const auto file = folder.write("a.json", text);
-    EXPECT_FALSE(load_access_settings(file));
+    Stage stage({.log = [](LogLevel, std::string_view) {}});
+    EXPECT_FALSE(use_access_file(stage.access, file));
+    EXPECT_EQ(stage.access.settings().opacity == 0.5F, text[0] == '{') << "what comes before the break applies";
     ASSERT_TRUE(save_access_settings(file, {.linger = 2}));
     EXPECT_EQ(load_access_settings(file)->linger, 2);
     EXPECT_EQ(file_contents(folder / copy), text);
