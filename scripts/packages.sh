@@ -3,7 +3,8 @@
 
 command_line_packages=(
   g++ cmake ninja-build pkg-config libhwy-dev
-  libsndfile1-dev libflac-dev libogg-dev libvorbis-dev libmpg123-dev nlohmann-json3-dev libcubeb-dev
+  libsndfile1-dev libflac-dev libogg-dev libvorbis-dev libopusfile-dev libmpg123-dev rapidjson-dev
+  nlohmann-json3-dev libcubeb-dev
   libnetcdf-dev libeigen3-dev libfast-float-dev libdraco-dev libmeshoptimizer-dev libbullet-dev libcli11-dev libfmt-dev
 )
 window_packages=(
@@ -12,7 +13,7 @@ window_packages=(
 )
 test_packages=(
   libgtest-dev libgmock-dev libebur128-dev pulseaudio pulseaudio-utils xvfb xauth xdotool imagemagick python3 git
-  pipewire pipewire-pulse wireplumber
+  pipewire pipewire-pulse wireplumber libphysfs-dev
   libmysofa-dev libembree-dev libassimp-dev # What the tests and benchmarks compare with.
   file dpkg-dev # For CPack.
 )

@@ -2,7 +2,7 @@ option(KNELL_STEAM_AUDIO "Build the Steam Audio adapter, against the SDK in STEA
 if(NOT KNELL_STEAM_AUDIO)
   return()
 endif()
-knell_needs("the Steam Audio adapter" knell::files)
+knell_needs("the Steam Audio adapter" knell::data)
 
 set(STEAM_AUDIO_ROOT "" CACHE PATH "The Steam Audio SDK: the folder that holds include/phonon.h")
 if(WIN32)
@@ -15,6 +15,6 @@ endif()
 find_path(STEAM_AUDIO_INCLUDE_DIR phonon.h HINTS "${STEAM_AUDIO_ROOT}/include" REQUIRED)
 find_library(STEAM_AUDIO_LIBRARY phonon HINTS "${STEAM_AUDIO_ROOT}/lib/${platform}" "${STEAM_AUDIO_ROOT}/lib" REQUIRED)
 
-knell_add_library(steam PUBLIC knell::core PRIVATE knell::files "${STEAM_AUDIO_LIBRARY}")
+knell_add_library(steam PUBLIC knell::core PRIVATE knell::data "${STEAM_AUDIO_LIBRARY}")
 target_include_directories(knell_steam SYSTEM PRIVATE "${STEAM_AUDIO_INCLUDE_DIR}")
 target_compile_definitions(knell_steam PUBLIC KNELL_HAS_STEAM_AUDIO)

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "knell/files.hpp"
+#include "knell/data.hpp"
 
 namespace knell::steam {
 namespace {

@@ -5,7 +5,7 @@ set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
 set(ENV{PKG_CONFIG_LIBDIR} "${CMAKE_CURRENT_LIST_DIR}")
 
 # These are headers, which suit any processor.
-foreach(package IN ITEMS hwy nlohmann_json FastFloat)
+foreach(package IN ITEMS hwy nlohmann_json FastFloat RapidJSON)
   set(${package}_DIR "${CMAKE_CURRENT_LIST_DIR}")
 endforeach()
 set(Eigen3_DIR /usr/share/eigen3/cmake)

@@ -1,12 +1,13 @@
+#include <fast_float/fast_float.h>
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
-#include <locale>
-#include <sstream>
 
 #include "json_text.hpp"
 #include "knell/data.hpp"
@@ -60,9 +61,7 @@ std::string syntax_cause(rapidjson::ParseErrorCode code, std::string_view rest) 
 class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonBuilder> {
  public:
   JsonBuilder(std::string_view text, std::string_view source, std::vector<JsonComment>* comments, Json& document)
-      : text_(text), source_(source), comments_(comments), document_(document) {
-    digits_.imbue(std::locale::classic());
-  }
+      : text_(text), source_(source), comments_(comments), document_(document) {}
 
   Status parse() {
     using namespace rapidjson;
@@ -91,10 +90,8 @@ class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonB
 
   bool RawNumber(const char* text, rapidjson::SizeType size, bool) {
     double number = 0;
-    digits_.clear();
-    digits_.str({text, size});
-    const bool overflows = !(digits_ >> number) && std::abs(number) > 1;
-    return add(number) && (!overflows || fail_here(overflow_cause));
+    fast_float::from_chars(text, text + size, number);
+    return add(number) && (std::isfinite(number) || fail_here(overflow_cause));
   }
 
   bool Key(const char* name, rapidjson::SizeType size, bool) {
@@ -206,7 +203,6 @@ class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonB
 
   std::string_view text_, source_;
   rapidjson::MemoryStream stream_{text_.data(), text_.size()};
-  std::istringstream digits_;  // libc++ has no from_chars for doubles before version 20.
   std::size_t at_ = 0, token_end_ = 0;
   std::uint32_t line_ = 1, column_ = 1;
   std::vector<JsonComment>* comments_;
@@ -241,6 +237,13 @@ Result<Json> load_json(const std::filesystem::path& file, std::vector<JsonCommen
   const Result<std::string> text = read_file(file, max_json_bytes);
   if (!text) return text.error();
   return parse_json(*text, to_utf8(file), comments);
+}
+
+double as_written(float number) {
+  std::array<char, 32> digits{};
+  double wide = 0;
+  fast_float::from_chars(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr, wide);
+  return wide;
 }
 
 std::string json_string(std::string_view text) {

@@ -1,11 +1,6 @@
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
-#include <locale>
 #include <map>
 #include <set>
-#include <sstream>
 
 #include "json_text.hpp"
 #include "knell/internal/json.hpp"
@@ -99,17 +94,6 @@ class JsonPrinter {
 };
 
 }  // namespace
-
-double as_written(float number) {
-  if (!std::isfinite(number)) return number;
-  std::array<char, 32> digits{};
-  std::to_chars(digits.data(), digits.data() + digits.size(), number);
-  std::istringstream stream{digits.data()};  // libc++ has no from_chars for doubles before version 20.
-  stream.imbue(std::locale::classic());
-  double wide = 0;
-  stream >> wide;
-  return wide;
-}
 
 Json::Json() = default;
 Json::Json(bool flag) : value(flag) {}

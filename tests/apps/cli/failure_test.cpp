@@ -105,7 +105,7 @@ TEST_F(Cli, NoCommandReplacesAFileThatItsInputReads) {
       expect_refusal({"render", input, "-o", output}, 1, "made from");
   expect_refusal({"render", "theme.sound.json", "-o", "."}, 1, "made from");
   expect_refusal({"render", "a.scene.json", "-o", "a.wav", "--report", "coin.sound.json"}, 1, "made from");
-  expect_refusal({"probe", "a.scene.json", "--map", "theme.wav"}, 1, "made from");
+  expect_refusal({"probe", "a.scene.json", "--map", "floor.obj"}, 1, "made from");
   expect_refusal({"zzfx", "wrap.sound.json", "-o", "coin.sound.json"}, 1, "made from");
   expect_refusal({"play", "theme.sound.json"}, 1, "made from", "KNELL_RECORD=theme.wav");
 }

@@ -1,0 +1,1 @@
+knell_host_headers(RapidJSON /usr/include/rapidjson)

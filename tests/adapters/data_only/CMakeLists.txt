@@ -1,0 +1,1 @@
+knell_add_test(data_only knell::data)
