@@ -84,8 +84,9 @@ WavChunks walk_wav_chunks(ByteReader& bytes, ByteOrder order) {
     const auto held = static_cast<std::uint64_t>(bytes.size() - body);
     std::uint64_t size = number(body - 4, 4);
     if (id.empty() || id[0] == '\0') break;
-    if (id == "fmt " && chunks.format.empty()) chunks.format = bytes.peek(body, std::min<std::uint64_t>(size, 40));
-    if (id == "smpl") chunks.loop = loop_from_smpl(bytes.peek(body, std::min<std::uint64_t>(size, 60)), order);
+    const auto head = static_cast<std::size_t>(std::min<std::uint64_t>(size, 60));
+    if (id == "fmt " && chunks.format.empty()) chunks.format = bytes.peek(body, head);
+    if (id == "smpl") chunks.loop = loop_from_smpl(bytes.peek(body, head), order);
     if (id == "ds64") rf64_data_size = number(body + 8, 8);
     if (id == "data" && chunks.data_start == 0) {
       // A recorder that crashed leaves the header of an empty file.
@@ -110,14 +111,14 @@ Result<AudioSurvey> survey_wav(ByteReader& bytes) {
   WavChunks chunks = walk_wav_chunks(bytes, order);
   chunks.format.resize(40);
   const auto field = [&](std::size_t at, std::size_t size) {
-    return number_from(chunks.format.substr(at, size), order);
+    return static_cast<std::uint32_t>(number_from(chunks.format.substr(at, size), order));
   };
   const bool is_extensible = field(0, 2) == extensible_tag;
-  const std::uint64_t tag = is_extensible ? field(24, 4) : field(0, 2), channels = field(2, 2), bits = field(14, 2);
+  const std::uint32_t tag = is_extensible ? field(24, 4) : field(0, 2), channels = field(2, 2), bits = field(14, 2);
   if (tag == mp3_tag) return survey_mp3(bytes, chunks.data_start);
 
   PcmLayout layout{chunks.data_start, channels, (bits + 7) / 8, order};
-  if (bits == 24 && field(12, 2) == 4 * channels) layout.sample_bytes = 4;
+  if (bits == 24 && field(12, 2) == channels * 4) layout.sample_bytes = 4;
   if (tag == integer_tag && layout.sample_bytes - 1 < 4) {
     layout.convert = std::array{integers_to_floats<1>, integers_to_floats<2>, integers_to_floats<3>,
                                 integers_to_floats<4>}[layout.sample_bytes - 1];
@@ -128,7 +129,7 @@ Result<AudioSurvey> survey_wav(ByteReader& bytes) {
   Result<AudioSurvey> survey = AudioSurvey{};
   if (layout.convert != nullptr && channels > 0 && chunks.data_start > 0) {
     survey->format = {.channels = static_cast<int>(channels),
-                      .rate = static_cast<int>(std::min<std::uint64_t>(field(4, 4), INT32_MAX)),
+                      .rate = static_cast<int>(std::min<std::uint32_t>(field(4, 4), INT32_MAX)),
                       .frames = static_cast<std::int64_t>(chunks.data_bytes / (channels * layout.sample_bytes)),
                       .bits = static_cast<int>(bits)};
     survey->open = [layout](ByteReader& reader) { return std::make_unique<PcmCodec>(reader, layout); };
@@ -136,7 +137,7 @@ Result<AudioSurvey> survey_wav(ByteReader& bytes) {
     return survey;
   }
   survey->format.loop = chunks.loop;
-  if (is_extensible) survey->format.speakers = static_cast<std::uint32_t>(field(20, 4));
+  if (is_extensible) survey->format.speakers = field(20, 4);
   constexpr std::uint64_t b_format_guid = 0x0721;
   if (is_extensible && field(28, 2) == b_format_guid && channels >= 3) survey->format.ambisonics = Ambisonics::fuma;
   if (chunks.cut_short) survey->fault = cut_short_fault;

@@ -64,7 +64,8 @@ class SndfileCodec final : public Codec {
       return static_cast<ByteReader*>(reader)->seek(offset, whence);
     };
     io.read = [](void* out, sf_count_t count, void* reader) {
-      return static_cast<sf_count_t>(static_cast<ByteReader*>(reader)->read(out, std::max<sf_count_t>(count, 0)));
+      return static_cast<sf_count_t>(
+          static_cast<ByteReader*>(reader)->read(out, static_cast<std::size_t>(std::max<sf_count_t>(count, 0))));
     };
     // libsndfile keeps the outcome of the last open in a global.
     static std::mutex opening;

@@ -25,9 +25,8 @@ Sound unnamed_sound(const JsonValue& value, Reading& reading, const std::string&
 
 /// A bare word that names no file was meant as a key of `sounds`.
 bool is_misspelt_key(const std::string& text, const Reading& reading) {
-  std::error_code ignored;
   return text.find_first_of("./\\") == std::string::npos && !looks_like_zzfx_line(text) &&
-         !std::filesystem::is_regular_file(reading.folder / path_from_utf8(text), ignored);
+         file_info(reading.folder / path_from_utf8(text)).value_or(FileInfo{.is_folder = true}).is_folder;
 }
 
 }  // namespace

@@ -205,17 +205,17 @@ TEST(Decoding, APingPongLoopComesFromAWavAFlacThatKeptItsChunkAndAnAiff) {
   using namespace std::string_literals;
   const LoopRange loop{1000, 2000, true};
   const std::string wav = wav_header({.loop = loop}, 4000) + std::string(16000, '\0');
-  EXPECT_EQ((*load_bytes(wav).open())->format().loop, loop);
+  EXPECT_EQ(load_bytes(wav).format()->loop, loop);
 
   std::string flac = encode(sweep(0.1), flac16);
   constexpr std::size_t after_stream_info = 42;
   flac.insert(after_stream_info, "\2\0\0\x48riff"s + wav.substr(wav.find("smpl"), 68));
-  EXPECT_EQ((*load_bytes(flac).open())->format().loop, loop);
+  EXPECT_EQ(load_bytes(flac).format()->loop, loop);
 
   std::string aiff = encode(sweep(0.1), SF_FORMAT_AIFF | SF_FORMAT_PCM_16);
   aiff.insert(aiff.find("SSND"), "MARK\0\0\0\x12\0\2\0\1\0\0\3\xE8\0\0\0\2\0\0\7\xD0\0\0"s +
                                      "INST\0\0\0\x14\x3C\0\0\x7F\1\x7F\0\0\0\2\0\1\0\2\0\0\0\0\0\0"s);
-  EXPECT_EQ((*load_bytes(aiff).open())->format().loop, loop);
+  EXPECT_EQ(load_bytes(aiff).format()->loop, loop);
 }
 
 TEST(Decoding, ReadsBw64AndFlacInOgg) {
