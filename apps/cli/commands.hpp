@@ -7,6 +7,7 @@
 
 #include "knell/output.hpp"
 #include "knell/result.hpp"
+#include "knell/space.hpp"
 
 namespace knell::cli {
 
@@ -18,6 +19,7 @@ struct Arguments {
   std::string clip, left_foot, right_foot;
   std::string device;
   std::optional<OutputMode> mode;
+  std::optional<Space::Up> up;
   std::optional<std::uint64_t> seed;
   std::optional<double> time;
   std::size_t block = 1024;

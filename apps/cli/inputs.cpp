@@ -35,7 +35,7 @@ bool is_scene(const std::string& input) {
 Result<Scene> open_scene(const Arguments& arguments) {
   if (const Status capped = obey_simd_variable(); !capped) return capped.error();
   const FilesRead read;
-  Result<Scene> scene = load_scene_or_level(path_from_utf8(arguments.input));
+  Result<Scene> scene = load_scene_or_level(path_from_utf8(arguments.input), arguments.up);
   if (!scene) return scene;
   if (!scene->hrtf.empty()) FilesRead::note(scene->hrtf);
   if (const Status spared = check_inputs_spared(read, arguments); !spared) return spared.error();

@@ -120,6 +120,12 @@ class CommandLine {
     CLI::App& probing = add_command("probe", probe, "Print the room, walls and ways that the engine has measured");
     add_input(probing, "SCENE", "A scene, or an OBJ or glTF level");
     add_json(probing);
+    const auto store_up = [this](const std::string& axis) {
+      arguments_.up = axis == "z" ? Space::Up::z : Space::Up::y;
+    };
+    probing.add_option_function<std::string>("--up", store_up, "A level's up axis; by default y")
+        ->transform(CLI::IsMember({"y", "z"}, CLI::ignore_case))
+        ->type_name("AXIS");
     add_number(probing, "--time", arguments_.time, 0.0, max_scene_seconds, "SECONDS",
                "Scene time; by default when the first sound starts");
     add_seed(probing, seed_help);

@@ -31,6 +31,7 @@ void declare_arguments(QCommandLineParser& parser) {
                      {"tour", "Visit every station, and log what the engine measures at each."},
                      {"exit", "Close when the tour ends."},
                      {"no-window", "Play the tour with no window, and exit."},
+                     {"up", "A level's up axis: y, the default, or z.", "AXIS"},
                      {"settings", "Keep accessibility.json and keys.ini in this folder.", "FOLDER"}});
 }
 
@@ -76,9 +77,12 @@ int run(int argc, char** argv) {
   if (files.size() != 1) return fail(exit_wrong_usage, "give one SCENE; --help says more");
   const bool tour = parser.isSet("tour") || parser.isSet("no-window");
   if (parser.isSet("exit") && !tour) return fail(exit_wrong_usage, "--exit needs --tour");
+  const QString axis = parser.value("up").toLower();
+  if (parser.isSet("up") && axis != "y" && axis != "z") return fail(exit_wrong_usage, "--up is y or z");
+  const auto up = axis.isEmpty() ? std::nullopt : std::optional{axis == "z" ? Space::Up::z : Space::Up::y};
 
   const FilesRead read;
-  Result<Scene> scene = load_scene_or_level(files.front().toStdU16String());
+  Result<Scene> scene = load_scene_or_level(files.front().toStdU16String(), up);
   if (!scene) return fail(exit_bad_input, scene.error().message);
   if (const Status spared = read.may_record(); !spared) return fail(exit_bad_input, spared.error().message);
   const bool on_display = qt::has_display() && !parser.isSet("no-window");

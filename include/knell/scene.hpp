@@ -168,9 +168,9 @@ Result<Scene> load_scene(const std::filesystem::path& file, const Scene* earlier
 /// `text` is what `file` holds, or will: the file is not read, but names the scene and anchors its paths.
 Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& file, const Scene* earlier = nullptr);
 /// An OBJ, glTF or GLB file as a scene with no sounds, and the listener standing on a floor with room around.
-Result<Scene> load_level(const std::filesystem::path& file);
-/// Whichever the name says, with all its sounds made.
-Result<Scene> load_scene_or_level(const std::filesystem::path& file);
+Result<Scene> load_level(const std::filesystem::path& file, Space::Up up = Space::Up::y);
+/// Whichever the name says, with all its sounds made. Only a level takes `up`.
+Result<Scene> load_scene_or_level(const std::filesystem::path& file, std::optional<Space::Up> up = {});
 /// True for a name that ends in `.scene.json`, in any letter case.
 bool is_scene_file_name(const std::filesystem::path& file);
 /// True for a name that ends in `.obj`, `.gltf` or `.glb`, in any letter case.

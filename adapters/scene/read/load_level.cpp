@@ -74,8 +74,8 @@ SceneListener find_standpoint(const MeshPiece& piece) {
 
 }  // namespace
 
-Result<Scene> load_level(const std::filesystem::path& file) {
-  Result<MeshShape> shape = load_mesh(file, {.material = Material::stone});
+Result<Scene> load_level(const std::filesystem::path& file, Space::Up up) {
+  Result<MeshShape> shape = load_mesh(file, {.up = up, .material = Material::stone});
   if (!shape) return shape.error();
   Result<MeshPiece> piece = MeshPiece::build(*std::move(shape));
   if (!piece) return Error{to_utf8(file) + ": " + piece.error().message};

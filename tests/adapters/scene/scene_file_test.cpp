@@ -188,6 +188,17 @@ TEST(SceneFile, DecodesAnAudioFileAgainOnlyOnceItHasChanged) {
   EXPECT_EQ(read("-2", &second).sounds[0].sound.samples()->interleaved, std::vector{0.5F});
 }
 
+TEST(SceneFile, ALevelWithZUpStandsUprightAndANullMaterialIsLeftOut) {
+  const test::TempFolder folder;
+  const auto file = folder.write("a.obj", "v 0 0 1\nv 9 0 1\nv 0 9 1\nv 0 0 5\nf 1 2 3\nusemtl Flag\nf 1 2 4\n");
+  EXPECT_NEAR(load_scene_or_level(file, Space::Up::z)->listener.position.y, 1 + 1.7, 1e-4);
+  const auto scene = parse_keys(R"("geometry": [{"mesh": "a.obj", "materials": {"flag": null}}, {"mesh": "a.obj"}])",
+                                folder / "a.scene.json");
+  ASSERT_TRUE(scene) << scene.error().message;
+  EXPECT_EQ(scene->geometry[0].bounds().max.z, 1);
+  EXPECT_EQ(scene->geometry[1].bounds().max.z, 5);
+}
+
 TEST(SceneFile, ALevelPutsTheListenerOnAFloor) {
   KNELL_SKIP_WITHOUT_CORPUS();
   for (const char* name : {"dungeon.obj", "zdm2.glb", "godot_room.glb"}) {
