@@ -20,6 +20,7 @@ namespace knell::c_api {
 
 void pair_fields(knell_cue& c, Cue& own, const auto& both) {
   both(c.voice, own.voice);
+  both(c.played_as, own.played_as);
   both(c.category, own.category);
   both(c.caption, own.caption);
   both(c.name, own.name);

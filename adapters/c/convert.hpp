@@ -35,6 +35,9 @@ constexpr EnumRange range_of(Storage) { return enum_range<Storage::stream, KNELL
 constexpr EnumRange range_of(CueKind) { return enum_range<CueKind::ping, KNELL_CUE_PING>("kind"); }
 constexpr EnumRange range_of(RoomPreset) { return enum_range<RoomPreset::cave, KNELL_ROOM_CAVE>("preset"); }
 constexpr EnumRange range_of(Earcon) { return enum_range<Earcon::error, KNELL_EARCON_ERROR>("earcon"); }
+constexpr EnumRange range_of(MarkerEvent::Kind) {
+  return enum_range<MarkerEvent::Kind::marker, KNELL_MARKER_NAMED>("kind");
+}
 constexpr EnumRange range_of(Material) { return {"material", MaterialTable::capacity - 1}; }
 
 void pair_fields(knell_vec3& c, Vec3& own, const auto& both) {
@@ -137,6 +140,7 @@ struct Writer {
   }
   void operator()(const char*& c, std::string_view& own) const { c = lend(own); }
   void operator()(const char*& c, std::string& own) const { c = lend(own); }
+  void operator()(const char*& c, Parameter& own) const { c = lend(own.name()); }
   void operator()(const char*& c, Category& own) const { c = lend(own.name()); }
   void operator()(const knell_sound*& c, Sound& own) const {
     if (own) c = &loan.sounds.emplace_front(knell_sound{own});

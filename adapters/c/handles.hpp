@@ -62,7 +62,12 @@ struct knell_sound {
 struct knell_engine {
   std::shared_ptr<api::SharedEngine> shared;
   api::Listing<knell_cue> cues{};
-  api::Listing<knell_voice> ended{};
+  api::Listing<knell_voice> ended{}, voices{};
+  api::Listing<knell_marker> markers{};
+  api::Listing<knell_gain_stage> stages{};
+  api::Listing<knell_parameter> parameters{};
+  std::vector<knell::ParameterValue> first_parameters{};  ///< Kept, so that a play does not allocate.
+  std::vector<std::byte> saved{};
   api::Listing<const char*> device_names{};
   api::Loan material{};
 };

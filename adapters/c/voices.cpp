@@ -33,17 +33,68 @@ void pair_fields(knell_play_options& c, PlayOptions& own, const auto& both) {
   both(c.reverb_send, own.reverb_send);
   both(c.priority, own.priority);
   both(c.material, own.material);
+  both(c.travels, own.travels);
+  both(c.occlusion, own.occlusion);
+}
+
+void pair_fields(knell_marker& c, MarkerEvent& own, const auto& both) {
+  both(c.voice, own.voice);
+  both(c.kind, own.kind);
+  both(c.beat, own.beat);
+  both(c.bar, own.bar);
+  both(c.name, own.name);
+  both(c.caption, own.caption);
+  both(c.frame, own.frame);
+  both(c.seconds, own.seconds);
+}
+
+void pair_fields(knell_gain_stage& c, VoiceInfo::Stage& own, const auto& both) {
+  both(c.name, own.name);
+  both(c.gain_db, own.gain_db);
+}
+
+void pair_fields(knell_parameter& c, ParameterValue& own, const auto& both) {
+  both(c.name, own.parameter);
+  both(c.value, own.value);
+}
+
+void pair_fields(knell_voice_info& c, VoiceInfo& own, const auto& both) {
+  both(c.playing, own.playing);
+  both(c.mixed, own.mixed);
+  both(c.position, own.position);
+  both(c.name, own.name);
+  both(c.category, own.category);
+  both(c.why, own.why);
+  both(c.time, own.time);
+  both(c.gain_db, own.gain_db);
 }
 
 namespace {
 
 Voice voice(knell_voice c) { return from_c<Voice>(c); }
 
-PlayOptions read_play_options(const knell_play_options* options) {
+Parameter parameter(const char* name) {
+  const std::string_view text = given(name, "name");
+  within(std::ssize(text), 1, Parameter::longest_name, "the length of a parameter's name");
+  return Parameter{text};
+}
+
+When when(const knell_when* c) {
+  if (c == nullptr) return {};
+  const int at = within(c->at, KNELL_AT_FRAME, KNELL_NEXT_END, "at");
+  return {at == KNELL_AT_FRAME ? std::nullopt : std::optional{static_cast<Boundary>(at - 1)}, voice(c->of), c->frame};
+}
+
+PlayOptions read_play_options(const knell_play_options* options, std::vector<ParameterValue>& parameters) {
   if (options == nullptr) return {};
   const auto c = complete(options, defaults<knell_play_options, PlayOptions>(), "options");
   auto own = from_c<PlayOptions>(c);
   own.cone = read_optional<Cone>(c.cone, "cone");
+  own.when = when(c.when);
+  parameters.clear();
+  for (const knell_parameter& first : items(c.parameters, c.parameter_count, "parameters"))
+    parameters.push_back({parameter(first.name), first.value});
+  own.parameters = parameters;
   return own;
 }
 
@@ -60,12 +111,21 @@ knell_result knell_play(knell_engine* engine, const knell_sound* sound, const kn
                         knell_voice* out) {
   api::clear(out);
   return api::guard(__func__, [&] {
-    api::offer(out, api::to_c<knell_voice>(api::use(engine).play(api::use(sound), api::read_play_options(options))));
+    const auto own = api::read_play_options(options, api::given(engine, "engine")->first_parameters);
+    api::offer(out, api::to_c<knell_voice>(api::use(engine).play(api::use(sound), own)));
   });
 }
 
 knell_result knell_voice_stop(knell_engine* engine, knell_voice voice, float fade) {
   return api::guard(__func__, [&] { api::use(engine).stop(api::voice(voice), fade); });
+}
+
+knell_result knell_voice_stop_at(knell_engine* engine, knell_voice voice, float fade, const knell_when* when) {
+  return api::guard(__func__, [&] { api::use(engine).stop(api::voice(voice), fade, api::when(when)); });
+}
+
+knell_result knell_voice_release(knell_engine* engine, knell_voice voice, const knell_when* when) {
+  return api::guard(__func__, [&] { api::use(engine).release(api::voice(voice), api::when(when)); });
 }
 
 knell_result knell_voice_pause(knell_engine* engine, knell_voice voice) {
@@ -135,5 +195,77 @@ knell_result knell_list_ended(knell_engine* engine, const knell_voice** voices, 
     const auto ended = api::use(engine).ended();
     api::relist(engine->ended, ended);
     api::lend(engine->ended.items, voices, count);
+  });
+}
+
+knell_result knell_set_parameter(knell_engine* engine, const char* name, float value, float seconds,
+                                 const knell_when* when) {
+  return api::guard(__func__,
+                    [&] { api::use(engine).set_parameter(api::parameter(name), value, seconds, api::when(when)); });
+}
+
+knell_result knell_get_parameter(knell_engine* engine, const char* name, float* value) {
+  return api::guard(__func__, [&] { *api::given(value, "value") = api::use(engine).parameter(api::parameter(name)); });
+}
+
+knell_result knell_voice_set_parameter(knell_engine* engine, knell_voice voice, const char* name, float value,
+                                       float seconds, const knell_when* when) {
+  return api::guard(__func__, [&] {
+    api::use(engine).set_parameter(api::voice(voice), api::parameter(name), value, seconds, api::when(when));
+  });
+}
+
+knell_result knell_voice_get_parameter(knell_engine* engine, knell_voice voice, const char* name, float* value) {
+  return api::guard(__func__, [&] {
+    *api::given(value, "value") = api::use(engine).parameter(api::voice(voice), api::parameter(name));
+  });
+}
+
+knell_result knell_list_markers(knell_engine* engine, const knell_marker* const** markers, size_t* count) {
+  api::clear(count);
+  return api::guard(__func__, [&] {
+    const auto events = api::use(engine).markers();
+    api::relist(engine->markers, events);
+    api::lend(engine->markers.pointers, markers, count);
+  });
+}
+
+knell_result knell_list_voices(knell_engine* engine, const knell_voice** voices, size_t* count) {
+  api::clear(count);
+  return api::guard(__func__, [&] {
+    const auto playing = api::use(engine).voices();
+    api::relist(engine->voices, playing);
+    api::lend(engine->voices.items, voices, count);
+  });
+}
+
+knell_result knell_voice_get_info(knell_engine* engine, knell_voice voice, knell_voice_info* out, size_t size) {
+  return api::guard(__func__, [&] {
+    const knell::VoiceInfo own = api::use(engine).inspect(api::voice(voice));
+    api::relist(engine->stages, own.stages);
+    api::relist(engine->parameters, own.parameters);
+    auto info = api::to_c<knell_voice_info>(own, engine->stages.loan);
+    api::lend(engine->stages.items, &info.stages, &info.stage_count);
+    api::lend(engine->parameters.items, &info.parameters, &info.parameter_count);
+    api::fill(out, size, info);
+  });
+}
+
+knell_result knell_voice_save(knell_engine* engine, knell_voice voice, const void** bytes, size_t* count) {
+  api::clear(count);
+  return api::guard(__func__, [&] {
+    auto state = api::use(engine).save(api::voice(voice));
+    engine->saved = std::move(state);
+    *api::given(bytes, "bytes") = engine->saved.data();
+    *api::given(count, "count") = engine->saved.size();
+  });
+}
+
+knell_result knell_voice_restore(knell_engine* engine, const knell_sound* sound, const void* bytes, size_t count,
+                                 knell_voice* out) {
+  api::clear(out);
+  return api::guard(__func__, [&] {
+    const auto state = api::items(static_cast<const std::byte*>(bytes), count, "bytes");
+    api::offer(out, api::to_c<knell_voice>(api::check(api::use(engine).restore(api::use(sound), state))));
   });
 }

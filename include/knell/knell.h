@@ -443,6 +443,21 @@ typedef struct knell_cone {
   float outer_gain;
 } knell_cone;
 
+typedef int32_t knell_boundary;
+enum { KNELL_AT_FRAME = 0, KNELL_NEXT_BEAT = 1, KNELL_NEXT_BAR = 2, KNELL_NEXT_END = 3 };
+
+/** When a change takes effect, to the sample. All zeros, or a NULL pointer to it, is at once. */
+typedef struct knell_when {
+  knell_boundary at; /**< It waits for the first of these in the voice `of`, from `frame` on. */
+  knell_voice of;
+  uint64_t frame; /**< On knell_status's clock. */
+} knell_when;
+
+typedef struct knell_parameter {
+  const char* name;
+  float value;
+} knell_parameter;
+
 typedef struct knell_play_options {
   uint32_t struct_size;
   knell_vec3 position; /**< Optional; without it the sound is not spatial. */
@@ -468,6 +483,11 @@ typedef struct knell_play_options {
   float reverb_send;
   int32_t priority;
   knell_material material;
+  const knell_when* when;            /**< May be NULL. */
+  const knell_parameter* parameters; /**< Its own first values. */
+  size_t parameter_count;
+  knell_bool travels; /**< Optional, as is the next. */
+  float occlusion;
 } knell_play_options;
 
 KNELL_API knell_result knell_cone_init(knell_cone* cone, size_t size);
@@ -477,6 +497,9 @@ KNELL_API knell_result knell_play(knell_engine* engine, const knell_sound* sound
                                   knell_voice* out);
 /** A fade of 0 is a glide just long enough not to click. */
 KNELL_API knell_result knell_voice_stop(knell_engine* engine, knell_voice voice, float fade);
+KNELL_API knell_result knell_voice_stop_at(knell_engine* engine, knell_voice voice, float fade, const knell_when* when);
+/** Ends its repeats and leaves its loops, plays what is left, and starts its release layers. */
+KNELL_API knell_result knell_voice_release(knell_engine* engine, knell_voice voice, const knell_when* when);
 KNELL_API knell_result knell_voice_pause(knell_engine* engine, knell_voice voice);
 KNELL_API knell_result knell_voice_resume(knell_engine* engine, knell_voice voice);
 KNELL_API knell_result knell_voice_seek(knell_engine* engine, knell_voice voice, double seconds);
@@ -497,6 +520,63 @@ KNELL_API knell_result knell_voice_is_paused(knell_engine* engine, knell_voice v
 KNELL_API knell_result knell_voice_get_playback_position(knell_engine* engine, knell_voice voice, double* seconds);
 /** The voices that ended in the last update. */
 KNELL_API knell_result knell_list_ended(knell_engine* engine, const knell_voice** voices, size_t* count);
+
+/* ---- Parameters, which the curves of sounds and buses follow. Each is 0 until set, and a voice's own wins. */
+
+KNELL_API knell_result knell_set_parameter(knell_engine* engine, const char* name, float value, float seconds,
+                                           const knell_when* when);
+KNELL_API knell_result knell_get_parameter(knell_engine* engine, const char* name, float* value);
+KNELL_API knell_result knell_voice_set_parameter(knell_engine* engine, knell_voice voice, const char* name, float value,
+                                                 float seconds, const knell_when* when);
+KNELL_API knell_result knell_voice_get_parameter(knell_engine* engine, knell_voice voice, const char* name,
+                                                 float* value);
+
+/* ---- Beats, markers, and why a voice cannot be heard */
+
+typedef int32_t knell_marker_kind;
+enum { KNELL_MARKER_BEAT = 0, KNELL_MARKER_BAR = 1 /**< In place of its first beat. */, KNELL_MARKER_NAMED = 2 };
+
+typedef struct knell_marker {
+  knell_voice voice;
+  knell_marker_kind kind;
+  int32_t beat; /**< Within its bar, from 0. */
+  int64_t bar;
+  const char *name, *caption;
+  uint64_t frame; /**< On knell_status's clock. */
+  double seconds; /**< Until it is rendered. */
+} knell_marker;
+
+typedef struct knell_gain_stage {
+  const char* name;
+  float gain_db; /**< -200 is silence. */
+} knell_gain_stage;
+
+typedef struct knell_voice_info {
+  uint32_t struct_size;
+  knell_bool playing; /**< If not, only `why` is set. */
+  knell_bool mixed;
+  knell_vec3 position; /**< Optional. */
+  const char *name, *category;
+  const char* why; /**< One sentence that names what takes most from it. */
+  double time;
+  float gain_db; /**< The sum of its stages. */
+  const knell_gain_stage* stages;
+  size_t stage_count;
+  const knell_parameter* parameters;
+  size_t parameter_count;
+} knell_voice_info;
+
+/** The beats and markers that came within about two updates of being heard in the last update, each once. */
+KNELL_API knell_result knell_list_markers(knell_engine* engine, const knell_marker* const** markers, size_t* count);
+KNELL_API knell_result knell_list_voices(knell_engine* engine, const knell_voice** voices, size_t* count);
+/** For a voice that ended lately it says why, and for no voice why the last play was refused. */
+KNELL_API knell_result knell_voice_get_info(knell_engine* engine, knell_voice voice, knell_voice_info* out,
+                                            size_t size);
+/** Its state as bytes, for a saved game. `count` is 0 if it has ended. */
+KNELL_API knell_result knell_voice_save(knell_engine* engine, knell_voice voice, const void** bytes, size_t* count);
+/** Goes on from there with the same variation, pitch and frame. It fails if the state is not of this sound. */
+KNELL_API knell_result knell_voice_restore(knell_engine* engine, const knell_sound* sound, const void* bytes,
+                                           size_t count, knell_voice* out);
 
 /* ---- Categories, which are the buses. "master" stands for all of them. "music", "ambience", "effects", "impacts",
  * "footsteps", "voice" and "ui" are built in, and any other name of 1 to 31 bytes adds one. */
@@ -803,6 +883,7 @@ typedef struct knell_cue {
   knell_vec3 position;  /**< Where it seems to come from. */
   knell_vec3 direction; /**< Towards that in the listener's frame: +X right, +Y up, -Z ahead. */
   float distance;
+  knell_voice played_as; /**< What knell_play() gave. A repeat or a release layer has a `voice` of its own. */
 } knell_cue;
 
 /** One for each sound that reaches the listener, as of the last update. */
