@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
+
 // Farrow interpolators: each tap is a polynomial in u, the distance from midway between two source frames. Mirrored
 // taps share weights: weights[term][pair] multiplies u^term times the pair's sum (even terms) or difference (odd).
-// tests/dsp/interpolator_fit_test.cpp fits them, and prints new tables when these differ.
+// tests/dsp/interpolator_fit_test.cpp fits the first two, and prints new tables when these differ.
 
 namespace knell::dsp {
 
@@ -37,6 +39,12 @@ struct SixteenTaps {
       {0.310277536F, -0.20389088F, 0.0928180524F, -0.03357048F, 0.0105911467F, -0.00227786081F, -3.23269374e-05F,
        0.000184308513F},
   };
+};
+
+/// For `Oversampler`'s copies, in Q15, with u from -1 to 1. These are fitted for images alone, at -58 dB up to a
+/// quarter of the rate, where they also take 4 dB.
+struct FourTaps {
+  static constexpr std::int16_t weights[4][2] = {{14932, 1456}, {7722, 2902}, {-1997, 1986}, {-1602, 510}};
 };
 
 }  // namespace knell::dsp

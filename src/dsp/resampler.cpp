@@ -19,11 +19,10 @@ double bessel_i0(double x) {
 /// A Kaiser-windowed sinc from its centre tap outward, with unit gain. `cutoff` is a share of the rate, and the window
 /// ends `width` frames to either side.
 std::vector<float> kaiser_low_pass(double cutoff, double width) {
-  constexpr double beta = 6;  // About 63 dB of rejection.
-  std::vector<double> taps{2 * cutoff * bessel_i0(beta)};
+  std::vector<double> taps{2 * cutoff};
   for (int k = 1; k < width; ++k) {
-    const double edge = k / width, angle = std::numbers::pi * k;
-    taps.push_back(std::sin(2 * cutoff * angle) / angle * bessel_i0(beta * std::sqrt(1 - edge * edge)));
+    const double angle = std::numbers::pi * k;
+    taps.push_back(std::sin(2 * cutoff * angle) / angle * kaiser_window(k / width));
   }
   const double sum = 2 * std::accumulate(taps.begin(), taps.end(), 0.0) - taps[0];
   std::vector<float> scaled(taps.size());
@@ -39,6 +38,11 @@ std::vector<float> half_band_taps(std::size_t count) {
 }
 
 }  // namespace
+
+double kaiser_window(double edge) {
+  constexpr double beta = 6;
+  return bessel_i0(beta * std::sqrt(1 - edge * edge)) / bessel_i0(beta);
+}
 
 Cursor Cursor::at(double frames) {
   const double whole = std::floor(frames);

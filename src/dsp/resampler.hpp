@@ -16,6 +16,9 @@ using Step = std::uint64_t;
 inline constexpr Step unit_step = Step{1} << 32U;
 inline constexpr double largest_step = 256;
 
+/// For filters with about 63 dB of rejection. `edge` is 0 at its centre and 1 at its end.
+double kaiser_window(double edge);
+
 /// A place in a source. It stays exact however long a loop runs.
 struct Cursor {
   std::int64_t frame = 0;

@@ -41,39 +41,61 @@ struct Fade {
   friend bool operator==(const Fade&, const Fade&) = default;
 };
 
-/// Follows a fade on the audio thread. Where the fade jumps, or is quicker than `shortest_glide`, it glides.
+inline float straight(dsp::Slope slope, std::size_t frame) {
+  return slope.from + (slope.to - slope.from) * (static_cast<float>(frame) / dsp::quantum);
+}
+
+/// Follows a fade on the audio thread. Where the fade jumps, or is quicker than `shortest_glide`, it glides, unless it
+/// knew of the fade before its start.
 class FadeFollower {
  public:
   /// For when nothing is sounding, so that no glide is needed.
   void jump(const Fade& fade, std::uint64_t now) {
     fade_ = fade;
-    value_ = fade.at(now);
+    const float value = fade.at(now);
+    slope_ = {value, value};
     quanta_left_ = 0;
+    is_exact_ = false;
   }
 
-  float value() const { return value_; }
+  float value() const { return slope_.to; }
 
   /// Over the quantum that starts at `now`.
   dsp::Slope next(const Fade& fade, std::uint64_t now, int glide_quanta) {
-    if (now >= fade.end && value_ == fade.to) {
+    float value = slope_.to;
+    if (now >= fade.end && value == fade.to) {
       jump(fade, now);
-      return {value_, value_};
+      return slope_;
     }
     if (fade != fade_) {
       fade_ = fade;
-      quanta_left_ = glide_quanta;
+      const std::uint64_t quanta_to_start = fade.start > now ? (fade.start - now) / dsp::quantum : UINT64_MAX;
+      quanta_left_ = static_cast<int>(std::min<std::uint64_t>(glide_quanta, quanta_to_start));
     }
-    if (quanta_left_ == 0) return dsp::approach(value_, fade.at(now + dsp::quantum), 1);
+    is_exact_ = quanta_left_ == 0;
+    if (is_exact_) return slope_ = dsp::approach(value, fade.at(now + dsp::quantum), 1);
     // Aims at where the fade will be when the glide ends, so a fade that is followed from its start is followed
     // exactly.
     const float aim = fade.at(now + static_cast<std::uint64_t>(quanta_left_) * dsp::quantum);
-    return dsp::approach(value_, aim, 1 / static_cast<float>(quanta_left_--));
+    return slope_ = dsp::approach(value, aim, 1 / static_cast<float>(quanta_left_--));
+  }
+
+  /// After `next()`: true if a straight line over that quantum misses a corner of the fade, or a tight curve.
+  bool bends_within(std::uint64_t now) const {
+    if (!is_exact_ || fade_.start >= now + dsp::quantum || fade_.end <= now) return false;
+    return fade_.start > now || fade_.end < now + dsp::quantum ||
+           (fade_.equal_power && fade_.end - fade_.start < 16 * dsp::quantum);
+  }
+  /// After `next()`: the value at one frame of that quantum.
+  float within(std::uint64_t now, std::size_t frame) const {
+    return bends_within(now) ? fade_.at(now + frame) : straight(slope_, frame);
   }
 
  private:
   Fade fade_;
-  float value_ = 1;
+  dsp::Slope slope_{1, 1};
   int quanta_left_ = 0;
+  bool is_exact_ = false;
 };
 
 /// Opens and closes over a number of quanta, with rounded corners.

@@ -9,6 +9,7 @@
 #include "dsp/resampler.hpp"
 #include "knell/spatializer.hpp"
 #include "mixer/joins.hpp"
+#include "mixer/page_cache.hpp"
 #include "mixer/planes.hpp"
 #include "mixer/strip_batch.hpp"
 #include "mixer/track_plan.hpp"
@@ -43,6 +44,8 @@ struct Quantum {
   }
 
   dsp::Resampler resampler;
+  dsp::Oversampler oversampler;
+  PageCache pages;
   std::vector<float> gathered;                          ///< For a span of a source that is not in one piece.
   std::array<dsp::Block, max_sound_channels> channels;  ///< Of a track that mixes them.
   Joins joins;

@@ -14,7 +14,7 @@ dsp::Slope RingFlow::next(const TrackStart& start, std::int64_t frame, double st
   const auto in_hand = static_cast<float>(written - frame);
   const auto per_quantum = static_cast<float>(step * dsp::quantum);
   // Enough to play this quantum and still fade out, with the resampler's look ahead.
-  const float to_go_on = per_quantum * (fade_quanta + 1.25F) + 16;
+  const float to_go_on = per_quantum * (fade_quanta + 1.25F) + 32;
 
   if (complete) {
     flowing_ = true;

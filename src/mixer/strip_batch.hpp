@@ -8,6 +8,7 @@
 #include <span>
 
 #include "dsp/mix.hpp"
+#include "dsp/oversample_kernels.hpp"
 #include "dsp/resample_kernels.hpp"
 #include "knell/spatializer.hpp"
 #include "mixer/routing.hpp"
@@ -33,14 +34,15 @@ class StripBatch {
 
   // For each sound in turn: any interpolation and routes, then its strip, then any ear feeds.
 
-  /// Working space that belongs to the next strip.
-  float* block() { return blocks_[strip_count_].data(); }
+  /// Working space that belongs to the next strip, or to one that is so many `later`.
+  float* block(std::size_t later = 0) { return blocks_[strip_count_ + later].data(); }
   void interpolate(const dsp::Interpolation& job) {
     HWY_UNROLL(16)
     for (std::size_t i = 0; i <= dsp::quantum + dsp::floats_per_cache_line; i += dsp::floats_per_cache_line)
       hwy::Prefetch(job.source + i);
     interpolations_[interpolation_count_++] = job;
   }
+  void interpolate(const dsp::OversampledJob& job) { oversampled_[oversampled_count_++] = job; }
   void route(float* plane, dsp::Slope gain) { routes_[route_count_++] = {plane, gain}; }
   /// The routes since the last strip are this one's.
   dsp::Strip& add_strip(const float* in, const dsp::ShelfSlope& shelf, float& filter_state) {
@@ -63,10 +65,12 @@ class StripBatch {
   std::array<dsp::Block, most_strips> blocks_;
   dsp::Block for_ears_;
   std::array<dsp::Interpolation, most_strips> interpolations_{};
+  std::array<dsp::OversampledJob, most_strips> oversampled_{};
   std::array<dsp::Strip, most_strips> strips_{};
   std::array<dsp::Route, most_strips * 2 * outlet::planes> routes_{};
   std::array<EarFeed, most_strips * outlet::ears> feeds_;
-  std::size_t interpolation_count_ = 0, strip_count_ = 0, first_route_ = 0, route_count_ = 0, feed_count_ = 0;
+  std::size_t interpolation_count_ = 0, oversampled_count_ = 0;
+  std::size_t strip_count_ = 0, first_route_ = 0, route_count_ = 0, feed_count_ = 0;
 };
 
 }  // namespace knell

@@ -20,13 +20,14 @@ dsp::Step fixed_step(double step) {
 }
 
 /// The most source frames that the resampler's filters read to either side.
-double filter_reach(double step) { return 8 + 16 * step; }
+double filter_reach(double step) { return 24 + 48 * step; }
 
 }  // namespace
 
 void Track::begin(const TrackStart& start, std::uint32_t serial, std::span<Strip> strip_slots) {
   *this = {};
   source_ = start;
+  reader_.begin(source_);
   strips_ = &strip_slots[start.first_strip];
   serial_ = serial;
   cursor_ = start.cursor;
@@ -54,11 +55,11 @@ HWY_NOINLINE void Track::start_if_due(const TrackPlan& plan, const Quantum& quan
   step_ = plan.step;
   // A sound's own first sample is not faded; any other is.
   gate_.jump(from_first);
-  volume_.jump(plan.volume, quantum.now);
+  shaper_.jump(plan, quantum);
   for (std::uint32_t i = 0; i < source_.strips; ++i) {
     const StripPlan& wanted = quantum.strip_plans[plan.first_strip + i];
     strips_[i].router.jump(wanted.routing, source_.first_strip + i);
-    strips_[i].dc_blocker = {};
+    strips_[i].filters = {};
     strips_[i].weights = wanted.weights;
   }
   if (shift) {
@@ -71,7 +72,6 @@ HWY_NOINLINE void Track::start_if_due(const TrackPlan& plan, const Quantum& quan
     may_skip_ = source_.keeps_time ? quantum.rate / 2 : 0;
     skip(static_cast<std::int64_t>(quantum.now + lead_in_ - source_.start_frame));
   }
-  method_ = dsp::Resampler::method_for(cursor_, fixed_step(step_));
 }
 
 void Track::skip(std::int64_t frames) {
@@ -87,8 +87,7 @@ std::int64_t Track::end() const {
 
 void Track::play(const TrackPlan& plan, Quantum& quantum) {
   step_ = quantum.share == 1 ? plan.step : step_ + (plan.step - step_) * quantum.share;
-  dsp::Slope level =
-      volume_.next(plan.volume, quantum.now, quantum.glide_quanta) * gate_.next(plan.open, quantum.glide_quanta);
+  dsp::Slope level = shaper_.next(plan, quantum) * gate_.next(plan.open, quantum.glide_quanta);
   double speed = step_;
   FrameRing* ring = source_.supply.ring;
   if (ring != nullptr && !pace(level, speed, quantum)) {
@@ -96,16 +95,16 @@ void Track::play(const TrackPlan& plan, Quantum& quantum) {
     return;
   }
   const dsp::Step step = fixed_step(speed);
-  const dsp::Resampler::Job job{cursor_, step, dsp::Resampler::method_for(cursor_, step), source_.long_taps};
+  reader_.aim(cursor_, step, lead_in_);
 
-  if (source_.mixes_channels || source_.blocks_dc) {
-    send_shaped(job, level, plan, quantum);
+  const std::int64_t last = cursor_.frame + static_cast<std::int64_t>(step * dsp::quantum >> 32U) + 1;
+  if (source_.mixes_channels || shaper_.has_work(source_, plan, cursor_.frame, last, quantum.now)) {
+    send_shaped(speed, level, plan, quantum);
   } else {
     for (int i = 0; i < source_.strips; ++i)
-      strips_[i].router.send(resample(i, job, quantum), level, quantum.strip_plans[plan.first_strip + i].routing,
+      strips_[i].router.send(reader_.read(i, quantum), level, quantum.strip_plans[plan.first_strip + i].routing,
                              quantum);
   }
-  method_ = job.method;
   lead_in_ = 0;
   may_skip_ = 0;
   cursor_.advance(step, dsp::quantum);
@@ -145,14 +144,14 @@ HWY_NOINLINE void Track::near_end(bool open, Quantum& quantum) {
   if (open && !end_noted_)
     quantum.joins.note_end(static_cast<double>(quantum.now + dsp::quantum) + frames_left / step_, shift_, step_);
   end_noted_ = true;
-  const bool settled = std::ranges::all_of(
-      std::span{strips_, strips()}, [](const Strip& strip) { return std::abs(strip.dc_blocker.offset()) < 1e-4F; });
+  const bool settled =
+      std::ranges::all_of(std::span{strips_, strips()}, [](const Strip& strip) { return strip.filters.is_settled(); });
   if ((!open && gate_.is_shut()) || (-frames_left >= filter_reach(step_) && settled)) stage_ = Stage::lingering;
 }
 
 HWY_NOINLINE void Track::linger(const TrackPlan& plan, Quantum& quantum) {
   // The low-pass may still be ringing, unless the track was faded out.
-  send_silence({lingered_ == 0 && !gate_.is_shut() ? volume_.value() : 0, 0}, plan, quantum);
+  send_silence({lingered_ == 0 && !gate_.is_shut() ? shaper_.gain() : 0, 0}, plan, quantum);
   if (++lingered_ > quantum.linger_quanta) stage_ = Stage::finished;
 }
 
@@ -161,72 +160,30 @@ void Track::send_silence(dsp::Slope level, const TrackPlan& plan, Quantum& quant
     strips_[i].router.send(dsp::silence.data(), level, quantum.strip_plans[plan.first_strip + i].routing, quantum);
 }
 
-HWY_NOINLINE void Track::send_shaped(const dsp::Resampler::Job& job, dsp::Slope level, const TrackPlan& plan,
-                                     Quantum& quantum) {
+HWY_NOINLINE void Track::send_shaped(double speed, dsp::Slope level, const TrackPlan& plan, Quantum& quantum) {
   if (source_.mixes_channels)
     for (int channel = 0; channel < source_.channels; ++channel)
-      resample_at_once(channel, job, quantum, quantum.channels[channel].data());
+      reader_.read_at_once(channel, quantum, quantum.channels[channel].data());
 
+  std::array<float*, most_strips_of_track> blocks{};
+  std::array<TrackShaper::State*, most_strips_of_track> states{};
+  const StripPlan* wanted = quantum.strip_plans + plan.first_strip;
   for (int i = 0; i < source_.strips; ++i) {
-    Strip& strip = strips_[i];
-    const StripPlan& wanted = quantum.strip_plans[plan.first_strip + i];
-    float* block = quantum.batch.block();
-    if (source_.mixes_channels) {
-      std::fill_n(block, dsp::quantum, 0.0F);
-      for (int channel = 0; channel < source_.channels; ++channel) {
-        const dsp::Slope weight = dsp::approach(strip.weights[channel], wanted.weights[channel], quantum.share);
-        if (weight.from != 0 || weight.to != 0) dsp::mix(quantum.channels[channel].data(), {block, weight});
-      }
-    } else {
-      resample_at_once(i, job, quantum, block);
+    float* block = blocks[i] = quantum.batch.block(i);
+    states[i] = &strips_[i].filters;
+    if (!source_.mixes_channels) {
+      reader_.read_at_once(i, quantum, block);
+      continue;
     }
-    if (source_.blocks_dc) strip.dc_blocker.process(block, quantum.rate, block);
-    strip.router.send(block, level, wanted.routing, quantum);
+    std::fill_n(block, dsp::quantum, 0.0F);
+    for (int channel = 0; channel < source_.channels; ++channel) {
+      const dsp::Slope weight = dsp::approach(strips_[i].weights[channel], wanted[i].weights[channel], quantum.share);
+      if (weight.from != 0 || weight.to != 0) dsp::mix(quantum.channels[channel].data(), {block, weight});
+    }
   }
-}
-
-const float* Track::resample(int channel, const dsp::Resampler::Job& job, Quantum& quantum) {
-  float* out = quantum.batch.block();
-  const bool plain = job.method <= dsp::Resampler::unfiltered && job.method == method_ && lead_in_ == 0;
-  const float* in_place = plain ? find(channel, dsp::Resampler::span_of(job)) : nullptr;
-  if (in_place == nullptr) {
-    resample_at_once(channel, job, quantum, out);
-    return out;
-  }
-  if (job.method == dsp::Resampler::copy) return in_place;
-  quantum.batch.interpolate(dsp::Resampler::interpolation_of(job, in_place, out));
-  return out;
-}
-
-HWY_NOINLINE void Track::resample_at_once(int channel, const dsp::Resampler::Job& job, Quantum& quantum, float* out) {
-  const auto reader = [&](dsp::Resampler::Span span) { return read(channel, span, quantum); };
-  quantum.resampler.run(job, reader, out);
-  if (job.method != method_) {
-    quantum.resampler.run(dsp::Resampler::nearest_job(job, method_), reader, quantum.faded_out.data());
-    dsp::scale(out, {0, 1}, out);
-    dsp::mix(quantum.faded_out.data(), {out, {1, 0}});
-  }
-  std::fill_n(out, lead_in_, 0.0F);
-}
-
-const float* Track::find(int channel, dsp::Resampler::Span span) const {
-  const Supply& supply = source_.supply;
-  if (supply.ring != nullptr) return supply.ring->find(channel, span.first, span.count + dsp::overrun);
-  const Timeline::Run run = source_.timeline.run_at(span.first);
-  const auto count = static_cast<std::int64_t>(span.count);
-  const bool whole = run.kind == Timeline::Run::Kind::forward && count <= run.count &&
-                     run.at + count + std::int64_t{dsp::overrun} <= supply.clip->frames();
-  return whole ? supply.clip->plane(channel) + run.at : nullptr;
-}
-
-const float* Track::read(int channel, dsp::Resampler::Span span, Quantum& quantum) const {
-  if (const float* in_place = find(channel, span)) return in_place;
-  const std::span out{quantum.gathered.data(), span.count};
-  if (source_.supply.ring != nullptr)
-    source_.supply.ring->read(channel, span.first, out);
-  else
-    source_.supply.clip->unroll(channel, source_.timeline, span.first, out);
-  return out.data();
+  shaper_.process(source_, plan, position(), std::min(speed, dsp::largest_step), quantum,
+                  std::span{blocks}.first(strips()), states);
+  for (std::size_t i = 0; i < strips(); ++i) strips_[i].router.send(blocks[i], level, wanted[i].routing, quantum);
 }
 
 }  // namespace knell

@@ -4,22 +4,23 @@
 #include <cstdint>
 #include <span>
 
-#include "dsp/dc.hpp"
 #include "dsp/resampler.hpp"
 #include "mixer/fade.hpp"
 #include "mixer/quantum.hpp"
 #include "mixer/ring_flow.hpp"
 #include "mixer/router.hpp"
 #include "mixer/track_plan.hpp"
+#include "mixer/track_reader.hpp"
+#include "mixer/track_shaper.hpp"
 
 namespace knell {
 
-/// Plays one track: reads its source, resamples each channel, and hands each strip to its router.
+/// Plays one track: keeps its place and pace, and takes each strip from its reader to its router.
 class Track {
  public:
   struct Strip {
     Router router;
-    dsp::DcBlocker dc_blocker;
+    TrackShaper::State filters;
     std::array<float, max_sound_channels> weights{};
   };
 
@@ -47,15 +48,8 @@ class Track {
   void skip(std::int64_t frames);
   std::int64_t end() const;
 
-  /// Returns where the samples will be once the batch has mixed.
-  const float* resample(int channel, const dsp::Resampler::Job& job, Quantum& quantum);
-  void resample_at_once(int channel, const dsp::Resampler::Job& job, Quantum& quantum, float* out);
   /// For strips that are more than a resampled channel.
-  void send_shaped(const dsp::Resampler::Job& job, dsp::Slope level, const TrackPlan& plan, Quantum& quantum);
-  /// A span of one channel where it lies in the source. Null in the rare case that it is not in one piece.
-  const float* find(int channel, dsp::Resampler::Span span) const;
-  /// Any span, copied into one piece if need be.
-  const float* read(int channel, dsp::Resampler::Span span, Quantum& quantum) const;
+  void send_shaped(double speed, dsp::Slope level, const TrackPlan& plan, Quantum& quantum);
 
   TrackStart source_;
   Strip* strips_ = nullptr;
@@ -67,9 +61,9 @@ class Track {
   std::int64_t may_skip_ = 0;  // Output frames that it may still skip to keep time, until it first sounds.
   dsp::Cursor cursor_;
   double step_ = 1;
-  dsp::Resampler::Method method_ = 0;
   float shift_ = 0;  // Output frames by which its start was moved to join another's end.
-  FadeFollower volume_;
+  TrackReader reader_;
+  TrackShaper shaper_;
   Gate gate_;
   RingFlow flow_;
 };

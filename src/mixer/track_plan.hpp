@@ -39,6 +39,7 @@ struct TrackStart {
   std::uint8_t channels = 1, strips = 1;
   bool mixes_channels = false;  ///< Otherwise each strip is one channel.
   bool long_taps = false;
+  bool oversamples_ring = false;  ///< As cleanly as a clip, at twice the cost.
   bool blocks_dc = false;
   /// It carries on a voice that was at `cursor` on `start_frame`, so it skips whatever it is late by.
   bool keeps_time = false;

@@ -1,6 +1,7 @@
 #include "sound/source.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <string>
 
 #include "sound/file_stream.hpp"
@@ -49,10 +50,15 @@ class ClipSource final : public Source {
   Result<std::unique_ptr<Decoder>> open() const override {
     return {std::make_unique<ClipDecoder>(std::shared_ptr<const Clip>{shared_from_this(), &clip_}, format())};
   }
-  std::optional<Reading> begin_track(const Request& /*request*/) override { return Reading{{.clip = &clip_}}; }
+  std::optional<Reading> begin_track(const Request& /*request*/) override {
+    return Reading{{.clip = &clip_, .clip_serial = serial_}};
+  }
 
  private:
+  static inline std::atomic<std::uint64_t> made{0};
+
   Clip clip_;
+  std::uint64_t serial_ = ++made;
 };
 
 }  // namespace

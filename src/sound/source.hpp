@@ -18,6 +18,7 @@ struct SoundDefinition;
 /// Where the audio thread finds a track's frames: anywhere in a clip, or in order from a ring.
 struct Supply {
   const Clip* clip = nullptr;
+  std::uint64_t clip_serial = 0;  ///< Unlike its address, no other clip ever has this.
   FrameRing* ring = nullptr;
   Generator* generator = nullptr;  ///< Set if the audio thread fills the ring itself.
   float latency = 0;               ///< Frames to gather before playing from a ring that another thread fills.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "knell/random.hpp"
+
 namespace knell {
 
 Timeline::Timeline(std::int64_t first, std::int64_t last, std::optional<LoopRange> loop, std::int64_t crossfade)
@@ -24,6 +26,12 @@ Timeline::Timeline(std::int64_t first, std::int64_t last, std::optional<LoopRang
   crossfade_ = std::clamp<std::int64_t>(crossfade, 0, std::min(stop_ - start_, (stop_ - first) / 2));
   start_ = std::max(start_, first + crossfade_);
   period_ = stop_ - start_;
+}
+
+std::uint64_t Timeline::hash(std::uint64_t seed) const {
+  for (const std::int64_t part : {first_, last_, start_, stop_, period_, crossfade_, exit_, skipped_})
+    seed = Random{seed}.next() ^ static_cast<std::uint64_t>(part);
+  return Random{seed}.next();
 }
 
 void Timeline::copy(const Run& run, const float* samples, const float* fading_in, std::span<float> out) const {

@@ -39,6 +39,12 @@ class Timeline {
     return frame >= exit_ ? frame - skipped_ : (frame < start_ ? frame : start_);
   }
   std::int64_t in_sound(std::int64_t frame) const { return run_at(frame).at; }
+  /// The first frame of the voice that has the same samples for `reach` frames to either side.
+  std::int64_t earliest_alike(std::int64_t frame, std::int64_t reach) const {
+    const std::int64_t past = frame - start_ - reach;
+    return loops() && past >= period_ ? start_ + reach + past % period_ : frame;
+  }
+  std::uint64_t hash(std::uint64_t seed) const;
 
   /// The longest run that starts at a frame of the voice.
   Run run_at(std::int64_t frame) const {

@@ -58,16 +58,18 @@ HWY_NOINLINE bool TrackPool::open(Playhead& playhead, const Opening& opening) {
   in_use_.push_back(slot);
   holdings_[slot] = {playhead.source, std::move(reading->owner)};
   // Below 40 kHz, too much of what can be heard lies past the short interpolator's band.
-  TrackStart& start = mixer_.start_of(slot) = {.supply = reading->supply,
-                                               .timeline = playhead.timeline,
-                                               .cursor = dsp::Cursor::at(playhead.position),
-                                               .start_frame = playhead.position_at,
-                                               .fade_in = playhead.fade_in,
-                                               .fade_out = playhead.fade_out,
-                                               .channels = static_cast<std::uint8_t>(source.format().channels),
-                                               .long_taps = source.format().rate < 40000,
-                                               .blocks_dc = opening.spatial && source.has_dc(),
-                                               .keeps_time = keeps_time};
+  TrackStart& start =
+      mixer_.start_of(slot) = {.supply = reading->supply,
+                               .timeline = playhead.timeline,
+                               .cursor = dsp::Cursor::at(playhead.position),
+                               .start_frame = playhead.position_at,
+                               .fade_in = playhead.fade_in,
+                               .fade_out = playhead.fade_out,
+                               .channels = static_cast<std::uint8_t>(source.format().channels),
+                               .long_taps = source.format().rate < 40000,
+                               .oversamples_ring = !opening.spatial && source.kind() == Source::Kind::stream,
+                               .blocks_dc = opening.spatial && source.has_dc(),
+                               .keeps_time = keeps_time};
   give_strips(slot, playhead, opening.spatial, start);
   mixer_.status_of(slot).reset();
   plans_[slot] = {.serial = plans_[slot].serial + 1, .slot = slot, .bus = opening.bus};

@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <iostream>
+#include <numbers>
 
 #include "knell/random.hpp"
 #include "support/rig.hpp"
@@ -26,6 +28,53 @@ TEST(Resampling, TonesUpToTenKilohertzAreCleanAndFlat) {
       EXPECT_NEAR(db(fit.amplitude / 0.5), 0, 0.5) << hz << " Hz at pitch " << pitch;
     }
   }
+}
+
+TEST(Resampling, AClipsHighestTonesGainNoFalseOnesAtAnyPitch) {
+  Random random{7};
+  double worst = -200;
+  for (int trial = 0; trial < 150; ++trial) {
+    const int rate = trial % 3 == 0 ? 22050 : 44100;
+    const float pitch = trial < 30 ? 1 : std::exp2(random.uniform(-1, 3.6F));
+    const double hz =
+        10 * std::round(random.uniform(0.025F, 0.0453F) * static_cast<float>(rate) / std::max(pitch, 1.0F));
+    Rig rig;
+    rig.engine.play(looping_tone(hz, 0.5, rate), {.pitch = pitch});
+    Signal heard = rig.run(0.18).left();
+    heard.erase(heard.begin(), heard.end() - 8192);
+    for (std::size_t i = 0; i < heard.size(); ++i)
+      heard[i] *= static_cast<float>(std::pow(std::sin(std::numbers::pi * static_cast<double>(i) / 8192), 4));
+    const double tone = hz * pitch, whole = db(0.5 * std::sqrt(8192 * 35 / 256.0));
+    const double above = tone + 100 < 20000 ? band_energy_db(heard, tone + 100, 20000) : -200;
+    const double level = std::max(band_energy_db(heard, 0, tone - 100), above) - whole;
+    EXPECT_LT(level, -55) << hz << " Hz in " << rate << " at pitch " << pitch;
+    worst = std::max(worst, level);
+  }
+  std::cout << "False tones: " << worst << " dB\n";
+}
+
+TEST(Resampling, AQuietPassageIsAsCleanAsALoudOneOnEveryInstructionSet) {
+  for (const char* name : {"scalar", "sse4", "avx2", "avx512"}) {
+    ASSERT_TRUE(limit_instruction_set(name));
+    for (const float pitch : {0.6F, 1.25F, 1.9F}) {
+      for (const double hz : {200, 8000}) {
+        Signal passage = sine(hz, 1, 44100, 0.008);
+        passage[100] = 0.8F;
+        Rig rig;
+        rig.engine.play(mono_sound(passage, 44100), {.pitch = pitch});
+        const ToneFit fit = fit_tone(between(rig.run(0.4).left(), 0.2, 0.4), hz * pitch);
+        EXPECT_GT(fit.sinad_db, 69) << name << " " << hz << " Hz at pitch " << pitch;
+        EXPECT_NEAR(db(fit.amplitude / 0.008), 0, 0.05);
+      }
+    }
+  }
+}
+
+TEST(Resampling, MoreLoopsThanThePageCacheHoldsStayClean) {
+  Rig rig;
+  for (int i = 0; i < 48; ++i)
+    rig.engine.play(mono_sound(sine(1000, 2, 44100, 0.01), 44100, {.loop = true}), {.offset = 0.01 * i});
+  EXPECT_GT(fit_tone(between(rig.run(3).left(), 0.1, 3), 1000).sinad_db, 69);
 }
 
 TEST(Resampling, LowRateClipsAreCleanNearTheTopOfTheirBand) {

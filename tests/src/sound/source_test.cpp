@@ -121,7 +121,8 @@ TEST(Generators, PlayAsTheirSamplesDoAndCanBeUsedAgain) {
       EXPECT_TRUE(is_idle(generated));
       return take.left();
     };
-    EXPECT_LT(largest_difference(render(generated), render(mono_sound(generator->samples))), 1e-6) << pitch;
+    EXPECT_LT(largest_difference(render(generated), render(mono_sound(generator->samples))), pitch == 1 ? 1e-6 : 1e-3)
+        << pitch;
     EXPECT_TRUE(generator->in_order);
   }
 }

@@ -1,0 +1,163 @@
+#include "dsp/oversample_kernels.hpp"
+
+#include <hwy/cache_control.h>
+
+#include "dsp/block.hpp"
+#include "dsp/interpolator_taps.hpp"
+#include "dsp/mix.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "dsp/oversample_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "dsp/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace knell::dsp::HWY_NAMESPACE {
+
+void upsample(const float* in, std::span<const float> taps, float* HWY_RESTRICT out, size_t frames) {
+  // Two vectors at once share each tap's load, and the even and odd outputs share each frame's.
+  for (size_t i = 0; i < frames; i += 2 * lanes) {
+    Floats even[2], odd[2], after[2];
+    HWY_UNROLL(16)
+    for (size_t half = 0; half < 2; ++half) {
+      const Floats own = load(in + i + half * lanes);
+      after[half] = load(in + i + half * lanes + 1);
+      even[half] = hn::Mul(own, splat(taps[0]));
+      odd[half] = hn::Mul(hn::Add(own, after[half]), splat(taps[1]));
+    }
+    for (size_t k = 1; k < taps.size() / 2; ++k) {
+      const Floats even_tap = splat(taps[2 * k]), odd_tap = splat(taps[2 * k + 1]);
+      HWY_UNROLL(16)
+      for (size_t half = 0; half < 2; ++half) {
+        const Floats before = load(in + i + half * lanes - k), next = load(in + i + half * lanes + k + 1);
+        HWY_FENCE;  // Or g++ loads them twice.
+        even[half] = hn::MulAdd(hn::Add(before, after[half]), even_tap, even[half]);
+        odd[half] = hn::MulAdd(hn::Add(before, next), odd_tap, odd[half]);
+        after[half] = next;
+      }
+    }
+    HWY_UNROLL(16)
+    for (size_t half = 0; half < 2; ++half)
+      hn::StoreInterleaved2(even[half], odd[half], FloatTag{}, out + 2 * (i + half * lanes));
+  }
+}
+
+void scale_to_shorts(const float* in, size_t count, float gain, int16_t* out) {
+  const hn::Rebind<int16_t, IntTag> shorts;
+  for (size_t i = 0; i < count; i += lanes)
+    hn::StoreU(hn::DemoteTo(shorts, hn::NearestInt(hn::Mul(load(in + i), splat(gain)))), shorts, out + i);
+}
+
+#if HWY_TARGET == HWY_SCALAR
+
+void interpolate_oversampled(std::span<const OversampledJob> jobs) {
+  for (const OversampledJob& job : jobs) {
+    uint64_t position = job.fraction;
+    for (size_t i = 0; i < quantum; ++i, position += job.step) {
+      const int16_t* at = job.source + (position >> 32U);
+      const float u = static_cast<float>(static_cast<uint32_t>(position)) * 0x1p-31F - 1;
+      float sum = 0;
+      for (int pair = 0; pair < 2; ++pair) {
+        const auto weight = [&](int term) { return static_cast<float>(FourTaps::weights[term][pair]); };
+        sum += (weight(0) + weight(2) * u * u) * static_cast<float>(at[1 + pair] + at[-pair]) +
+               (weight(1) + weight(3) * u * u) * u * static_cast<float>(at[1 + pair] - at[-pair]);
+      }
+      job.out[i] = sum * job.scale * 0x1p-15F;
+    }
+  }
+}
+
+#else
+
+using ShortTag = hn::Repartition<int16_t, IntTag>;
+using Shorts = hn::Vec<ShortTag>;
+
+/// A term's weights for the two taps before a position: the far one in each lane's low half, the near in its high.
+HWY_INLINE Shorts weights_of(int term) {
+  const auto& [near, far] = FourTaps::weights[term];
+  return hn::OddEven(hn::Set(ShortTag{}, near), hn::Set(ShortTag{}, far));
+}
+
+/// In each lane, the sample at its index and the next one. A lane takes two at once, from one of two loads.
+HWY_INLINE Shorts sample_pairs(const int16_t* source, LaneIndices half_index, hn::Mask<FloatTag> is_odd) {
+  const auto pick = [&](const int16_t* from) HWY_ATTR {
+    return hn::TableLookupLanes(hn::BitCast(FloatTag{}, hn::LoadU(ShortTag{}, from)), half_index);
+  };
+  return hn::BitCast(ShortTag{}, hn::IfThenElse(is_odd, pick(source + 1), pick(source)));
+}
+
+void interpolate_oversampled(std::span<const OversampledJob> jobs) {
+  const IntTag ints;
+  alignas(16) static constexpr uint8_t low_half_twice[16] = {0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13};
+  alignas(16) static constexpr uint8_t halves_swapped[16] = {2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13};
+  const auto shuffled = [](auto values, const uint8_t* order) HWY_ATTR {
+    const hn::Repartition<uint8_t, IntTag> bytes;
+    return hn::BitCast(ShortTag{}, hn::TableLookupBytes(hn::BitCast(bytes, values), hn::LoadDup128(bytes, order)));
+  };
+  const Shorts w0 = weights_of(0), w1 = weights_of(1), w2 = weights_of(2), w3 = weights_of(3);
+
+  for (const OversampledJob& job : jobs) {
+    const int16_t* HWY_RESTRICT source = job.source;
+    float* HWY_RESTRICT out = job.out;
+    // Only outputs whose sources fit in one vector are good; the next store overwrites the rest.
+    constexpr uint64_t widest = uint64_t{2 * lanes - 1} << 32U;
+    const size_t good = job.step * (lanes - 1) < widest ? lanes : static_cast<size_t>((widest - 1) / job.step) + 1;
+    const uint64_t stride = good * job.step;
+    // Lanes count in 16.16 fixed point. The count stays odd, so that the square of u cannot overflow.
+    const Ints exact = hn::Mul(lane_numbers(), hn::Set(ints, static_cast<int32_t>(job.step >> 8U)));
+    const Ints offsets = hn::ShiftLeft<1>(hn::ShiftRight<9>(exact));
+    const Floats scale = splat(job.scale * 0x1p-15F);
+    uint64_t position = job.fraction;
+    for (size_t i = 0; i < quantum; i += good, position += stride) {
+      const Ints at =
+          hn::Add(offsets, hn::Set(ints, static_cast<int32_t>(static_cast<uint32_t>(position) >> 16U | 1U)));
+      const Shorts u = hn::Xor(shuffled(at, low_half_twice), hn::Set(ShortTag{}, INT16_MIN));
+      const Shorts squared = hn::MulFixedPoint15(u, u);
+      const Shorts even = hn::Add(w0, hn::MulFixedPoint15(w2, squared));
+      const Shorts odd = hn::MulFixedPoint15(u, hn::Add(w1, hn::MulFixedPoint15(w3, squared)));
+
+      const auto half_index = hn::IndicesFromVec(
+          FloatTag{}, hn::And(hn::ShiftRight<17>(at), hn::Set(ints, static_cast<int32_t>(lanes - 1))));
+      const auto is_odd = hn::RebindMask(FloatTag{}, hn::TestBit(at, hn::Set(ints, 1 << 16)));
+      const int16_t* first = source + (position >> 32U);
+      hwy::Prefetch(first + OversampledJob::most_read);  // The next quantum's, a little at a time.
+      Ints rest = hn::Zero(ints);
+      Ints sum = hn::ReorderWidenMulAccumulate(ints, sample_pairs(first - 1, half_index, is_odd), hn::Sub(even, odd),
+                                               hn::Zero(ints), rest);
+      sum = hn::ReorderWidenMulAccumulate(ints, sample_pairs(first + 1, half_index, is_odd),
+                                          shuffled(hn::Add(even, odd), halves_swapped), sum, rest);
+      store(hn::Mul(hn::ConvertTo(FloatTag{}, hn::RearrangeToOddPlusEven(sum, rest)), scale), out + i);
+    }
+  }
+}
+
+#endif
+
+}  // namespace knell::dsp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace knell::dsp {
+
+HWY_EXPORT(upsample);
+HWY_EXPORT(scale_to_shorts);
+HWY_EXPORT(interpolate_oversampled);
+
+void upsample(const float* in, std::span<const float> taps, float* out, std::size_t frames) {
+  HWY_DYNAMIC_DISPATCH(upsample)(in, taps, out, frames);
+}
+
+float quantize(std::span<const float> samples, std::int16_t* out) {
+  // The least keeps the gain finite.
+  const float peak = std::max(measure(samples).peak, 1e-20F);
+  HWY_DYNAMIC_DISPATCH(scale_to_shorts)(samples.data(), samples.size(), INT16_MAX / peak, out);
+  return peak / INT16_MAX;
+}
+
+void interpolate_oversampled(std::span<const OversampledJob> jobs) {
+  HWY_DYNAMIC_DISPATCH(interpolate_oversampled)(jobs);
+}
+
+}  // namespace knell::dsp
+#endif

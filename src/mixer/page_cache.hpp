@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "dsp/oversampler.hpp"
+#include "knell/random.hpp"
+
+namespace knell {
+
+/// Pages of clips as `dsp::Oversampler` makes them. The audio thread makes each when a track first needs it, which
+/// takes microseconds, so a clip costs no more memory than its own samples and any pitch can start at once.
+class PageCache {
+ public:
+  /// Samples from one page to the next. They overlap, so that a quantum always lies within one.
+  static constexpr std::int64_t page_samples = 2016;
+  static_assert(page_samples + dsp::OversampledJob::most_read == dsp::Oversampler::longest);
+
+  struct Page {
+    std::int16_t* samples;
+    float scale;
+  };
+
+  PageCache();
+
+  /// The page that a key names. If it is not there, `make(samples)` fills it and returns its scale. It stays put for
+  /// the rest of the batch.
+  template <class Make>
+  Page find(std::uint64_t key, Make&& make) {
+    std::uint32_t index = buckets_[bucket_of(key)];
+    while (index != none && entries_[index].key != key) index = entries_[index].next;
+    if (index == none) {
+      index = claim(key);
+      entries_[index].scale = make(std::span{samples_of(index), dsp::Oversampler::longest});
+    }
+    entries_[index].used = ++finds_;
+    return {samples_of(index), entries_[index].scale};
+  }
+
+ private:
+  static constexpr std::uint32_t none = UINT32_MAX;
+  struct Entry {
+    std::uint64_t key = 0, used = 0;
+    std::uint32_t next = none;  // In its bucket.
+    float scale = 0;
+  };
+
+  std::size_t bucket_of(std::uint64_t key) const { return (key >> 32U) & (buckets_.size() - 1); }
+  std::int16_t* samples_of(std::uint32_t index) { return samples_.get() + index * dsp::Oversampler::longest; }
+  std::uint32_t claim(std::uint64_t key);
+
+  std::vector<Entry> entries_;
+  std::vector<std::uint32_t> buckets_;
+  std::unique_ptr<std::int16_t[]> samples_;  // Not cleared, so that only the pages in use take memory.
+  std::uint32_t filled_ = 0;
+  std::uint64_t finds_ = 0;
+  Random random_{1};
+};
+
+}  // namespace knell

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+
+#include "dsp/resampler.hpp"
+#include "mixer/quantum.hpp"
+#include "mixer/track_plan.hpp"
+
+namespace knell {
+
+/// Makes a quantum of each channel of one track at the output's rate. A clip is played from oversampled pages, and a
+/// ring straight through the resampler. At a step of 1 on a whole frame, either is an exact copy.
+class TrackReader {
+ public:
+  /// `start` must stay put.
+  void begin(const TrackStart& start);
+  /// Sets where the next quantum lies, and how many of its first frames are to be silent.
+  void aim(dsp::Cursor cursor, dsp::Step step, std::uint32_t lead_in);
+
+  /// Returns where the samples will be once the batch has mixed. They belong to its next strip.
+  const float* read(int channel, Quantum& quantum) const;
+  void read_at_once(int channel, Quantum& quantum, float* out) const;
+
+ private:
+  /// A level of the oversampler for a clip, and a method of the resampler for a ring.
+  using Method = int;
+  static constexpr Method copy = dsp::Resampler::copy, none_yet = -2;
+
+  dsp::Resampler::Job job() const { return {cursor_, step_, method_, start_->long_taps}; }
+  dsp::OversampledJob from_pages(int channel, int level, Quantum& quantum, float* out) const;
+  float make_page(int channel, int level, std::int64_t first, Quantum& quantum, std::span<std::int16_t> out) const;
+  /// A quantum by one method, at once.
+  void run(int channel, Method method, Quantum& quantum, float* out) const;
+  /// A span of one channel where it lies in the source. Null if it is not in one piece.
+  const float* find(int channel, dsp::Resampler::Span span) const;
+  /// Any span, copied into one piece if need be.
+  const float* gather(int channel, dsp::Resampler::Span span, Quantum& quantum) const;
+
+  const TrackStart* start_ = nullptr;
+  std::uint64_t key_ = 0;  // Of its clip as this timeline unrolls it.
+  dsp::Cursor cursor_;
+  dsp::Step step_ = 0;
+  std::uint32_t lead_in_ = 0;
+  Method method_ = none_yet, faded_from_ = none_yet;
+};
+
+}  // namespace knell
