@@ -76,7 +76,7 @@ void Clip::unroll(int channel, const Timeline& timeline, std::int64_t first, std
   using Kind = Timeline::Run::Kind;
   while (!out.empty()) {
     const Timeline::Run run = timeline.run_at(first);
-    const std::int64_t count = std::min(run.count, std::ssize(out));
+    const std::int64_t count = std::min<std::int64_t>(run.count, std::ssize(out));
     timeline.copy(run, run.kind == Kind::silent ? nullptr : plane(channel) + run.at,
                   run.kind == Kind::seam ? plane(channel) + timeline.fading_in(run) : nullptr, out.first(count));
     first += count;
