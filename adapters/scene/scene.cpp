@@ -15,7 +15,7 @@ namespace {
 bool goes_on_until_stopped(const Scene& scene, SceneTarget target) {
   if (target.kind == SceneTarget::Kind::walker) return scene.walkers[target.index].loop;
   if (target.kind != SceneTarget::Kind::emitter) return false;
-  return scene.emitters[target.index].loops() || scene.emitters[target.index].every;
+  return scene.emitters[target.index].goes_on();
 }
 
 template <class Part>
@@ -88,12 +88,18 @@ double first_sound_time(const Scene& scene) {
 std::optional<std::string> endless_part(const Scene& scene) {
   if (scene_length(scene)) return std::nullopt;
   std::set<SceneTarget> running;
+  std::set<std::pair<SceneTarget, std::string>> paused;
   for (const SceneAction& action : opening_actions(scene)) {
-    if (action.verb == SceneAction::Verb::stop) running.erase(action.target);
+    if (action.verb == SceneAction::Verb::stop || action.verb == SceneAction::Verb::release)
+      running.erase(action.target);
+    const std::pair what{action.target, std::string{action.category.name()}};
+    if (action.verb == SceneAction::Verb::pause) paused.insert(what);
+    if (action.verb == SceneAction::Verb::resume || action.verb == SceneAction::Verb::stop) paused.erase(what);
     if (action.verb == SceneAction::Verb::play && goes_on_until_stopped(scene, action.target))
       running.insert(action.target);
   }
-  if (running.empty()) return std::nullopt;
+  if (running.empty())
+    return paused.empty() ? std::nullopt : std::optional<std::string>{"timeline (a pause with no resume)"};
   const auto [kind, index] = *running.begin();
   const bool is_walker = kind == SceneTarget::Kind::walker;
   const std::string& name = is_walker ? scene.walkers[index].name : scene.emitters[index].name;

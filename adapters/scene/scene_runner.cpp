@@ -126,6 +126,12 @@ std::optional<BodyPose> SceneRunner::body(std::size_t body) const { return parts
 std::optional<Vec3> SceneRunner::walker(std::size_t walker) const { return parts_->walkers.position(walker, time()); }
 EmitterState SceneRunner::emitter(std::size_t emitter) const { return parts_->emitters.state(emitter, time()); }
 std::optional<double> SceneRunner::start_time(Voice voice) const { return parts_->emitters.start_time(voice); }
+double SceneRunner::time_at(std::uint64_t frame) const {
+  return parts_->seconds_at(static_cast<std::int64_t>(frame - parts_->first_frame));
+}
+double SceneRunner::start_time(const Cue& cue) const {
+  return start_time(cue.played_as) ? time_at(cue.start_frame) : time();
+}
 SceneProbe SceneRunner::probe() { return scene_run::probe(*parts_); }
 
 Result<SceneProbe> probe_silently(const Scene& scene) {

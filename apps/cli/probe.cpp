@@ -47,6 +47,7 @@ Json probe_json(const SceneProbe& found, const MaterialTable& materials) {
   const auto emitter_json = [&](const SceneProbe::Emitter& emitter) {
     const Propagation& way = emitter.propagation;
     return Json::Object{{"name", emitter.name},
+                        {"why", emitter.why},
                         {"position", emitter.position ? Json(*emitter.position) : Json()},
                         {"walls", json_list(way.walls, wall_json)},
                         {"transmission", way.transmission},
@@ -86,8 +87,9 @@ void print_room(const Room& room) {
 
 void print_emitter(const SceneProbe::Emitter& emitter, std::size_t index, const MaterialTable& materials) {
   const std::string name = emitter.name.empty() ? fmt::format("emitters[{}]", index) : emitter.name;
-  if (!emitter.position) return print_line(name + ", not spatial");
-  print_line(name + " at " + point_text(*emitter.position));
+  print_line(name + (emitter.position ? " at " + point_text(*emitter.position) : ", not spatial"));
+  print_fact("why", one_line(emitter.why));
+  if (!emitter.position) return;
   const Propagation& way = emitter.propagation;
   for (const Wall& wall : way.walls)
     print_fact("wall", fmt::format("{}, {:.2f} m", materials[wall.material].name, wall.thickness));

@@ -55,8 +55,7 @@ class Observers {
     access_->update(seconds);
     // A sound begins in the update before its first sample, and its caption must wait for that.
     captions_time_ = std::max(captions_time_, runner.time());
-    for (const Cue& cue : engine_.began())
-      captions_time_ = std::max(captions_time_, runner.start_time(cue.voice).value_or(0));
+    for (const Cue& cue : engine_.began()) captions_time_ = std::max(captions_time_, runner.start_time(cue));
     captions_.record(captions_time_, access_->captions());
   }
 

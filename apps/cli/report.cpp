@@ -15,8 +15,14 @@ void Report::measure(Engine& engine) {
 
 void Report::observe(Engine& engine, const SceneRunner& runner) {
   for (const Cue& cue : engine.began())
-    events_.push_back({runner.start_time(cue.voice).value_or(runner.time()), cue.kind, cue.material,
-                       caption_of(cue, engine.materials()), cue.muffled});
+    events_.push_back(
+        {runner.start_time(cue), cue.kind, cue.material, caption_of(cue, engine.materials()), cue.muffled});
+  for (const MarkerEvent& event : engine.markers()) {
+    if (event.kind == MarkerEvent::Kind::marker)
+      events_.push_back({.time = runner.time_at(event.frame),
+                         .caption = std::string{event.caption},
+                         .marker = std::string{event.name}});
+  }
 }
 
 std::string Report::json(Engine& engine, std::int64_t frames) {
@@ -25,6 +31,15 @@ std::string Report::json(Engine& engine, std::int64_t frames) {
   Json::Array events;
   for (const Event& event : events_) {
     if (event.time >= static_cast<double>(frames) / engine.rate()) break;
+    if (event.marker) {
+      events.emplace_back(Json::Object{{"time", event.time},
+                                       {"kind", "marker"},
+                                       {"name", *event.marker},
+                                       {"material", Json{}},
+                                       {"caption", event.caption},
+                                       {"muffled", false}});
+      continue;
+    }
     events.emplace_back(Json::Object{{"time", event.time},
                                      {"kind", kind_names.at(static_cast<std::size_t>(event.kind))},
                                      {"material", event.material ? engine.materials()[*event.material].name : Json{}},

@@ -21,11 +21,12 @@ class Report {
 
  private:
   struct Event {
-    double time;
-    CueKind kind;
-    std::optional<Material> material;
-    std::string caption;
-    bool muffled;
+    double time = 0;
+    CueKind kind = CueKind::sound;
+    std::optional<Material> material{};
+    std::string caption{};
+    bool muffled = false;
+    std::optional<std::string> marker{};  ///< Its name, if it is a marker.
   };
   std::vector<Event> events_;
   std::shared_ptr<LoudnessMeter> meter_;

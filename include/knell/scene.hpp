@@ -76,10 +76,15 @@ struct SceneEmitter {
   PlayOptions options{};  ///< The emitter's own keys, `position` and `velocity` among them.
   std::string caption{};
   SceneStart start = 0.0;
-  std::optional<double> every{};  ///< It plays again after this many seconds, until it is stopped.
+  std::optional<double> every{};  ///< Seconds, in place of its sound's `repeat`.
   std::optional<SceneOrbit> orbit{};
+  std::vector<ParameterValue> parameters{};  ///< Its first values.
 
   bool loops() const { return options.loop.value_or(sound.settings().loop); }
+  /// It loops, repeats or waits to be released.
+  bool goes_on() const {
+    return every || options.repeat || options.loop == true || sound.goes_on(options.loop != false);
+  }
   /// Its own range, or else its sound's.
   DistanceCurve range() const;
 };
@@ -103,7 +108,7 @@ struct SceneWalker {
 };
 
 struct SceneTarget {
-  enum class Kind : std::uint8_t { listener, emitter, piece, body, walker };
+  enum class Kind : std::uint8_t { listener, emitter, piece, body, walker, engine };
   Kind kind = Kind::listener;
   std::size_t index = 0;  ///< In the scene's list of that kind.
 
@@ -111,12 +116,16 @@ struct SceneTarget {
 };
 
 struct SceneAction {
-  enum class Verb : std::uint8_t { move_to, move_by, turn, play, stop, open, close, ping };
+  enum class Verb : std::uint8_t { move_to, move_by, turn, play, stop, open, close, ping, set, release, pause, resume };
   double time = 0;
   Verb verb = Verb::play;
   SceneTarget target{};
-  Vec3 vector{};       ///< The place, the shift or the new forward.
-  double seconds = 0;  ///< How long a move, a turn or a stop's fade takes.
+  Vec3 vector{};                      ///< The place, the shift or the new forward.
+  double seconds = 0;                 ///< How long a move, a turn, a stop's fade or a parameter's change takes.
+  ParameterValue parameter{};         ///< What is set.
+  Category category{};                ///< What is paused or resumed, if the target is the engine.
+  std::optional<Boundary> at_next{};  ///< It waits for this, of the emitter `of`.
+  std::size_t of = 0;
 };
 
 /// One stop of a tour. Stations follow one another from time 0.

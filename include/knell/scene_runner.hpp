@@ -40,6 +40,7 @@ struct SceneProbe {
     std::string name{};
     std::optional<Vec3> position{};
     Propagation propagation{};  ///< No walls and no path for one that is not spatial.
+    std::string why{};          ///< One sentence on what takes most from it.
   };
   double time = 0;
   Vec3 listener{};
@@ -100,8 +101,12 @@ class SceneRunner {
   /// None while it is not walking.
   std::optional<Vec3> walker(std::size_t walker) const;
   EmitterState emitter(std::size_t emitter) const;
-  /// The exact scene time at which a voice that began in the last update starts, if it is an emitter's.
+  /// The scene time at which a voice was to start, if it is an emitter's.
   std::optional<double> start_time(Voice voice) const;
+  /// The scene time of a frame of the engine's clock.
+  double time_at(std::uint64_t frame) const;
+  /// When a cue that began in the last update starts: exactly, if it is an emitter's.
+  double start_time(const Cue& cue) const;
   /// An emitter that is not playing is measured on the spot, which takes milliseconds.
   SceneProbe probe();
 

@@ -33,7 +33,9 @@ void read_settings(JsonObject& keys, SceneEmitter& emitter) {
   if (keys["volume_db"].is_number()) options.volume = gain_from_db(std::exchange(own.volume_db, 0.0F));
   if (keys["pitch"].is_number()) options.pitch = std::exchange(own.pitch, 1.0F);
   if (keys.has("caption")) emitter.caption = std::exchange(own.caption, first.caption);
-  if (keys.has("fade_in")) options.fade_in = static_cast<float>(std::exchange(own.fade_in, first.fade_in));
+  // One that repeats fades in each time.
+  if (keys.has("fade_in") && !keys.has("every"))
+    options.fade_in = static_cast<float>(std::exchange(own.fade_in, first.fade_in));
   if (emitter.sound && own != first) emitter.sound = emitter.sound.with(std::move(own));
 }
 
@@ -80,6 +82,11 @@ SceneEmitter read_emitter(JsonObject& keys, Reading& reading) {
   read_start(keys["start"], emitter.start);
   keys["every"].read(emitter.every, shortest_repeat, max_scene_seconds);
   read_seconds(keys["offset"], emitter.options.offset);
+  for (const auto& [name, value] : keys["parameters"].entries()) {
+    ParameterValue& first = emitter.parameters.emplace_back();
+    read_parameter_name(value, name, first.parameter);
+    value.read(first.value);
+  }
   return emitter;
 }
 

@@ -7,7 +7,7 @@
 
 namespace knell::scene_run {
 
-Director::Director(const Scene& scene, bool touring) : scene_(scene), touring_(touring), runs_(scene.emitters.size()) {
+Director::Director(const Scene& scene, bool touring) : scene_(scene), touring_(touring) {
   for (const SceneAction& action : opening_actions(scene)) put({action});
   if (touring && !scene.stations.empty()) go_to(0, 0);
 }
@@ -22,9 +22,7 @@ std::optional<SceneAction> Director::next(double horizon) {
     if (first >= horizon) return std::nullopt;
     const Entry entry = agenda_.extract(agenda_.begin()).mapped();
     if (is_audible(entry.action)) --audible_;
-    if (!holds(entry)) continue;
-    plan_repeat(entry);
-    return entry.action;
+    if (entry.visit == 0 || entry.visit == visit_) return entry.action;
   }
 }
 
@@ -49,22 +47,6 @@ bool Director::is_audible(const SceneAction& action) const {
   const bool may_knock_bodies = action.target.kind == SceneTarget::Kind::piece && !scene_.bodies.empty();
   return action.verb == SceneAction::Verb::play || action.verb == SceneAction::Verb::ping ||
          action.target.kind == SceneTarget::Kind::body || may_knock_bodies;
-}
-
-bool Director::holds(const Entry& entry) const {
-  return (entry.visit == 0 || entry.visit == visit_) &&
-         (entry.run == 0 || entry.run == runs_[entry.action.target.index]);
-}
-
-void Director::plan_repeat(const Entry& entry) {
-  SceneAction action = entry.action;
-  const bool plays = action.verb == SceneAction::Verb::play;
-  if (action.target.kind != SceneTarget::Kind::emitter || (!plays && action.verb != SceneAction::Verb::stop)) return;
-  const std::uint64_t run = ++runs_[action.target.index];
-  const std::optional<double>& every = scene_.emitters[action.target.index].every;
-  if (!plays || !every) return;
-  action.time += *every;
-  put({action, entry.visit, run});
 }
 
 void Director::arrive(Arrival arrival) {

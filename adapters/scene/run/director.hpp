@@ -4,13 +4,12 @@
 #include <deque>
 #include <map>
 #include <optional>
-#include <vector>
 
 #include "knell/scene.hpp"
 
 namespace knell::scene_run {
 
-/// Decides what happens when: the timeline, emitters that repeat, and the stations.
+/// Decides what happens when: the timeline and the stations.
 class Director {
  public:
   /// On a tour the stations follow one another and place the listener. Otherwise each repeats until it is left.
@@ -31,7 +30,6 @@ class Director {
   struct Entry {
     SceneAction action;
     std::uint64_t visit = 0;  ///< A station's action holds only during the visit that it was made for.
-    std::uint64_t run = 0;    ///< A repeat holds only until its emitter is stopped or played afresh.
   };
   struct Arrival {
     double time;
@@ -40,8 +38,6 @@ class Director {
 
   void put(const Entry& entry);
   bool is_audible(const SceneAction& action) const;
-  bool holds(const Entry& entry) const;
-  void plan_repeat(const Entry& entry);
   void arrive(Arrival arrival);
   void leave(double time);
 
@@ -49,7 +45,6 @@ class Director {
   bool touring_;
   std::multimap<double, Entry> agenda_;  ///< Equal times keep their order.
   std::size_t audible_ = 0;
-  std::vector<std::uint64_t> runs_;  ///< By emitter.
   std::uint64_t visit_ = 0;
   std::optional<Arrival> next_arrival_;
   std::deque<Arrival> arrivals_;  ///< Made, but not yet current.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace knell::scene_run {
 namespace {
@@ -20,34 +21,101 @@ Emitters::Emitters(Engine& engine, const Scene& scene) : engine_(engine), scene_
     const PlayOptions& options = emitter.options;
     own_.push_back({Motion{options.position.value_or(Vec3{}), options.velocity.value_or(Vec3{}),
                            options.cone.value_or(Cone{}).direction}});
+    for (const auto& [parameter, value] : emitter.parameters) own_.back().ramps.push_back({parameter, value, value});
   }
 }
 
 Emitters::~Emitters() {
   for (const Started& started : by_voice_index_) engine_.stop(started.voice);
+  for (const Pause& pause : pauses_) engine_.resume(pause.category);
 }
 
 void Emitters::add(const TimedAction& timed, std::uint64_t frame) {
-  const std::size_t emitter = timed.action.target.index;
-  if (timed.action.verb == SceneAction::Verb::play) {
-    play(emitter, timed.start, frame);
-  } else if (timed.action.verb == SceneAction::Verb::stop) {
-    for (Started& started : own_[emitter].voices) stop(started, timed.start, static_cast<float>(timed.action.seconds));
-  } else {
+  using enum SceneAction::Verb;
+  const SceneAction& action = timed.action;
+  const std::size_t emitter = action.target.index;
+  if (action.verb == move_to || action.verb == move_by || action.verb == turn) {
     own_[emitter].motion.add(timed);
+    if (moves(emitter)) moving_.insert(emitter);
+  } else if (action.verb == pause || action.verb == resume ||
+             (action.target.kind == SceneTarget::Kind::emitter && (own_[emitter].paused || paused_since(emitter)))) {
+    pending_.push_back({timed, frame});
+  } else {
+    perform(timed, frame);
   }
-  if (moves(emitter)) moving_.insert(emitter);
 }
 
-void Emitters::play(std::size_t emitter, double time, std::uint64_t frame) {
-  const SceneEmitter& given = scene_.emitters[emitter];
-  forget_ended(emitter);
-  for (Started& earlier : own_[emitter].voices)
-    if (given.loops() && !earlier.stopping) stop(earlier, time, 0);
+void Emitters::perform(const TimedAction& timed, std::uint64_t frame) {
+  const SceneAction& action = timed.action;
+  const When when{action.at_next, action.at_next ? own_[action.of].latest : Voice{}, frame};
+  if (action.verb == SceneAction::Verb::play) return play(action.target.index, timed.start, when);
+  if (action.verb == SceneAction::Verb::set) return set(timed, when);
+  for (const Started& started : own_[action.target.index].voices) {
+    if (action.verb == SceneAction::Verb::stop)
+      engine_.stop(started.voice, static_cast<float>(action.seconds), when);
+    else
+      engine_.release(started.voice, when);
+  }
+}
 
+void Emitters::set(const TimedAction& timed, const When& when) {
+  const auto& [parameter, value] = timed.action.parameter;
+  const auto seconds = static_cast<float>(timed.action.seconds);
+  if (timed.action.target.kind == SceneTarget::Kind::engine)
+    return engine_.set_parameter(parameter, value, seconds, when);
+  Own& own = own_[timed.action.target.index];
+  for (const Started& started : own.voices) engine_.set_parameter(started.voice, parameter, value, seconds, when);
+  const auto old = std::ranges::find(own.ramps, parameter, &Ramp::parameter);
+  const bool is_new = old == own.ramps.end();
+  const Ramp ramp{parameter, is_new ? engine_.parameter(parameter) : old->at(timed.start), value, timed.start,
+                  timed.end};
+  (is_new ? own.ramps.emplace_back() : *old) = ramp;
+}
+
+void Emitters::pause_or_resume(const TimedAction& timed) {
+  const SceneAction& action = timed.action;
+  const bool pauses = action.verb == SceneAction::Verb::pause;
+  if (action.target.kind == SceneTarget::Kind::emitter) {
+    own_[action.target.index].paused = pauses;
+    for (const Started& started : own_[action.target.index].voices)
+      pauses ? engine_.pause(started.voice) : engine_.resume(started.voice);
+  } else if (pauses) {
+    engine_.pause(action.category);
+    pauses_.push_back({action.category, timed.start});
+  } else {
+    engine_.resume(action.category);
+    std::erase_if(pauses_, [&](const Pause& pause) { return pause.category == action.category; });
+  }
+}
+
+std::optional<double> Emitters::paused_since(std::size_t emitter) const {
+  const SceneEmitter& given = scene_.emitters[emitter];
+  const Category category = given.options.category.value_or(given.sound.settings().category);
+  for (const Pause& pause : pauses_)
+    if (pause.category == Category::master ? !category.is_within(Category::ui) : category.is_within(pause.category))
+      return pause.since;
+  return std::nullopt;
+}
+
+void Emitters::play(std::size_t emitter, double time, const When& when) {
+  const SceneEmitter& given = scene_.emitters[emitter];
+  Own& own = own_[emitter];
+  forget_ended(emitter);
+  // Playing again restarts a loop, and ends earlier repeats.
+  if (given.loops())
+    engine_.stop(own.latest, 0, when);
+  else if (given.goes_on())
+    engine_.release(own.latest, when);
+
+  std::vector<ParameterValue> parameters;
+  parameters.reserve(own.ramps.size());
+  for (const Ramp& ramp : own.ramps) parameters.push_back({ramp.parameter, ramp.at(time)});
   PlayOptions options = given.options;
-  options.start_frame = frame;
+  options.when = when;
+  options.paused = own.paused;
   options.caption = given.caption;
+  options.parameters = parameters;
+  if (given.every) options.repeat = Interval{*given.every};
   if (options.position) {
     const Movement now = movement(emitter, time);
     options.position = now.position;
@@ -55,24 +123,36 @@ void Emitters::play(std::size_t emitter, double time, std::uint64_t frame) {
   }
   if (options.cone) options.cone->direction = own_[emitter].motion.forward(time);
   const Started started{engine_.play(given.sound, options), time};
+  own.refusal = started.voice ? "" : engine_.inspect({}).why;
   if (!started.voice) return;
-  own_[emitter].voices.push_back(started);
-  own_[emitter].latest = started.voice;
+  for (const Ramp& ramp : own.ramps)
+    if (ramp.end > time)
+      engine_.set_parameter(started.voice, ramp.parameter, ramp.to, static_cast<float>(ramp.end - time), when);
+  own.voices.push_back(started);
+  own.latest = started.voice;
+  if (moves(emitter)) moving_.insert(emitter);
   if (started.voice.index >= by_voice_index_.size()) by_voice_index_.resize(started.voice.index + std::size_t{1});
   by_voice_index_[started.voice.index] = started;
 }
 
-void Emitters::stop(Started& started, double time, float fade) {
-  started.stopping = true;
-  stops_.push_back({started.voice, time, fade});
-}
-
 void Emitters::update(double time) {
+  for (auto [timed, frame] : std::exchange(pending_, {})) {
+    const SceneAction& action = timed.action;
+    if (timed.start > time) {
+      add(timed, frame);
+    } else if (action.verb == SceneAction::Verb::pause || action.verb == SceneAction::Verb::resume) {
+      pause_or_resume(timed);
+    } else {
+      // An emitter's own start that falls in a pause keeps its distance from the pause's beginning.
+      const bool is_start =
+          action.verb == SceneAction::Verb::play && scene_.emitters[action.target.index].start == action.time;
+      if (const std::optional<double> since = is_start ? paused_since(action.target.index) : std::nullopt)
+        frame += static_cast<std::uint64_t>(std::llround(std::max(0.0, time - *since) * engine_.rate()));
+      perform(timed, frame);
+    }
+  }
   for (const std::size_t emitter : moving_) follow(emitter, time);
   std::erase_if(moving_, [&](std::size_t emitter) { return !moves(emitter) || own_[emitter].voices.empty(); });
-  for (const Stop& stop : stops_)
-    if (stop.time <= time) engine_.stop(stop.voice, stop.fade);
-  std::erase_if(stops_, [&](const Stop& stop) { return stop.time <= time; });
 }
 
 void Emitters::follow(std::size_t emitter, double time) {
@@ -110,6 +190,14 @@ Emitters::Movement Emitters::movement(std::size_t emitter, double time) const {
   const Vec3 arm = Placement::turned(orbit->axis, clockwise_turn * turns).apply(first_arm);
   return {straight.position - first_arm + arm,
           straight.velocity + cross(orbit->axis, arm) * (clockwise_turn / orbit->period)};
+}
+
+std::string Emitters::why(std::size_t emitter) const {
+  const Own& own = own_[emitter];
+  if (!own.refusal.empty() && !engine_.is_playing(own.latest)) return own.refusal;
+  if (own.latest) return engine_.inspect(own.latest).why;
+  return scene_.emitters[emitter].start ? "not started yet: its start is later"
+                                        : "not started: nothing has played it yet";
 }
 
 EmitterState Emitters::state(std::size_t emitter, double time) const {

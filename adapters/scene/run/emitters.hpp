@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "knell/engine.hpp"
@@ -11,7 +13,7 @@
 
 namespace knell::scene_run {
 
-/// Starts, moves and stops the voices of a scene's emitters.
+/// Starts, moves, controls and stops the voices of a scene's emitters.
 class Emitters {
  public:
   Emitters(Engine& engine, const Scene& scene);
@@ -23,6 +25,8 @@ class Emitters {
   void add(const TimedAction& timed, std::uint64_t frame);
   void update(double time);
 
+  /// One sentence on what takes most from it.
+  std::string why(std::size_t emitter) const;
   EmitterState state(std::size_t emitter, double time) const;
   std::optional<double> start_time(Voice voice) const;
 
@@ -30,12 +34,23 @@ class Emitters {
   struct Started {
     Voice voice{};
     double time = 0;
-    bool stopping = false;
   };
-  struct Stop {
-    Voice voice;
-    double time;
-    float fade;
+  struct Pending {
+    TimedAction timed;
+    std::uint64_t frame;
+  };
+  struct Ramp {
+    Parameter parameter;
+    float from, to;
+    double start = 0, end = 0;
+
+    float at(double time) const {
+      return time >= end ? to : std::lerp(from, to, static_cast<float>((time - start) / (end - start)));
+    }
+  };
+  struct Pause {
+    Category category;
+    double since;
   };
   struct Movement {
     Vec3 position, velocity;
@@ -44,10 +59,17 @@ class Emitters {
     Motion motion;
     std::vector<Started> voices{};  ///< Some may have ended.
     Voice latest{};
+    std::vector<Ramp> ramps{};  ///< One for each of its own parameters.
+    bool paused = false;
+    std::string refusal{};  ///< Why its last play gave no voice.
   };
 
-  void play(std::size_t emitter, double time, std::uint64_t frame);
-  void stop(Started& started, double time, float fade);
+  void perform(const TimedAction& timed, std::uint64_t frame);
+  void play(std::size_t emitter, double time, const When& when);
+  void set(const TimedAction& timed, const When& when);
+  void pause_or_resume(const TimedAction& timed);
+  /// When the pause began, if its category is paused.
+  std::optional<double> paused_since(std::size_t emitter) const;
   void follow(std::size_t emitter, double time);
   void forget_ended(std::size_t emitter);
   bool moves(std::size_t emitter) const;
@@ -57,7 +79,9 @@ class Emitters {
   const Scene& scene_;
   std::vector<Own> own_;
   std::set<std::size_t> moving_;  ///< Emitters that may have a voice to move.
-  std::vector<Stop> stops_;       ///< Not yet due.
+  /// Pauses and resumes, and what a paused emitter is to do, which are not taken ahead of their time.
+  std::vector<Pending> pending_;
+  std::vector<Pause> pauses_;
   std::vector<Started> by_voice_index_;
 };
 

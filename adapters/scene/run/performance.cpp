@@ -94,6 +94,7 @@ void Performance::perform(const SceneAction& action) {
   switch (action.target.kind) {
     case SceneTarget::Kind::listener:
       return action.verb == SceneAction::Verb::ping ? pings_.push_back(timed.start) : listener_.add(timed);
+    case SceneTarget::Kind::engine:
     case SceneTarget::Kind::emitter:
       if (sounds && scene.emitters[action.target.index].options.position) starts_.push_back(timed.start);
       return emitters.add(timed, first_frame + static_cast<std::uint64_t>(frame));

@@ -84,6 +84,13 @@ TEST(SceneFile, SchemaHasTheSameKeys) {
 TEST(SceneFile, ErrorsNameThePlaceAndTheCause) {
   const std::string beep = R"("sounds": {"beep": {"zzfx": {}}}, )";
   const std::pair<std::string, std::string> cases[]{
+      {beep + R"("timeline": [{"play": "beep", "at_next": "bar", "of": "beep"}])",
+       R"(timeline[0].of: "beep" has no "bpm")"},
+      {beep + R"("timeline": [{"play": "beep", "at_next": "end"}])", R"(timeline[0]: "at_next" and "of" go together)"},
+      {R"("timeline": [{"pause": "musik"}])", R"(timeline[0].pause: nothing is named "musik"; did you mean "music"?)"},
+      {R"("emitters": [{"sound": {"zzfx": {}, "pitch": {"rpm": [[2, 1], [1, 2]]}}}])",
+       "emitters[0].sound.pitch.rpm: point 2 is out of order"},
+      {R"("emitters": [{"sound": {"zzfx": {}, "repeat": 0.001}}])", "emitters[0].sound.repeat: must be from 0.01"},
       {R"("duraton": 1)", R"(a.scene.json:1:15: duraton: unknown key "duraton"; did you mean "duration"?)"},
       {R"("duration": -1)", "duration: must be from 0 to 86400, not -1"},
       {R"("voices": 4097)", "voices: must be from 1 to 4096"},

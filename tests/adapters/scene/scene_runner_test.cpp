@@ -14,8 +14,7 @@ struct Running {
   explicit Running(const std::string& keys, RunOptions options = {})
       : scene(read(keys)), engine(engine_settings(scene)) {
     options.after_update = [this](double) {
-      for (const Cue& cue : engine.began())
-        began.emplace(runner->start_time(cue.voice).value_or(runner->time()), std::pair{cue.kind, cue.material});
+      for (const Cue& cue : engine.began()) began.emplace(runner->start_time(cue), std::pair{cue.kind, cue.material});
     };
     runner = *SceneRunner::create(engine, scene, options);
   }
@@ -213,6 +212,42 @@ TEST(SceneRunner, ASilentProbeFindsWallsWithNothingPlaying) {
   ASSERT_EQ(found->emitters.size(), 2U);
   EXPECT_NEAR(found->emitters[0].propagation.transmission, 0.35, 0.01);
   EXPECT_FALSE(found->emitters[1].position);
+}
+
+TEST(SceneRunner, PlaysAndReleasesOnAnotherEmittersBar) {
+  Running running{R"("duration": 5, "sounds": {"tick": "[,0,900,,,.01]"},
+    "emitters": [{"name": "calm", "sound": {"zzfx": {"sustain": 5, "randomness": 0}, "bpm": 150}, "start": 0.25},
+                 {"name": "gun", "sound": {"layers": ["[,0,900,,,.01]", {"zzfx": {}, "on_release": true}]},
+                  "every": 0.7, "start": null}],
+    "timeline": [{"time": 0.5, "play": "gun", "at_next": "bar", "of": "calm"},
+                 {"time": 2, "release": "gun", "at_next": "bar", "of": "calm"}])"};
+  running.at(5);
+  EXPECT_EQ(running.times(), (std::vector{0.25, 1.85, 2.55, 3.25, 3.45}));
+}
+
+TEST(SceneRunner, SetsParametersForOneEmitterOrForAll) {
+  Running running{R"("duration": 5, "sounds": {"hum": {"zzfx": {}, "loop": true}},
+    "emitters": [{"name": "car", "sound": "hum", "parameters": {"rpm": 1000}}, {"name": "van", "sound": "hum"}],
+    "timeline": [{"time": 0, "set": "rpm", "to": 50}, {"time": 1, "set": "rpm", "to": 3000, "over": 2, "on": "car"},
+                 {"time": 1.5, "play": "car"}])"};
+  const auto rpm = [&](std::size_t emitter, double time) {
+    return running.engine.parameter(running.at(time).emitter(emitter).voice, "rpm");
+  };
+  EXPECT_EQ(rpm(0, 0.5), 1000);
+  EXPECT_NEAR(rpm(0, 2), 2000, 5);
+  EXPECT_EQ(rpm(1, 2), 50);
+}
+
+TEST(SceneRunner, StartsInAPauseKeepTheirSpacing) {
+  Running running{R"("duration": 5, "sounds": {"tick": "[,0,900,,,.01]"},
+    "emitters": [{"sound": "tick", "start": 0.41}, {"sound": "tick", "start": 0.6}, {"sound": "tick", "start": 0.7},
+                 {"sound": "tick", "start": 1.61}],
+    "timeline": [{"time": 0.4, "pause": "master"}, {"time": 1.6, "resume": "Master"}])"};
+  EXPECT_EQ(running.at(1).probe().emitters[1].why, "paused with its category, master");
+  running.at(3);
+  const std::vector expected{1.61, 1.61, 1.8, 1.9}, found = running.times();
+  ASSERT_EQ(found.size(), expected.size());
+  for (std::size_t i = 0; i < found.size(); ++i) EXPECT_NEAR(found[i], expected[i], 0.003);
 }
 
 }  // namespace
