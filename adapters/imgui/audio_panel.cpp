@@ -8,6 +8,7 @@
 
 #include "knell/engine.hpp"
 #include "knell/imgui.hpp"
+#include "knell/internal/voice_lines.hpp"
 
 namespace knell::imgui {
 namespace {
@@ -88,6 +89,18 @@ void AudioPanel::draw_categories(AccessSettings& settings) {
   }
 }
 
+void AudioPanel::draw_voices() {
+  constexpr std::size_t most_voices = 100;
+  for (const VoiceLines& lines : voice_lines(access_->engine(), most_voices)) {
+    ImGui::TextWrapped("%s", lines.headline.c_str());
+    ImGui::Indent();
+    ImGui::PushTextWrapPos();
+    ImGui::TextDisabled("%s", lines.details.c_str());
+    ImGui::PopTextWrapPos();
+    ImGui::Unindent();
+  }
+}
+
 bool AudioPanel::draw(bool* open) {
   AccessSettings settings = access_->settings();
   ImGui::SetNextWindowSize({ImGui::GetFontSize() * 36, 0}, ImGuiCond_FirstUseEver);
@@ -96,6 +109,7 @@ bool AudioPanel::draw(bool* open) {
     if (section(label("panel", "output"))) draw_output(settings);
     if (section(label("panel", "seeing"))) draw_visualizer(settings);
     if (section(label("panel", "categories"))) draw_categories(settings);
+    if (ImGui::CollapsingHeader(label("panel", "voices").c_str())) draw_voices();
   }
   ImGui::End();
   if (settings == access_->settings()) return false;

@@ -36,7 +36,7 @@ class Sounds {
   bool spoken_for_ = false;  ///< This frame's press has a sound of its own.
 };
 
-/// A window for every one of the player's settings.
+/// A window for every one of the player's settings, and for why each voice is no louder.
 class AudioPanel {
  public:
   /// Both must outlive this.
@@ -51,6 +51,7 @@ class AudioPanel {
   void draw_output(AccessSettings& settings);
   void draw_visualizer(AccessSettings& settings);
   void draw_categories(AccessSettings& settings);
+  void draw_voices();
 
   Access* access_;
   Sounds* sounds_;

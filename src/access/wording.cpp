@@ -71,6 +71,7 @@ constexpr auto english_phrases = std::to_array<Phrase>({
     {"panel.output", "Output"},
     {"panel.seeing", "Seeing sound"},
     {"panel.categories", "Categories shown"},
+    {"panel.voices", "Voices"},
     {"setting.visualizer", "Show sounds on a ring"},
     {"setting.captions", "Captions"},
     {"setting.narrow_range", "Narrow dynamic range"},

@@ -53,8 +53,8 @@ HWY_NOINLINE void Track::start_if_due(const TrackPlan& plan, const Quantum& quan
 
   stage_ = Stage::playing;
   step_ = plan.step;
-  // A sound's own first sample is not faded; any other is.
-  gate_.jump(from_first);
+  // A sound's own first sample is not faded; any other is, unless its level already rises from silence.
+  gate_.jump(from_first || plan.level.at(quantum.now) == 0);
   shaper_.jump(plan, quantum);
   for (std::uint32_t i = 0; i < source_.strips; ++i) {
     const StripPlan& wanted = quantum.strip_plans[plan.first_strip + i];

@@ -161,7 +161,11 @@ HWY_NOINLINE bool VoiceManager::load(VoiceState& voice, const UpdateTime& time) 
 
 HWY_NOINLINE void VoiceManager::schedule(VoiceState& voice, const UpdateTime& time) {
   const BusClock& clock = categories_.clock(voice.bus);
-  if (voice.start_frame > time.now) voice.start_frame = voice.frame_at(clock, *voice.start_time);
+  // A voice begins, for its cue and its limits, with its first layer.
+  const double delay = voice.triggers.empty() && !voice.layers.empty()
+                           ? std::ranges::min_element(voice.layers, {}, &Layer::wait)->wait
+                           : 0;
+  if (voice.start_frame > time.now) voice.start_frame = voice.frame_at(clock, *voice.start_time + delay);
   for (Layer& layer : voice.layers) {
     Playhead& playhead = layer.playhead;
     if (playhead.position_at <= time.now) continue;

@@ -39,9 +39,15 @@ SoundSettings shared_settings(std::span<const Sound> parts, const SoundSource& s
   return shared;
 }
 
-bool has_repeating_part(const Sound& sound) {
-  return std::ranges::any_of(sound.parts(),
-                             [](const Sound& part) { return part.settings().repeats() || has_repeating_part(part); });
+/// Such as "part 2 of part 1". Empty if none repeats.
+std::string repeating_part(const Sound& sound) {
+  const std::vector<Sound> parts = sound.parts();
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::string place = "part " + std::to_string(i + 1);
+    if (parts[i].settings().repeats()) return place;
+    if (std::string inner = repeating_part(parts[i]); !inner.empty()) return inner.append(" of ").append(place);
+  }
+  return {};
 }
 
 Sound with_samples_of(const Sound& other, const Sound& sound) {
@@ -71,8 +77,8 @@ class SoundMaker {
     --depth_;
     if (context_.load_synthesised && sound.parts().empty() && !std::holds_alternative<FileSource>(desc.source))
       sound = with_samples_of(context_.load_synthesised(desc.source), sound);
-    if (sound.settings().repeats() && has_repeating_part(sound))
-      return failure(R"("repeat" is on the whole and on a part of it, and repeats do not nest)", settings);
+    if (const std::string part = sound.settings().repeats() ? repeating_part(sound) : ""; !part.empty())
+      return failure(R"("repeat" is on the whole and on its )" + part + ", and repeats do not nest", settings);
     for (const std::string& warning : desc.warnings) sound = sound.with_warning(warning);
     return sound;
   }

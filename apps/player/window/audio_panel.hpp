@@ -24,6 +24,7 @@ class AudioPanel : public QWidget {
   KeyPage* key_page_;
   QCheckBox* record_;
   QLabel* figures_;
+  QLabel* voices_;
 };
 
 }  // namespace knell::player

@@ -148,6 +148,26 @@ TEST_F(ImGuiFrames, TheKeyboardSoundsThemToo) {
   EXPECT_TRUE(hears_only(engine, Earcon::back));
 }
 
+TEST_F(ImGuiFrames, TheAudioPanelSaysWhyAVoiceIsSilent) {
+  imgui::AudioPanel panel{access, sounds};
+  engine.play(Sound::zzfx("zzfx(...[,,440,,2]) // 100%s"));
+  engine.set_muted(Category::effects, true);
+  engine.update(0);
+  static std::string shown;
+  ImGui::GetIO().SetClipboardTextFn = [](void*, const char* text) { shown = text; };
+  widgets = [&] {
+    ImGui::SetNextWindowSize({600, 720});
+    ImGui::Begin("Audio###panel.title");
+    ImGui::GetStateStorage()->SetInt(ImGui::GetID("###panel.voices"), 1);
+    ImGui::LogToClipboard();
+    panel.draw();
+    ImGui::LogFinish();
+    ImGui::End();
+  };
+  frames(3);
+  EXPECT_NE(shown.find("100%s: muted by its category, effects"), std::string::npos) << shown;
+}
+
 TEST_F(ImGuiFrames, TheAudioPanelChangesTheSettings) {
   imgui::AudioPanel panel{access, sounds};
   int changes = 0;

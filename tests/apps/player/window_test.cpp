@@ -113,7 +113,7 @@ TEST_F(PlayerDesk, EveryControlOfThePanelIsReachedByTabAndHasAName) {
   press("F1");
   ASSERT_TRUE(window->is_panel_open());
   QSet<QWidget*> reached;
-  for (int page = 0; page < 4; ++page) {
+  for (int page = 0; page < 5; ++page) {
     QWidget* const tabs = QApplication::focusWidget();
     do {
       reached << QApplication::focusWidget();
