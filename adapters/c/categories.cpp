@@ -85,6 +85,24 @@ knell_result knell_category_set_effect(knell_engine* engine, const char* categor
   });
 }
 
+knell_result knell_category_add_effect(knell_engine* engine, const char* category, knell_effect_fn process,
+                                       knell_release_fn release, void* user) {
+  return api::guard(__func__, [&] {
+    knell::Bus bus = api::use(engine).bus(api::category(category));
+    api::check(bus.add_effect(std::make_shared<api::CallbackEffect>(api::given(process, "process"), release, user)));
+  });
+}
+
+knell_result knell_category_get_time(knell_engine* engine, const char* category, double* seconds) {
+  return api::guard(__func__,
+                    [&] { *api::given(seconds, "seconds") = api::use(engine).bus(api::category(category)).time(); });
+}
+
+knell_result knell_category_get_ducked_db(knell_engine* engine, const char* category, float* db) {
+  return api::guard(__func__,
+                    [&] { *api::given(db, "db") = api::use(engine).bus(api::category(category)).ducked_db(); });
+}
+
 knell_result knell_category_get_level(knell_engine* engine, const char* category, float* peak, float* rms) {
   return api::guard(__func__, [&] {
     const knell::Level level = api::use(engine).level(api::category(category));

@@ -8,6 +8,7 @@
 
 #include "guard.hpp"
 #include "knell/engine.hpp"
+#include "knell/loudness.hpp"
 
 /// The handles that more than one file knows, and the memory that handles lend to the caller.
 namespace knell::c_api {
@@ -33,6 +34,7 @@ struct SharedEngine {
 
   Engine engine;
   std::atomic<bool> has_device = false;
+  std::shared_ptr<LoudnessMeter> meter;
 };
 
 /// A callback's own data, which is handed back when knell has finished with it.

@@ -229,9 +229,7 @@ knell_result knell_library_create(knell_engine* engine, const char* folder, knel
   api::clear(out);
   return api::data.guard(__func__, [&](auto...) {
     api::given(out, "out");
-    knell::Engine& own = api::use(engine);
-    const knell::LibraryOptions options{&own.materials(), [&own](auto level, auto line) { own.log(level, line); },
-                                        api::load_audio_file};
+    const knell::LibraryOptions options{.load_audio = api::load_audio_file, .engine = &api::use(engine)};
     auto library = std::make_shared<knell::SoundLibrary>(knell::path_from_utf8(api::given(folder, "folder")), options);
     if (library->names().empty()) api::check(library->status());
     *out = new knell_library{engine->shared, std::move(library)};

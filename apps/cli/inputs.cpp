@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "knell/device.hpp"
 #include "knell/internal/json.hpp"
+#include "knell/mix_file.hpp"
 #include "knell/sound_file.hpp"
 #include "knell/text.hpp"
 #include "terminal.hpp"
@@ -48,11 +50,38 @@ void obey_mode_and_seed(Scene& scene, const Arguments& arguments) {
   scene.seed = arguments.seed.value_or(scene.seed);
 }
 
+namespace {
+
+/// The built-in materials, and those of the mix in or above a folder.
+Result<MaterialTable> project_materials(const std::filesystem::path& folder) {
+  MaterialTable table;
+  const Result<std::filesystem::path> file = nearest_mix_file(folder);
+  if (!file) return file.error();
+  if (file->empty()) return table;
+  const Result<Mix> mix = load_mix(*file);
+  if (!mix) return mix.error();
+  for (const MaterialDesc& material : mix->materials) table.set(material);
+  return table;
+}
+
+}  // namespace
+
 Result<Sound> open_sound(const std::string& input) {
   if (const Status capped = obey_simd_variable(); !capped) return capped.error();
-  Sound sound = load_sound(input);
-  if (const Status loaded = sound.preload(); !loaded) return loaded.error();
-  return sound;
+  // A batch holds many sounds of each folder.
+  thread_local std::map<std::filesystem::path, Result<MaterialTable>> by_folder;
+  const std::filesystem::path file = path_from_utf8(input), folder = file.parent_path();
+  const Result<MaterialTable>* materials = nullptr;
+  if (is_sound_file_name(file)) {
+    if (!by_folder.contains(folder)) by_folder.emplace(folder, project_materials(folder));
+    materials = &by_folder.at(folder);
+  }
+  Sound sound = load_sound(input, {.materials = materials != nullptr && *materials ? &**materials : nullptr});
+  const Status loaded = sound.preload();
+  if (loaded) return sound;
+  // A faulty mix matters only to a sound that cannot do without it.
+  if (materials != nullptr && !*materials) say_logged(LogLevel::warning, materials->error().message);
+  return loaded.error();
 }
 
 void say_warnings(std::string_view input, std::span<const std::string> warnings) {

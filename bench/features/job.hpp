@@ -34,6 +34,7 @@ struct Job {
 };
 
 std::vector<Job> engine_jobs();
+std::vector<Job> mix_jobs();
 std::vector<Job> sound_jobs();
 std::vector<Job> level_jobs();
 std::vector<Job> scene_jobs();

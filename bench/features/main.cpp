@@ -51,7 +51,7 @@ int main(int count, char** arguments) {
       .folder = std::filesystem::temp_directory_path() / ("knell-bench-" + std::to_string(std::random_device{}()))};
   require(std::filesystem::create_directory(input.folder), "making a folder");
   print_heading({"job", "sizes", "C++, ms", "its memory, MB", "C, ms", "`knell`, ms", "beside, ms"});
-  for (const auto jobs : {engine_jobs, sound_jobs, level_jobs, scene_jobs}) {
+  for (const auto jobs : {engine_jobs, mix_jobs, sound_jobs, level_jobs, scene_jobs}) {
     for (const Job& job : jobs()) {
       if (job.name.find(wanted) != std::string::npos) print_job(job, input);
     }

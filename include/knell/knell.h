@@ -607,11 +607,42 @@ KNELL_API knell_result knell_category_set_low_pass(knell_engine* engine, const c
 KNELL_API knell_result knell_ducking_init(knell_ducking* ducking, size_t size);
 KNELL_API knell_result knell_category_set_ducking(knell_engine* engine, const char* category,
                                                   const knell_ducking* ducking);
-/** A NULL `process` removes it. An old effect runs on for an update or more, until its `release` (or NULL). */
+/** In place of all its effects; NULL is none. An old effect runs on for an update or more, until its `release` (or
+ * NULL). */
 KNELL_API knell_result knell_category_set_effect(knell_engine* engine, const char* category, knell_effect_fn process,
                                                  knell_release_fn release, void* user);
+/** After those that it has, up to 8. If the bus is full, `release` is called at once. */
+KNELL_API knell_result knell_category_add_effect(knell_engine* engine, const char* category, knell_effect_fn process,
+                                                 knell_release_fn release, void* user);
+/** The bus's own time, which pauses and stretches with it. */
+KNELL_API knell_result knell_category_get_time(knell_engine* engine, const char* category, double* seconds);
+/** How far other buses have turned it down just now. */
+KNELL_API knell_result knell_category_get_ducked_db(knell_engine* engine, const char* category, float* db);
 /** The bus's recent output, as amplitudes. */
 KNELL_API knell_result knell_category_get_level(knell_engine* engine, const char* category, float* peak, float* rms);
+
+/* ---- The mix. A library loads the one in its folder, and reloads it. After a failure the last mix stays. */
+
+/** Glides to a `*.mix.json` file, in place of the last mix. */
+KNELL_API knell_result knell_load_mix(knell_engine* engine, const char* path);
+/** The same from the file's text. Its paths are relative to `folder`, which may be NULL. */
+KNELL_API knell_result knell_set_mix(knell_engine* engine, const char* text, const char* folder);
+/** One bus's settings, as they stand in such a file: `{"high_pass": 400, "drive": 4}`. */
+KNELL_API knell_result knell_category_set_mix(knell_engine* engine, const char* category, const char* text);
+/** The output's highest true peak. Optional. */
+KNELL_API knell_result knell_set_ceiling(knell_engine* engine, float true_peak_db);
+
+/** By ITU-R BS.1770. Each is minus infinity until there is sound enough to measure. */
+typedef struct knell_loudness {
+  uint32_t struct_size;
+  float lufs;                            /**< Of everything so far. */
+  float momentary_lufs, short_term_lufs; /**< Of the last 0.4 s and 3 s. */
+  float true_peak_db;
+} knell_loudness;
+
+/** Starts measuring the master afresh, or stops. */
+KNELL_API knell_result knell_measure_loudness(knell_engine* engine, knell_bool on);
+KNELL_API knell_result knell_get_loudness(knell_engine* engine, knell_loudness* out, size_t size);
 
 /* ---- Materials */
 

@@ -23,6 +23,8 @@ Result<BusSettings> parse_bus_settings(std::string_view text, std::string_view s
 bool is_mix_file_name(const std::filesystem::path& file);
 /// The mix file in a folder, or an empty path if it has none. Two are an error.
 Result<std::filesystem::path> mix_file_in(const std::filesystem::path& folder);
+/// That of the nearest folder that has one, from `folder` upward.
+Result<std::filesystem::path> nearest_mix_file(const std::filesystem::path& folder);
 /// The JSON Schema of mix files.
 Json mix_schema();
 

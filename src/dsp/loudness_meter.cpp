@@ -35,12 +35,14 @@ double channel_weight(int channel, int channels) {
   return channels >= 4 && channel >= channels - 2 ? 1.41 : 1;
 }
 
+}  // namespace
+
 /// One of K-weighting's two filters.
-struct WeightingStage {
+struct KWeightingStage {
   using State = std::array<double, 2>;
 
   /// The bilinear transform of (high s² + middle s / q + low) / (s² + s / q + 1).
-  WeightingStage(double hz, double q, double low, double middle, double high, int rate) {
+  KWeightingStage(double hz, double q, double low, double middle, double high, int rate) {
     const double k = std::tan(std::numbers::pi * hz / rate), scale = 1 / (1 + k / q + k * k);
     b = {(high + middle * k / q + low * k * k) * scale, 2 * (low * k * k - high) * scale,
          (high - middle * k / q + low * k * k) * scale};
@@ -57,11 +59,9 @@ struct WeightingStage {
   std::array<double, 2> a{};
 };
 
-}  // namespace
-
 struct LoudnessMeter::State {
   struct Channel {
-    WeightingStage::State shelf{}, high_pass{};
+    KWeightingStage::State shelf{}, high_pass{};
     dsp::TruePeak::History history{};
   };
   struct Bin {
@@ -82,7 +82,7 @@ struct LoudnessMeter::State {
   void measure(std::span<const float> interleaved, int count);
   void finish_step();
 
-  WeightingStage shelf, high_pass;
+  KWeightingStage shelf, high_pass;
   dsp::TruePeak oversampler{4, 6};
   std::array<Channel, most_metered_channels> channels{};
   std::size_t step_frames, frames = 0, steps = 0;

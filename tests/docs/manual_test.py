@@ -26,6 +26,7 @@ TRIED = {
     "c-api": ["c", "python"],
     "command-line": ["sh", "text", "json", "json"],
     "first-game": ["cmake", "text", "sh"],
+    "mixing": ["json"],
     "player": ["sh"],
     "scenes": ["json"],
     "sounds": ["text", "json", "text"],
@@ -151,6 +152,11 @@ class Trying(unittest.TestCase):
         self.shell("knell render a.scene.json -o a.wav --report report.json")
         report = json.loads((self.home / "report.json").read_bytes())
         self.assertEqual(key_paths(json.loads(blocks("command-line", "json")[0])), key_paths(report))
+
+    def test_the_mix_loads(self) -> None:
+        self.save("game.mix.json", blocks("mixing", "json")[0])
+        self.save("drum.sound.json", '{"format": 1, "impact": "oil_drum"}')
+        self.shell("knell render drum.sound.json -o drum.wav")
 
     def test_a_probe_has_the_keys_shown(self) -> None:
         probe = json.loads(self.shell("knell probe examples/stations.scene.json --time 31 --json"))

@@ -20,6 +20,7 @@ endfunction()
 
 knell_add_fuzzer(zzfx_line knell::core)
 knell_add_fuzzer(sound_file knell::files)
+knell_add_fuzzer(mix_file knell::files)
 knell_add_fuzzer(access_file knell::files)
 knell_add_fuzzer(audio_file knell::files)
 knell_add_fuzzer(sofa_file knell::sofa)

@@ -143,4 +143,13 @@ Result<std::filesystem::path> mix_file_in(const std::filesystem::path& folder) {
   return names->empty() ? std::filesystem::path{} : folder / path_from_utf8(names->front());
 }
 
+Result<std::filesystem::path> nearest_mix_file(const std::filesystem::path& folder) {
+  for (std::filesystem::path within = resolved_path(folder / "."); within.has_relative_path();
+       within = within.parent_path()) {
+    if (!list_folder(within)) break;
+    if (Result<std::filesystem::path> found = mix_file_in(within); !found || !found->empty()) return found;
+  }
+  return std::filesystem::path{};
+}
+
 }  // namespace knell

@@ -161,3 +161,36 @@ void test_a_narrow_range_raises_a_quiet_sound(void) {
   OK(knell_set_narrow_range(engine, 1));
   CHECK(settled(left, 1000) > 0.014);
 }
+
+static void halve_samples(void* user, float* const* channels, size_t channel_count, size_t frames) {
+  (void)user;
+  for (size_t channel = 0; channel < channel_count; ++channel)
+    for (size_t i = 0; i < frames; ++i) channels[channel][i] /= 2;
+}
+
+void test_a_mix_filters_ducks_limits_and_is_measured(void) {
+  knell_loudness loudness;
+  REFUSED(knell_get_loudness(engine, &loudness, sizeof loudness), "knell_measure_loudness");
+  write_text("ducking.json", "{\"format\": 1, \"categories\": {\"music\": {\"duck\": {\"by\": \"effects\"}}}}");
+  OK(knell_load_mix(engine, "ducking.json"));
+  FAILS(knell_set_mix(engine, "{\"format\": 1, \"celing_db\": 0}", NULL), KNELL_FAILED, "ceiling_db");
+  OK(knell_category_set_mix(engine, "effects", "{\"high_pass\": 1000}"));
+  play_once(tone(1000), NULL);
+  NEAR(settled(left, 1000), 0.25 / sqrt(2), 1e-4);
+  float ducked;
+  OK(knell_category_get_ducked_db(engine, "music", &ducked));
+  NEAR(ducked, 12, 0);
+
+  for (int i = 0; i < 2; ++i) OK(knell_category_add_effect(engine, "effects", halve_samples, NULL, NULL));
+  NEAR(settled(left, 1000), 0.0625 / sqrt(2), 1e-4);
+  OK(knell_set_ceiling(engine, -30));
+  run(0.2);
+  OK(knell_measure_loudness(engine, 1));
+  double before, after;
+  OK(knell_category_get_time(engine, "effects", &before));
+  run(1);
+  OK(knell_category_get_time(engine, "effects", &after));
+  NEAR(after - before, 1, 0.02);
+  OK(knell_get_loudness(engine, &loudness, sizeof loudness));
+  NEAR(loudness.lufs, -30.2, 0.1);
+}

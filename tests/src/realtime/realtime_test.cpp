@@ -3,7 +3,9 @@
 #include <mutex>
 
 #include "knell/live_sound.hpp"
+#include "knell/loudness.hpp"
 #include "knell/mesh.hpp"
+#include "knell/mix.hpp"
 #include "knell/random.hpp"
 #include "src/realtime/trap.hpp"
 #include "support/rig.hpp"
@@ -20,6 +22,19 @@ std::shared_ptr<Geometry> two_rooms() {
                                                 stone({-6, -2, -6.3F}, {6, 2, -6}), stone({-6, -2, 6}, {6, 2, 6.3F}),
                                                 stone({1, -2, -6}, {1.2F, 2, 5})}}));
   return geometry;
+}
+
+/// Every part of a bus's chain, a ceiling and a meter.
+void give_a_full_mix(Engine& engine) {
+  const BusSettings all{.high_pass = 100,
+                        .low_pass = Curve{"depth", {{0, 9000}, {1, 500}}},
+                        .drive = 2,
+                        .eq = {{.gain_db = 3}},
+                        .compressor = BusCompressor{},
+                        .delay = BusDelay{},
+                        .duck = {{.by = Category::voice}}};
+  EXPECT_TRUE(engine.set_mix({.ceiling_db = -6, .categories = {{Category::effects, all}}}));
+  engine.add_tap(std::make_shared<LoudnessMeter>(engine.rate()));
 }
 
 }  // namespace
@@ -39,7 +54,7 @@ TEST(Realtime, RenderNeverAllocatesFreesOrLocks) {
   Rig rig{{.voices = 24}};
   Engine& engine = rig.engine;
   engine.set_geometry(two_rooms());
-  engine.set_ducking(Category::effects, {});
+  give_a_full_mix(engine);
   engine.set_narrow_range(true);
   const Sound long_sound = mono_sound(white_noise(3));
   LiveSound live;
@@ -71,6 +86,7 @@ TEST(Realtime, SteadyPlayingAndUpdatingAllocateNothing) {
   Rig rig{{.mode = OutputMode::hrtf, .voices = 16}};
   Engine& engine = rig.engine;
   engine.set_geometry(two_rooms());
+  give_a_full_mix(engine);
   const std::array sounds{Sound::zzfx("zzfx(...[,,925,.04,.3,.6,1,.3,,6.27,-184,.09,.17])"),
                           Sound::variations({mono_sound(white_noise(0.1)), mono_sound(white_noise(0.2))}),
                           mono_sound(white_noise(0.5), 48000, {.max_copies = 3, .min_gap = 0.05F}),
@@ -82,6 +98,7 @@ TEST(Realtime, SteadyPlayingAndUpdatingAllocateNothing) {
       for (const Sound& sound : sounds)
         engine.play(sound, {.position = Vec3{random.uniform(-5, 5), 0, random.uniform(-5, 5)},
                             .caption = "A caption too long for a short string"});
+      engine.set_parameter("depth", random.uniform());
       engine.set_listener({.position = {std::sin(static_cast<float>(frame) / 30), 0, 0}});
       engine.update(1.0 / 60);
       engine.render(out);
