@@ -107,6 +107,15 @@ knell_result knell_list_cues(knell_engine* engine, const knell_cue* const** cues
   });
 }
 
+knell_result knell_list_cues_at(knell_engine* engine, uint32_t listener, const knell_cue* const** cues, size_t* count) {
+  api::clear(count);
+  return api::guard(__func__, [&] {
+    const auto own = api::use(engine).listener_at(api::listener_index(listener)).cues();
+    api::relist(engine->cues, own);
+    api::lend(engine->cues.pointers, cues, count);
+  });
+}
+
 knell_result knell_access_create(knell_engine* engine, knell_access** out) {
   api::clear(out);
   return api::guard(__func__, [&] {
@@ -165,6 +174,14 @@ knell_result knell_access_play_earcon(knell_access* access, knell_earcon earcon,
 
 knell_result knell_ping(knell_engine* engine) {
   return api::guard(__func__, [&] { knell::ping(api::use(engine)); });
+}
+
+knell_result knell_ping_at(knell_engine* engine, uint32_t listener) {
+  return api::guard(__func__, [&] { knell::ping(api::use(engine), {.listener = api::listener_index(listener)}); });
+}
+
+knell_result knell_access_set_listener(knell_access* access, uint32_t listener) {
+  return api::guard(__func__, [&] { api::use_access(access).set_listener(api::listener_index(listener)); });
 }
 
 knell_result knell_access_get_settings(knell_access* access, knell_access_settings* out, size_t size) {

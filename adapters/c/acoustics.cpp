@@ -10,6 +10,7 @@ void pair_fields(knell_acoustic_settings& c, AcousticSettings& own, const auto& 
   both(c.ray_budget, own.ray_budget);
   both(c.reverb_scale, own.reverb_scale);
   both(c.settle_at_once, own.settle_at_once);
+  both(c.physical, own.physical);
 }
 
 void pair_fields(knell_echo& c, Echo& own, const auto& both) {
@@ -67,6 +68,12 @@ knell_result knell_set_room(knell_engine* engine, const knell_room* room) {
 knell_result knell_get_room(knell_engine* engine, knell_room* out, size_t size) {
   return api::guard(__func__,
                     [&] { api::fill(out, size, api::to_c<knell_room>(api::use(engine).acoustics().room())); });
+}
+
+knell_result knell_get_room_at(knell_engine* engine, uint32_t listener, knell_room* out, size_t size) {
+  return api::guard(__func__, [&] {
+    api::fill(out, size, api::to_c<knell_room>(api::use(engine).listener_at(api::listener_index(listener)).room()));
+  });
 }
 
 knell_result knell_hear(knell_engine* engine, knell_vec3 position, knell_body body, knell_hearing* out, size_t size) {

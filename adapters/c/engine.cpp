@@ -94,6 +94,26 @@ knell_result knell_set_view(knell_engine* engine, float x, float y, float width,
   return api::guard(__func__, [&] { api::use(engine).set_view({x, y, width, height}); });
 }
 
+knell_result knell_set_listener_at(knell_engine* engine, uint32_t index, const knell_listener* listener) {
+  return api::guard(__func__, [&] {
+    api::use(engine).listener_at(api::listener_index(index)).set(api::read<knell::Listener>(listener, "listener"));
+  });
+}
+
+knell_result knell_set_view_at(knell_engine* engine, uint32_t index, float x, float y, float width, float height) {
+  return api::guard(__func__,
+                    [&] { api::use(engine).listener_at(api::listener_index(index)).set_view({x, y, width, height}); });
+}
+
+knell_result knell_set_listener_count(knell_engine* engine, uint32_t count) {
+  return api::guard(__func__,
+                    [&] { api::use(engine).set_listener_count(api::within(count, 1, knell::max_listeners, "count")); });
+}
+
+knell_result knell_shift_origin(knell_engine* engine, knell_vec3 offset) {
+  return api::guard(__func__, [&] { api::use(engine).shift_origin(api::from_c<knell::Vec3>(offset)); });
+}
+
 knell_result knell_update(knell_engine* engine, double seconds) {
   return api::guard(__func__, [&] { api::use(engine).update(seconds); });
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "knell/knell.h"
+#include "knell/listener.hpp"
 #include "knell/result.hpp"
 #include "knell/samples.hpp"
 
@@ -95,6 +96,10 @@ void clear(T* out) {
 }
 
 int within(std::int64_t value, int low, int high, const char* name);
+
+inline std::size_t listener_index(std::uint32_t index) {
+  return static_cast<std::size_t>(within(index, 0, max_listeners - 1, "a listener's index"));
+}
 
 /// `count` groups of `group` items. With none, the pointer may be null.
 template <class T>

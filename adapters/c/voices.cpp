@@ -35,6 +35,11 @@ void pair_fields(knell_play_options& c, PlayOptions& own, const auto& both) {
   both(c.material, own.material);
   both(c.travels, own.travels);
   both(c.occlusion, own.occlusion);
+  both(c.listener, own.listener);
+  std::optional<Vec3> low, high;
+  both(c.within_min, low);
+  both(c.within_max, high);
+  if (low && high) own.within = {*low, *high};
 }
 
 void pair_fields(knell_marker& c, MarkerEvent& own, const auto& both) {
@@ -85,7 +90,8 @@ When when(const knell_when* c) {
   return {at == KNELL_AT_FRAME ? std::nullopt : std::optional{static_cast<Boundary>(at - 1)}, voice(c->of), c->frame};
 }
 
-PlayOptions read_play_options(const knell_play_options* options, std::vector<ParameterValue>& parameters) {
+PlayOptions read_play_options(const knell_play_options* options, std::vector<ParameterValue>& parameters,
+                              std::vector<Vec3>& line) {
   if (options == nullptr) return {};
   const auto c = complete(options, defaults<knell_play_options, PlayOptions>(), "options");
   auto own = from_c<PlayOptions>(c);
@@ -95,6 +101,10 @@ PlayOptions read_play_options(const knell_play_options* options, std::vector<Par
   for (const knell_parameter& first : items(c.parameters, c.parameter_count, "parameters"))
     parameters.push_back({parameter(first.name), first.value});
   own.parameters = parameters;
+  const int points = within(static_cast<std::int64_t>(c.along_count), 0, max_line_points, "along_count");
+  for (const knell_vec3 point : items(c.along, points, "along")) line.push_back(from_c<Vec3>(point));
+  own.along = line;
+  own.listener = listener_index(c.listener);
   return own;
 }
 
@@ -111,7 +121,8 @@ knell_result knell_play(knell_engine* engine, const knell_sound* sound, const kn
                         knell_voice* out) {
   api::clear(out);
   return api::guard(__func__, [&] {
-    const auto own = api::read_play_options(options, api::given(engine, "engine")->first_parameters);
+    std::vector<knell::Vec3> line;
+    const auto own = api::read_play_options(options, api::given(engine, "engine")->first_parameters, line);
     api::offer(out, api::to_c<knell_voice>(api::use(engine).play(api::use(sound), own)));
   });
 }

@@ -158,6 +158,17 @@ void MeshGeometry::move(PieceId piece, const Placement& placement) {
   parts_->tree_is_stale = parts_->moves_in_tree > moves_a_piece_between_builds * parts_->pieces.size();
 }
 
+void MeshGeometry::shift_origin(Vec3 offset) const {
+  if (!within_mesh_range(offset)) return;
+  const std::unique_lock lock{parts_->mutex};
+  for (Parts::Placed& placed : parts_->pieces) {
+    placed.placement.position += offset;
+    placed.bounds = placed.room_to_move = padded(placed_bounds(placed.piece->bounds, placed.placement));
+  }
+  for (MeshBox& change : parts_->changes) change = {change.min + offset, change.max + offset};
+  parts_->tree_is_stale = true;
+}
+
 void MeshGeometry::remove(PieceId piece) {
   std::shared_ptr<const MeshPiece::Built> freed_after_the_lock;
   const std::unique_lock lock{parts_->mutex};

@@ -29,6 +29,7 @@ void declare_arguments(QCommandLineParser& parser) {
   parser.addPositionalArgument("SCENE", "A *.scene.json file, or an OBJ, glTF or GLB level. Default: the demo.");
   parser.addOptions({{{"h", "help"}, "Show this help."},
                      {"tour", "Visit every station, and log what the engine measures at each."},
+                     {"split", "Two players, one above the other: the keyboard's and the controller's."},
                      {"exit", "Close when the tour ends."},
                      {"no-window", "Play the tour with no window, and exit."},
                      {"up", "A level's up axis: y, the default, or z.", "AXIS"},
@@ -97,7 +98,8 @@ int run(int argc, char** argv) {
   }
   const QString folder = parser.isSet("settings") ? parser.value("settings")
                                                   : QStandardPaths::writableLocation(QStandardPaths::AppConfigLocation);
-  const auto session = Session::open(*std::move(scene), {folder.toStdU16String(), tour, &std::cout});
+  const auto session =
+      Session::open(*std::move(scene), {folder.toStdU16String(), tour, &std::cout, parser.isSet("split")});
   if (!session) return fail(exit_bad_input, session.error().message);
   const int status = windowed ? open_window(static_cast<QApplication&>(*application), **session, parser.isSet("exit"))
                               : tour_without_window(**session);

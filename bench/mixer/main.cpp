@@ -25,6 +25,7 @@ struct Row {
   OutputMode mode = OutputMode::stereo;
   float pitch = 1;
   Storage storage = Storage::memory;
+  std::size_t listeners = 1;
 };
 
 class KnellContender final : public Contender {
@@ -39,6 +40,8 @@ class KnellContender final : public Contender {
     } else if (row.place != Place::field) {
       engine_.set_geometry(house.geometry(row.place == Place::dense_house ? 1'000'000 : 0));
     }
+    Random random{row.listeners};
+    for (std::size_t i = 1; i < row.listeners; ++i) other_walks_.push_back(house.walk(1000, 0.014F, random));
     std::vector<Sound> sounds;
     for (auto& clip : noise_clips()) {
       const Sound sound = Sound::from_samples({1, clip_rate, std::move(clip)});
@@ -51,6 +54,9 @@ class KnellContender final : public Contender {
 
   void move(const Frame& frame) override {
     engine_.set_listener({.position = frame.listener});
+    for (std::size_t i = 0; i < other_walks_.size(); ++i)
+      engine_.listener_at(i + 1).set({.position = other_walks_[i][blocks_ % other_walks_[i].size()]});
+    ++blocks_;
     for (std::size_t i = 0; i < voices_.size(); ++i) engine_.set_position(voices_[i], frame.voices[i]);
     engine_.update(block_seconds);
   }
@@ -60,6 +66,8 @@ class KnellContender final : public Contender {
  private:
   Engine engine_;
   std::vector<Voice> voices_;
+  std::vector<std::vector<Vec3>> other_walks_;
+  std::size_t blocks_ = 0;
 };
 
 std::vector<Mover> make_movers(const Row& row, std::size_t count, const House& house, Random& random) {
@@ -131,6 +139,7 @@ std::vector<Row> all_rows() {
           {.name = "pitch x12", .peer = PeerCase::pan, .pitch = 12},
           {"one room", PeerCase::full, Place::hall},
           {"house", PeerCase::full, Place::house},
+          {.name = "four listeners", .peer = PeerCase::full, .place = Place::house, .listeners = 4},
           {"million triangles", PeerCase::full, Place::dense_house},
           {"binaural", PeerCase::hrtf, Place::hall, OutputMode::binaural},
           {"hrtf", PeerCase::hrtf, Place::hall, OutputMode::hrtf},

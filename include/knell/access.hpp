@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -35,6 +36,9 @@ class Access {
 
   /// Call it after each `Engine::update()`, with the same seconds.
   void update(double seconds);
+
+  /// Whose marks, captions and descriptions these are. A split screen has one `Access` for each listener.
+  void set_listener(std::size_t index);
 
   const AccessSettings& settings() const;
   /// Brings numbers into range, and gives the engine the volumes, mode, ears and range. If the ears cannot be loaded

@@ -72,6 +72,15 @@ class Engine {
   void set_view(const View2D& view);
   /// The last listener set, with `forward` and `up` filled in.
   Listener listener() const;
+  /// Split screen: listener 0 to 3. Calls that name no listener are for the first.
+  ListenerHandle listener_at(std::size_t index);
+  std::size_t listener_count() const;
+  /// From 1 to `max_listeners`. New ones start where the first is.
+  void set_listener_count(std::size_t count);
+  /// A floating origin: adds `offset` to every position that knell holds. Call it before giving any of the new ones.
+  void shift_origin(Vec3 offset);
+  /// What the last update added to every position, whether it was told to or noticed that the game had.
+  Vec3 origin_shift() const;
   void update(double seconds);
 
   // Voices
@@ -181,8 +190,8 @@ class Engine {
 
   void set_mode(OutputMode mode);
   OutputMode mode() const;
-  /// What `OutputMode::hrtf` uses in place of the built-in ears, or `OutputMode::steam` uses. Null puts the default
-  /// back. If it cannot start, the reason is logged and the built-in ears carry on.
+  /// What `OutputMode::hrtf` uses in place of the built-in ears, or `OutputMode::custom` or `steam` uses. Null puts the
+  /// default back. If it cannot start, the reason is logged and the built-in ears carry on.
   void set_spatializer(OutputMode mode, std::shared_ptr<Spatializer> spatializer);
   void set_air(bool on);
   void set_doppler(bool on);
@@ -218,6 +227,7 @@ class Engine {
   void set_serviced(bool serviced);
 
  private:
+  friend class ListenerHandle;
   friend class Bus;
   struct Parts;
   std::unique_ptr<Parts> parts_;

@@ -63,6 +63,10 @@ class Geometry {
   virtual std::optional<std::size_t> changes(std::uint64_t& /*cursor*/, std::span<ChangedBox> /*boxes*/) const {
     return std::nullopt;
   }
+
+  /// Optional: `Engine::shift_origin()` has been called, so move everything by `offset`. A geometry that only looks at
+  /// a game's own world leaves that to the game.
+  virtual void shift_origin(Vec3 /*offset*/) const {}
 };
 
 }  // namespace knell

@@ -161,6 +161,15 @@ KNELL_API knell_result knell_get_status(knell_engine* engine, knell_status* out,
 
 KNELL_API knell_result knell_listener_init(knell_listener* listener, size_t size);
 KNELL_API knell_result knell_set_listener(knell_engine* engine, const knell_listener* listener);
+/** Split screen: sets listener 0 to 3, and makes it and all before it listen. Each sound is mixed for one of them. */
+KNELL_API knell_result knell_set_listener_at(knell_engine* engine, uint32_t index, const knell_listener* listener);
+KNELL_API knell_result knell_set_view_at(knell_engine* engine, uint32_t index, float x, float y, float width,
+                                         float height);
+/** From 1 to 4. */
+KNELL_API knell_result knell_set_listener_count(knell_engine* engine, uint32_t count);
+/** A floating origin: adds `offset` to every position that knell holds, a mesh's too. Call it before giving new ones.
+ */
+KNELL_API knell_result knell_shift_origin(knell_engine* engine, knell_vec3 offset);
 /** Makes the engine 2D until the next listener: what the screen shows, in the pixels that positions use. */
 KNELL_API knell_result knell_set_view(knell_engine* engine, float x, float y, float width, float height);
 /** Once a frame. Nothing is heard without it. */
@@ -488,6 +497,10 @@ typedef struct knell_play_options {
   size_t parameter_count;
   knell_bool travels; /**< Optional, as is the next. */
   float occlusion;
+  const knell_vec3* along; /**< May be NULL: the points of a line that it lies along, counted from `position`. */
+  size_t along_count;
+  knell_vec3 within_min, within_max; /**< Optional: a box that it fills, counted likewise. */
+  uint32_t listener;                 /**< Whom it rides with. */
 } knell_play_options;
 
 KNELL_API knell_result knell_cone_init(knell_cone* cone, size_t size);
@@ -760,6 +773,7 @@ typedef struct knell_acoustic_settings {
   int32_t ray_budget;        /**< The most rays an update. */
   float reverb_scale;        /**< A gain on every room's tail, 0 to 4. */
   knell_bool settle_at_once; /**< For a recording: one update does all of settling, and takes milliseconds. */
+  knell_bool physical;       /**< No concession to play: true rooms and walls, and every sound travels. */
 } knell_acoustic_settings;
 
 typedef int32_t knell_room_preset;
@@ -811,6 +825,7 @@ KNELL_API knell_result knell_room_init(knell_room* room, size_t size, knell_room
 KNELL_API knell_result knell_set_room(knell_engine* engine, const knell_room* room);
 /** The listener's, as of the last update. */
 KNELL_API knell_result knell_get_room(knell_engine* engine, knell_room* out, size_t size);
+KNELL_API knell_result knell_get_room_at(knell_engine* engine, uint32_t listener, knell_room* out, size_t size);
 /** How a sound at a point, made by `body` and with the default range, would reach the listener. */
 KNELL_API knell_result knell_hear(knell_engine* engine, knell_vec3 position, knell_body body, knell_hearing* out,
                                   size_t size);
@@ -919,6 +934,8 @@ typedef struct knell_cue {
 
 /** One for each sound that reaches the listener, as of the last update. */
 KNELL_API knell_result knell_list_cues(knell_engine* engine, const knell_cue* const** cues, size_t* count);
+KNELL_API knell_result knell_list_cues_at(knell_engine* engine, uint32_t listener, const knell_cue* const** cues,
+                                          size_t* count);
 
 /** What the player chooses. */
 typedef struct knell_access_settings {
@@ -1001,6 +1018,9 @@ KNELL_API knell_result knell_access_set_wording(knell_access* access, const char
 KNELL_API knell_result knell_access_play_earcon(knell_access* access, knell_earcon earcon, float value);
 /** Sweeps the surroundings with a tone from each direction, higher for a nearer wall. */
 KNELL_API knell_result knell_ping(knell_engine* engine);
+KNELL_API knell_result knell_ping_at(knell_engine* engine, uint32_t listener);
+/** Whose marks, captions and descriptions these are. A split screen has one access for each listener. */
+KNELL_API knell_result knell_access_set_listener(knell_access* access, uint32_t listener);
 KNELL_API knell_result knell_access_get_settings(knell_access* access, knell_access_settings* out, size_t size);
 KNELL_API knell_result knell_access_set_settings(knell_access* access, const knell_access_settings* settings);
 KNELL_API knell_result knell_access_get_category(knell_access* access, const char* category,

@@ -112,6 +112,8 @@ class MeshGeometry final : public Geometry {
 
   /// A ray that starts inside a box leaves it freely.
   void cast(std::span<const Ray> rays, std::span<RayHit> hits) const override;
+  /// Moves every piece, which counts as no change.
+  void shift_origin(Vec3 offset) const override;
   /// A hit's part is the number of its `PieceId`.
   std::optional<PartPose> pose(PartId part) const override;
   std::optional<std::size_t> changes(std::uint64_t& cursor, std::span<ChangedBox> boxes) const override;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <vector>
 
@@ -11,9 +12,10 @@ namespace knell {
 class Engine;
 
 struct PingSettings {
-  int directions = 8;     ///< 1 to 64.
-  float range = 20;       ///< Metres.
-  float interval = 0.2F;  ///< Seconds from one direction to the next.
+  int directions = 8;        ///< 1 to 64.
+  float range = 20;          ///< Metres.
+  float interval = 0.2F;     ///< Seconds from one direction to the next.
+  std::size_t listener = 0;  ///< Whose surroundings, in a split screen.
 };
 
 struct Ping {

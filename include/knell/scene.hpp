@@ -61,6 +61,7 @@ struct SceneListener {
   Vec3 forward{0, 0, -1};
   Vec3 up{0, 1, 0};
   Vec3 velocity{};
+  std::string name{};
 };
 
 /// Carries an emitter round a point, clockwise as seen from the tip of `axis`.
@@ -79,6 +80,8 @@ struct SceneEmitter {
   std::optional<double> every{};  ///< Seconds, in place of its sound's `repeat`.
   std::optional<SceneOrbit> orbit{};
   std::vector<ParameterValue> parameters{};  ///< Its first values.
+  /// A line, counted from `options.position`, which is its first point. That of a volume is its centre.
+  std::vector<Vec3> along{};
 
   bool loops() const { return options.loop.value_or(sound.settings().loop); }
   /// It loops, repeats or waits to be released.
@@ -159,6 +162,7 @@ struct Scene {
   std::vector<SceneSound> sounds{};  ///< Each sound once, wherever it is given and whether or not anything plays it.
   AudioCache audio{};                ///< The files that they name.
   SceneListener listener{};
+  std::vector<SceneListener> other_listeners{};  ///< The rest of `listeners`, for a split screen.
   /// After the file's own comes one, not spatial, for each key of `sounds` that a timeline plays.
   std::vector<SceneEmitter> emitters{};
   std::size_t listed_emitters = 0;  ///< How many are the file's own.

@@ -34,6 +34,13 @@ struct Cone {
   float outer_gain = 0.25F;
 };
 
+inline constexpr std::size_t max_line_points = 1024;
+
+/// A box along the axes.
+struct Volume {
+  Vec3 min{}, max{};
+};
+
 /// What made a sound, for captions and reports.
 enum class CueKind : std::uint8_t { sound, impact, breakage, roll, slide, footstep, earcon, ping };
 
@@ -80,6 +87,10 @@ struct PlayOptions {
   When when{};
   std::optional<bool> travels{};
   std::optional<float> occlusion{};
+  /// A line that it lies along, or else a box that it fills, counted from `position` if there is one. Copied.
+  std::span<const Vec3> along{};
+  std::optional<Volume> within{};
+  std::size_t listener = 0;  ///< Whom it rides with, in a split screen.
 };
 
 /// A beat or a marker that is about to be heard.

@@ -13,7 +13,15 @@ namespace knell {
 class Logger {
  public:
   /// Warnings that could otherwise come every frame.
-  enum class Once : std::uint8_t { not_finite, no_update, no_parameter, no_emitter, no_category, no_spatializer };
+  enum class Once : std::uint8_t {
+    not_finite,
+    no_update,
+    no_parameter,
+    no_emitter,
+    no_category,
+    no_spatializer,
+    no_listener
+  };
 
   explicit Logger(LogCallback callback) : callback_(std::move(callback)) {}
 

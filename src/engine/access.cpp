@@ -25,7 +25,8 @@ constexpr float teleport_metres = 15;  // In one update. What was heard before t
 struct Access::Parts {
   Parts(Engine& its_engine, EarsLoader loader) : engine(its_engine), load_ears(std::move(loader)), earcons(engine) {}
 
-  access::Head head() const { return access::Head::of(engine.listener(), engine.space()); }
+  access::Head head() const { return access::Head::of(listener().get(), engine.space()); }
+  ListenerHandle listener() const { return engine.listener_at(listener_index); }
   void apply_mode(std::optional<OutputMode> mode);
   Status apply_ears(const std::string& sofa);
 
@@ -36,6 +37,7 @@ struct Access::Parts {
   Wording wording;
   access::RecentSounds recent;
   access::CaptionBoard board;
+  std::size_t listener_index = 0;
   float until_survey = 0;
   Vec3 last_position{};
   OutputMode games_mode = OutputMode::stereo;  // To go back to, while the player has chosen another.
@@ -65,18 +67,28 @@ void Access::update(double seconds) {
   Engine& engine = parts.engine;
   const float step = std::isfinite(seconds) ? static_cast<float>(std::clamp(seconds, 0.0, 60.0)) : 0;
   const access::Head head = parts.head();
+  const Vec3 shift = engine.space().to_engine(engine.origin_shift());
+  parts.last_position += shift;
+  for (access::RecentSound& sound : parts.recent.all()) sound.anchor += shift;
   const bool teleported = distance(std::exchange(parts.last_position, head.position), head.position) > teleport_metres;
   parts.recent.age(step, parts.settings);
   parts.until_survey -= step;
   if (parts.until_survey <= 0 || teleported) {
-    const std::span<const Cue> cues = engine.cues();
+    const std::span<const Cue> cues = parts.listener().cues();
     parts.recent.survey(cues, head, engine.space(), parts.settings);
     parts.until_survey = std::min(static_cast<float>(cues.size()) / cues_surveyed_per_second, longest_survey_gap);
   }
   if (teleported) parts.recent.forget_ended();
-  parts.recent.notice(engine.began(), head, engine.space(), parts.settings);
+  parts.recent.notice(parts.listener().began(), head, engine.space(), parts.settings);
   if (!parts.settings.captions) return;
   parts.board.update(step, parts.recent.all(), head.levelled(), engine.materials(), parts.wording);
+}
+
+void Access::set_listener(std::size_t index) {
+  if (std::exchange(parts_->listener_index, index) == index) return;
+  parts_->recent = {};
+  parts_->board = {};
+  parts_->until_survey = 0;
 }
 
 const AccessSettings& Access::settings() const { return parts_->settings; }
@@ -119,7 +131,7 @@ DrawList Access::draw(float width, float height) const {
 Surroundings Access::surroundings() const {
   Engine& engine = parts_->engine;
   const access::Head head = parts_->head().levelled();
-  Surroundings facts = access::surroundings_of(engine.acoustics().room(), head, engine.space(), engine.materials());
+  Surroundings facts = access::surroundings_of(parts_->listener().room(), head, engine.space(), engine.materials());
   facts.sounds = access::main_sounds(parts_->recent.all(), head, engine.materials(), parts_->wording);
   return facts;
 }

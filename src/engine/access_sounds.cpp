@@ -22,10 +22,9 @@ PingSettings ping_within_limits(PingSettings settings) {
   return settings;
 }
 
-std::optional<float> metres_to_wall(const Engine& engine, Vec3 direction, float range) {
+std::optional<float> metres_to_wall(const Engine& engine, const Listener& listener, Vec3 direction, float range) {
   if (!engine.geometry()) return {};
   const Space& space = engine.space();
-  const Listener listener = engine.listener();
   const Ray ray{listener.position, space.direction_to_game(direction), range / space.metres_per_unit, listener.body};
   RayHit hit;
   engine.geometry()->cast({&ray, 1}, {&hit, 1});
@@ -46,18 +45,20 @@ Voice Earcons::play(Earcon earcon, float value) {
 
 std::vector<Ping> ping(Engine& engine, const PingSettings& settings) {
   const PingSettings sweep = ping_within_limits(settings);
-  const access::Head head = access::Head::of(engine.listener(), engine.space()).levelled();
+  const Listener listener = engine.listener_at(sweep.listener).get();
+  const access::Head head = access::Head::of(listener, engine.space()).levelled();
   const std::uint64_t now = engine.clock();
   std::vector<Ping> pings;
   for (int i = 0; i < sweep.directions; ++i) {
     const float bearing = 360 * static_cast<float>(i) / static_cast<float>(sweep.directions);
     const Vec3 way = access::along_bearing(bearing);
-    const std::optional<float> wall = metres_to_wall(engine, head.to_world(way), sweep.range);
+    const std::optional<float> wall = metres_to_wall(engine, listener, head.to_world(way), sweep.range);
     const double delay = ping_lead_seconds + sweep.interval * static_cast<float>(i);
     const PlayOptions options{.position = way * ping_metres_from_head,
                               .start_frame = now + static_cast<std::uint64_t>(std::llround(delay * engine.rate())),
                               .ride_with_listener = true,
-                              .kind = CueKind::ping};
+                              .kind = CueKind::ping,
+                              .listener = sweep.listener};
     pings.push_back({bearing, wall, engine.play(ping_sound(wall), options)});
   }
   return pings;

@@ -49,8 +49,8 @@ Engine::Parts::Parts(EngineSettings given)
              logger),
       host_channels(channels_of(settings.mode)) {
   parameters.reserve(max_parameters);
-  cues.reserve(settings.emitters);
-  began.reserve(settings.emitters);
+  cues[0].cues.reserve(settings.emitters);
+  began[0].cues.reserve(settings.emitters);
 }
 
 UpdateTime Engine::Parts::time(float seconds) const {
@@ -64,9 +64,10 @@ void Engine::Parts::commit(double seconds, bool may_wait) {
   voices.recycle();
   tracks.collect();
   retired.collect(mixer.adopted());
+  follow_origin(static_cast<float>(seconds));
   physics->update(seconds);
   waiting_since.store(VoiceState::never, std::memory_order_relaxed);
-  cues_are_current = began_is_current = false;
+  for (std::size_t i = 0; i < max_listeners; ++i) cues[i].is_current = began[i].is_current = false;
 
   last_update = time(static_cast<float>(seconds));
   last_update.may_wait = may_wait;

@@ -8,7 +8,7 @@
 
 namespace knell {
 
-Cue Engine::Parts::cue_of(const VoiceState& voice, const Arrival& arrival) {
+Cue Engine::Parts::cue_of(const VoiceState& voice, const Arrival& arrival, const Viewpoint& viewpoint) {
   const SoundSettings& own = voice.sound->settings;
   std::string_view caption = voices.caption_of(voice.played());
   if (caption.empty()) caption = voice.caption;
@@ -50,7 +50,7 @@ Cue Engine::Parts::cue_of(const VoiceState& voice, const Arrival& arrival) {
   }
   if (!voice.spatial) return cue;
 
-  const Bearing bearing = listeners.bearing(voice.emitter, arrival);
+  const Bearing bearing = viewpoint.bearing(voice.emitter, arrival);
   cue.loudness *= bearing.distance_gain * bearing.cone_gain;
   cue.spatial = true;
   cue.position = settings.space.to_game(arrival.position);
@@ -59,24 +59,42 @@ Cue Engine::Parts::cue_of(const VoiceState& voice, const Arrival& arrival) {
   return cue;
 }
 
-std::span<const Cue> Engine::cues() {
-  Parts& parts = *parts_;
-  if (std::exchange(parts.cues_are_current, true)) return parts.cues;
-  parts.cues.clear();
-  for (const Heard& heard : parts.manager.heard())
-    if (heard.traced && heard.voice->begun()) parts.cues.push_back(parts.cue_of(*heard.voice, heard.arrival));
-  return parts.cues;
+void Engine::Parts::add_cue(const VoiceState& voice, const Arrival& arrival, std::size_t listener,
+                            std::vector<Cue>& list) {
+  const Viewpoint& viewpoint = listeners[listener];
+  const Emitter& emitter = voice.emitter;
+  if (!voice.spatial || emitter.listener == listener)
+    list.push_back(cue_of(voice, arrival, viewpoint));
+  else if (!emitter.rides && viewpoint.distance_gain(emitter, viewpoint.distance_to(emitter)) > 0)
+    list.push_back(cue_of(voice, estimate_arrival(emitter, viewpoint, acoustics), viewpoint));
 }
 
-std::span<const Cue> Engine::began() {
-  Parts& parts = *parts_;
-  if (std::exchange(parts.began_is_current, true)) return parts.began;
-  parts.began.clear();
+std::span<const Cue> ListenerHandle::cues() {
+  Engine::Parts& parts = *engine_->parts_;
+  if (index_ >= parts.listeners.ears().size()) return {};
+  auto& [list, is_current] = parts.cues[index_];
+  if (std::exchange(is_current, true)) return list;
+  list.clear();
   for (const Heard& heard : parts.manager.heard())
-    if (parts.manager.has_just_begun(*heard.voice)) parts.began.push_back(parts.cue_of(*heard.voice, heard.arrival));
-  for (const VoiceState* voice : parts.manager.begun_out_of_range())
-    parts.began.push_back(parts.cue_of(*voice, parts.listeners[0].direct(voice->emitter)));
-  return parts.began;
+    if (heard.traced && heard.voice->begun()) parts.add_cue(*heard.voice, heard.arrival, index_, list);
+  return list;
 }
+
+std::span<const Cue> ListenerHandle::began() {
+  Engine::Parts& parts = *engine_->parts_;
+  if (index_ >= parts.listeners.ears().size()) return {};
+  auto& [list, is_current] = parts.began[index_];
+  if (std::exchange(is_current, true)) return list;
+  list.clear();
+  for (const Heard& heard : parts.manager.heard())
+    if (parts.manager.has_just_begun(*heard.voice)) parts.add_cue(*heard.voice, heard.arrival, index_, list);
+  const Viewpoint& viewpoint = parts.listeners[index_];
+  for (const VoiceState* voice : parts.manager.begun_out_of_range())
+    list.push_back(parts.cue_of(*voice, viewpoint.direct(voice->emitter), viewpoint));
+  return list;
+}
+
+std::span<const Cue> Engine::cues() { return listener_at(0).cues(); }
+std::span<const Cue> Engine::began() { return listener_at(0).began(); }
 
 }  // namespace knell

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
 #include <memory>
@@ -58,8 +59,12 @@ struct Engine::Parts {
   std::uint64_t refused = 0;  // Plays that found no emitter free.
   Ending last_refusal = Ending::unknown;
   UpdateTime last_update;
-  std::vector<Cue> cues, began;
-  bool cues_are_current = false, began_is_current = false;
+  struct CueList {
+    std::vector<Cue> cues;
+    bool is_current = false;
+  };
+  std::array<CueList, max_listeners> cues, began;
+  Vec3 told_shift{}, origin_shift{};  // Since the last update, and in it.
 
   std::atomic<int> host_channels;
   std::atomic<bool> serviced{false};
@@ -90,7 +95,13 @@ struct Engine::Parts {
   /// Whether a play that starts at once would be within any listener's range.
   bool is_in_earshot(const Emitter& emitter) const;
   Emitter emitter_of(const SoundSettings& own, const PlayOptions& options);
-  Cue cue_of(const VoiceState& voice, const Arrival& arrival);
+  std::shared_ptr<Extent> extent_of(const PlayOptions& options);
+  /// False, with a warning, if there can be no such listener.
+  bool add_listener(std::size_t index);
+  void follow_origin(float seconds);
+  Cue cue_of(const VoiceState& voice, const Arrival& arrival, const Viewpoint& viewpoint);
+  /// Adds the voice's cue for one listener, if it is theirs to hear. `arrival` is for the one that it is mixed for.
+  void add_cue(const VoiceState& voice, const Arrival& arrival, std::size_t listener, std::vector<Cue>& list);
 
   /// One of a play's numbers, held within its range.
   float usable(float value, float lowest, float highest, float otherwise);

@@ -55,6 +55,9 @@ Emitter Engine::Parts::emitter_of(const SoundSettings& own, const PlayOptions& o
                   .radius = usable(options.radius.value_or(own.radius), 0, 1e9F, 0),
                   .reverb_send = usable(options.reverb_send.value_or(own.reverb_send), 0, 100, 1),
                   .body = options.body};
+  emitter.extent = extent_of(options);
+  if (emitter.rides && options.listener < max_listeners)
+    emitter.listener = emitter.next_listener = static_cast<std::uint8_t>(options.listener);
   emitter.travels = options.travels.value_or(own.travels);
   emitter.occlusion = usable(options.occlusion.value_or(own.occlusion), 0, 1, 1);
   if (options.velocity && accept("play()", options.velocity))
@@ -76,7 +79,7 @@ Voice Engine::play(const Sound& sound, const PlayOptions& options) {
   const SoundSettings& own = definition->settings;
   const Category category = options.category.value_or(own.category);
   const std::uint8_t bus = parts.bus_of(category);
-  const bool spatial = options.position || options.ride_with_listener;
+  const bool spatial = options.position || options.ride_with_listener || !options.along.empty() || options.within;
   const Emitter emitter = parts.emitter_of(own, options);
   const std::uint64_t start = std::min(std::max(options.start_frame, options.when.frame), BusClock::never);
 

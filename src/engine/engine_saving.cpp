@@ -81,6 +81,15 @@ class Archive {
     left_ = left_.subspan(text.size());
   }
   void field(Vec3& value) { (*this)(value.x, value.y, value.z); }
+  void field(std::shared_ptr<Extent>& extent) {
+    bool has = extent != nullptr;
+    field(has);
+    if (reads_) extent = has ? std::make_shared<Extent>() : nullptr;
+    if (!has) return;
+    extent->line.resize(count(extent->line.size()));
+    for (Vec3& point : extent->line) field(point);
+    (*this)(extent->low, extent->high);
+  }
   void field(Interval& value) { (*this)(value.from, value.to); }
   void field(ConeShape& value) { (*this)(value.axis, value.inner_radians, value.outer_radians, value.outer_gain); }
 
@@ -108,7 +117,8 @@ class VoiceArchiver {
              voice.repeat_offset, voice.fade_in);
     archive_(emitter.position, emitter.curve.min_distance, emitter.curve.max_distance, emitter.curve.falloff,
              emitter.rides, emitter.doppler, emitter.radius, emitter.reverb_send, emitter.transmission,
-             emitter.velocity, emitter.cone, emitter.travels, emitter.occlusion);
+             emitter.velocity, emitter.cone, emitter.travels, emitter.occlusion, emitter.extent, emitter.next_listener);
+    if (archive_.reads()) emitter.listener = emitter.next_listener %= max_listeners;
     archive_.word(emitter.body);
 
     const auto own = voice.parameters.all();

@@ -11,28 +11,39 @@
 
 namespace knell {
 
-/// All who listen to the one mix. Each sound is mixed for one of them, `Emitter::listener`.
+/// All who listen to the one mix. Each sound is mixed for whoever hears it best, `Emitter::listener`.
 class Listeners {
  public:
-  explicit Listeners(const Space& space) : viewpoints_(max_acoustic_listeners, Viewpoint{space}) {}
+  /// A sound's amplitude at each.
+  using Levels = std::array<float, max_acoustic_listeners>;
+
+  explicit Listeners(const Space& space);
 
   std::size_t size() const { return count_; }
+  /// New ones start as the first is.
+  void resize(std::size_t count);
   Viewpoint& operator[](std::size_t index) { return viewpoints_[index]; }
   const Viewpoint& operator[](std::size_t index) const { return viewpoints_[index]; }
   const Viewpoint& of(const Emitter& emitter) const { return viewpoints_[emitter.listener]; }
-
   /// As of the last `advance()`.
-  std::span<const AcousticListener> ears() const { return std::span{ears_}.first(count_); }
+  std::span<const AcousticListener> ears() const { return std::span{ears_}.first(advanced_count_); }
 
-  void advance(float seconds) {
-    for (Viewpoint& viewpoint : std::span{viewpoints_}.first(count_)) viewpoint.advance(seconds);
-    for (std::size_t i = 0; i < count_; ++i) ears_[i] = viewpoints_[i].ears();
-    seconds_ = seconds;
-    ++update_;
+  void advance(float seconds);
+
+  /// Gives the emitter its listener for this update: the one that it was passed to, if that is still in range.
+  void assign(Emitter& emitter) const {
+    if (count_ > 1 || emitter.next_listener != 0 || emitter.passing > 0) assign_among_several(emitter);
   }
+  /// With nothing in the way.
+  Levels levels_by_distance(const Emitter& emitter) const;
+  /// For a sound that has not been heard yet: gives it at once to whoever hears it best.
+  void give(Emitter& emitter, const Levels& levels) const;
+  /// Passes it on, from the next update, if another hears it clearly better. `arrival` is how it is heard now.
+  void pass_on(Emitter& emitter, const Arrival& arrival, const Levels& levels) const;
 
   Bearing bearing(const Emitter& emitter, const Arrival& arrival) const {
-    return of(emitter).bearing(emitter, arrival);
+    const Bearing now = of(emitter).bearing(emitter, arrival);
+    return emitter.passing > 0 ? on_its_way(emitter, now) : now;
   }
 
   /// The factor on its pitch. Once an update, since it also follows the emitter's motion.
@@ -41,13 +52,19 @@ class Listeners {
     if (!emitter.doppler || !viewpoint.is_in_level(emitter)) return 1;
     if (emitter.moved_in_update + 1 != update_) emitter.motion.reset();
     emitter.moved_in_update = update_;
-    return viewpoint.doppler(emitter, seconds_);
+    viewpoint.follow(emitter, seconds_);
+    const float factor = viewpoint.doppler(emitter);
+    return emitter.passing > 0 ? factor + (emitter.passed.doppler - factor) * emitter.passing : factor;
   }
 
  private:
+  void assign_among_several(Emitter& emitter) const;
+  std::uint8_t best_of(const Emitter& emitter, const Levels& levels) const;
+  static Bearing on_its_way(const Emitter& emitter, Bearing bearing);
+
   std::vector<Viewpoint> viewpoints_;
   std::array<AcousticListener, max_acoustic_listeners> ears_{};
-  std::size_t count_ = 1;
+  std::size_t count_ = 1, advanced_count_ = 0;
   float seconds_ = 0;
   std::uint64_t update_ = 1;
 };

@@ -18,6 +18,10 @@ class Motion {
   Vec3 velocity() const { return velocity_; }
   /// How far it went in the last update.
   Vec3 last_step() const { return waited_ == 0 ? move_ : Vec3{}; }
+  /// How far `position` is from where it would be after `seconds` more.
+  Vec3 unexpected_move(Vec3 position, float seconds) const {
+    return known_ ? position - position_ - velocity_ * seconds : Vec3{};
+  }
   void shift_origin(Vec3 offset) { position_ += offset; }
 
   void update(Vec3 position, const std::optional<Vec3>& given, float seconds) {

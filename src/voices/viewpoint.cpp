@@ -47,14 +47,44 @@ void Viewpoint::set(const Listener& listener) {
   listener_.up = space_.direction_to_game(up_);
 }
 
-Vec3 Viewpoint::world_position(const Emitter& emitter) const {
-  const Vec3 at = emitter.position;
-  return emitter.rides ? camera_ + right_ * at.x + up_ * at.y + back_ * at.z : at;
+void Viewpoint::start_as(const Viewpoint& other) {
+  const std::uint8_t own = index_;
+  *this = other;
+  index_ = own;
+  motion_.reset();
+}
+
+void Viewpoint::shift_origin(Vec3 offset) {
+  camera_ += offset;
+  centre_ += offset;
+  motion_.shift_origin(offset);
+  const Vec3 in_game = space_.to_game(offset);
+  listener_.position += in_game;
+  if (listener_.distance_from) *listener_.distance_from += in_game;
+  if (view_) view_ = {view_->x + in_game.x, view_->y + in_game.y, view_->width, view_->height};
+}
+
+Vec3 Viewpoint::point_of_extent(const Emitter& emitter) const {
+  const Extent& extent = *emitter.extent;
+  if (const auto& spot = extent.shelters[index_].spot) return emitter.position + *spot;
+  const Vec3 from = view_ ? space_.to_engine({view_->x + view_->width / 2, view_->y + view_->height / 2, 0}) : centre_;
+  return emitter.position + extent.nearest(from - emitter.position);
+}
+
+AcousticSource Viewpoint::source_of(const Emitter& emitter) const {
+  // One with no place in the level still rings in the listener's room.
+  if (!is_in_level(emitter))
+    return {.position = centre_, .transmission = emitter.transmission.value_or(1), .listener = index_};
+  return {.position = world_position(emitter),
+          .body = emitter.body,
+          .curve = emitter.curve,
+          .transmission = emitter.transmission,
+          .listener = index_};
 }
 
 float Viewpoint::distance_to(const Emitter& emitter) const {
   if (emitter.rides) return length(emitter.position);
-  return view_ ? 0 : distance(emitter.position, centre_);
+  return view_ ? 0 : distance(world_position(emitter), centre_);
 }
 
 Bearing Viewpoint::bearing(const Emitter& emitter, const Arrival& arrival) const {
@@ -66,17 +96,39 @@ Bearing Viewpoint::bearing(const Emitter& emitter, const Arrival& arrival) const
   const float reach = 2 * std::max(emitter.radius, smallest_radius);
   if (apart < reach) bearing.spread = smoothstep(1 - apart / reach);
   bearing.spread = std::max(bearing.spread, arrival.spread);
+  if (emitter.extent) widen(emitter, arrival, bearing);
   if (emitter.cone)
-    bearing.cone_gain = gain_of_cone(*emitter.cone, (emitter.rides ? Vec3{} : centre_) - emitter.position);
+    bearing.cone_gain =
+        gain_of_cone(*emitter.cone, emitter.rides ? -emitter.position : centre_ - world_position(emitter));
   return bearing;
 }
 
-float Viewpoint::doppler(Emitter& emitter, float seconds) const {
+// All of a line or a volume counts while its nearest point is in the open. Round a corner it comes as any sound does.
+void Viewpoint::widen(const Emitter& emitter, const Arrival& arrival, Bearing& bearing) const {
+  constexpr float least_radius = 0.7F, hidden_detour = 1;  // Metres.
+  const Extent& extent = *emitter.extent;
+  const float detour = arrival.distance - distance_to(emitter);
+  const auto& spot = extent.shelters[index_].spot;
+  const float open = spot ? 0 : smoothstep(1 - detour / hidden_detour);
+  const Vec3 whole = turn(extent.mean_direction(camera_ - emitter.position, std::max(emitter.radius, least_radius)));
+  // An outdoor volume fills the opening that it is heard through.
+  const float focus = (1 - bearing.spread) * (spot ? arrival.distance / std::hypot(arrival.distance, 1.5F) : 1);
+  const Vec3 mean = lerp(bearing.direction * focus, whole, open);
+  bearing.direction = normalized(mean, bearing.direction);
+  bearing.spread = std::max(0.0F, 1 - length(mean));
+}
+
+void Viewpoint::follow(Emitter& emitter, float seconds) const {
   constexpr float same_vehicle = 4;  // Metres.
   const Vec3 offset = emitter.position - centre_;
   const bool near = dot(offset, offset) < same_vehicle * same_vehicle;
   emitter.motion.update(emitter.position, emitter.velocity, seconds, motion_, near);
-  const Vec3 outward = normalized(offset, {});
+}
+
+float Viewpoint::doppler(const Emitter& emitter) const {
+  // Each part of a river or of rain would have another shift, and none stands for the whole.
+  if (emitter.extent) return 1;
+  const Vec3 outward = normalized(emitter.position - centre_, {});
   // Held well short of the speed of sound, where the formula blows up.
   const auto along = [&](Vec3 velocity) {
     return std::clamp(dot(velocity, outward), -speed_of_sound / 2, speed_of_sound / 2);
@@ -84,9 +136,11 @@ float Viewpoint::doppler(Emitter& emitter, float seconds) const {
   return (speed_of_sound + along(motion_.velocity())) / (speed_of_sound + along(emitter.motion.velocity()));
 }
 
+Vec3 Viewpoint::on_screen(const Emitter& emitter) const { return space_.to_game(world_position(emitter)); }
+
 float Viewpoint::screen_gain(const Emitter& emitter) const {
   if (emitter.curve.falloff == Falloff::none) return 1;
-  const Vec3 at = space_.to_game(emitter.position);
+  const Vec3 at = on_screen(emitter);
   const float beyond_x = std::max({view_->x - at.x, at.x - view_->x - view_->width, 0.0F});
   const float beyond_y = std::max({view_->y - at.y, at.y - view_->y - view_->height, 0.0F});
   // It is gone a screen's length outside.
@@ -95,7 +149,7 @@ float Viewpoint::screen_gain(const Emitter& emitter) const {
 
 Bearing Viewpoint::screen_bearing(const Emitter& emitter) const {
   constexpr float pan_at_edge = 0.6F, widest_pan = 0.85F;
-  const Vec3 at = space_.to_game(emitter.position);
+  const Vec3 at = on_screen(emitter);
   const Vec3 offset{at.x - view_->x - view_->width / 2, 0, at.y - view_->y - view_->height / 2};
   const float side = std::clamp(pan_at_edge * offset.x / (view_->width / 2), -widest_pan, widest_pan);
   // For cues, the top of the screen is ahead.

@@ -20,22 +20,33 @@ struct Bearing {
   std::optional<float> screen_side{};  ///< In 2D, its pan from -1 to 1.
 };
 
-/// The listener, in 3D or 2D, and all that depends on where it is. Takes the game's space and works in knell's own.
+/// One listener, in 3D or 2D, and all that depends on where it is. Takes the game's space and works in knell's own.
 class Viewpoint {
  public:
-  explicit Viewpoint(const Space& space) : space_(space) { set(Listener{}); }
+  /// `index` is its place among the listeners.
+  Viewpoint(const Space& space, std::uint8_t index) : space_(space), index_(index) { set(Listener{}); }
+
+  void start_as(const Viewpoint& other);
 
   /// Every number must be finite.
   void set(const Listener& listener);
   void set(const View2D& view) { view_ = view; }
+  const Space& space() const { return space_; }
   const Listener& listener() const { return listener_; }
   /// Where distances, walls and rooms count from.
   AcousticListener ears() const { return {centre_, listener_.body}; }
   void advance(float seconds) { motion_.update(centre_, velocity_, seconds); }
+  Motion& motion() { return motion_; }
+  void shift_origin(Vec3 offset);
 
   /// A direction in the world, as the listener faces.
   Vec3 turn(Vec3 world) const { return {dot(world, right_), dot(world, up_), dot(world, back_)}; }
-  Vec3 world_position(const Emitter& emitter) const;
+  /// Of a line or a volume, the point that its level goes by.
+  Vec3 world_position(const Emitter& emitter) const {
+    if (emitter.rides)
+      return camera_ + right_ * emitter.position.x + up_ * emitter.position.y + back_ * emitter.position.z;
+    return emitter.extent ? point_of_extent(emitter) : emitter.position;
+  }
   /// Whether walls and rooms apply to it.
   bool is_in_level(const Emitter& emitter) const { return !emitter.rides && !view_; }
 
@@ -46,14 +57,22 @@ class Viewpoint {
     return view_ && !emitter.rides ? screen_gain(emitter) : emitter.curve.gain(metres);
   }
   Bearing bearing(const Emitter& emitter, const Arrival& arrival) const;
-  /// Follows the emitter's motion over an update, and returns the factor on its pitch.
-  float doppler(Emitter& emitter, float seconds) const;
+  /// Follows the emitter's motion over an update.
+  void follow(Emitter& emitter, float seconds) const;
+  /// The factor on its pitch.
+  float doppler(const Emitter& emitter) const;
+  /// For the acoustic model, as if it were mixed for this listener.
+  AcousticSource source_of(const Emitter& emitter) const;
 
  private:
+  Vec3 point_of_extent(const Emitter& emitter) const;
+  void widen(const Emitter& emitter, const Arrival& arrival, Bearing& bearing) const;
+  Vec3 on_screen(const Emitter& emitter) const;
   float screen_gain(const Emitter& emitter) const;
   Bearing screen_bearing(const Emitter& emitter) const;
 
   Space space_;
+  std::uint8_t index_;
   Listener listener_;
   std::optional<View2D> view_;
   Vec3 camera_, centre_, right_{1, 0, 0}, up_{0, 1, 0}, back_{0, 0, 1};

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <tuple>
+#include <utility>
 
 #include "base/wall_cutoff.hpp"
 
@@ -15,11 +16,12 @@ namespace {
 // Walls can reorder sounds, so more are traced than can play. The rest lose on their distance alone.
 constexpr std::size_t traced_count(std::size_t budget) { return 3 * budget + 256; }
 
-Bands bands_through(float transmission) {
-  Bands bands = all_bands(transmission);
-  for (std::size_t band = 0; band < band_count && transmission < 1; ++band)
-    bands[band] /= std::hypot(1.0F, band_centres_hz[band] / wall_cutoff_hz(transmission));
-  return bands;
+void muffle(Arrival& arrival, float transmission) {
+  arrival.gain = transmission;
+  arrival.muffled = transmission < 1;
+  arrival.bands = all_bands(transmission);
+  for (std::size_t band = 0; band < band_count && arrival.muffled; ++band)
+    arrival.bands[band] /= std::hypot(1.0F, band_centres_hz[band] / wall_cutoff_hz(transmission));
 }
 
 /// Gives back all but `share` of the decibels and metres that the level takes.
@@ -43,10 +45,24 @@ bool has_sound(const RoomMix& mix) {
 
 }  // namespace
 
-AcousticSource acoustic_source_of(const VoiceState& voice, float audibility) {
-  const Emitter& emitter = voice.emitter;
-  return {voice.handle.index, !voice.known_to_acoustics, emitter.position, emitter.body, emitter.curve,
-          audibility,         emitter.transmission,      emitter.listener};
+AcousticSource acoustic_source_of(const VoiceState& voice, const Viewpoint& viewpoint, float audibility) {
+  AcousticSource source = viewpoint.source_of(voice.emitter);
+  source.index = voice.handle.index;
+  source.is_new = !voice.known_to_acoustics;
+  source.audibility = audibility;
+  return source;
+}
+
+Arrival estimate_arrival(const Emitter& emitter, const Viewpoint& viewpoint, const AcousticModel& acoustics) {
+  Arrival arrival = viewpoint.direct(emitter);
+  const float straight = arrival.distance;
+  if (emitter.transmission) {
+    muffle(arrival, *emitter.transmission);
+  } else if (!acoustics.is_open_field() && viewpoint.is_in_level(emitter) && emitter.curve.gain(straight) > 0) {
+    arrival = acoustics.estimate(viewpoint.source_of(emitter));
+    if (emitter.occlusion < 1) soften(arrival, straight, emitter.occlusion);
+  }
+  return arrival;
 }
 
 VoiceRanker::VoiceRanker(std::size_t emitters, std::size_t budget) : budget_(budget) {
@@ -58,6 +74,8 @@ VoiceRanker::VoiceRanker(std::size_t emitters, std::size_t budget) : budget_(bud
 }
 
 bool VoiceRanker::consider(VoiceState& voice, float gain, float category_gain, bool due, const Listeners& listeners) {
+  if (voice.spatial) listeners.assign(voice.emitter);
+  voice.emitter.placed_at = voice.emitter.position;
   const Viewpoint& viewpoint = listeners.of(voice.emitter);
   const bool muted = category_gain == 0;
   gain *= std::max(category_gain, 1e-6F);
@@ -70,9 +88,7 @@ bool VoiceRanker::consider(VoiceState& voice, float gain, float category_gain, b
   if (voice.spatial) heard.arrival.position = viewpoint.world_position(voice.emitter);
   heard.arrival.distance = distance;
   if (const auto transmission = voice.emitter.transmission) {
-    heard.arrival.gain = *transmission;
-    heard.arrival.bands = bands_through(*transmission);
-    heard.arrival.muffled = *transmission < 1;
+    muffle(heard.arrival, *transmission);
     heard.loudness *= *transmission;
   }
   return true;
@@ -81,6 +97,7 @@ bool VoiceRanker::consider(VoiceState& voice, float gain, float category_gain, b
 HWY_NOINLINE void VoiceRanker::resolve(AcousticModel& acoustics, const Listeners& listeners, float seconds) {
   keep_best(traced_count(budget_));
   trace(acoustics, listeners, seconds);
+  if (listeners.size() > 1) pass_between(listeners);
   for (Heard& heard : heard_) heard.wins = heard.wins && heard.is_audible();
   keep_best(budget_);
 }
@@ -108,6 +125,9 @@ void VoiceRanker::trace(AcousticModel& acoustics, const Listeners& listeners, fl
   sources_.clear();
   traced_.clear();
   const bool open_field = acoustics.is_open_field();
+  // The model must know of a listener before it can be asked about one.
+  if (std::exchange(listener_count_, listeners.size()) < listeners.size())
+    acoustics.update(0, listeners.ears(), {}, {});
   for (Heard& heard : heard_) {
     VoiceState& voice = *heard.voice;
     const Emitter& emitter = voice.emitter;
@@ -115,18 +135,39 @@ void VoiceRanker::trace(AcousticModel& acoustics, const Listeners& listeners, fl
     if (!heard.wins || !voice.spatial) continue;
     const bool in_level = listeners.of(emitter).is_in_level(emitter);
     if (open_field && !(in_level && (emitter.transmission || voice.known_to_acoustics))) continue;
-    AcousticSource& source = sources_.emplace_back(acoustic_source_of(voice, heard.loudness));
-    if (!in_level) {
-      source.position = listeners.of(emitter).ears().position;
-      source.curve = {};
-      source.transmission = emitter.transmission.value_or(1);
-    }
+    if (in_level && (emitter.extent || listeners.size() > 1)) prepare(heard, acoustics, listeners, seconds);
+    sources_.push_back(acoustic_source_of(voice, listeners.of(emitter), heard.loudness));
     traced_.push_back(&heard);
     voice.known_to_acoustics = true;
   }
   acoustics.update(seconds, listeners.ears(), sources_, std::span{arrivals_}.first(sources_.size()));
   if (open_field && has_sound(acoustics.room_mix())) send_to_room_by_hand(listeners);
   for (std::size_t i = 0; i < traced_.size(); ++i) take(arrivals_[i], acoustics.room_mix(), *traced_[i], listeners);
+}
+
+void VoiceRanker::prepare(Heard& heard, AcousticModel& acoustics, const Listeners& listeners, float seconds) {
+  Emitter& emitter = heard.voice->emitter;
+  if (emitter.extent && emitter.extent->line.empty()) shelters_.update(emitter, listeners, acoustics, seconds);
+  if (listeners.size() > 1 && !heard.voice->known_to_acoustics) {
+    Listeners::Levels levels{};
+    for (std::size_t i = 0; i < listeners.size(); ++i) {
+      const Arrival arrival = estimate_arrival(emitter, listeners[i], acoustics);
+      levels[i] = arrival.gain * listeners[i].distance_gain(emitter, arrival.distance);
+    }
+    if (std::ranges::max(levels) > 0) listeners.give(emitter, levels);
+  }
+  heard.arrival.distance = listeners.of(emitter).distance_to(emitter);
+}
+
+void VoiceRanker::pass_between(const Listeners& listeners) {
+  for (const Heard& heard : heard_) {
+    Emitter& emitter = heard.voice->emitter;
+    if (!heard.voice->spatial) continue;
+    // The model knows a line or a volume only by the point that is nearest to its present listener.
+    const bool by_model = !emitter.extent && std::ranges::max(heard.arrival.at_listeners) > 0;
+    listeners.pass_on(emitter, heard.arrival,
+                      by_model ? heard.arrival.at_listeners : listeners.levels_by_distance(emitter));
+  }
 }
 
 void VoiceRanker::send_to_room_by_hand(const Listeners& listeners) {

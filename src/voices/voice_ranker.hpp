@@ -6,6 +6,7 @@
 
 #include "acoustics/acoustic_model.hpp"
 #include "voices/listeners.hpp"
+#include "voices/shelter.hpp"
 #include "voices/voice_state.hpp"
 
 namespace knell {
@@ -49,6 +50,9 @@ class VoiceRanker {
   /// Takes `wins` from all but the best `count`.
   void keep_best(std::size_t count);
   void trace(AcousticModel& acoustics, const Listeners& listeners, float seconds);
+  /// Finds the point and the listener that a voice is to be traced for, where those are not plain.
+  void prepare(Heard& heard, AcousticModel& acoustics, const Listeners& listeners, float seconds);
+  void pass_between(const Listeners& listeners);
   void send_to_room_by_hand(const Listeners& listeners);
   static void take(const Arrival& arrival, const RoomMix& mix, Heard& heard, const Listeners& listeners);
 
@@ -58,7 +62,8 @@ class VoiceRanker {
     std::uint32_t index;
   };
 
-  std::size_t budget_;
+  std::size_t budget_, listener_count_ = 1;
+  ShelterFinder shelters_;
   std::vector<Heard> heard_;
   std::vector<Rank> ranks_;
   std::vector<AcousticSource> sources_;
@@ -66,6 +71,8 @@ class VoiceRanker {
   std::vector<Heard*> traced_;
 };
 
-AcousticSource acoustic_source_of(const VoiceState& voice, float audibility);
+AcousticSource acoustic_source_of(const VoiceState& voice, const Viewpoint& viewpoint, float audibility);
+/// Roughly how it reaches a listener whom it need not be mixed for.
+Arrival estimate_arrival(const Emitter& emitter, const Viewpoint& viewpoint, const AcousticModel& acoustics);
 
 }  // namespace knell

@@ -33,7 +33,13 @@ void VoiceManager::follow_owner(VoiceState& voice) {
   const VoiceState& owner = *voice.owner;
   Emitter emitter = owner.emitter;
   emitter.position += voice.scattered_by;
-  emitter.listener = voice.emitter.listener;
+  if (!emitter.rides) {
+    emitter.listener = voice.emitter.listener;
+    emitter.next_listener = voice.emitter.next_listener;
+  }
+  emitter.passing = voice.emitter.passing;
+  emitter.passed = voice.emitter.passed;
+  emitter.placed_at = voice.emitter.placed_at;
   emitter.motion = voice.emitter.motion;
   emitter.moved_in_update = voice.emitter.moved_in_update;
   voice.emitter = emitter;

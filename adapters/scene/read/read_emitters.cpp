@@ -54,9 +54,33 @@ void read_orbit(JsonObject& keys, SceneOrbit& orbit) {
   if (period.read(orbit.period) && std::abs(orbit.period) < 0.1F) period.fail("a turn must take at least 0.1 seconds");
 }
 
+void read_extent(JsonObject& keys, SceneEmitter& emitter) {
+  PlayOptions& options = emitter.options;
+  if (int{options.position.has_value()} + int{keys.has("along")} + int{keys.has("within")} > 1)
+    keys.fail(R"(give only one of "position", "along" and "within")");
+  for (const JsonValue& item : keys["along"].items(max_line_points)) {
+    Vec3 point;
+    read_point(item, point);
+    if (emitter.along.empty()) options.position = point;
+    emitter.along.push_back(point - *options.position);
+  }
+  if (keys.has("along") && emitter.along.size() < 2) keys["along"].fail("a line needs at least two points");
+  keys["within"].read_object([&](JsonObject& box) {
+    Vec3 low, high;
+    read_point(box.require("min"), low);
+    read_point(box.require("max"), high);
+    if (low.x > high.x || low.y > high.y || low.z > high.z) box.fail(R"("min" must not be above "max")");
+    options.position = (low + high) / 2;
+    options.within = {(low - high) / 2, (high - low) / 2};
+  });
+  if (keys.has("ride_with_listener") && (options.within || !emitter.along.empty()))
+    keys.fail(R"("ride_with_listener" is for a point, not a line or a volume)");
+}
+
 void read_place(JsonObject& keys, SceneEmitter& emitter) {
   PlayOptions& options = emitter.options;
   if (Vec3 position; !keys["position"].is_null() && read_point(keys["position"], position)) options.position = position;
+  read_extent(keys, emitter);
   if (Vec3 velocity; read_point(keys["velocity"], velocity)) options.velocity = velocity;
   keys["orbit"].read_object([&](JsonObject& orbit) { read_orbit(orbit, emitter.orbit.emplace()); });
   keys["cone"].read_object([&](JsonObject& cone) { read_cone(cone, options.cone.emplace()); });

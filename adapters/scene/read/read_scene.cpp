@@ -30,6 +30,7 @@ void read_acoustics(JsonObject& keys, Scene& scene) {
   keys["paths"].read(scene.acoustics.paths);
   keys["reverb"].read(scene.acoustics.reverb);
   keys["echoes"].read(scene.acoustics.echoes);
+  keys["physical"].read(scene.acoustics.physical);
   keys["ray_budget"].read(scene.acoustics.ray_budget, min_ray_budget, 1 << 20);
   keys["reverb_scale"].read(scene.acoustics.reverb_scale, 0, 4);
 }
@@ -57,6 +58,20 @@ void read_listener(JsonObject& keys, SceneListener& listener) {
   read_direction(keys["forward"], listener.forward);
   read_direction(keys["up"], listener.up);
   read_point(keys["velocity"], listener.velocity);
+}
+
+void read_listeners(JsonObject& keys, Reading& reading) {
+  Scene& scene = reading.scene;
+  keys["listener"].read_object([&](JsonObject& listener) { read_listener(listener, scene.listener); });
+  if (keys.has("listener") && keys.has("listeners")) keys.fail(R"(give either "listener" or "listeners")");
+  std::size_t index = 0;
+  for (const JsonValue& item : keys["listeners"].items(max_listeners)) {
+    item.read_object([&](JsonObject& own) {
+      SceneListener& listener = index == 0 ? scene.listener : scene.other_listeners.emplace_back();
+      read_listener(own, listener);
+      read_name(own["name"], reading, {SceneTarget::Kind::listener, index++}, listener.name);
+    });
+  }
 }
 
 void list_sounds(const JsonValue& value, Reading& reading) {
@@ -96,7 +111,7 @@ void read_scene_keys(JsonObject& keys, Reading& reading) {
   keys["output"].read_object([&](JsonObject& output) { read_output(output, reading); });
   keys["acoustics"].read_object([&](JsonObject& acoustics) { read_acoustics(acoustics, scene); });
   scene.room = read_room(keys["room"]);
-  keys["listener"].read_object([&](JsonObject& listener) { read_listener(listener, scene.listener); });
+  read_listeners(keys, reading);
 
   // A material may name a sound and a sound a material, so each sound loads when it is first needed.
   list_sounds(keys["sounds"], reading);

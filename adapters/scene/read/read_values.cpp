@@ -67,7 +67,8 @@ void read_start(const JsonValue& value, SceneStart& start) {
 
 void read_name(const JsonValue& value, Reading& reading, SceneTarget target, std::string& name) {
   if (!value.read(name) || name.empty()) return;
-  if (name == "listener") value.fail("that name is the listener's own");
+  if (name == "listener" && target == SceneTarget{}) return;
+  if (name == "listener") value.fail("that name is the first listener's own");
   reading.names[name].push_back(target);
 }
 

@@ -116,6 +116,7 @@ void Emitters::play(std::size_t emitter, double time, const When& when) {
   options.caption = given.caption;
   options.parameters = parameters;
   if (given.every) options.repeat = Interval{*given.every};
+  options.along = given.along;
   if (options.position) {
     const Movement now = movement(emitter, time);
     options.position = now.position;

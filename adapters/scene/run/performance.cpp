@@ -31,8 +31,11 @@ Performance::Performance(Engine& given_engine, Scene given_scene, RunOptions opt
       walkers(engine, scene),
       first_frame(engine.clock()),
       options_(std::move(options)),
-      director_(scene, !options_.free_listener),
-      listener_(scene.listener.position, scene.listener.velocity, scene.listener.forward) {}
+      director_(scene, !options_.free_listener) {
+  listeners_.emplace_back(scene.listener.position, scene.listener.velocity, scene.listener.forward);
+  for (const SceneListener& other : scene.other_listeners)
+    listeners_.emplace_back(other.position, other.velocity, other.forward);
+}
 
 Performance::~Performance() {
   if (meter_) engine.remove_tap(meter_.get());
@@ -55,7 +58,7 @@ Status Performance::prepare() {
     // The engine logs a sound that fails, and plays it as silence.
     for (const SceneSound& each : scene.sounds) static_cast<void>(engine.preload(each.sound));
   }
-  update_listener();
+  update_listeners();
   if (options_.free_listener) return {};
   if (const std::optional<double> seconds = scene_length(scene)) {
     end_frame_ = frame_at(*seconds);
@@ -75,11 +78,11 @@ void Performance::update(std::int64_t frame, std::int64_t horizon) {
   jump_ahead_of_starts();
   if (const auto now = director_.station_at(time_); std::exchange(station_, now) != now) station_log_ = {};
 
-  if (!options_.free_listener) update_listener();
+  if (!options_.free_listener) update_listeners();
   stage.update(time_, seconds);
   emitters.update(time_);
   walkers.update(time_);
-  if (std::erase_if(pings_, [&](double due) { return due <= time_; }) > 0) station_log_.pings = ping(engine);
+  play_pings();
   engine.update(seconds);
   if (station_) log_materials();
   if (meter_ && !end_frame_) watch_for_silence(frame);
@@ -93,7 +96,8 @@ void Performance::perform(const SceneAction& action) {
   const TimedAction timed{action, seconds_at(frame), seconds_at(frame_at(action.time + action.seconds))};
   switch (action.target.kind) {
     case SceneTarget::Kind::listener:
-      return action.verb == SceneAction::Verb::ping ? pings_.push_back(timed.start) : listener_.add(timed);
+      return action.verb == SceneAction::Verb::ping ? pings_.push_back(timed)
+                                                    : listeners_[action.target.index].add(timed);
     case SceneTarget::Kind::engine:
     case SceneTarget::Kind::emitter:
       if (sounds && scene.emitters[action.target.index].options.position) starts_.push_back(timed.start);
@@ -113,21 +117,34 @@ void Performance::jump_ahead_of_starts() {
   const auto later = std::ranges::upper_bound(starts_, time_ + placed_ahead);
   if (later == starts_.begin()) return;
   const double last_start = *std::prev(later);
-  listener_.jump_early(time_, last_start);
+  for (Motion& listener : listeners_) listener.jump_early(time_, last_start);
   stage.jump_early(time_, last_start);
   starts_.erase(starts_.begin(), later);
 }
 
-void Performance::update_listener() {
-  engine.set_listener({.position = listener_.position(time_),
-                       .forward = listener_.forward(time_),
-                       .up = scene.listener.up,
-                       .velocity = listener_.velocity(time_)});
-  listener_.forget_before(time_);
+void Performance::update_listeners() {
+  // A free listener's owner decides how many there are.
+  for (std::size_t i = 0; i < (options_.free_listener ? 1 : listeners_.size()); ++i) {
+    Motion& motion = listeners_[i];
+    engine.listener_at(i).set({.position = motion.position(time_),
+                               .forward = motion.forward(time_),
+                               .up = (i == 0 ? scene.listener : scene.other_listeners[i - 1]).up,
+                               .velocity = motion.velocity(time_)});
+    motion.forget_before(time_);
+  }
+}
+
+void Performance::play_pings() {
+  for (std::size_t i = 0; i < listeners_.size(); ++i) {
+    const auto is_due = [&](const TimedAction& timed) {
+      return timed.action.target.index == i && timed.start <= time_;
+    };
+    if (std::erase_if(pings_, is_due) > 0) station_log_.pings = ping(engine, {.listener = i});
+  }
 }
 
 void Performance::follow_listener_to_station() {
-  listener_.forget_before(time_);
+  for (Motion& listener : listeners_) listener.forget_before(time_);
   const std::optional<std::size_t> nearest = nearest_station(scene, engine.listener().position);
   if (nearest != director_.latest_station()) director_.go_to(nearest, scheduled_until_);
 }

@@ -56,16 +56,17 @@ class Performance {
  private:
   void perform(const SceneAction& action);
   void jump_ahead_of_starts();
-  void update_listener();
+  void update_listeners();
+  void play_pings();
   void follow_listener_to_station();
   void log_materials();
   void watch_for_silence(std::int64_t frame);
 
   RunOptions options_;
   Director director_;
-  Motion listener_;
-  std::vector<double> pings_;   ///< Not yet due.
-  std::vector<double> starts_;  ///< Of sounds with a position, in order, that are yet to be placed.
+  std::vector<Motion> listeners_;
+  std::vector<TimedAction> pings_;  ///< Not yet due.
+  std::vector<double> starts_;      ///< Of sounds with a position, in order, that are yet to be placed.
   double time_ = 0;
   double scheduled_until_ = 0;  ///< Actions are taken in order of time, so one that is added now goes here.
   std::optional<std::size_t> station_;

@@ -29,6 +29,8 @@ enum class Action : std::uint8_t {
   previous_station,
   tour,
   panel,
+  split,
+  swap,
 };
 
 struct ActionInfo {
@@ -54,7 +56,9 @@ inline constexpr std::array all_actions{ActionInfo{"forward", "Walk forward", Qt
                                         ActionInfo{"next_station", "Next station", Qt::Key_N},
                                         ActionInfo{"previous_station", "Previous station", Qt::Key_B},
                                         ActionInfo{"tour", "Start or leave the tour", Qt::Key_T},
-                                        ActionInfo{"panel", "Audio panel", Qt::Key_F1}};
+                                        ActionInfo{"panel", "Audio panel", Qt::Key_F1},
+                                        ActionInfo{"split", "One view or two", Qt::Key_F2},
+                                        ActionInfo{"swap", "Change places in two views", Qt::Key_F3}};
 
 /// Which key does what, kept in an INI file.
 class Keys {

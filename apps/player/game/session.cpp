@@ -42,12 +42,15 @@ std::filesystem::path unused_recording_path(const std::filesystem::path& folder)
 Result<std::unique_ptr<Session>> Session::open(Scene scene, const SessionOptions& options) {
   auto session = std::make_unique<Session>(scene, options);
   const SceneListener start = scene.listener;
+  const bool split = options.split || !scene.other_listeners.empty();
   if (const Status running = session->run(std::move(scene), options.tour); !running) return running.error();
-  if (!options.tour) session->stand_at(start.position, start.forward);
+  if (!options.tour) session->stand_at(0, start.position, start.forward);
+  if (split && !session->is_split()) session->set_split(true);
   if (const Status used = use_access_file(session->access_, options.settings_folder / settings_file_name); !used) {
     session->tell(used.error().message);
   }
   session->saved_ = session->access_.settings();
+  session->share_settings();
   return session;
 }
 
@@ -55,11 +58,14 @@ Session::Session(const Scene& scene, SessionOptions options)
     : options_(std::move(options)),
       engine_(engine_settings(scene)),
       access_(engine_, ears_loader()),
+      second_access_(engine_),
       speech_(engine_, [this](const std::string& message) {
         engine_.log(LogLevel::warning, message);
         tell(notice_ + "\n" + message);
       }) {
   access_.wording().set("category.speech", "Speech");
+  second_access_.wording() = access_.wording();
+  second_access_.set_listener(1);
 }
 
 Session::~Session() { save_settings(); }
@@ -68,6 +74,7 @@ Status Session::run(Scene scene, bool touring) {
   runner_.reset();
   const auto after_update = [this](double seconds) {
     access_.update(seconds);
+    if (is_split()) second_access_.update(seconds);
     if (touring_) log_station();
   };
   tour_limit_ = scene.stations.empty() && endless_part(scene) ? std::optional(endless_tour_seconds) : std::nullopt;
@@ -84,16 +91,36 @@ void Session::start() {
   if (!device_) device_.emplace(engine_);
 }
 
-void Session::stand_at(Vec3 eyes, Vec3 forward) {
-  avatar_.place(eyes, forward, engine_.geometry());
-  engine_.set_listener(avatar_.listener());
+void Session::stand_at(std::size_t player, Vec3 eyes, Vec3 forward) {
+  avatars_[player].place(eyes, forward, engine_.geometry());
+  engine_.listener_at(player).set(avatars_[player].listener());
 }
 
-void Session::step(float seconds, const Intent& intent) {
-  if (!touring_) {
-    const std::optional<Footstep> footstep = avatar_.step(seconds, intent, engine_.geometry());
-    engine_.set_listener(avatar_.listener());
-    if (footstep) engine_.physics().footstep(*footstep);
+void Session::set_split(bool split) {
+  const std::vector<SceneListener>& others = runner_->scene().other_listeners;
+  const Listener first = engine_.listener();
+  if (!split)
+    engine_.set_listener_count(1);
+  else if (others.empty())
+    stand_at(1, first.position, *first.forward);
+  else
+    stand_at(1, others[0].position, others[0].forward);
+}
+
+void Session::move(std::size_t player, float seconds, const Intent& intent) {
+  const std::optional<Footstep> footstep = avatars_[player].step(seconds, intent, engine_.geometry());
+  engine_.listener_at(player).set(avatars_[player].listener());
+  if (footstep) engine_.physics().footstep(*footstep);
+}
+
+void Session::step(float seconds, const Intent& keys, const Intent& controller) {
+  if (!touring_ && is_split()) {
+    move(player_of(false), seconds, keys);
+    move(player_of(true), seconds, controller);
+  } else if (!touring_) {
+    move(0, seconds,
+         {keys.ahead + controller.ahead, keys.right + controller.right, keys.turn + controller.turn,
+          keys.tilt + controller.tilt, keys.sprint || controller.sprint, keys.jump || controller.jump});
   }
   runner_->follow_clock();
   if (recorder_ && !recorder_->status()) set_recording(false, {});
@@ -114,8 +141,12 @@ void Session::set_touring(bool touring) {
   scene.acoustics = engine_.acoustics().settings();
   scene.hrtf.clear();  // The engine has them already, or else the player's own.
   // The scene has been run once, so it runs again.
-  if (const Status running = run(std::move(scene), touring); running && !touring)
-    stand_at(here.position, *here.forward);
+  if (const Status running = run(std::move(scene), touring); !running || touring) return;
+  stand_at(0, here.position, *here.forward);
+  if (!is_split()) return;
+  const Listener second = engine_.listener_at(1).get();
+  engine_.set_listener_count(2);
+  stand_at(1, second.position, *second.forward);
 }
 
 void Session::go_to_station(std::size_t station) {
@@ -125,16 +156,16 @@ void Session::go_to_station(std::size_t station) {
   }
   runner_->go_to_station(station);
   const SceneStation& place = runner_->scene().stations[station];
-  if (!touring_) stand_at(place.position, place.forward);
+  if (!touring_) stand_at(0, place.position, place.forward);
 }
 
-std::optional<std::size_t> Session::door_in_reach() const {
+std::optional<std::size_t> Session::door_in_reach(std::size_t player) {
   std::optional<std::size_t> nearest;
   float least = door_reach;
   const std::vector<ScenePiece>& pieces = runner_->scene().geometry;
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     if (!pieces[i].door) continue;
-    const float away = distance(runner_->piece_centre(i), engine_.listener().position);
+    const float away = distance(runner_->piece_centre(i), engine_.listener_at(player).get().position);
     if (away >= least) continue;
     least = away;
     nearest = i;
@@ -142,8 +173,8 @@ std::optional<std::size_t> Session::door_in_reach() const {
   return nearest;
 }
 
-void Session::use_door() {
-  const std::optional<std::size_t> door = door_in_reach();
+void Session::use_door(std::size_t player) {
+  const std::optional<std::size_t> door = door_in_reach(player);
   if (!door) {
     access_.earcons().play(Earcon::error);
     return;
@@ -153,8 +184,8 @@ void Session::use_door() {
   access_.earcons().play(open ? Earcon::toggle_on : Earcon::toggle_off);
 }
 
-void Session::describe() {
-  const std::string description = access_.describe();
+void Session::describe(std::size_t player) {
+  const std::string description = access(player).describe();
   tell(description);
   speech_.say(description);
 }
@@ -169,6 +200,15 @@ void Session::change_settings(const std::function<void(AccessSettings&)>& change
   AccessSettings settings = access_.settings();
   change(settings);
   if (const Status applied = access_.set_settings(std::move(settings)); !applied) complain(applied.error().message);
+  share_settings();
+}
+
+// All but the choices that belong to the one mix, which the first player's settings have made already.
+void Session::share_settings() {
+  AccessSettings settings = access_.settings();
+  settings.mode.reset();
+  settings.sofa.clear();
+  static_cast<void>(second_access_.set_settings(std::move(settings)));
 }
 
 void Session::save_settings() {

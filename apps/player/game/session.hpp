@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <iosfwd>
@@ -20,6 +21,7 @@ struct SessionOptions {
   std::filesystem::path settings_folder{};
   bool tour = false;
   std::ostream* tour_log = nullptr;  ///< Gets each station's figures.
+  bool split = false;                ///< Two players, as a scene with several listeners has anyway.
 };
 
 /// One visit to a scene: all of the player that needs no window.
@@ -33,8 +35,16 @@ class Session {
 
   /// Opens the sound card. Time stands still until then.
   void start();
-  /// Moves the player, unless they are on the tour, and brings the scene up to the sound card's clock.
-  void step(float seconds, const Intent& intent);
+  /// Moves the players, unless they are on the tour, and brings the scene up to the sound card's clock. A lone player
+  /// obeys both.
+  void step(float seconds, const Intent& keys, const Intent& controller = {});
+
+  bool is_split() const { return engine_.listener_count() > 1; }
+  /// A second player starts where the scene's second listener does, or else where the first player stands.
+  void set_split(bool split);
+  /// Which player the keyboard moves. The controller moves the other.
+  std::size_t player_of(bool controller) const { return is_split() && controller != swapped_ ? 1 : 0; }
+  void swap_players() { swapped_ = !swapped_; }
 
   bool is_touring() const { return touring_; }
   bool tour_is_over() const;
@@ -42,9 +52,9 @@ class Session {
   void set_touring(bool touring);
   void go_to_station(std::size_t station);
   /// The nearest door within reach, as an index of the scene's geometry.
-  std::optional<std::size_t> door_in_reach() const;
-  void use_door();
-  void describe();
+  std::optional<std::size_t> door_in_reach(std::size_t player = 0);
+  void use_door(std::size_t player);
+  void describe(std::size_t player);
   void sound_material(Material material);
 
   /// Applies the change at once. `save_settings()` writes it.
@@ -59,27 +69,29 @@ class Session {
   int notices() const { return notices_; }
 
   Engine& engine() { return engine_; }
-  Access& access() { return access_; }
+  Access& access(std::size_t player = 0) { return player == 0 ? access_ : second_access_; }
   SceneRunner& runner() { return *runner_; }
   Device* device() { return device_ ? &*device_ : nullptr; }
   const std::filesystem::path& settings_folder() const { return options_.settings_folder; }
 
  private:
   Status run(Scene scene, bool touring);
-  void stand_at(Vec3 eyes, Vec3 forward);
+  void stand_at(std::size_t player, Vec3 eyes, Vec3 forward);
+  void move(std::size_t player, float seconds, const Intent& intent);
+  void share_settings();
   void log_station();
   void tell(std::string notice);
   void complain(const std::string& message);
 
   SessionOptions options_;
   Engine engine_;
-  Access access_;
+  Access access_, second_access_;
   Speech speech_;
   std::unique_ptr<SceneRunner> runner_;
   std::optional<Recorder> recorder_;
   std::optional<Device> device_;
-  Avatar avatar_;
-  bool touring_ = false;
+  std::array<Avatar, 2> avatars_;
+  bool touring_ = false, swapped_ = false;
   TourLog tour_log_;
   std::optional<double> tour_limit_;
   AccessSettings saved_;

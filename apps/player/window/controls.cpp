@@ -41,8 +41,7 @@ void type_key(QWidget& widget, Qt::Key key) {
 
 }  // namespace
 
-Controls::Controls(QWidget& view, const Keys& keys, std::function<void(Action)> act,
-                   std::function<void(std::size_t)> go_to)
+Controls::Controls(QWidget& view, const Keys& keys, Act act, std::function<void(std::size_t)> go_to)
     : view_(view), keys_(keys), act_(std::move(act)), go_to_(std::move(go_to)) {
   view_.installEventFilter(this);
 }
@@ -66,7 +65,7 @@ bool Controls::on_key(const QKeyEvent& event) {
   if (event.type() == QEvent::KeyRelease) return held_.remove(place);
   if (action) {
     held_[place] = *action;
-    press(*action);
+    press(*action, false);
   } else if (key >= Qt::Key_0 && key <= Qt::Key_9) {
     go_to_(static_cast<std::size_t>((key - Qt::Key_0 + 9) % 10));
   } else if (key == Qt::Key_Escape && mouse_rest_) {
@@ -77,9 +76,9 @@ bool Controls::on_key(const QKeyEvent& event) {
   return true;
 }
 
-void Controls::press(Action action) {
-  if (action == Action::jump) jump_ = true;
-  act_(action);
+void Controls::press(Action action, bool from_controller) {
+  if (action == Action::jump) (from_controller ? controller_jump_ : key_jump_) = true;
+  act_(action, from_controller);
 }
 
 void Controls::capture_mouse(bool capture) {
@@ -100,27 +99,30 @@ void Controls::read_buttons() {
     if (focus != &view_ && use->in_panel != Qt::Key_unknown) {
       type_key(*focus, use->in_panel);
     } else if (use->in_world) {
-      press(*use->in_world);
+      press(*use->in_world, true);
     }
   }
 }
 
 float Controls::held(Action action) const { return std::ranges::find(held_, action) != held_.end() ? 1 : 0; }
 
-Intent Controls::read(float seconds) {
+Controls::Intents Controls::read(float seconds) {
   read_buttons();
   if (!view_.isActiveWindow()) return {};
   const float swing = turn_degrees_per_second * seconds;
-  Intent intent{
-      .ahead = held(Action::forward) - held(Action::back) - controller_.axis(SDL_CONTROLLER_AXIS_LEFTY),
-      .right = held(Action::right) - held(Action::left) + controller_.axis(SDL_CONTROLLER_AXIS_LEFTX),
-      .turn =
-          (held(Action::turn_right) - held(Action::turn_left) + controller_.axis(SDL_CONTROLLER_AXIS_RIGHTX)) * swing,
-      .tilt =
-          (held(Action::look_up) - held(Action::look_down) - controller_.axis(SDL_CONTROLLER_AXIS_RIGHTY)) * swing / 2,
-      .sprint = held(Action::sprint) > 0 || controller_.is_down(SDL_CONTROLLER_BUTTON_LEFTSTICK) ||
-                controller_.axis(SDL_CONTROLLER_AXIS_TRIGGERRIGHT) > 0,
-      .jump = std::exchange(jump_, false)};
+  Intent intent{.ahead = held(Action::forward) - held(Action::back),
+                .right = held(Action::right) - held(Action::left),
+                .turn = (held(Action::turn_right) - held(Action::turn_left)) * swing,
+                .tilt = (held(Action::look_up) - held(Action::look_down)) * swing / 2,
+                .sprint = held(Action::sprint) > 0,
+                .jump = std::exchange(key_jump_, false)};
+  const Intent pad{.ahead = -controller_.axis(SDL_CONTROLLER_AXIS_LEFTY),
+                   .right = controller_.axis(SDL_CONTROLLER_AXIS_LEFTX),
+                   .turn = controller_.axis(SDL_CONTROLLER_AXIS_RIGHTX) * swing,
+                   .tilt = -controller_.axis(SDL_CONTROLLER_AXIS_RIGHTY) * swing / 2,
+                   .sprint = controller_.is_down(SDL_CONTROLLER_BUTTON_LEFTSTICK) ||
+                             controller_.axis(SDL_CONTROLLER_AXIS_TRIGGERRIGHT) > 0,
+                   .jump = std::exchange(controller_jump_, false)};
   if (mouse_rest_) {
     const QPoint moved = QCursor::pos() - *mouse_rest_;
     intent.turn += static_cast<float>(moved.x()) * mouse_degrees_per_pixel;
@@ -128,7 +130,7 @@ Intent Controls::read(float seconds) {
     QCursor::setPos(view_.mapToGlobal(view_.rect().center()));
     mouse_rest_ = QCursor::pos();  // Wayland does not let a program move the pointer.
   }
-  return intent;
+  return {intent, pad};
 }
 
 }  // namespace knell::player

@@ -19,28 +19,33 @@ namespace knell::player {
 /// Turns the keys and mouse of the view, and a game controller, into what the player means to do.
 class Controls : public QObject {
  public:
+  using Act = std::function<void(Action action, bool from_controller)>;
+  struct Intents {
+    Intent keys, controller;
+  };
+
   /// `act` gets each action that is a single press, and `go_to` the station of a digit key.
-  Controls(QWidget& view, const Keys& keys, std::function<void(Action)> act, std::function<void(std::size_t)> go_to);
+  Controls(QWidget& view, const Keys& keys, Act act, std::function<void(std::size_t)> go_to);
 
   /// Once a frame. While another widget has the focus, the controller works that instead.
-  Intent read(float seconds);
+  Intents read(float seconds);
 
  private:
   bool eventFilter(QObject* target, QEvent* event) override;
   bool on_key(const QKeyEvent& event);
-  void press(Action action);
+  void press(Action action, bool from_controller);
   void read_buttons();
   void capture_mouse(bool capture);
   float held(Action action) const;
 
   QWidget& view_;
   const Keys& keys_;
-  std::function<void(Action)> act_;
+  Act act_;
   std::function<void(std::size_t)> go_to_;
   Controller controller_;
   QHash<quint32, Action> held_;       ///< By the key's place, since Shift can change its name while it is down.
   std::optional<QPoint> mouse_rest_;  ///< Where the pointer is put back to while it turns the head.
-  bool jump_ = false;
+  bool key_jump_ = false, controller_jump_ = false;
 };
 
 }  // namespace knell::player

@@ -22,13 +22,15 @@ PlayerWindow::PlayerWindow(Session& session, bool exit_after_tour)
     : session_(session),
       exit_after_tour_(exit_after_tour),
       keys_(QString::fromStdU16String((session.settings_folder() / "keys.ini").u16string())),
-      view_(new WorldView(session)),
+      view_(new WorldView(session, 0)),
+      second_view_(new WorldView(session, 1)),
       guide_(new GuidePanel(session, keys_)),
       panel_(new AudioPanel(session, keys_)),
       side_(new QStackedWidget),
       notice_(wrapping_label("notice")),
       controls_(std::make_unique<Controls>(
-          *view_, keys_, [this](Action action) { act(action); },
+          *view_, keys_,
+          [this](Action action, bool from_controller) { act(action, session_.player_of(from_controller)); },
           [this](std::size_t station) { session_.go_to_station(station); })) {
   setWindowTitle(QFileInfo(QString::fromStdString(session.runner().scene().source)).fileName() + " – knell");
   lay_out();
@@ -59,7 +61,13 @@ void PlayerWindow::lay_out() {
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins({});
   row->setSpacing(0);
-  row->addWidget(view_, 1);
+  auto* views = new QVBoxLayout;
+  views->setSpacing(2);
+  views->addWidget(view_, 1);
+  views->addWidget(second_view_, 1);
+  second_view_->setVisible(session_.is_split());
+  second_view_->setFocusProxy(view_);
+  row->addLayout(views, 1);
   row->addWidget(side_);
 
   notice_->setStyleSheet("background: rgb(21, 24, 30); color: white; padding: 10px; font-size: 12pt");
@@ -105,16 +113,16 @@ void PlayerWindow::step_stations(bool onward) {
   session_.go_to_station(from ? (*from + (onward ? 1 : count - 1)) % count : 0);
 }
 
-void PlayerWindow::act(Action action) {
+void PlayerWindow::act(Action action, std::size_t player) {
   switch (action) {
     case Action::ping:
-      ping(session_.engine());
+      ping(session_.engine(), {.listener = player});
       break;
     case Action::describe:
-      session_.describe();
+      session_.describe(player);
       break;
     case Action::door:
-      session_.use_door();
+      session_.use_door(player);
       break;
     case Action::next_station:
       step_stations(true);
@@ -128,6 +136,12 @@ void PlayerWindow::act(Action action) {
     case Action::panel:
       open_panel(!is_panel_open());
       break;
+    case Action::split:
+      session_.set_split(!session_.is_split());
+      break;
+    case Action::swap:
+      session_.swap_players();
+      break;
     default:
       break;  // The rest move the body.
   }
@@ -138,7 +152,8 @@ void PlayerWindow::frame() {
   if (view_->frames_drawn() > 1 || since_opening_.hasExpired(5000)) session_.start();
   const float seconds = std::min(static_cast<float>(since_frame_.nsecsElapsed()) * 1e-9F, 0.25F);
   since_frame_.restart();
-  session_.step(seconds, controls_->read(seconds));
+  const Controls::Intents intents = controls_->read(seconds);
+  session_.step(seconds, intents.keys, intents.controller);
   if (session_.tour_is_over()) {
     if (exit_after_tour_) return static_cast<void>(close());
     session_.set_touring(false);
@@ -149,6 +164,8 @@ void PlayerWindow::frame() {
   }
   if (session_.notices() != notices_shown_) show_notice();
   view_->update();
+  second_view_->setVisible(session_.is_split());
+  second_view_->update();
   if (++frames_ % 2 == 0) guide_->redraw_plan();
 }
 

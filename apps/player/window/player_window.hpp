@@ -26,6 +26,7 @@ class PlayerWindow : public QWidget {
   ~PlayerWindow() override;
 
   WorldView& view() { return *view_; }
+  WorldView& second_view() { return *second_view_; }
   bool is_panel_open() const;
 
  private:
@@ -36,7 +37,7 @@ class PlayerWindow : public QWidget {
   void frame();
   void refresh();
   void show_notice();
-  void act(Action action);
+  void act(Action action, std::size_t player);
   void step_stations(bool onward);
   void open_panel(bool open);
 
@@ -44,6 +45,7 @@ class PlayerWindow : public QWidget {
   bool exit_after_tour_;
   Keys keys_;
   WorldView* view_;
+  WorldView* second_view_;
   GuidePanel* guide_;
   AudioPanel* panel_;
   QStackedWidget* side_;

@@ -14,10 +14,10 @@ constexpr float source_sight = 25;  // Metres.
 
 }  // namespace
 
-std::vector<Source> nearby_sources(Session& session) {
+std::vector<Source> nearby_sources(Session& session, std::size_t player) {
   const SceneRunner& runner = session.runner();
   const Scene& scene = runner.scene();
-  const Vec3 ears = session.engine().listener().position;
+  const Vec3 ears = session.engine().listener_at(player).get().position;
   std::vector<Source> sources;
   const auto add = [&](std::optional<Vec3> position, const std::string& name, Category category, bool sounding) {
     if (!position || distance(*position, ears) > source_sight) return;
@@ -33,6 +33,10 @@ std::vector<Source> nearby_sources(Session& session) {
   }
   for (std::size_t i = 0; i < scene.walkers.size(); ++i) {
     add(runner.walker(i), scene.walkers[i].name, Category::footsteps, true);
+  }
+  for (std::size_t i = 0; i < session.engine().listener_count(); ++i) {
+    const Vec3 head = session.engine().listener_at(i).get().position;
+    if (i != player) add(head, "Player " + std::to_string(i + 1), Category::voice, false);
   }
   std::ranges::sort(sources, {}, [&](const Source& source) { return distance(source.position, ears); });
   sources.resize(std::min(sources.size(), most_sources));

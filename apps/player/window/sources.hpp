@@ -19,7 +19,7 @@ struct Source {
 };
 
 /// The nearest few, nearest first, so that a crowd does not bury the picture.
-std::vector<Source> nearby_sources(Session& session);
+std::vector<Source> nearby_sources(Session& session, std::size_t player = 0);
 /// The strongest few of the engine's lines.
 std::vector<DebugLine> main_lines(Session& session);
 

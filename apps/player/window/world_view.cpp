@@ -95,13 +95,13 @@ std::vector<MeshTriangle> visible_triangles(Session& session) {
 
 }  // namespace
 
-WorldView::WorldView(Session& session) : session_(session) {
+WorldView::WorldView(Session& session, std::size_t player) : session_(session), player_(player) {
   QSurfaceFormat surface;
   surface.setSamples(4);
   setFormat(surface);
   setFocusPolicy(Qt::StrongFocus);
-  setMinimumSize(320, 240);
-  setAccessibleName("World");
+  setMinimumSize(320, 160);
+  setAccessibleName(player == 0 ? "World" : "World of the second player");
 }
 
 WorldView::~WorldView() {
@@ -113,16 +113,17 @@ WorldView::~WorldView() {
 void WorldView::initializeGL() { renderer_ = std::make_unique<LevelRenderer>(visible_triangles(session_)); }
 
 void WorldView::paintGL() {
-  const Listener listener = session_.engine().listener();
+  const Listener listener = session_.engine().listener_at(player_).get();
   QPainter painter(this);
   painter.beginNativePainting();
   renderer_->draw(listener, session_.runner().moving_triangles(), size() * devicePixelRatioF());
   painter.endNativePainting();
   painter.setRenderHint(QPainter::Antialiasing);
   SceneSketch sketch(painter, listener, size());
-  for (const DebugLine& line : main_lines(session_)) sketch.line(line);
-  for (const Source& source : nearby_sources(session_)) sketch.source(source, session_.runner().time());
-  qt::paint(painter, session_.access().draw(static_cast<float>(width()), static_cast<float>(height())));
+  if (!session_.is_split())
+    for (const DebugLine& line : main_lines(session_)) sketch.line(line);
+  for (const Source& source : nearby_sources(session_, player_)) sketch.source(source, session_.runner().time());
+  qt::paint(painter, session_.access(player_).draw(static_cast<float>(width()), static_cast<float>(height())));
   ++frames_drawn_;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QOpenGLWidget>
+#include <cstddef>
 #include <memory>
 
 namespace knell::player {
@@ -11,7 +12,7 @@ class Session;
 /// The scene in first person, with its sources, the ways that their sound takes, and the visualizer.
 class WorldView : public QOpenGLWidget {
  public:
-  explicit WorldView(Session& session);
+  WorldView(Session& session, std::size_t player);
   ~WorldView() override;
 
   int frames_drawn() const { return frames_drawn_; }
@@ -21,6 +22,7 @@ class WorldView : public QOpenGLWidget {
   void paintGL() override;
 
   Session& session_;
+  std::size_t player_;
   std::unique_ptr<LevelRenderer> renderer_;
   int frames_drawn_ = 0;
 };

@@ -201,3 +201,26 @@ void test_a_metallic_body_is_guessed_to_be_metal(void) {
   OK(knell_guess_material(7800, 0, 1, 0.3F, &material));
   CHECK(material == KNELL_MATERIAL_METAL);
 }
+
+void test_a_second_listener_hears_a_river_through_a_shift_of_the_origin(void) {
+  DESCRIBE(knell_listener, second);
+  second.position = (knell_vec3){900, 0, 0};
+  OK(knell_set_listener_at(engine, 1, &second));
+  REFUSED(knell_set_listener_at(engine, 4, &second), "index");
+  const knell_vec3 river[] = {{904, 0, -500}, {904, 0, 500}};
+  DESCRIBE(knell_play_options, options);
+  options.along = river;
+  options.along_count = 2;
+  play_once(tone(200), &options);
+  run(0.1);
+  OK(knell_shift_origin(engine, (knell_vec3){-900, 0, 0}));
+  run(0.2);
+  NEAR(hypot(amplitude(left, 200), amplitude(right, 200)), 0.25 / 4, 1e-3);
+  const knell_cue* const* cues;
+  size_t count;
+  OK(knell_list_cues_at(engine, 1, &cues, &count));
+  CHECK(count == 1);
+  NEAR(cues[0]->position.x, 4, 1e-3);
+  OK(knell_list_cues(engine, &cues, &count));
+  CHECK(count == 0);
+}

@@ -56,6 +56,25 @@ struct Running {
 
 const std::string stone_floor = R"({"box": {"min": [-20, -1, -20], "max": [20, 0, 20]}, "material": "stone"})";
 
+TEST(SceneListeners, EachMovesByItsNameAndHearsLinesAndVolumes) {
+  Running scene{R"x("listeners": [{"name": "ann"}, {"name": "bob", "position": [400, 0, 0]}],
+    "sounds": {"hum": {"zzfx": "[,0,110,,1,0]", "loop": true}},
+    "emitters": [{"sound": "hum", "along": [[-50, 0, 3], [50, 0, 3]]},
+                 {"sound": "hum", "within": {"min": [410, -5, -5], "max": [430, 5, 5]}}],
+    "timeline": [{"time": 0.1, "move": "bob", "by": [4, 0, 0]}])x"};
+  scene.at(0.3);
+  ASSERT_EQ(scene.engine.listener_count(), 2U);
+  for (const std::size_t listener : {0, 1}) {
+    const auto cues = scene.engine.listener_at(listener).cues();
+    ASSERT_EQ(cues.size(), 1U);
+    EXPECT_NEAR(cues[0].distance, listener == 0 ? 3 : 6, 1e-3);
+  }
+  for (const char* keys : {R"("listener": {}, "listeners": [{}])", R"("listeners": [{}, {}, {}, {}, {}])",
+                           R"("emitters": [{"sound": null, "along": [[0, 0, 0]]}])",
+                           R"("emitters": [{"sound": null, "position": [0, 0, 0], "along": [[0, 0, 0], [1, 0, 0]]}])"})
+    EXPECT_FALSE(parse_scene(std::string{R"({"format": 1, )"} + keys + "}", "a.scene.json")) << keys;
+}
+
 TEST(SceneRunner, MovesAreEvenAndAddUp) {
   Running run{R"("timeline": [{"time": 1, "move": "listener", "by": [4, 0, 0], "over": 2},
                               {"time": 2, "move": "listener", "by": [0, 1, 0]},

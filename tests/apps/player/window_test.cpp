@@ -55,6 +55,22 @@ class PlayerDesk : public Desk {
   }
 };
 
+TEST_F(PlayerDesk, TwoViewsHaveAPlayerEachAndOneMix) {
+  ASSERT_NO_FATAL_FAILURE(open_yard());
+  press("F2");
+  ASSERT_TRUE(soon([&] { return window->second_view().frames_drawn() > 1; }));
+  press("F3");
+  const auto second = [&] { return session->engine().listener_at(1).get().position; };
+  EXPECT_TRUE(hold_until("d", [&] { return second().x > 3.6; }));
+  EXPECT_EQ(ears().position.x, 0);
+  // The hum is now nearer to the second player, and on their left.
+  EXPECT_TRUE(soon([&] { return std::ranges::count(session->access(1).captions(), "Hum (left)") > 0; }));
+  press("F2");
+  EXPECT_EQ(session->engine().listener_count(), 1U);
+  pass(0.3);
+  EXPECT_GT(right_over_left_db(), 6);
+}
+
 TEST_F(PlayerDesk, KeysWalkJumpAndWorkADoorWithStepsOnTheGroundsMaterial) {
   ASSERT_NO_FATAL_FAILURE(open_yard());
   EXPECT_TRUE(hold_until("w", [&] { return ears().position.z < -5.6; }));

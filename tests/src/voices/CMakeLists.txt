@@ -1,0 +1,1 @@
+knell_add_test(voices knell::core knell::mesh)

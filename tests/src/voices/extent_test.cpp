@@ -1,0 +1,65 @@
+#include <gtest/gtest.h>
+
+#include "hut.hpp"
+
+namespace knell::test {
+namespace {
+
+Take heard_in_the_open(const PlayOptions& options, Vec3 listener) {
+  Rig rig{{.air = false}};
+  rig.engine.set_listener({.position = listener});
+  rig.engine.play(looping_tone(240), options);
+  rig.run(0.05);
+  return rig.run(0.05);
+}
+
+double gain_of(const Take& take) { return take.level() / (0.5 / std::numbers::sqrt2); }
+
+TEST(Extent, ItsLevelGoesByTheNearestPoint) {
+  const std::array<Vec3, 3> river{{{0, 0, 0}, {300, 0, 0}, {300, 0, 300}}};
+  EXPECT_NEAR(gain_of(heard_in_the_open({.along = river}, {150, 0, 8})), 1 / 8.0, 1e-3);
+  EXPECT_NEAR(gain_of(heard_in_the_open({.along = river}, {304, 0, 200})), 1 / 4.0, 1e-3);
+  EXPECT_NEAR(gain_of(heard_in_the_open({.position = Vec3{0, 3, 0}, .along = river}, {-4, 0, 0})), 1 / 5.0, 1e-3);
+  const Volume rain{{-200, -5, -200}, {200, 50, 200}};
+  EXPECT_NEAR(gain_of(heard_in_the_open({.within = rain}, {170, 0, 30})), 1, 2e-3);
+  EXPECT_NEAR(gain_of(heard_in_the_open({.within = rain}, {210, 0, 30})), 0.1, 1e-3);
+}
+
+TEST(Extent, ItIsAsWideAsItLooks) {
+  // By 1 / distance², every angle that a line covers counts alike, so its mean direction is sin(half) / half long.
+  for (const float half_length : {1.0F, 20.0F, 2000.0F}) {
+    const std::array<Vec3, 2> line{{{20, 0, -half_length}, {20, 0, half_length}}};
+    const double half = std::atan(half_length / 20);
+    EXPECT_NEAR(balance(heard_in_the_open({.along = line}, {})), std::sin(half) / half, 0.01) << half_length;
+  }
+  EXPECT_GT(balance(heard_in_the_open({.within = Volume{{30, -1, -1}, {32, 1, 1}}}, {})), 0.99);
+  EXPECT_NEAR(balance(heard_in_the_open({.within = Volume{{10, -90, -90}, {90, 90, 90}}}, {})), 0.55, 0.1);
+  EXPECT_NEAR(balance(heard_in_the_open({.within = Volume{{-1, -9, -9}, {90, 9, 9}}}, {})), 0, 0.01);
+}
+
+TEST(Extent, ItNeverFlipsAsTheListenerCrossesItOrWalksBetweenItsArms) {
+  const std::array<Vec3, 4> bend{{{-4, 0, -60}, {-4, 0, 30}, {4, 0, 30}, {4, 0, -60}}};
+  for (const PlayOptions& options :
+       {PlayOptions{.along = bend}, PlayOptions{.within = Volume{{-4, -1, -9}, {4, 1, 9}}}}) {
+    double last = 0;
+    for (int step = -70; step <= 70; ++step) {
+      const double now = balance(heard_in_the_open(options, {static_cast<float>(step) / 10, 0, 0}));
+      if (step > -70) EXPECT_NEAR(now, last, 0.1) << step;
+      last = now;
+    }
+    EXPECT_LT(last, -0.4);
+  }
+}
+
+TEST(Extent, AVolumeThatFillsARoomIsAllRoundInIt) {
+  HutRig rig;
+  rig.engine.acoustics().set_settings({.reverb = false, .echoes = false});
+  rig.engine.set_listener({.position = {-1, 0, 1}});
+  rig.engine.play(looping_noise(), {.within = Volume{{-3, -1.7F, -3}, {3, 1.3F, 3}}});
+  const Take take = rig.run(0.5);
+  EXPECT_NEAR(db(take.level() / rms(white_noise(1))), 0, 1.5);
+  EXPECT_NEAR(balance(take), 0, 0.02);
+}
+
+}  // namespace
+}  // namespace knell::test

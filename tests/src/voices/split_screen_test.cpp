@@ -1,0 +1,98 @@
+#include <gtest/gtest.h>
+
+#include "hut.hpp"
+#include "knell/access.hpp"
+#include "knell/random.hpp"
+
+namespace knell::test {
+namespace {
+
+TEST(SplitScreen, EachSoundIsMixedOnceAsItsNearestListenerWouldHearItAlone) {
+  Random random{7};
+  for (int trial = 0; trial < 20; ++trial) {
+    const auto point = [&] { return Vec3{random.uniform(-40, 40), 0, random.uniform(-40, 40)}; };
+    const Vec3 source = point();
+    std::vector<Listener> players(2 + trial % 3);
+    for (Listener& player : players) player = {.position = point(), .forward = point()};
+    Rig together, alone;
+    for (std::size_t i = 0; i < players.size(); ++i) together.engine.listener_at(i).set(players[i]);
+    alone.engine.set_listener(
+        std::ranges::min(players, {}, [&](const Listener& player) { return distance(player.position, source); }));
+    for (Rig* rig : {&together, &alone}) rig->engine.play(looping_tone(500), {.position = source});
+    EXPECT_EQ(together.run(0.1).interleaved, alone.run(0.1).interleaved) << trial;
+  }
+}
+
+TEST(SplitScreen, PlayersSideBySideMakeItNoLouderAndDoNotPassItToAndFro) {
+  Random random{1};
+  Rig rig{{.air = false, .doppler = false}};
+  rig.engine.play(looping_tone(200), {.position = Vec3{5, 0, 0}});
+  const Take take = rig.run(2, [&](double) {
+    rig.engine.listener_at(0).set({.position = {random.uniform(-0.2F, 0.2F), 0, 0}});
+    rig.engine.listener_at(1).set({.position = {random.uniform(-0.2F, 0.2F), 0, 0}, .forward = Vec3{0, 0, 1}});
+  });
+  EXPECT_NEAR(db(take.level() / (0.1 / std::numbers::sqrt2)), 0, 0.1);
+  EXPECT_GT(std::abs(balance(take)), 0.999);
+}
+
+TEST(SplitScreen, ASoundPassesFromOnePlayerToTheOtherWithNoClickOrDip) {
+  for (const OutputMode mode : {OutputMode::stereo, OutputMode::hrtf}) {
+    Rig rig{{.mode = mode, .air = false}};
+    rig.engine.listener_at(0).set({.position = {-10, 0, 0}});
+    rig.engine.listener_at(1).set({.position = {10, 0, 0}});
+    const Voice voice = rig.engine.play(looping_tone(300), {.position = Vec3{-3, 0, 0}});
+    const auto fly = [&](float from) {
+      return rig.run(0.5,
+                     [&](double time) { rig.engine.set_position(voice, {from + 4 * static_cast<float>(time), 0, 0}); });
+    };
+    EXPECT_GT(balance(fly(-3)), 0.2);
+    const Take crossing = fly(-1), after = fly(1);
+    for (const Take* take : {&crossing, &after}) {
+      // The tone itself has up to 0.0001.
+      EXPECT_LT(largest_kink(take->left()), 3e-4);
+      const auto frame_db = [&](std::size_t at) { return rms_db(std::span{take->interleaved}.subspan(at, 1600)); };
+      for (std::size_t at = 0; at + 3200 <= take->interleaved.size(); at += 1600)
+        EXPECT_NEAR(frame_db(at + 1600), frame_db(at), mode == OutputMode::stereo ? 0.3 : 1);
+    }
+    EXPECT_LT(balance(fly(3)), -0.2);
+  }
+}
+
+TEST(SplitScreen, TheBudgetGoesByAllAndALeaversSoundsGoBack) {
+  Rig rig{{.voices = 1}};
+  rig.engine.listener_at(1).set({.position = {500, 0, 0}});
+  rig.engine.play(looping_tone(300), {.position = Vec3{0, 0, -9}});
+  rig.engine.play(looping_tone(700), {.position = Vec3{500, 0, -2}});
+  EXPECT_NEAR(dominant_hz(rig.run(0.2).left()), 700, 2);
+  rig.engine.set_listener_count(1);
+  rig.run(0.1);
+  EXPECT_NEAR(dominant_hz(rig.run(0.2).left()), 300, 2);
+  rig.engine.listener_at(4).set({});
+  EXPECT_EQ(rig.engine.listener_count(), 1U);
+  EXPECT_EQ(rig.log.size(), 1U);
+}
+
+TEST(SplitScreen, EachPlayerHasTheirOwnCaptionsMarksAndPings) {
+  Rig rig;
+  std::array<Access, 3> screens{Access{rig.engine}, Access{rig.engine}, Access{rig.engine}};
+  for (std::size_t i = 0; i < screens.size(); ++i) {
+    screens[i].set_listener(i);
+    rig.engine.listener_at(i).set({.position = {std::array{-2.0F, 9.0F, 900.0F}[i], 0, 0}});
+  }
+  rig.engine.play(looping_noise(), {.position = Vec3{}, .caption = "Radio"});
+  ping(rig.engine, {.directions = 1, .listener = 2});
+  for (int frame = 0; frame < 8; ++frame) {
+    rig.run(1.0 / 60);
+    for (Access& screen : screens) screen.update(1.0 / 60);
+  }
+  const std::array lines{"Radio (right)", "Radio (left)", "Ping"};
+  for (std::size_t i = 0; i < screens.size(); ++i) {
+    ASSERT_EQ(screens[i].captions().size(), 1U) << i;
+    EXPECT_EQ(screens[i].captions()[0], lines[i]);
+    EXPECT_EQ(screens[i].marks().size(), 1U);
+  }
+  EXPECT_NEAR(rig.engine.listener_at(1).cues()[0].distance, 9, 1e-3);
+}
+
+}  // namespace
+}  // namespace knell::test
