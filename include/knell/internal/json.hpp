@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "knell/category.hpp"
+#include "knell/internal/spelling.hpp"
 #include "knell/math.hpp"
 #include "knell/output.hpp"
 #include "knell/result.hpp"
@@ -171,8 +172,6 @@ class JsonValue {
   const Json* json_;
 };
 
-/// `loop_start` for `loopStart` or `LoopStart`.
-std::string snake_case(std::string_view key);
 /// `LoopStart` for `loop_start`.
 std::string pascal_case(std::string_view key);
 

@@ -104,6 +104,19 @@ TEST(BusChain, EchoesComeToTheSampleWaitThroughAPauseAndGoWithAStop) {
   }
 }
 
+TEST(BusChain, AParentsFilterHoldsForItsChildsReverbAndForNoOther) {
+  const auto tail_db = [](Category category, float cutoff) {
+    Rig rig;
+    rig.engine.acoustics().set_room(RoomPreset::hall);
+    EXPECT_TRUE(rig.engine.bus(Category::voice).set({.high_pass = cutoff}));
+    rig.engine.play(mono_sound(white_noise(0.05)), {.position = Vec3{0, 0, -2}, .category = category});
+    return band_energy_db(between(rig.run(0.6).left(), 0.2, 0.6), 450, 550);
+  };
+  // Two poles, two octaves down.
+  EXPECT_NEAR(tail_db(radio, 2000) - tail_db(radio, 0), -24.2, 1);
+  EXPECT_EQ(tail_db(Category::effects, 2000), tail_db(Category::effects, 0));
+}
+
 TEST(BusChain, EffectsRunInOrder) {
   struct Line final : Effect {
     Line(float times, float plus) : gain(times), offset(plus) {}
