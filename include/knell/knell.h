@@ -592,7 +592,7 @@ KNELL_API knell_result knell_voice_restore(knell_engine* engine, const knell_sou
                                            size_t count, knell_voice* out);
 
 /* ---- Categories, which are the buses. "master" stands for all of them. "music", "ambience", "effects", "impacts",
- * "footsteps", "voice" and "ui" are built in, and any other name of 1 to 31 bytes adds one. */
+ * "footsteps", "voice" and "ui" are built in, and any other name of 1 to 63 bytes adds one. A slash makes a child. */
 
 typedef struct knell_ducking {
   uint32_t struct_size;
