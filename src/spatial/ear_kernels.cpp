@@ -22,9 +22,6 @@ using dsp::HWY_NAMESPACE::Ramp;
 using dsp::HWY_NAMESPACE::splat;
 using dsp::HWY_NAMESPACE::store;
 
-/// Sums kept in registers at a time: enough to hide the latency of a multiply-add.
-constexpr size_t sums = 8;
-
 /// The two may overlap if `to` comes first.
 HWY_INLINE void copy_vectors(const float* from, size_t count, float* to) {
   for (size_t i = 0; i < count; i += lanes) store(load(from + i), to + i);
@@ -57,12 +54,40 @@ HWY_INLINE void delay_piece(const float* HWY_RESTRICT rows, const float* HWY_RES
   }
 }
 
+HWY_INLINE void delay_held(const float* HWY_RESTRICT rows, const float* HWY_RESTRICT in, unsigned delay,
+                           float* HWY_RESTRICT out) {
+  constexpr size_t vectors = EarFeed::held_frames / lanes;
+  const float* taps = rows + delay % DelayTaps::steps_per_sample * DelayTaps::row + 1;
+  in -= delay / DelayTaps::steps_per_sample;
+  Floats sum[vectors];
+  HWY_UNROLL(16)
+  for (int tap = 0; tap < DelayTaps::row - 1; ++tap) {
+    HWY_UNROLL(16)
+    for (size_t i = 0; i < vectors; ++i) {
+      const Floats sample = load(in + i * lanes - tap);
+      sum[i] = tap == 0 ? hn::Mul(sample, splat(taps[0])) : hn::MulAdd(sample, splat(taps[tap]), sum[i]);
+    }
+  }
+  HWY_UNROLL(16)
+  for (size_t i = 0; i < vectors; ++i) store(sum[i], out + i * lanes);
+}
+
 HWY_INLINE void delay_ear(const float* rows, const float* in, int from, int to, float* out) {
   if (from == 0 && to == 0) {
     copy_vectors(in - DelayTaps::latency, quantum, out);
     return;
   }
-  // A fade across an eighth of a sample differs from a true glide by -50 dB at a fifth of the rate.
+  // Steps of a 128th of a sample differ from a true glide by -50 dB at a fifth of the rate.
+  constexpr int pieces_held = quantum / EarFeed::held_frames;
+  if (std::abs(to - from) <= pieces_held * DelayTaps::steps_per_sample / 128) {
+    for (int piece = 0; piece < pieces_held; ++piece) {
+      const int delay = from + (to - from) * (2 * piece + 1) / (2 * pieces_held);
+      const size_t at = piece * EarFeed::held_frames;
+      delay_held(rows, in + at, static_cast<unsigned>(delay), out + at);
+    }
+    return;
+  }
+  // A fade across an eighth of a sample does no worse.
   int pieces = 1;
   size_t frames = quantum;
   while (pieces < DelayTaps::most_pieces && std::abs(to - from) > pieces * DelayTaps::steps_per_sample / 8) {
@@ -101,64 +126,69 @@ void delay_ears(const float* rows, EarFeed* feeds, size_t count) {
   }
 }
 
-void weigh_ear(const EarFeed* feeds, size_t count, size_t ear, const FilterLines& lines) {
-  for (size_t start = 0; start < quantum; start += sums * lanes) {
+/// Two filters and four vectors at a time, so that each load of a sample or a weight serves several sums.
+template <bool Held>
+HWY_INLINE void weigh_ear(std::span<const EarFeed* const> feeds, size_t ear, size_t filters,
+                          const EarWeights (*held)[quantum / EarFeed::held_frames], float* lines) {
+  constexpr size_t vectors = 4;
+  for (size_t start = 0; start < quantum; start += vectors * lanes) {
     const Floats frames = hn::Add(load(counting_floats), splat(static_cast<float>(start)));
-    for (size_t filter = 0; filter < lines.count; ++filter) {
-      float* line = lines.first + filter * lines.stride() + lines.taps + start;
-      const size_t index = ear * EarTable::filter_count + filter;
-      Floats sum[sums];
+    for (size_t filter = ear * EarTable::filter_count; filter < ear * EarTable::filter_count + filters; filter += 2) {
+      float* line = lines + filter * quantum + start;
+      Floats sum[2][vectors];
       HWY_UNROLL(16)
-      for (size_t i = 0; i < sums; ++i) sum[i] = load(line + i * lanes);
-      for (const EarFeed* feed = feeds; feed != feeds + count; ++feed) {
-        const float* in = feed->ears[ear].data() + start;
-        const Floats slope = splat(feed->slope[index]), step = hn::Mul(slope, splat(lanes));
-        Floats weight = hn::MulAdd(frames, slope, splat(feed->from[index]));
+      for (size_t i = 0; i < 2 * vectors; ++i)
+        sum[i / vectors][i % vectors] = load(line + i / vectors * quantum + i % vectors * lanes);
+      for (size_t f = 0; f < feeds.size(); ++f) {
+        Floats in[vectors];
         HWY_UNROLL(16)
-        for (size_t i = 0; i < sums; ++i) {
-          sum[i] = hn::MulAdd(load(in + i * lanes), weight, sum[i]);
-          weight = hn::Add(weight, step);
+        for (size_t i = 0; i < vectors; ++i) in[i] = load(feeds[f]->ears[ear].data() + start + i * lanes);
+        HWY_FENCE;  // Or g++ loads them twice.
+        HWY_UNROLL(16)
+        for (size_t k = 0; k < 2; ++k) {
+          if constexpr (Held) {
+            const EarWeights* steps = &held[f][start / EarFeed::held_frames];
+            HWY_UNROLL(16)
+            for (size_t i = 0; i < vectors; ++i)
+              sum[k][i] = hn::MulAdd(in[i], splat(steps[i * lanes / EarFeed::held_frames][filter + k]), sum[k][i]);
+          } else {
+            const Floats slope = splat(feeds[f]->slope[filter + k]), step = hn::Mul(slope, splat(lanes));
+            Floats weight = hn::MulAdd(frames, slope, splat(feeds[f]->from[filter + k]));
+            HWY_UNROLL(16)
+            for (size_t i = 0; i < vectors; ++i, weight = hn::Add(weight, step))
+              sum[k][i] = hn::MulAdd(in[i], weight, sum[k][i]);
+          }
         }
       }
       HWY_UNROLL(16)
-      for (size_t i = 0; i < sums; ++i) store(sum[i], line + i * lanes);
+      for (size_t i = 0; i < 2 * vectors; ++i)
+        store(sum[i / vectors][i % vectors], line + i / vectors * quantum + i % vectors * lanes);
     }
   }
 }
 
-/// Taps that are one vector apart read the same inputs, so taking them in pairs halves the unaligned loads.
-HWY_INLINE void convolve_line(const float* in, const float* filter, size_t taps, Floats (&sum)[sums]) {
-  for (size_t group = 0; group < taps; group += 2 * lanes) {
-    for (size_t tap = group; tap < group + lanes; ++tap) {
-      const Floats early = splat(filter[tap]), late = splat(filter[tap + lanes]);
-      Floats older = load(in - tap - lanes);
+void weigh_feeds(std::span<const EarFeed> feeds, size_t filters, float* lines) {
+  constexpr size_t steps = quantum / EarFeed::held_frames;
+  const EarFeed *slow[most_feeds], *quick[most_feeds];
+  alignas(64) EarWeights held[most_feeds][steps];
+  size_t slow_count = 0, quick_count = 0;
+  for (const EarFeed& feed : feeds) {
+    if (!feed.is_slow) {
+      quick[quick_count++] = &feed;
+      continue;
+    }
+    HWY_UNROLL(16)
+    for (size_t step = 0; step < steps; ++step) {
+      const Floats middle = splat((static_cast<float>(step) + 0.5F) * EarFeed::held_frames);
       HWY_UNROLL(16)
-      for (size_t i = 0; i < sums; ++i) {
-        // Adding zero keeps g++ from loading it again for its second use.
-        const Floats newer = hn::Add(load(in - tap + i * lanes), splat(0));
-        sum[i] = hn::MulAdd(newer, early, hn::MulAdd(older, late, sum[i]));
-        older = newer;
-      }
+      for (size_t i = 0; i < feed.from.size(); i += lanes)
+        store(hn::MulAdd(load(&feed.slope[i]), middle, load(&feed.from[i])), &held[slow_count][step][i]);
     }
+    slow[slow_count++] = &feed;
   }
-}
-
-void convolve_ear(const FilterLines& lines, const float* filters, float* out) {
-  for (size_t start = 0; start < quantum; start += sums * lanes) {
-    Floats sum[sums];
-    HWY_UNROLL(16)
-    for (Floats& part : sum) part = splat(0);
-    for (size_t filter = 0; filter < lines.count; ++filter) {
-      const float* in = lines.first + filter * lines.stride() + lines.taps + start;
-      convolve_line(in, filters + filter * lines.taps, lines.taps, sum);
-    }
-    HWY_UNROLL(16)
-    for (size_t i = 0; i < sums; ++i) store(hn::Add(sum[i], load(out + start + i * lanes)), out + start + i * lanes);
-  }
-  for (size_t filter = 0; filter < lines.count; ++filter) {
-    float* line = lines.first + filter * lines.stride();
-    copy_vectors(line + quantum, lines.taps, line);
-    for (size_t i = 0; i < quantum; i += lanes) store(splat(0), line + lines.taps + i);
+  for (size_t ear = 0; ear < 2; ++ear) {
+    if (slow_count > 0) weigh_ear<true>({slow, slow_count}, ear, filters, held, lines);
+    if (quick_count > 0) weigh_ear<false>({quick, quick_count}, ear, filters, held, lines);
   }
 }
 
@@ -171,8 +201,7 @@ namespace knell::spatial {
 HWY_EXPORT(load_feed);
 HWY_EXPORT(glide_weights);
 HWY_EXPORT(delay_ears);
-HWY_EXPORT(weigh_ear);
-HWY_EXPORT(convolve_ear);
+HWY_EXPORT(weigh_feeds);
 
 void load_feed(const float* in, std::span<float> history, EarFeed& feed) {
   HWY_DYNAMIC_DISPATCH(load_feed)(in, history.data(), history.size(), feed.samples);
@@ -186,12 +215,8 @@ void delay_ears(const DelayTaps& taps, std::span<EarFeed> feeds) {
   HWY_DYNAMIC_DISPATCH(delay_ears)(taps.rows.data(), feeds.data(), feeds.size());
 }
 
-void weigh_ear(std::span<const EarFeed> feeds, std::size_t ear, const FilterLines& lines) {
-  HWY_DYNAMIC_DISPATCH(weigh_ear)(feeds.data(), feeds.size(), ear, lines);
-}
-
-void convolve_ear(const FilterLines& lines, const float* filters, float* out) {
-  HWY_DYNAMIC_DISPATCH(convolve_ear)(lines, filters, out);
+void weigh_feeds(std::span<const EarFeed> feeds, std::size_t filters, float* lines) {
+  HWY_DYNAMIC_DISPATCH(weigh_feeds)(feeds, filters, lines);
 }
 
 }  // namespace knell::spatial

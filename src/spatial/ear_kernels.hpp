@@ -30,7 +30,14 @@ struct alignas(64) EarFeed {
   EarWeights from{}, slope{};  ///< The slope is for each sample.
   float* samples = nullptr;    ///< A quantum, with room for the source's history before it.
   std::array<int, 2> delay_from{}, delay_to{};
+  /// It turns so slowly that its weights can move in steps of `held_frames`, with errors 60 dB down.
+  bool is_slow = false;
+
+  static constexpr std::size_t held_frames = 32;
 };
+
+/// That the functions below take at a time.
+inline constexpr std::size_t most_feeds = 8;
 
 /// Copies a quantum and its history into the feed, and brings the history up to date. The history is a multiple of 16
 /// floats, and at least `DelayTaps::row` more than the longest delay.
@@ -42,21 +49,7 @@ void glide_weights(EarWeights& weights, const EarWeights& wanted, float share, E
 /// Makes each feed's two ears from its samples.
 void delay_ears(const DelayTaps& taps, std::span<EarFeed> feeds);
 
-/// The inputs of one ear's filters: for each, `taps` floats of history and then the quantum being summed.
-struct FilterLines {
-  float* first;
-  std::size_t count, taps;
-
-  /// A filter's length is a multiple of this.
-  static constexpr std::size_t tap_group = 32;
-  /// The extra floats spread the lines over the cache's sets.
-  constexpr std::size_t stride() const { return taps + dsp::quantum + 16; }
-};
-
-/// Adds each feed's ear (0 is left) to that ear's lines.
-void weigh_ear(std::span<const EarFeed> feeds, std::size_t ear, const FilterLines& lines);
-
-/// Adds one quantum of every line through its filter to `out`, and readies the lines for the next.
-void convolve_ear(const FilterLines& lines, const float* filters, float* out);
+/// Adds each feed's ears to the lines of `EarConvolver::process()`, of which an even number of `filters` are in use.
+void weigh_feeds(std::span<const EarFeed> feeds, std::size_t filters, float* lines);
 
 }  // namespace knell::spatial

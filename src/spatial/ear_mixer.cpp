@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "dsp/instruction_set.hpp"
 #include "spatial/sinc.hpp"
@@ -12,6 +13,10 @@ namespace {
 
 /// The least time in which a source crosses from one side to the other. Any faster, and the delay's glide would chirp.
 constexpr float crossing_seconds = 0.03F;
+/// Radians in a quantum. A source that turns by less looks up its response only every few quanta, and glides there.
+constexpr float slow_turn = 0.003F;
+constexpr int slow_quanta = 4;
+static_assert(EarTable::filter_count == EarConvolver::most_filters);
 
 DelayTaps make_delay_taps() {
   DelayTaps taps{std::vector<float>(DelayTaps::steps_per_sample * DelayTaps::row + 1)};
@@ -36,10 +41,8 @@ Status EarMixer::prepare(const SpatializerSetup& setup) {
   if (!filters) return filters.error();
   dsp::running_target();
 
-  filter_count_ = filters->size();
-  taps_ = dsp::next_multiple(filters->front().size(), FilterLines::tap_group);
-  filters_.assign(filter_count_ * taps_, 0);
-  for (std::size_t i = 0; i < filter_count_; ++i) std::ranges::copy((*filters)[i], &filters_[i * taps_]);
+  filter_count_ = dsp::next_multiple(filters->size(), 2);
+  convolver_ = EarConvolver{*filters};
 
   const auto rate = static_cast<float>(setup.rate);
   delay_taps_ = make_delay_taps();
@@ -52,28 +55,23 @@ Status EarMixer::prepare(const SpatializerSetup& setup) {
   sources_.assign(setup.sources, {});
   ringing_.assign(setup.buses, 0);
   waiting_ = 0;
-  const std::size_t line_floats = 2 * setup.buses * filter_count_ * FilterLines{nullptr, 0, taps_}.stride();
-  const std::size_t feed_floats = feeds_.size() * (history_ + dsp::quantum);
-  memory_.assign(dsp::floats_per_cache_line + feed_floats + setup.sources * history_ + line_floats, 0);
-  void* start = memory_.data();
-  std::size_t space = memory_.size() * sizeof(float);
-  auto* next = static_cast<float*>(std::align(dsp::floats_per_cache_line * sizeof(float), 1, start, space));
-  for (EarFeed& feed : feeds_) {
-    feed.samples = next + history_;
-    next = feed.samples + dsp::quantum;
-  }
-  histories_ = next;
-  lines_ = histories_ + setup.sources * history_;
+  samples_.assign(feeds_.size() * (history_ + dsp::quantum), 0);
+  for (std::size_t i = 0; i < feeds_.size(); ++i)
+    feeds_[i].samples = &samples_[i * (history_ + dsp::quantum) + history_];
+  histories_.assign(setup.sources * history_, 0);
+  tails_.assign(setup.buses * convolver_.tail_floats(), 0);
+  lines_.assign(2 * EarConvolver::most_filters * dsp::quantum, 0);
   return {};
 }
 
 void EarMixer::add(const SpatialBlock& block, const SpatialBus& bus) {
   Source& source = sources_[block.source];
-  const std::span history{histories_ + block.source * history_, history_};
+  const std::span history{&histories_[block.source * history_], history_};
   if (block.first) {
     std::ranges::fill(history, 0.0F);
-    source.response = response_to(block, source);
-    source.aim = block.direction * (1 - block.spread);
+    source.response = source.goal = response_to(block, source);
+    source.aim = source.given = source.goal_aim = block.direction * (1 - block.spread);
+    source.quanta_to_goal = 0;
     source.delays = delays_of(source);
   }
   EarFeed& feed = feeds_[waiting_];
@@ -93,8 +91,7 @@ void EarMixer::finish(const SpatialBus& bus) {
   if (waiting_ > 0) sum_feeds(bus.index);
   if (ringing_[bus.index] == 0) return;
   --ringing_[bus.index];
-  convolve_ear(lines_of(bus.index, 0), filters_.data(), bus.left.data());
-  convolve_ear(lines_of(bus.index, 1), filters_.data(), bus.right.data());
+  convolver_.process(lines_.data(), &tails_[bus.index * convolver_.tail_floats()], bus.left.data(), bus.right.data());
 }
 
 EarResponse EarMixer::response_to(const SpatialBlock& block, Source& source) const {
@@ -110,17 +107,21 @@ EarResponse EarMixer::response_to(const SpatialBlock& block, Source& source) con
 
 void EarMixer::steer(const SpatialBlock& block, Source& source, EarFeed& feed) const {
   const Vec3 aim = block.direction * (1 - block.spread);
-  EarResponse& now = source.response;
-  if (aim == source.aim) {
-    glide_weights(now.weights, now.weights, 0, feed);
-    return;
+  const float speed = distance(aim, std::exchange(source.given, aim)), gap = distance(aim, source.aim);
+  feed.is_slow = speed < slow_turn && gap < 2 * slow_quanta * slow_turn;
+  float share = 0;
+  if (gap > 0 && (source.quanta_to_goal == 0 || !feed.is_slow)) {
+    source.goal = response_to(block, source);
+    source.goal_aim = aim;
+    source.quanta_to_goal = feed.is_slow ? slow_quanta : 1;
   }
-  const float gap = distance(aim, source.aim);
-  const float share = gap > fastest_turn_ ? fastest_turn_ / gap : 1;
-  const EarResponse wanted = response_to(block, source);
-  glide_weights(now.weights, wanted.weights, share, feed);
-  now.delay += (wanted.delay - now.delay) * share;
-  source.aim = share < 1 ? lerp(source.aim, aim, share) : aim;
+  if (source.quanta_to_goal > 0) share = 1 / static_cast<float>(source.quanta_to_goal--);
+  if (gap > fastest_turn_) share *= fastest_turn_ / gap;
+
+  EarResponse& now = source.response;
+  glide_weights(now.weights, source.goal.weights, share, feed);
+  now.delay += (source.goal.delay - now.delay) * share;
+  source.aim = share < 1 ? lerp(source.aim, source.goal_aim, share) : source.goal_aim;
 }
 
 std::array<int, 2> EarMixer::delays_of(const Source& source) const {
@@ -129,17 +130,11 @@ std::array<int, 2> EarMixer::delays_of(const Source& source) const {
   return {std::max(held, 0), std::max(-held, 0)};
 }
 
-FilterLines EarMixer::lines_of(std::size_t bus, std::size_t ear) const {
-  FilterLines lines{lines_, filter_count_, taps_};
-  lines.first += (2 * bus + ear) * lines.count * lines.stride();
-  return lines;
-}
-
 void EarMixer::sum_feeds(std::size_t bus) {
   delay_ears(delay_taps_, {feeds_.data(), waiting_});
-  for (std::size_t ear = 0; ear < 2; ++ear) weigh_ear({feeds_.data(), waiting_}, ear, lines_of(bus, ear));
+  weigh_feeds({feeds_.data(), waiting_}, filter_count_, lines_.data());
   waiting_ = 0;
-  ringing_[bus] = 1 + dsp::next_multiple(taps_, dsp::quantum) / dsp::quantum;
+  ringing_[bus] = 1 + convolver_.tail_quanta();
 }
 
 }  // namespace knell::spatial

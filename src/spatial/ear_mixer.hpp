@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "knell/spatializer.hpp"
+#include "spatial/ear_convolver.hpp"
 #include "spatial/ear_kernels.hpp"
 #include "spatial/ear_model.hpp"
 
@@ -26,8 +27,11 @@ class EarMixer final : public Spatializer {
 
  private:
   struct Source {
-    EarResponse response{};
-    Vec3 aim{};  ///< The direction that `response` stands for, shortened by spread.
+    EarResponse response{}, goal{};
+    /// Directions shortened by spread: that which `response` stands for, and that of the last block.
+    Vec3 aim{}, given{};
+    Vec3 goal_aim{};
+    int quanta_to_goal = 0;
     std::array<int, 2> delays{};
     std::uint32_t hint = 0;
   };
@@ -36,25 +40,24 @@ class EarMixer final : public Spatializer {
   /// Moves the source one quantum toward the block's direction, and gives the feed that glide.
   void steer(const SpatialBlock& block, Source& source, EarFeed& feed) const;
   std::array<int, 2> delays_of(const Source& source) const;
-  FilterLines lines_of(std::size_t bus, std::size_t ear) const;
   void sum_feeds(std::size_t bus);
 
   std::unique_ptr<const EarModel> model_;
   DelayTaps delay_taps_;
-  std::vector<float> filters_;
-  std::size_t filter_count_ = 0, taps_ = 0, history_ = 0;
+  EarConvolver convolver_;
+  std::size_t filter_count_ = 0, history_ = 0;
   float steps_per_second_ = 0;
   int longest_steps_ = 0;
   float fastest_turn_ = 0;  ///< How far an aim moves in one quantum.
 
   std::vector<Source> sources_;
-  std::vector<std::size_t> ringing_;  ///< For each bus, the quanta until its filters fall silent.
-  std::vector<float> memory_;         ///< Holds the feeds' samples and the two below, aligned.
-  float *histories_ = nullptr, *lines_ = nullptr;
+  std::vector<std::size_t> ringing_;                ///< For each bus, the quanta until its filters fall silent.
+  dsp::AlignedFloats samples_, histories_, tails_;  ///< For each feed, source and bus.
+  dsp::AlignedFloats lines_;                        ///< The filters' inputs, for the bus being mixed.
 
   /// Sources are summed several at a time, so that each line is loaded and stored once for all of them. The wait also
   /// lets a feed's stores finish before the delay's unaligned loads, which would stall on them.
-  std::array<EarFeed, 8> feeds_{};
+  std::array<EarFeed, most_feeds> feeds_{};
   std::size_t waiting_ = 0;
 };
 

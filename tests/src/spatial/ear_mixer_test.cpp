@@ -58,7 +58,7 @@ TEST_P(BothEars, ReachTheNearerEarWithinAFifthOfAMillisecond) {
 
 TEST_P(BothEars, LeaveAFullySpreadSourceFlatAndTheSameInBothEars) {
   const EarSignals ears = test::click_from(*prepared(), {0, 0, 0});
-  EXPECT_EQ(ears.left, ears.right);
+  EXPECT_LT(test::largest_difference(ears.left, ears.right), 1e-6);
   for (const double level : test::third_octaves_db(ears.left)) EXPECT_NEAR(level, -3.01, 0.01);
 }
 
@@ -82,6 +82,15 @@ TEST_P(BothEars, CircleWithoutZipperNoise) {
     const double spill = spill_db(ears.left, hz);
     std::cout << "Spill from " << hz << " Hz: " << spill << " dB\n";
     EXPECT_LT(spill, -55);
+  }
+}
+
+TEST_P(BothEars, DriftWithoutZipperNoise) {
+  for (const double degrees_a_second : {10, 60, 70}) {
+    for (const double hz : {3000.0, 8000.0}) {
+      const auto drift = [&](double time) { return test::direction_at(degrees_a_second * time - 20, 15); };
+      EXPECT_LT(spill_db(test::spatialize(*prepared(), test::sine(hz, 0.6), drift).left, hz), -55) << degrees_a_second;
+    }
   }
 }
 
