@@ -1,5 +1,7 @@
 // Starts, stops, releases and parameter changes, and how they wait for a frame, a beat, a bar or an end.
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -27,7 +29,7 @@ void VoiceManager::change(const Change& change, const UpdateTime& time) {
   (same != waits_.end() ? *same : waits_.emplace_back()).change = change;
 }
 
-void VoiceManager::resolve_waits(const UpdateTime& time) {
+HWY_NOINLINE void VoiceManager::resolve_waits(const UpdateTime& time) {
   std::size_t kept = 0;
   for (Wait& wait : waits_) {
     if (wait.change.voice && voices_.find(wait.change.voice) == nullptr) continue;

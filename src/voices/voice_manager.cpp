@@ -78,7 +78,8 @@ VoiceManager::VoiceManager(int most_playing, int most_mixed, const Shared& share
   markers_.reserve(1024);
 }
 
-// This and `assign()` are flattened, since they take each voice through many small steps.
+// This and `assign()` are flattened, since they take each voice through many small steps. Whatever they call that is
+// large or rare must be HWY_NOINLINE, in any file: a unity build would otherwise take minutes to inline it all.
 HWY_FLATTEN void VoiceManager::listen(const UpdateTime& time, const Listeners& listeners, AcousticModel& acoustics) {
   ++update_;
   listeners_ = &listeners;
@@ -126,7 +127,7 @@ HWY_NOINLINE bool VoiceManager::load(VoiceState& voice, const UpdateTime& time) 
     return voice.is_cut() ? !content.is_made() : !time.may_wait && !content.make_unless_busy();
   };
   if (std::ranges::any_of(voice.layers, is_busy)) {
-    if (voice.is_cut() && voice.owned == 0) voices_.end(voice, voice.stopped_by);
+    if (voice.is_cut()) cut(voice, voice.stopped_by);
     return false;
   }
   // Repeats count as they start.
@@ -137,7 +138,7 @@ HWY_NOINLINE bool VoiceManager::load(VoiceState& voice, const UpdateTime& time) 
     const auto& sound = *layer.sound;
     // After the first failure there is nothing more to say, and saying it would allocate.
     if (sound->content->has_reported_failure() || !load_and_report(*sound, logger_)) {
-      voices_.end(voice, Ending::failed);
+      cut(voice, Ending::failed);
       return false;
     }
     layer.playhead = Playhead::at_start_of(sound, time.rate);
@@ -318,11 +319,8 @@ void VoiceManager::offer(VoiceState& voice, const UpdateTime& time) {
     const auto& counted = voice.counts_as != nullptr ? *voice.counts_as : voice.sound;
     if (!voice.admitted && due && !admit(counted, std::max(voice.start_frame, time.now), time, &voice)) {
       ranker_.forget_last();
-      close_tracks(voice);
       stats_.started -= voice.owner == nullptr ? 1 : 0;
-      voice.stopped_by = Ending::too_soon;
-      voice.stop_time = 0;
-      if (voice.owned == 0) voices_.end(voice, Ending::too_soon);
+      cut(voice, Ending::too_soon);
     }
     voice.admitted = voice.admitted || due;
     return;
@@ -357,6 +355,10 @@ HWY_FLATTEN void VoiceManager::assign(const UpdateTime& time, const Listeners& l
     stats_.started += voice.owner != nullptr && has_just_begun(voice) ? 1 : 0;
   }
   stats_.peak_mixed = std::max(stats_.peak_mixed, stats_.mixed);
+  if (!markers_.empty()) order_markers(time);
+}
+
+HWY_NOINLINE void VoiceManager::order_markers(const UpdateTime& time) {
   std::ranges::sort(markers_, {}, [](const MarkerEvent& event) {
     return std::tuple{event.frame, event.voice.index, event.kind, event.name.data()};
   });
@@ -386,7 +388,11 @@ void VoiceManager::take_arrival(Heard& heard, const UpdateTime& time) {
     }
   }
   // How late it arrives is settled once it is due.
-  if (voice.judged || voice.is_restored) return;
+  if (!voice.judged && !voice.is_restored) delay_by_its_way(heard, time);
+}
+
+HWY_NOINLINE void VoiceManager::delay_by_its_way(Heard& heard, const UpdateTime& time) {
+  VoiceState& voice = *heard.voice;
   const double travel = std::round(double{heard.travel_seconds(acoustics_->face().settings().physical)} * time.rate);
   if (travel == voice.travel || (voice.begun() && !has_just_begun(voice))) return;
   voice.travel = travel;
@@ -421,6 +427,13 @@ void VoiceManager::close_tracks(VoiceState& voice) {
   for (Layer& layer : voice.layers) tracks_.close(layer.playhead);
   voice.mixed = false;
   if (std::exchange(voice.doppler, 1.0F) != 1) set_steps(voice);
+}
+
+HWY_NOINLINE void VoiceManager::cut(VoiceState& voice, Ending why) {
+  for (Layer& layer : voice.layers) tracks_.close(layer.playhead);
+  voice.stopped_by = why;
+  voice.stop_time = 0;
+  if (voice.owned == 0) voices_.end(voice, why);
 }
 
 void VoiceManager::lose(const Heard& heard) {

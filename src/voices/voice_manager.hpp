@@ -104,6 +104,10 @@ class VoiceManager {
   void offer(VoiceState& voice, const UpdateTime& time);
   void keep_within_layer_budget(const UpdateTime& time);
   void take_arrival(Heard& heard, const UpdateTime& time);
+  void delay_by_its_way(Heard& heard, const UpdateTime& time);
+  void order_markers(const UpdateTime& time);
+  /// Ends it now, or as soon as the voices that it owns have ended.
+  void cut(VoiceState& voice, Ending why);
   void lose(const Heard& heard);
   void win(const Heard& heard, const UpdateTime& time, const VoicePanner& panner, bool doppler);
   void close_tracks(VoiceState& voice);

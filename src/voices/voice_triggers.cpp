@@ -1,5 +1,7 @@
 // One play after another: repeats, release layers, and the limits on how closely plays may crowd.
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -29,7 +31,7 @@ VoiceState* VoiceManager::add_owned(VoiceState& owner, std::size_t trigger) {
   return &voice;
 }
 
-void VoiceManager::follow_owner(VoiceState& voice) {
+HWY_NOINLINE void VoiceManager::follow_owner(VoiceState& voice) {
   const VoiceState& owner = *voice.owner;
   Emitter emitter = owner.emitter;
   emitter.position += voice.scattered_by;
@@ -63,7 +65,7 @@ void VoiceManager::follow_owner(VoiceState& voice) {
     voice.stop_time = 0;
 }
 
-void VoiceManager::fire_triggers(VoiceState& voice, const UpdateTime& time) {
+HWY_NOINLINE void VoiceManager::fire_triggers(VoiceState& voice, const UpdateTime& time) {
   if (voice.awaiting) return;
   const BusClock& clock = categories_.clock(voice.bus);
   const double origin = *voice.start_time - voice.skipped;  // Of its sound's time.
@@ -128,7 +130,7 @@ void VoiceManager::fire(VoiceState& owner, std::size_t trigger, double start, co
   voice->scattered_by = {radius * std::cos(angle), 0, radius * std::sin(angle)};
 }
 
-void VoiceManager::leave_loops(VoiceState& voice, const UpdateTime& time) {
+HWY_NOINLINE void VoiceManager::leave_loops(VoiceState& voice, const UpdateTime& time) {
   const std::uint64_t frame = voice.frame_at(categories_.clock(voice.bus), *voice.release_time);
   for (Layer& layer : voice.layers) {
     Playhead& playhead = layer.playhead;
@@ -140,8 +142,8 @@ void VoiceManager::leave_loops(VoiceState& voice, const UpdateTime& time) {
   }
 }
 
-bool VoiceManager::admit(const SoundHistory::Definition& sound, std::uint64_t start, const UpdateTime& time,
-                         const VoiceState* self) {
+HWY_NOINLINE bool VoiceManager::admit(const SoundHistory::Definition& sound, std::uint64_t start,
+                                      const UpdateTime& time, const VoiceState* self) {
   // One that began out of earshot and has come nearer is no new play.
   const bool is_new = self == nullptr || !self->begun() || has_just_begun(*self);
   if (is_new && !history_.admit(sound, start, time.rate)) return false;
