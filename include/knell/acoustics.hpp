@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "knell/falloff.hpp"
@@ -62,6 +64,26 @@ struct Hearing {
   bool round_corner = false;
 };
 
+/// Something that characters may hear. It need not be playing.
+struct Noise {
+  Vec3 position{};
+  BodyId body = 0;  ///< That makes it, and so does not muffle it.
+};
+
+/// A place that only asks, such as a guard's ears.
+struct Hearer {
+  Vec3 position{};
+  BodyId body = 0;
+};
+
+struct NoiseHeard {
+  /// All that arrives in the 1 kHz octave, reverb included, against the same noise 1 m away in the open.
+  float gain_db = -200;
+  Vec3 direction{};      ///< From the hearer towards where it seems to come from: the door, if that is the way.
+  float distance = 0;    ///< Along the way that it travels.
+  bool muffled = false;  ///< It comes through a wall.
+};
+
 struct DebugLine {
   enum class Kind : std::uint8_t {
     clear,    ///< From the listener to a sound in sight.
@@ -76,9 +98,9 @@ struct DebugLine {
 };
 
 struct RayStats {
-  std::uint64_t total = 0;  ///< All of them, those outside the budget too.
-  int last_update = 0;      ///< Those that count against the budget.
-  int peak_per_update = 0;  ///< Likewise.
+  std::uint64_t total = 0;  ///< All that were cast for the mix and by `propagation()`.
+  int last_update = 0;      ///< In it and the job before it, settling and new sounds' first checks included.
+  int peak_per_update = 0;  ///< The most of those.
 };
 
 /// The amplitude, 0 to 1, that passes in a straight line from `source`, made by `body`, to `listener`.
@@ -86,7 +108,7 @@ using WallQuery = std::function<float(Vec3 listener, Vec3 source, BodyId body)>;
 
 class AcousticModel;
 
-/// What `Engine::acoustics()` returns. Call it from the game's thread, except for `run_job()`.
+/// What `Engine::acoustics()` returns. Call it from the game's thread, except for `run_job()` and `heard_by()`.
 class Acoustics {
  public:
   explicit Acoustics(AcousticModel& model) : model_(model) {}
@@ -109,10 +131,13 @@ class Acoustics {
   /// Any thread, once after each update. Its results are heard from the next update that finds it finished.
   void run_job();
 
-  /// The listener's room, as of the last update.
-  Room room() const;
-  /// How loud a point is and by which way, with nothing playing. It casts some tens of rays, and waits for a job.
-  Hearing hear(Vec3 position, const DistanceCurve& curve = {}, BodyId body = 0);
+  /// A listener's room, as of the last update.
+  Room room(std::size_t listener = 0) const;
+  /// How loud a point's first arrival is at a listener and by which way, with nothing playing.
+  Hearing hear(Vec3 position, const DistanceCurve& curve = {}, BodyId body = 0, std::size_t listener = 0) const;
+  /// Writes how each hearer hears a noise. It needs no listener and no update, may be called from any thread, and never
+  /// changes what is rendered. The first question about a place takes milliseconds, as it does for `hear()`.
+  void heard_by(const Noise& noise, std::span<const Hearer> hearers, std::span<NoiseHeard> answers) const;
   /// Searches as hard as settling does and measures the point's room, which takes milliseconds: it is for tools.
   Propagation propagation(Vec3 position, BodyId body = 0);
   /// For every sound in earshot, and the room's echoes and openings.

@@ -34,14 +34,14 @@ class AcousticModel {
   void set_unhurried(bool on);
 
   /// Writes one arrival for each source, in the same order. Every number must be finite.
-  void update(float seconds, const AcousticListener& listener, std::span<const AcousticSource> sources,
-              std::span<Arrival> arrivals);
   /// For one listener or more, up to `max_acoustic_listeners`. A listener keeps its place in the list.
   void update(float seconds, std::span<const AcousticListener> listeners, std::span<const AcousticSource> sources,
               std::span<Arrival> arrivals);
   const RoomMix& room_mix() const;
   /// From 0 under open sky to 1, as of the last update.
   float indoors(std::size_t listener) const;
+  /// The same for any point, by a few dozen rays.
+  float indoors_at(Vec3 position) const;
   /// That listener's room, in the game's space.
   Room room(std::size_t listener) const;
   /// A rough first arrival at `source.listener`, for the cues of those whom a sound is not mixed for. It casts a few
@@ -49,6 +49,8 @@ class AcousticModel {
   Arrival estimate(const AcousticSource& source) const;
   /// The game has added `offset` to every position, those of its geometry too.
   void shift_origin(Vec3 offset);
+  /// Whether what stood round the first listener in the last update now stands about so much further on.
+  bool level_has_moved_by(Vec3 offset) const;
 
   /// In the game's space, for `Engine::propagation()`. If the source was in the last update, its path is the one being
   /// heard; otherwise it is looked for now.

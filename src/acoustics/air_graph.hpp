@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,73 +14,91 @@ namespace knell::acoustics {
 
 using NodeId = std::uint16_t;
 
-/// Points in the air, links between those that see each other, and each one's distance from the listener along them.
-/// It casts no rays itself.
+/// Nodes below `max_cells` are the centres of cells, and the rest are corners that ways bend round.
+inline constexpr std::size_t max_cells = 768, max_nodes = 2048;
+inline constexpr NodeId no_node = max_nodes;
+
+constexpr bool is_corner(NodeId node) { return node >= max_cells; }
+
+/// The one set of points in the air, and links between those that see each other. It casts no rays itself.
 class AirGraph {
  public:
-  static constexpr std::size_t capacity = 1024;
-  static constexpr NodeId no_node = capacity;
-
   struct Link {
     NodeId to = no_node;
     float length = 0;
-  };
-  struct Node {
-    FixedList<Link, 23> links{};
-    float openness = 0;      ///< The mean length of rays cast from it.
-    std::uint32_t rays = 0;  ///< How many that is.
-    double last_used = 0;
-    bool is_corner = false;  ///< It was a tight bend of some way.
   };
   struct Near {
     float distance_squared = 0;
     NodeId node = no_node;
   };
+  enum class Kinds : std::uint8_t { cells, corners, both };
 
-  AirGraph();
-  void clear();
+  AirGraph() : links_(max_nodes) {}
 
-  std::size_t size() const { return size_; }
-  bool full() const { return size_ == capacity; }
+  /// None if that kind is full. A cell owns surfaces out to `radius`.
+  std::optional<NodeId> add_cell(Vec3 position, float radius) { return add(cells_, position, radius); }
+  std::optional<NodeId> add_corner(Vec3 position) { return add(corners_, position, 0); }
+  void remove(NodeId node);
+  bool has(NodeId node) const { return node < max_nodes && x_[node] != absent; }
   Vec3 position(NodeId node) const { return {x_[node], y_[node], z_[node]}; }
-  Node& operator[](NodeId node) { return nodes_[node]; }
+  /// One past the highest cell that there has been.
+  NodeId cells_end() const { return cells_.end; }
+  NodeId corners_end() const { return corners_.end; }
 
-  /// There must be room.
-  NodeId add(Vec3 position, float openness, double now);
+  std::span<const Link> links(NodeId node) const { return links_[node]; }
+  bool linked(NodeId a, NodeId b) const;
   void link(NodeId a, NodeId b);
   void unlink(NodeId a, NodeId b);
-  bool linked(NodeId a, NodeId b) const;
-  /// Removes those that are furthest from the listener and longest unused, which renumbers the rest.
-  void thin_out(Vec3 listener, double now);
+  /// Changes whenever a link does.
+  std::uint32_t revision() const { return revision_; }
 
-  /// Starts the search afresh. Distances count from the nodes that are then passed to `see_from_listener()`.
-  void forget_listener();
-  void see_from_listener(NodeId node, float distance);
-  /// Brings `cost()` and `parent()` up to date with every change so far.
-  void search();
-  /// Metres from the listener, or `endless`.
-  float cost(NodeId node) const { return costs_[node]; }
-  /// The next node towards the listener, or `no_node` for one that the listener sees.
-  NodeId parent(NodeId node) const { return parents_[node]; }
-
-  /// In no order. Valid until the next call of this or `nearest()`.
-  std::span<Near> within(Vec3 point, float radius);
+  /// Those within `radius`, or within `own_radii` times their own, in no order. Valid until the next such call.
+  std::span<Near> within(Vec3 point, float radius, Kinds kinds, float own_radii = 0);
   /// Nearest first.
   std::span<Near> nearest(Vec3 point, std::size_t count);
 
  private:
-  void offer(NodeId node, float cost, NodeId parent);
-  void reroute(NodeId first);
-  void remove(NodeId node);
-  void make_room_for_link(NodeId node);
+  static constexpr float absent = 1e18F;
 
-  std::size_t size_ = 0;
-  std::array<float, capacity> x_{}, y_{}, z_{}, costs_{}, from_listener_{};
-  std::array<NodeId, capacity> parents_{};
-  std::array<Near, capacity> near_{};
-  std::vector<Node> nodes_;
+  struct Range {
+    NodeId first, end, limit;
+  };
+
+  static std::array<float, max_nodes> nowhere();
+  std::optional<NodeId> add(Range& range, Vec3 position, float radius);
+
+  Range cells_{0, 0, max_cells}, corners_{max_cells, max_cells, max_nodes};
+  std::array<float, max_nodes> x_ = nowhere(), y_{}, z_{}, radii_squared_{};
+  std::vector<FixedList<Link, 23>> links_;
+  std::array<Near, max_nodes> near_{};
+  std::uint32_t revision_ = 0;
+};
+
+/// Shortest routes over the graph from one place, by Dijkstra's method.
+class RouteTree {
+ public:
+  RouteTree();
+
+  /// `starts` are the nodes that the place sees.
+  void search(const AirGraph& graph, std::span<const AirGraph::Link> starts);
+  /// The length of the shortest route between two nodes, by A*, or `endless` if that is over `longest`.
+  float length_between(const AirGraph& graph, NodeId from, NodeId to, float longest);
+
+  /// Metres from the place, or `endless`.
+  float cost(NodeId node) const { return costs_[node]; }
+  /// The next node towards the place, or `no_node` for one that it sees.
+  NodeId parent(NodeId node) const { return parents_[node]; }
+  /// How many nodes the last search reached.
+  std::size_t size() const { return reached_.size(); }
+
+ private:
+  template <class Rest>
+  void run(const AirGraph& graph, std::span<const AirGraph::Link> starts, NodeId goal, float longest, Rest rest);
+
+  std::array<float, max_nodes + 1> costs_{};
+  std::array<NodeId, max_nodes + 1> parents_{};
+  FixedList<NodeId, max_nodes> reached_;
   std::vector<std::uint64_t> frontier_;  ///< A heap of costs' bits above node ids.
-  bool stale_ = false;                   ///< Only a whole search can mend the costs.
 };
 
 }  // namespace knell::acoustics

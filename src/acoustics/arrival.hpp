@@ -15,7 +15,6 @@ namespace knell {
 /// The cutoff of a sound that nothing dulls. At this, no filter is wanted.
 inline constexpr float clear_cutoff_hz = 18000;
 inline constexpr std::size_t max_acoustic_listeners = 4;
-inline constexpr std::size_t max_other_rooms = 4;
 /// Reverbs, shared by all listeners. One listener uses at most `max_reverbs_alone` of them.
 inline constexpr std::size_t max_reverbs = 8, max_reverbs_alone = 5;
 inline constexpr std::size_t max_echoes = 8;
@@ -46,13 +45,10 @@ struct ReverbSend {
 /// How a sound reaches its listener, without air loss on the first arrival. Doppler should follow the sound's true
 /// position, not this one.
 struct Arrival {
-  Vec3 position{};     ///< Where it seems to come from: the door, if that is the path.
-  float distance = 0;  ///< Metres travelled, which also set its delay. Never less than the straight line.
-  float gain = 1;      ///< One figure for `bands`, to rank and describe it by.
-  float cutoff_hz = clear_cutoff_hz;
+  Vec3 position{};       ///< Where it seems to come from: the door, if that is the path.
+  float distance = 0;    ///< Metres travelled, which also set its delay. Never less than the straight line.
+  float gain = 1;        ///< One figure for `bands`, to rank and describe it by.
   bool muffled = false;  ///< It comes mostly through a wall.
-  std::int8_t other_room = -1;
-  float other_share = 0;
 
   /// The first 10 ms has the amplitude `curve.gain(distance) * bands[octave]`. A near floor or wall takes it over 1.
   Bands bands = all_bands(1);
@@ -82,12 +78,6 @@ struct RoomReverb {
   std::uint8_t listener = 0;
 };
 
-struct OtherRoom {
-  RoomTail tail{};
-  Vec3 direction{0, 0, -1};
-  float spread = 0;
-};
-
 struct EchoTap {
   float delay = 0;           ///< Seconds after the first arrival, up to 0.5.
   float gain = 0;            ///< 0 for a free slot. A slot goes through 0 before it serves another wall.
@@ -98,8 +88,6 @@ struct EchoTap {
 using EarlyReflections = std::array<EchoTap, max_echoes>;
 
 struct RoomMix {
-  RoomTail here{};
-  std::array<OtherRoom, max_other_rooms> others{};
   std::array<EchoTap, max_echoes> echoes{};  ///< Those of a room that is set by hand, which all sounds share.
   std::array<RoomReverb, max_reverbs> reverbs{};
   std::array<EarlyReflections, max_reflected_sounds> reflections{};

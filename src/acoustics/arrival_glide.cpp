@@ -1,78 +1,103 @@
 #include "acoustics/arrival_glide.hpp"
 
 #include <algorithm>
-
-#include "acoustics/vectors.hpp"
+#include <cmath>
 
 namespace knell::acoustics {
-namespace {
 
-/// The rest of a sound from another room rings in the listener's, having come in.
-constexpr float share_in_own_room = 0.85F;
+void ArrivalGlide::advance(Vec3 listener, const AcousticSource& source, const Finding& finding, float share,
+                           Arrival& arrival) {
+  // A glide from near silence would leap by tens of decibels in its first step.
+  const float most_rise = share == 1 ? endless : 2.5F;
+  for (std::size_t band = 0; band < band_count; ++band)
+    glide(bands_[band], std::min(finding.bands[band], (bands_[band] + 1e-3F) * most_rise), share);
+  glide(round_, finding.round, share);
+  glide(detour_, finding.detour, share);
+  glide(nearer_, finding.nearer, share);
+  glide(spread_, finding.spread, share);
+  glide(indoors_, finding.indoors, share);
+  glide(swerve_, finding.swerve, share);
 
-}  // namespace
-
-ArrivalGlide::Blend ArrivalGlide::blend_of(Vec3 listener, const AcousticSource& source, float straight,
-                                           const Finding& finding) {
-  const Muffling walls = finding.through_walls;
-  Blend blend{walls.gain, walls.cutoff_hz};
-  if (finding.clarity == 0 || walls.gain == 1) return blend;
-  const float to_bend = distance(listener, finding.first_bend);
-  const float length =
-      std::max(to_bend + finding.between_bends + distance(finding.last_bend, source.position), straight);
-  const float way_gain = finding.clarity * source.curve.gain(length) / (source.curve.gain(straight) + 1e-12F);
-  // The way takes over wholly once it is as loud as the wall, and begins to at half of that.
-  blend.round = smoothstep(2 * way_gain / (walls.gain + 1e-12F) - 1);
-  blend.gain = std::max(walls.gain, way_gain);
-  blend.cutoff_hz += blend.round * std::max(Muffling::of(finding.clarity).cutoff_hz - walls.cutoff_hz, 0.0F);
-  blend.detour = blend.round * (length - straight);
-  blend.nearer = blend.round * (straight - to_bend);
-  blend.swerve =
-      ((finding.first_bend - listener) / (to_bend + 1e-6F) - (source.position - listener) / (straight + 1e-6F)) *
-      blend.round;
-  return blend;
-}
-
-void ArrivalGlide::advance_room(std::int8_t slot, float share) {
-  if (share == 1 || room_share_ == 0) room_slot_ = slot;
-  glide(room_share_, room_slot_ == slot && slot >= 0 ? share_in_own_room : 0, share);
-  if (room_slot_ != slot && room_share_ < 0.02F) room_share_ = 0;
-}
-
-Arrival ArrivalGlide::advance(Vec3 listener, const AcousticSource& source, const Finding& finding,
-                              const AcousticSettings& settings, float share) {
   const float straight = distance(listener, source.position);
-  const bool is_clear = finding.through_walls.gain == 1 && finding.through_walls.cutoff_hz == clear_cutoff_hz;
-  if (is_clear && finding.room_slot < 0 && room_slot_ < 0 && now_ == Blend{}) return {source.position, straight};
-  Blend target = blend_of(listener, source, straight, finding);
-  if (!settings.occlusion && !source.transmission)
-    target = {.round = target.round, .nearer = target.nearer, .swerve = target.swerve};
-  advance_room(settings.reverb ? finding.room_slot : std::int8_t{-1}, share);
-  if (now_ != target) {
-    // A glide from near silence would leap by tens of decibels in its first step.
-    const float most_rise = share == 1 ? endless : 1.8F;
-    target.gain = std::min(target.gain, (now_.gain + 1e-4F) * most_rise);
-    target.cutoff_hz = std::min(target.cutoff_hz, now_.cutoff_hz * most_rise);
-    for (float Blend::* part : {&Blend::gain, &Blend::round, &Blend::detour, &Blend::nearer}) {
-      glide(now_.*part, target.*part, share);
+  arrival.position = source.position;
+  arrival.distance = straight;
+  if (swerve_ != Vec3{} || nearer_ != 0) {
+    const Vec3 direction = (source.position - listener) / (straight + 1e-6F);
+    arrival.position = listener + normalized(direction + swerve_, direction) * std::max(straight - nearer_, 0.1F);
+  }
+  float scale = 1;
+  if (detour_ > 0) {
+    // While gliding, the longer distance can lie past the sound's range; the level must hold all the same.
+    const float near_gain = source.curve.gain(straight), far_gain = source.curve.gain(straight + detour_);
+    if (far_gain * 8 > near_gain * bands_[0]) {
+      arrival.distance += detour_;
+      scale = near_gain / far_gain;
     }
-    const float cutoff_gap = (now_.cutoff_hz - target.cutoff_hz) * (1 - share);
-    now_.cutoff_hz = target.cutoff_hz + (std::abs(cutoff_gap) > 1 ? cutoff_gap : 0);
-    glide(now_.swerve, target.swerve, share);
   }
+  for (std::size_t band = 0; band < band_count; ++band) arrival.bands[band] = bands_[band] * scale;
+  arrival.gain = std::max(arrival.bands[0], arrival.bands[2]);
+  arrival.muffled = finding.is_walled && bands_[0] < 0.9F && round_ < 0.5F;
+  arrival.spread = spread_;
+  arrival.indoors = indoors_;
+  arrival.at_listeners = finding.at_listeners;
+}
 
-  const bool is_muffled = now_.gain < 0.9F && now_.round < 0.5F;
-  Arrival arrival{source.position, straight, now_.gain, now_.cutoff_hz, is_muffled, room_slot_, room_share_};
-  if (now_.round == 0) return arrival;
-  const Vec3 direction = (source.position - listener) / (straight + 1e-6F);
-  arrival.position = listener + normalized(direction + now_.swerve, direction) * std::max(straight - now_.nearer, 0.1F);
-  // While gliding, the longer distance can lie past the sound's range; the level must hold all the same.
-  const float level = now_.gain * source.curve.gain(straight), far_gain = source.curve.gain(straight + now_.detour);
-  if (far_gain * 2 > level) {
-    arrival.distance += now_.detour;
-    arrival.gain = level / far_gain;
+void ArrivalGlide::advance_sends(int reverb, float send, float share, Arrival& arrival) {
+  const auto is_wanted = [&](const ReverbSend& any) { return any.reverb == reverb; };
+  auto wanted = std::ranges::find_if(sends_, is_wanted);
+  if (wanted == sends_.end() && reverb >= 0) {
+    wanted = share == 1 ? sends_.begin() : std::ranges::find(sends_, 0.0F, &ReverbSend::gain);
+    if (wanted != sends_.end()) wanted->reverb = static_cast<std::uint8_t>(reverb);
   }
-  return arrival;
+  for (auto any = sends_.begin(); any != sends_.end(); ++any) {
+    // Two reverbs add by energy.
+    if (any != wanted && any->gain == 0) continue;
+    const float energy = squared(any->gain) * (1 - share) + (any == wanted ? squared(send) * share : 0);
+    any->gain = energy > (any == wanted ? 1e-16F : 1e-3F * squared(send) + 1e-8F) ? std::sqrt(energy) : 0;
+  }
+  arrival.sends = sends_;
+}
+
+void glide_reverb(RoomReverb& reverb, const RoomReverb& target, float share) {
+  // A reverb that is silent has no decay to glide from.
+  const float own_share = reverb.tail.wet == 0 ? 1 : share;
+  glide(reverb.tail.wet, target.tail.wet, share);
+  reverb.listener = target.listener;
+  if (target.tail.wet == 0) return;
+  for (std::size_t band = 0; band < band_count; ++band) {
+    glide(reverb.tail.rt60[band], target.tail.rt60[band], own_share);
+    glide(reverb.colour[band], target.colour[band], own_share);
+  }
+  glide(reverb.tail.pre_delay, target.tail.pre_delay, own_share);
+  Vec3 pull = reverb.direction * (1 - reverb.spread);
+  glide(pull, target.direction * (1 - target.spread), own_share);
+  reverb.direction = normalized(pull);
+  reverb.spread = std::clamp(1 - length(pull), 0.0F, 1.0F);
+}
+
+void glide_taps(std::array<EchoTap, max_echoes>& taps, std::span<const EchoTap> targets, float share) {
+  FixedList<EchoTap, max_echoes> unplaced;
+  for (const EchoTap& echo : targets) unplaced.push_back(echo);
+  std::array<bool, max_echoes> is_free{};
+  for (std::size_t slot = 0; slot < max_echoes; ++slot) {
+    EchoTap& tap = taps[slot];
+    is_free[slot] = tap.gain == 0;
+    if (is_free[slot]) continue;
+    const auto same_wall = std::ranges::find_if(unplaced, [&](const EchoTap& echo) {
+      return dot(echo.direction, tap.direction) > 0.94F && std::abs(echo.delay - tap.delay) < 0.012F;
+    });
+    if (same_wall == unplaced.end()) {
+      tap.gain = tap.gain > 1e-4F ? tap.gain * (1 - share) : 0;
+      continue;
+    }
+    tap = {same_wall->delay, std::lerp(tap.gain, same_wall->gain, share), same_wall->direction};
+    unplaced.erase(static_cast<std::size_t>(same_wall - unplaced.begin()));
+  }
+  for (std::size_t slot = 0; slot < max_echoes && !unplaced.empty(); ++slot) {
+    if (!is_free[slot]) continue;
+    taps[slot] = {unplaced[0].delay, unplaced[0].gain * share, unplaced[0].direction};
+    unplaced.erase(0);
+  }
 }
 
 }  // namespace knell::acoustics

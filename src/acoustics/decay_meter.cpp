@@ -12,14 +12,6 @@ namespace {
 constexpr float free_paths_per_mark = 0.75F;
 constexpr float most_probes_remembered = 40;
 
-/// A real stone cell's tail is some 11 dB above the direct sound at a metre, which would drown speech and steps. This
-/// keeps the order of rooms, from how much energy bounces again and again, but never passes 0.5. Under open sky little
-/// of that energy comes back.
-float held_down_wet(float late_energy, float size, float enclosure) {
-  const float ringing = std::max(late_energy - 0.01F, 0.0F);
-  return 0.5F * enclosure * squared(enclosure) * std::sqrt(ringing / (ringing + 6) / (1 + squared(size / 30)));
-}
-
 float mean_free_path(const DecayTally& tally) { return tally.hits > 0 ? tally.metres / tally.hits : 0; }
 
 /// Outdoors the curve is drawn out by rays that skim far over the ground and never come back. So the decay is held to
@@ -32,10 +24,9 @@ float longest_decay_under_sky(const DecayTally& tally) {
 
 }  // namespace
 
-bool DecayMeter::step(RayCaster& rays, const Surfaces& surfaces, Random& random, Vec3 origin,
-                      const Doorways& doorways) {
+bool DecayMeter::step(RayCaster& rays, Random& random, Vec3 origin, const Doorways& doorways) {
   if (!probe_.is_running()) probe_.start(origin, doorways, metres_per_mark_, random);
-  if (probe_.step(rays, surfaces, random)) {
+  if (probe_.step(rays, random)) {
     // The first probe starts again as soon as it knows that its marks do not suit the room.
     if (!is_sized_ && probe_.has_sized_room()) {
       is_sized_ = true;
@@ -59,10 +50,9 @@ bool DecayMeter::space_marks_for(float size) {
   return true;
 }
 
-void DecayMeter::settle(RayCaster& rays, const Surfaces& surfaces, Random& random, Vec3 origin,
-                        const Doorways& doorways, int probes) {
+void DecayMeter::settle(RayCaster& rays, Random& random, Vec3 origin, const Doorways& doorways, int probes) {
   *this = {};
-  for (int done = 0; done < probes;) done += step(rays, surfaces, random, origin, doorways) ? 1 : 0;
+  for (int done = 0; done < probes;) done += step(rays, random, origin, doorways) ? 1 : 0;
   work_out_figures(1);
 }
 
@@ -116,21 +106,18 @@ void DecayMeter::count_votes(float share) {
 }
 
 void DecayMeter::work_out_figures(float share) {
-  const RoomTail before = figures_.tail;
+  const Bands before = figures_.rt60;
   figures_ = {.enclosure = mean_.first_hits, .size = mean_free_path(mean_)};
   if (mean_.first_hits > 0.01F && !votes_.empty()) {
     figures_.material = std::ranges::max(votes_, {}, &Vote::share).material;
   }
   // In a field nothing bounces twice.
   if (mean_.hits - mean_.first_hits < 0.05F) return;
-  RoomTail& tail = figures_.tail;
-  tail = {.rt60 = decay_times(mean_.curve, metres_per_mark_),
-          .wet = held_down_wet(mean_.late_energy, figures_.size, figures_.enclosure),
-          .pre_delay = std::min(figures_.size / speed_of_sound, 0.1F)};
-  for (float& seconds : tail.rt60) seconds = std::min(seconds, longest_decay_under_sky(mean_));
+  figures_.rt60 = decay_times(mean_.curve, metres_per_mark_);
+  for (float& seconds : figures_.rt60) seconds = std::min(seconds, longest_decay_under_sky(mean_));
   // Where a few long-lived rays set the decay, even their mean is restless, so the result is smoothed once more.
-  for (std::size_t band = 0; band < band_count && before.wet > 0; ++band) {
-    tail.rt60[band] = std::lerp(before.rt60[band], tail.rt60[band], std::min(3 * share, 1.0F));
+  for (std::size_t band = 0; band < band_count && before[band] > 0; ++band) {
+    figures_.rt60[band] = std::lerp(before[band], figures_.rt60[band], std::min(3 * share, 1.0F));
   }
 }
 

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <optional>
 
-#include "acoustics/arrival.hpp"
 #include "acoustics/decay_probe.hpp"
 
 namespace knell::acoustics {
@@ -12,7 +11,7 @@ namespace knell::acoustics {
 inline constexpr int probes_to_settle_room = 20;
 
 struct RoomFigures {
-  RoomTail tail{};
+  Bands rt60{};  ///< Zero where there is no tail.
   float enclosure = 0;
   float size = 0;  ///< The mean free path.
   std::optional<Material> material{};
@@ -25,10 +24,9 @@ Bands decay_times(const DecayCurve& curve, float metres_per_mark);
 class DecayMeter {
  public:
   /// Casts one ray. True if that ends a probe.
-  bool step(RayCaster& rays, const Surfaces& surfaces, Random& random, Vec3 origin, const Doorways& doorways);
+  bool step(RayCaster& rays, Random& random, Vec3 origin, const Doorways& doorways);
   /// Forgets the past, and takes so many probes with no pause.
-  void settle(RayCaster& rays, const Surfaces& surfaces, Random& random, Vec3 origin, const Doorways& doorways,
-              int probes);
+  void settle(RayCaster& rays, Random& random, Vec3 origin, const Doorways& doorways, int probes);
 
   bool has_figures() const { return weight_ > 0; }
   const RoomFigures& figures() const { return figures_; }

@@ -10,7 +10,6 @@
 namespace knell::acoustics {
 namespace {
 
-constexpr float longest_flight = 300;  // Metres.
 /// A ray that is caught in a crack falls behind, rather than use up the budget.
 constexpr int most_bounces_a_stage = 24;
 constexpr float spent_energy = 1e-8F;
@@ -38,8 +37,8 @@ void DecayProbe::start(Vec3 origin, const Doorways& doorways, float metres_per_m
   }
 }
 
-bool DecayProbe::step(RayCaster& rays, const Surfaces& surfaces, Random& random) {
-  advance(walkers_[current_], rays, surfaces, random);
+bool DecayProbe::step(RayCaster& rays, Random& random) {
+  advance(walkers_[current_], rays, random);
   ++stage_bounces_;
   while (is_running() && (walkers_[current_].mark > stage_end_ || stage_bounces_ == most_bounces_a_stage)) {
     stage_bounces_ = 0;
@@ -77,8 +76,8 @@ void DecayProbe::count_hit(Walker& walker, const RayHit& hit, const Surface& sur
   }
 }
 
-void DecayProbe::advance(Walker& walker, RayCaster& rays, const Surfaces& surfaces, Random& random) {
-  const RayHit hit = rays.cast(walker.position, walker.direction, longest_flight);
+void DecayProbe::advance(Walker& walker, RayCaster& rays, Random& random) {
+  const RayHit hit = rays.cast(walker.position, walker.direction, longest_ray);
   if (!hit) {
     if (walker.bounces > 0 && stage_end_ == marks_per_stage) tally_.escapes += 1.0F / walker_count;
     walker.mark = decay_marks + 1;
@@ -89,7 +88,7 @@ void DecayProbe::advance(Walker& walker, RayCaster& rays, const Surfaces& surfac
     walker.mark = decay_marks + 1;
     return;
   }
-  const Surface& surface = surfaces[hit.material];
+  const Surface& surface = rays.surfaces()[hit.material];
   count_hit(walker, hit, surface);
   // Backing off along the ray stays in the air even in a tight corner.
   const Vec3 normal = facing(hit.normal, walker.direction);

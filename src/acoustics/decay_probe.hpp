@@ -33,7 +33,7 @@ class DecayProbe {
   /// A ray that leaves by a door is lost, as through Sabine's open window: the next room has a reverb of its own.
   void start(Vec3 origin, const Doorways& doorways, float metres_per_mark, Random& random);
   /// Casts one ray. False if that ends the probe.
-  bool step(RayCaster& rays, const Surfaces& surfaces, Random& random);
+  bool step(RayCaster& rays, Random& random);
 
   bool is_running() const { return !walkers_.empty(); }
   /// The tally's hits and metres are final.
@@ -54,7 +54,7 @@ class DecayProbe {
     int bounces = 0;
   };
 
-  void advance(Walker& walker, RayCaster& rays, const Surfaces& surfaces, Random& random);
+  void advance(Walker& walker, RayCaster& rays, Random& random);
   void count_first_hit(const RayHit& hit);
   void count_hit(Walker& walker, const RayHit& hit, const Surface& surface);
   std::array<float, walker_count> importances() const;

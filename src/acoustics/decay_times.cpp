@@ -6,10 +6,7 @@
 namespace knell::acoustics {
 namespace {
 
-/// ISO 9613-1 at 20 °C and 50 % humidity.
-constexpr Bands air_loss_db_per_km{0.44F, 1.31F, 2.73F, 4.66F, 9.89F, 29.7F, 105};
-constexpr float nepers_per_db = 0.23025851F;  // Of energy.
-constexpr float longest_decay = 60;           // Seconds.
+constexpr float longest_decay = 60;  // Seconds.
 
 /// The logarithm of Schroeder's backward integral, as a function of marks.
 class BackwardIntegral {
@@ -76,7 +73,7 @@ float without_other_rooms(float marks, float energy_at_fourth_mark) {
 Bands decay_times(const DecayCurve& curve, float metres_per_mark) {
   Bands times{};
   for (std::size_t band = 0; band < band_count; ++band) {
-    const float air_loss = air_loss_db_per_km[band] / 1000 * nepers_per_db * metres_per_mark;
+    const float air_loss = air_nepers_per_metre(band) * metres_per_mark;
     const float marks = 60 * nepers_per_db / fitted_fall(BackwardIntegral{curve, band, air_loss});
     times[band] =
         std::min(without_other_rooms(marks, curve[4][band]) * metres_per_mark / speed_of_sound, longest_decay);

@@ -16,13 +16,13 @@ RayHit RayCaster::ask_geometry(const Ray& ray) {
     return hit;
   }
   --left_;
-  ++total_;
+  ++count_;
   if (converts_) {
-    const Ray in_game{space_.to_game(ray.origin), space_.direction_to_game(ray.direction),
-                      ray.length / space_.metres_per_unit, ray.ignore};
+    const Ray in_game{to_game(ray.origin), direction_to_game(ray.direction), ray.length / space_.metres_per_unit,
+                      ray.ignore};
     geometry_->cast({&in_game, 1}, {&hit, 1});
     hit.distance *= space_.metres_per_unit;
-    hit.normal = space_.direction_to_engine(hit.normal);
+    hit.normal = frame_.direction_from_world(space_.direction_to_engine(hit.normal));
   } else {
     geometry_->cast({&ray, 1}, {&hit, 1});
   }
@@ -38,13 +38,41 @@ RayHit RayCaster::ask_geometry(const Ray& ray) {
   return hit;
 }
 
-RayHit RayCaster::cast(Vec3 origin, Vec3 direction, float length) {
+RayHit RayCaster::cast_past_bodies(Vec3 origin, Vec3 direction, float length) {
   RayHit hit = ask_geometry({origin, direction, length, listener_body_ != 0 ? listener_body_ : source_body_});
   // A ray can ignore only one body, so it is taken up again where it meets the other.
   for (int pass = 0; pass < 3 && hit.body != 0 && (hit.body == source_body_ || hit.body == listener_body_); ++pass) {
     const float gone = std::max(hit.distance - 0.002F, 0.0F);
     hit = ask_geometry({origin + direction * gone, direction, length - gone, hit.body});
     hit.distance += gone;
+  }
+  return hit;
+}
+
+RayHit RayCaster::cast(Vec3 origin, Vec3 direction, float length) {
+  RayHit hit = cast_past_bodies(origin, direction, length);
+  // The stride is longer inside a solid hedge, where some hosts answer with a hit at no distance.
+  float stride = 0.002F;
+  for (int layer = 0; layer < 40 && hit && !refused_ && surfaces_[hit.material].is_porous; ++layer) {
+    thicket_ = {thicket_.layers + 1, hit.material};
+    const float gone = hit.distance + stride;
+    if (gone >= length) return {};
+    hit = cast_past_bodies(origin + direction * gone, direction, length - gone);
+    stride = hit.distance == 0 ? 0.1F : 0.002F * static_cast<float>(layer + 1);
+    hit.distance += gone;
+  }
+  return hit;
+}
+
+RayHit RayCaster::cast_at_either_side(Vec3 origin, Vec3 direction, float length) {
+  RayHit hit = cast(origin, direction, length);
+  float reach = std::min(hit.distance - past_the_point, 100.0F);
+  for (int sheets = 0; sheets < 3 && expects_one_sided_sheets() && reach > 0; ++sheets) {
+    const RayHit behind = cast(origin + direction * reach, -direction, reach);
+    if (!behind) break;
+    hit = behind;
+    hit.distance = reach - behind.distance;
+    reach = hit.distance - past_the_point;
   }
   return hit;
 }

@@ -12,13 +12,13 @@ namespace {
 constexpr std::size_t points_measured_alone = 16;
 constexpr float least_sharing_reach = 1, most_sharing_reach = 8;  // Metres.
 
-RoomFigures measure_room_at(RayCaster& rays, const Surfaces& surfaces, Vec3 position) {
+RoomFigures measure_room_at(RayCaster& rays, Vec3 position) {
   Surroundings around;
-  around.settle(rays, surfaces, position, rounds_to_settle);
+  around.settle(rays, position, rounds_to_settle);
   DecayMeter meter;
   // Its own generator keeps the engine's sequence the same whatever is asked.
   Random random;
-  meter.settle(rays, surfaces, random, position, around.layout().doorways, probes_to_settle_room);
+  meter.settle(rays, random, position, around.layout().doorways, probes_to_settle_room);
   return meter.figures();
 }
 
@@ -60,13 +60,12 @@ const RoomSurvey::Measured* RoomSurvey::neighbour_of(RayCaster& rays, const Outl
   return found == measured_.end() ? nullptr : &*found;
 }
 
-RoomFigures RoomSurvey::room_at(RayCaster& rays, const Surfaces& surfaces, Vec3 position, BodyId body) {
+RoomFigures RoomSurvey::room_at(RayCaster& rays, Vec3 position, BodyId body) {
   rays.swap_source_body(body);
   const Outlook outlook{rays, position};
   const Measured* found = neighbour_of(rays, outlook, body);
   if (found == nullptr)
-    found =
-        &measured_.emplace_back(Measured{outlook, body, measure_room_at(rays, surfaces, outlook.clear_of_walls(rays))});
+    found = &measured_.emplace_back(Measured{outlook, body, measure_room_at(rays, outlook.clear_of_walls(rays))});
   rays.swap_source_body(0);
   return found->figures;
 }

@@ -11,7 +11,7 @@ namespace knell::acoustics {
 /// a point shares the figures of a measured one that is near it in the same room.
 class RoomSurvey {
  public:
-  RoomFigures room_at(RayCaster& rays, const Surfaces& surfaces, Vec3 position, BodyId body);
+  RoomFigures room_at(RayCaster& rays, Vec3 position, BodyId body);
   /// For whenever the level may have changed.
   void forget() { measured_.clear(); }
 

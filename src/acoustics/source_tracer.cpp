@@ -1,209 +1,243 @@
 #include "acoustics/source_tracer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
 namespace knell::acoustics {
 namespace {
 
-constexpr float clarity_straight_through = 0.95F, clarity_round_u_turn = 0.4F;
-
-/// Makes rays skip a sound's body while it is being worked on.
-class SkippedBody {
- public:
-  SkippedBody(RayCaster& rays, BodyId body) : rays_(rays), before_(rays.swap_source_body(body)) {}
-  ~SkippedBody() { rays_.swap_source_body(before_); }
-  SkippedBody(const SkippedBody&) = delete;
-  SkippedBody& operator=(const SkippedBody&) = delete;
-
- private:
-  RayCaster& rays_;
-  BodyId before_;
-};
-
-Vec3 place_in_air(const Track& track) { return track.position + track.route.lift; }
-
-/// Beside a door jamb, one step turns the way round.
-bool may_have_swung(const Way& way, Vec3 listener) {
-  return distance_squared(way.points[0].at, listener) > squared(0.17F) * distance_squared(way.points[1].at, listener);
-}
+constexpr int looks_a_visit = 4, looks_at_first = 24;
 
 }  // namespace
 
-Muffling TraceContext::muffling(const WallScan& scan, Vec3 from, Vec3 source, BodyId body) const {
-  if (!wall_query) return scan.walls.empty() ? Muffling{} : muffling_of(scan, surfaces);
-  const float answer = wall_query(rays.space().to_game(from), rays.space().to_game(source), body);
-  return Muffling::of(answer > 0 ? std::min(answer, 1.0F) : 0);
+float gain_over_inverse_law(const DistanceCurve& curve, float length, float amplitude) {
+  return std::min(std::max(length, curve.min_distance < 1 ? curve.min_distance : 1) * curve.gain(length),
+                  std::max(1 / (amplitude + 1e-9F), 1.0F));
 }
 
-void SourceTracer::visit(Track& track, bool is_foreground) {
-  const bool was_hidden = track.is_hidden();
-  const bool skips_walls = are_walls_outdone(track);
-  if (skips_walls) {
-    track.visited_at = context_.now;
-  } else if (!check_walls(track)) {
-    return;
-  }
-  const bool has_changed = was_hidden != track.is_hidden();
-  const std::uint32_t turn = ++track.visits;
-  if (wants_way(track)) {
-    const bool had_way = bool{track.way};
-    const std::uint32_t visits_a_check = is_foreground ? 2 : 3;
-    if (had_way && (has_changed || turn % visits_a_check == 0 || may_have_swung(track.way, context_.listener))) {
-      check_way(track);
-    }
-    const bool has_lost_way = (had_way || has_changed) && !track.way;
-    if (has_lost_way && skips_walls) check_walls(track);
-    if (has_lost_way || turn % 2 == 1 || (!track.way && context_.is_settling())) seek_way(track);
-  }
-  if (has_changed || turn % (context_.is_settling() ? 2 : 4) == 0) find_zone(track);
-}
-
-/// A sound that comes round much louder than through is heard the same whatever lies behind its first wall. So one ray,
-/// which finds that wall still there, stands in for three scans out of four.
-bool SourceTracer::are_walls_outdone(const Track& track) {
-  const bool may_skip = track.visits % 4 != 0 && wants_way(track) && track.way.bends() && !context_.wall_query;
-  if (!may_skip || track.scan.lift != Vec3{}) return false;
-  const Finding& finding = track.finding;
-  const float straight = distance(context_.listener, track.position);
-  if (finding.clarity * straight < 1.5F * finding.through_walls.gain * track.way.length()) return false;
-  const SkippedBody skipped{rays_, track.body};
-  const RayHit hit = rays_.between(context_.listener, track.position);
-  return !rays_.refused() && std::abs(hit.distance - track.scan.first_met) < 1 &&
-         hit.material == track.scan.walls[0].material;
-}
-
-bool SourceTracer::check_walls(Track& track) {
-  const SkippedBody skipped{rays_, track.body};
-  const bool knows_walls = track.visits % 8 != 0 && track.scan.obstacles == track.scan.walls.size();
-  const WallScan scan = scan_walls(rays_, context_.surfaces, context_.listener, track.position,
-                                   knows_walls ? track.scan.obstacles : always_look_for_posts);
-  if (rays_.refused()) return false;
-  track.visited_at = context_.now;
-  track.scan = scan;
-  if (scan.lift != Vec3{} || scan.obstacles == 0) track.route.lift = scan.lift;
-  track.finding.through_walls = context_.muffling(scan, context_.listener, track.position, track.body);
-  if (!wants_way(track)) {
+bool SourceTracer::check_walls(TracedSound& sound) {
+  RayCaster& rays = field_.rays();
+  const SkippedBody skipped{rays, sound.body};
+  const Vec3 listener = field_.position();
+  const bool has_moved = sound.visits == 0 || sound.position != sound.visited_to || sound.visits % 8 == 0;
+  const Vec3 off_ground = has_moved || sound.lift != Vec3{} ? lift_from_ground(rays, sound.position) : Vec3{};
+  const bool knows_walls = sound.visits % 8 != 0 && sound.scan.obstacles == sound.scan.walls.size();
+  const WallScan scan = scan_walls(rays, listener, sound.position + off_ground,
+                                   knows_walls ? sound.scan.obstacles : always_look_for_posts);
+  if (rays.refused()) return false;
+  sound.scan = scan;
+  sound.lift = off_ground + scan.lift;
+  sound.walls = transmission_along(scan, listener, sound.position, sound.body, rays, context_.wall_query,
+                                   context_.settings.physical);
+  if (!wants_way(sound)) {
     // The line that is clear now is where the way round begins, should something come between.
-    drop_trial_of(track);
-    track.way.points.clear();
-    if (!track.is_hidden()) track.way.make_straight(context_.listener, place_in_air(track));
-    track.finding.clarity = 0;
-    track.clarity_limit = 1;
+    drop_trial_of(sound);
+    sound.way.points.clear();
+    if (!sound.is_hidden()) sound.way.make_straight(listener, sound.in_air());
+  }
+  if (sound.visits == 0) {
+    sound.length = distance(listener, sound.position);
+    weigh_first_arrival(sound.finding, {}, sound.walls, scan, sound.length, rays.surfaces(), context_.settings);
   }
   return true;
 }
 
-void SourceTracer::check_way(Track& track) {
-  const SkippedBody skipped{rays_, track.body};
-  Way way = track.way;
-  const bool is_blocked = !follow_way(way, rays_, context_.listener, place_in_air(track));
-  if (rays_.refused()) return;
-  const float moved =
-      distance(track.way.points[0].at, context_.listener) + distance(track.way.points.back().at, place_in_air(track));
-  if (is_blocked || !pull(way) || !way.bends()) {
-    cut_way(track);
+void SourceTracer::visit(TracedSound& sound) {
+  const bool was_hidden = sound.is_hidden();
+  if (!check_walls(sound)) return;
+  RayCaster& rays = field_.rays();
+  const SkippedBody skipped{rays, sound.body};
+  if (wants_way(sound)) {
+    const bool had_way = bool{sound.way};
+    if (had_way) check_way(sound);
+    if (!sound.way || !was_hidden || sound.visits % 2 == 1 || !sound.is_detailed) seek_way(sound);
+  }
+  if (sound.is_detailed) look_for_edges(sound, looks_a_visit);
+  place(sound);
+  weigh(sound);
+}
+
+void SourceTracer::check_first(TracedSound& sound) {
+  const SkippedBody skipped{field_.rays(), sound.body};
+  if (wants_way(sound) && sound.way) check_way(sound);
+  sound.route.tries = 0;
+  sound.next_long_route = 0;
+  seek_way(sound);
+  if (sound.is_detailed) look_for_edges(sound, looks_at_first);
+  weigh(sound);
+}
+
+void SourceTracer::place(TracedSound& sound) {
+  Level& level = field_.level();
+  const bool holds = !sound.placing.empty() && sound.placed_roster == level.cells.roster() && sound.visits % 8 != 7 &&
+                     distance_squared(sound.placed_at, sound.position) < squared(sound.is_detailed ? 0.2F : 0.7F);
+  if (holds || level.rays.geometry() == nullptr) return;
+  const SkippedBody skipped{field_.rays(), sound.body};
+  const Placing placing = level.cells.place(sound.in_air(), sound.body != 0);
+  if (level.rays.refused()) return;
+  sound.placing = placing;
+  sound.placed_at = sound.position;
+  sound.placed_roster = level.cells.roster();
+}
+
+void SourceTracer::weigh(TracedSound& sound) {
+  RayCaster& rays = field_.rays();
+  Level& level = field_.level();
+  const Vec3 listener = field_.position(), source = sound.in_air();
+  AirArrival air;
+  if (context_.settings.paths && rays.geometry() != nullptr) {
+    level.edges.measure_bends(sound.way, rays);
+    if (sound.is_hidden() && !sound.way.bends()) sound.way.points.clear();
+    air = level.diffraction.arrival(listener, source, sound.way, sound.curve, field_.view().mirrors,
+                                    sound.is_detailed ? &rays : nullptr);
+  }
+  if (rays.refused()) return;
+  const float straight = distance(listener, source);
+  weigh_first_arrival(sound.finding, air, sound.walls, sound.scan, straight, rays.surfaces(), context_.settings);
+  sound.bend = air.bend;
+  sound.length = std::max(air.length, straight);
+  sound.portal = air.portal;
+  sound.finding.nearer = 0;
+  sound.finding.swerve =
+      air.spread > 0 && !sound.is_hidden() ? normalized(air.bend - listener) - normalized(source - listener) : Vec3{};
+
+  ++sound.visits;
+  sound.visits_owed -= sound.visits_owed > 0 ? 1 : 0;
+  sound.visited_at = context_.now;
+  sound.visited_from = listener;
+  sound.visited_to = sound.position;
+  sound.visited_revision = field_.revision();
+}
+
+/// Edges are found where a way bends. Those that it only passes near, or that lead to other ways, take some looking
+/// for.
+void SourceTracer::look_for_edges(const TracedSound& sound, int count) {
+  RayCaster& rays = field_.rays();
+  if (!context_.settings.paths || rays.geometry() == nullptr) return;
+  Level& level = field_.level();
+  const Vec3 listener = field_.position(), source = sound.in_air(), along = normalized(source - listener);
+  const Vec3 side = sideways(along), up = cross(side, along);
+  const std::array directions{side, -side, up, -up};
+  for (int i = 0; i < count && rays.left() > 100; ++i) {
+    const auto look = static_cast<std::uint32_t>(i) + sound.visits * looks_a_visit;
+    const Vec3 direction = directions[look % 4];
+    const std::uint32_t round = look / 4 % 6;
+    if (sound.is_hidden()) {
+      constexpr std::array reaches{0.7F, 2.0F, 4.5F, 1.3F, 3.0F, 0.35F};
+      const float reach = reaches[round] * level.random.uniform(0.85F, 1.15F);
+      level.edges.look_past(listener, listener + along * sound.scan.first_met, direction * reach, rays);
+    } else {
+      constexpr std::array reaches{0.12F, 0.45F, 0.9F, 0.25F, 0.65F, 1.3F};
+      level.edges.look_beside(listener, source, direction * reaches[round], rays);
+    }
+  }
+}
+
+void SourceTracer::check_way(TracedSound& sound) {
+  RayCaster& rays = field_.rays();
+  Way way = sound.way;
+  const bool is_blocked = !follow_way(way, rays, field_.position(), sound.in_air());
+  if (rays.refused()) return;
+  // A door that swings shut may leave a crack that the string still fits through.
+  const bool may_be_shut =
+      sound.visits % 2 == 0 && sound.visited_at < field_.level().changed_at() && !field_.level().is_blind();
+  const bool holds =
+      !is_blocked && pull(way) && way.bends() && !(may_be_shut && is_pinched(way, rays) && !rays.refused());
+  if (holds) {
+    sound.way = way;
   } else {
-    track.way = way;
+    sound.way.points.clear();
+    sound.next_long_route = 0;
   }
-  track.clarity_limit = std::min(track.clarity_limit + 0.2F * moved, 1.0F);
-  note_way(track);
 }
 
-void SourceTracer::cut_way(Track& track) {
-  if (track.finding.clarity > 0) {
-    track.clarity_limit = track.finding.clarity;
-    track.length_when_cut = track.way.length();
-  }
-  track.way.points.clear();
-  track.next_long_route = 0;
-}
+bool SourceTracer::pull(Way& way) { return !way.is_loose() || pull_way(way, field_.rays(), field_.level().random); }
 
-bool SourceTracer::pull(Way& way) {
-  if (!way.is_loose()) return true;
-  const float drift = way.drift;
-  if (!pull_way(way, rays_, context_.random)) return false;
-  if (way.drift < drift) {
-    // The graph serves every sound, so its links must not pass through this one's body.
-    const SkippedBody skipped{rays_, 0};
-    explorer_.learn(way);
-  }
-  return true;
-}
-
-void SourceTracer::seek_way(Track& track) {
-  if (!wants_way(track) || trial_owner_ != nullptr) return;
-  const SkippedBody skipped{rays_, track.body};
-  const float allowance = context_.now >= track.next_long_route ? 1.25F : 1;
-  const bool looks_up = track.route.tries % 8 == 0;
-  start_trial(track, router_.route(context_.listener, track.position, track.route, track.way,
-                                   track.way ? allowance * track.way.length() : endless, context_.now));
+void SourceTracer::seek_way(TracedSound& sound) {
+  if (!wants_way(sound) || trial_owner_ != nullptr) return;
+  RayCaster& rays = field_.rays();
+  const float allowance = context_.now >= sound.next_long_route ? 1.25F : 1;
+  const bool looks_up = sound.route.tries % 8 == 0 || (!sound.way && sound.route.tries % 2 == 0);
+  const float longest = sound.way ? allowance * sound.way.length() : endless;
+  start_trial(sound, field_.router().route(field_.position(), sound.in_air(), sound.route, sound.way, longest,
+                                           field_.level().graph, rays));
   if (!looks_up || trial_owner_ != nullptr) return;
-  Way level = track.way;
-  if (!level) level.make_straight(context_.listener, place_in_air(track));
-  const bool is_detour = level.length() > 1.05F * distance(context_.listener, track.position);
-  if (is_detour || !level.bends()) start_trial(track, way_over_the_top(level, rays_));
+  Way level = sound.way;
+  if (!level) level.make_straight(field_.position(), sound.in_air());
+  const bool is_detour = level.length() > 1.05F * distance(field_.position(), sound.position);
+  if (is_detour || !level.bends()) start_trial(sound, way_over_the_top(level, rays));
 }
 
-void SourceTracer::start_trial(Track& track, const Way& loose) {
+void SourceTracer::start_trial(TracedSound& sound, const Way& loose) {
   if (!loose) return;
   trial_ = loose;
-  trial_owner_ = &track;
+  trial_owner_ = &sound;
   resume_trial();
 }
 
 void SourceTracer::resume_trial() {
   if (trial_owner_ == nullptr) return;
-  Track& track = *trial_owner_;
-  const SkippedBody skipped{rays_, track.body};
-  const bool is_sound = pull(trial_) && trial_.bends();
-  if (is_sound && trial_.is_loose() && rays_.refused()) return;
+  TracedSound& sound = *trial_owner_;
+  RayCaster& rays = field_.rays();
+  const SkippedBody skipped{rays, sound.body};
+  const bool holds = pull(trial_) && trial_.bends();
+  const auto length_from_here = [&](const Way& way) { return way.length_between(field_.position(), sound.position); };
+  const bool is_shorter =
+      holds && (!sound.way.bends() || length_from_here(trial_) < length_from_here(sound.way) - 0.02F);
+  const bool is_taken = is_shorter && !is_pinched(trial_, rays);
+  if (holds && rays.refused()) return;
   trial_owner_ = nullptr;
-  const auto length_from_here = [&](const Way& way) { return way.length_between(context_.listener, track.position); };
-  if (is_sound && (!track.way.bends() || length_from_here(trial_) < length_from_here(track.way) - 0.02F)) {
-    track.way = trial_;
-    note_way(track);
+  if (is_taken) {
+    sound.way = trial_;
+    sound.visits_owed = std::max<std::uint8_t>(sound.visits_owed, 1);
   } else {
-    track.next_long_route = context_.now + 0.5;
+    sound.next_long_route = context_.now + 1;
   }
+  if (holds && (is_taken || !is_shorter)) field_.level().roadmap.learn(trial_);
 }
 
-void SourceTracer::note_way(Track& track) {
-  Finding& finding = track.finding;
-  finding.clarity = 0;
-  if (!track.way.bends()) return;
-  const auto& points = track.way.points;
-  finding.first_bend = points[1].at;
-  finding.last_bend = points[points.size() - 2].at;
-  finding.between_bends = track.way.length_between(finding.first_bend, finding.last_bend);
-  if (track.way.length() < track.length_when_cut + 0.2F) track.clarity_limit = 1;
-  const float bend = std::min(track.way.turning() / half_turn, 1.0F);
-  finding.clarity = std::min(std::lerp(clarity_straight_through, clarity_round_u_turn, bend), track.clarity_limit);
-}
-
-bool SourceTracer::is_in_another_room(const Track& track) const {
-  // Behind a pillar or a crate, the way barely bends.
-  constexpr float clarity_past_furniture = 0.8F;
-  if (!track.scan.walls.empty() && track.finding.clarity < clarity_past_furniture) return true;
-  const auto& points = track.way.points;
-  for (std::size_t i = 1; i < points.size(); ++i) {
-    const auto is_crossed = [&](const Doorway& doorway) {
-      return doorway.is_crossed_by(points[i - 1].at, points[i].at);
+FixedList<EchoTap, max_echoes> SourceTracer::find_reflections(const TracedSound& sound) {
+  RayCaster& rays = field_.rays();
+  const SkippedBody skipped{rays, sound.body};
+  const Vec3 listener = field_.position(), source = sound.in_air();
+  const Mirrors& mirrors = field_.view().mirrors;
+  const auto floor = std::ranges::find_if(mirrors, [](const Mirror& mirror) { return mirror.normal.y > 0.9F; });
+  FixedList<EchoTap, max_mirrors> found;
+  for (const Mirror& mirror : mirrors) {
+    const float near = mirror.height_of(listener), far = mirror.height_of(source);
+    const Vec3 image = mirror.image_of(source);
+    const float length = distance(listener, image), late = length - sound.length;
+    if (near <= 0 || far <= 0 || late > 0.5F * speed_of_sound) continue;
+    const Surface& surface = rays.surfaces()[mirror.material];
+    float energy =
+        (1 - share_in_first_arrival(late)) * surface.reflection[band_1khz] * (1 - surface.scattering) / squared(length);
+    if (energy == 0) continue;
+    const Vec3 direction = (image - listener) / length;
+    const float to_wall = length * near / (near + far);
+    const RayHit hit = rays.cast(listener, direction, 1.05F * to_wall + 0.2F);
+    if (!hit || hit.distance < 0.95F * to_wall - 0.2F || std::abs(dot(hit.normal, mirror.normal)) < 0.97F) continue;
+    const Vec3 spot = listener + direction * hit.distance + mirror.normal * 0.02F;
+    // A post is too narrow to answer: the surface must go on to one side at least.
+    const auto goes_on = [&](float aside) {
+      return bool{rays.cast(spot + sideways(mirror.normal) * aside, -mirror.normal, 0.3F)};
     };
-    if (std::ranges::any_of(layout_.doorways, is_crossed)) return true;
+    if (!rays.sees(spot, source, short_of_the_sound) || !(goes_on(0.5F) || goes_on(-0.5F))) continue;
+    // An upright wall's image has its own image in the ground, just behind it.
+    if (floor != mirrors.end() && std::abs(mirror.normal.y) < 0.3F && field_.view().enclosure < 0.9F)
+      energy *= 1 + rays.surfaces()[floor->material].reflection[band_1khz];
+    const float gain = std::sqrt(energy);
+    const bool is_known =
+        std::ranges::any_of(found, [&](const EchoTap& tap) { return dot(tap.direction, direction) > 0.999F; });
+    if (!is_known)
+      found.push_back(
+          {late / speed_of_sound, gain * gain_over_inverse_law(sound.curve, sound.length, gain), direction});
   }
-  return false;
-}
-
-void SourceTracer::find_zone(Track& track) {
-  if (!context_.settings.reverb || !is_in_another_room(track)) {
-    track.zone = {};
-    return;
-  }
-  const SkippedBody skipped{rays_, track.body};
-  const ZoneTicket zone = zones_.join(track.zone, place_in_air(track), track.loudness());
-  if (!rays_.refused()) track.zone = zone;
+  found.sort_by([](const EchoTap& tap) { return -tap.gain; });
+  FixedList<EchoTap, max_echoes> strongest;
+  for (const EchoTap& tap : found) strongest.push_back(tap);
+  return strongest;
 }
 
 }  // namespace knell::acoustics

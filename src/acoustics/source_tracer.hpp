@@ -3,94 +3,94 @@
 #include <cstdint>
 
 #include "acoustics/finding.hpp"
-#include "acoustics/router.hpp"
-#include "acoustics/surroundings.hpp"
-#include "acoustics/zones.hpp"
+#include "acoustics/listener_field.hpp"
 
 namespace knell::acoustics {
 
-/// All that is remembered of one sound.
-struct Track {
+/// All that is remembered of one sound. Points are in its listener's level's frame.
+struct TracedSound {
   Vec3 position{};
   float audibility = 0;
-  BodyId body = 0;
-  bool is_new = false;  ///< This is its first update.
   std::uint64_t last_update = 0;
+  std::uint8_t listener = 0;
+  bool is_new = false;       ///< This is its first update.
+  bool is_detailed = false;  ///< It is among the loudest, for which edges and other ways are looked for.
+  bool is_by_hand = false;   ///< The game sets its muffling, so only its reverberation is wanted.
+  std::uint8_t visits_owed = 0;
   double visited_at = 0;
+  Vec3 visited_from{}, visited_to{};
+  std::uint32_t visited_revision = 0;
+  Vec3 bend{};  ///< Where its way seems to come from.
   Finding finding{};
-  ZoneTicket zone{};
 
+  BodyId body = 0;
+  DistanceCurve curve{};
+  std::uint32_t index = 0;
+  double started_at = 0;
+  Placing placing{};
+  Vec3 placed_at{};
+  std::uint32_t placed_roster = 0;
+  Transmission walls{};
+  float length = 0;  ///< Metres by its shortest way, or straight if it has none.
+  Portal portal{};
   std::uint32_t visits = 0;
+  Vec3 lift{};                 ///< Out of a surface that it is on or just inside.
   double next_long_route = 0;  ///< Until then, routes that look longer than its way are not worth pulling.
-  float clarity_limit = 1;     ///< A way that replaces a cut one is no clearer, so that closing a door never brightens.
-  float length_when_cut = 0;
   RouteMemory route{};
   WallScan scan{};
   Way way{};
 
-  bool is_hidden() const { return scan.obstacles > 0; }
+  bool is_hidden() const { return !scan.walls.empty(); }
   bool is_stuck() const { return is_hidden() && !way; }
-  float loudness() const { return audibility * std::max(finding.through_walls.gain, finding.clarity); }
+  Vec3 in_air() const { return position + lift; }
+  float loudness() const { return audibility * finding.bands[2]; }
 };
 
 /// What the ray work for all sounds shares.
 struct TraceContext {
-  RayCaster rays;
-  Surfaces surfaces;
-  Random random;
   AcousticSettings settings{};
   WallQuery wall_query{};
-  Vec3 listener{};
   double now = 0;
-  int updates_to_settle = 0;  ///< Left, when settling is spread over many.
-
-  bool is_settling() const { return updates_to_settle > 0; }
-  /// The walls' answer, or the game's own in its place.
-  Muffling muffling(const WallScan& scan, Vec3 from, Vec3 source, BodyId body) const;
 };
 
-/// The ray work for one sound at a time: its walls, its way round and its room.
+/// The ray work for one sound at a time, as one listener hears it: its walls, its way round and its cells.
 class SourceTracer {
  public:
-  SourceTracer(TraceContext& context, Explorer& explorer, Zones& zones, const Layout& layout)
-      : context_(context),
-        rays_(context.rays),
-        explorer_(explorer),
-        zones_(zones),
-        layout_(layout),
-        router_(context.rays, explorer, context.surfaces) {}
+  SourceTracer(const TraceContext& context, ListenerField& field) : context_(context), field_(field) {}
 
-  /// The walls, and in turn the rest. If the rays run out, what was not checked keeps its value.
-  /// A way is recast in every second visit, or every third outside the foreground.
-  void visit(Track& track, bool is_foreground);
+  /// All of it. If the rays run out, what was not checked keeps its value.
+  void visit(TracedSound& sound);
+  /// Only the walls, which every sound has from its first sample.
+  bool check_walls(TracedSound& sound);
+  /// The rest, looking harder than a visit does.
+  void check_first(TracedSound& sound);
+  void place(TracedSound& sound);
   /// Goes on pulling a route that the last update's rays did not suffice for.
   void resume_trial();
-  /// Call it before a track that may have a trial is reused.
-  void drop_trial_of(const Track& track) { trial_owner_ = trial_owner_ == &track ? nullptr : trial_owner_; }
+  /// Call it before a sound that may have a trial is reused.
+  void drop_trial_of(const TracedSound& sound) { trial_owner_ = trial_owner_ == &sound ? nullptr : trial_owner_; }
+  void drop_trial() { trial_owner_ = nullptr; }
 
-  bool check_walls(Track& track);
-  /// Takes the graph's best route if the sound has no way, or if it pulls shorter than the way it has.
-  void seek_way(Track& track);
-  void find_zone(Track& track);
+  /// The images of a sound in the listener's walls that come after its first arrival, strongest first.
+  FixedList<EchoTap, max_echoes> find_reflections(const TracedSound& sound);
 
  private:
-  bool wants_way(const Track& track) const { return track.is_hidden() && context_.settings.paths; }
-  bool are_walls_outdone(const Track& track);
-  void check_way(Track& track);
-  void start_trial(Track& track, const Way& loose);
-  void cut_way(Track& track);
+  bool wants_way(const TracedSound& sound) const { return sound.is_hidden() && context_.settings.paths; }
+  void check_way(TracedSound& sound);
+  void seek_way(TracedSound& sound);
+  void start_trial(TracedSound& sound, const Way& loose);
   bool pull(Way& way);
-  void note_way(Track& track);
-  bool is_in_another_room(const Track& track) const;
+  void look_for_edges(const TracedSound& sound, int count);
+  void weigh(TracedSound& sound);
 
-  TraceContext& context_;
-  RayCaster& rays_;
-  Explorer& explorer_;
-  Zones& zones_;
-  const Layout& layout_;
-  Router router_;
+  const TraceContext& context_;
+  ListenerField& field_;
   Way trial_;
-  Track* trial_owner_ = nullptr;
+  TracedSound* trial_owner_ = nullptr;
 };
+
+/// The factor by which a sound's own distance curve differs from the inverse law, at the end of a path so long. Under a
+/// curve that hardly falls, it is held so that reflections of this amplitude are no louder than close by.
+float gain_over_inverse_law(const DistanceCurve& curve, float length, float amplitude);
 
 }  // namespace knell::acoustics

@@ -51,7 +51,7 @@ Surroundings::Spoke Surroundings::cast_spoke(RayCaster& rays, Vec3 direction) co
   return {direction, rays.cast(origin_, direction, furthest_echo)};
 }
 
-bool Surroundings::step(RayCaster& rays, const Surfaces& surfaces, Vec3 listener) {
+bool Surroundings::step(RayCaster& rays, Vec3 listener) {
   // Whatever the last round found is tried first, so that it holds steady while the ring turns.
   std::size_t index = cursor_++;
   const auto is_within = [&index](std::size_t count) {
@@ -60,18 +60,18 @@ bool Surroundings::step(RayCaster& rays, const Surfaces& surfaces, Vec3 listener
     return false;
   };
   if (is_within(1)) {
-    begin_round(rays, surfaces, listener);
+    begin_round(rays, listener);
   } else if (is_within(ring_size)) {
     const float angle = 2 * half_turn * (static_cast<float>(index) + turn_) / ring_size;
     ring_[index] = cast_spoke(rays, {std::cos(angle), 0, std::sin(angle)});
   } else if (is_within(old_reflectors_.size())) {
-    try_reflector(rays, surfaces, old_reflectors_[index].direction);
+    try_reflector(rays, old_reflectors_[index].direction);
   } else if (is_within(layout_.doorways.size())) {
     recheck_doorway(rays, layout_.doorways[index]);
   } else if (is_within(ring_size)) {
     const Spoke& spoke = ring_[index];
     if (!is_upright(spoke.hit)) return false;
-    try_reflector(rays, surfaces, -facing(spoke.hit.normal, spoke.direction));
+    try_reflector(rays, -facing(spoke.hit.normal, spoke.direction));
     look_for_doorway(rays, index, 1);
     look_for_doorway(rays, index, ring_size - 1);
   } else {
@@ -81,19 +81,19 @@ bool Surroundings::step(RayCaster& rays, const Surfaces& surfaces, Vec3 listener
   return false;
 }
 
-void Surroundings::settle(RayCaster& rays, const Surfaces& surfaces, Vec3 listener, int rounds) {
+void Surroundings::settle(RayCaster& rays, Vec3 listener, int rounds) {
   *this = {};
-  for (int done = 0; done < rounds;) done += step(rays, surfaces, listener) ? 1 : 0;
+  for (int done = 0; done < rounds;) done += step(rays, listener) ? 1 : 0;
 }
 
-void Surroundings::begin_round(RayCaster& rays, const Surfaces& surfaces, Vec3 listener) {
+void Surroundings::begin_round(RayCaster& rays, Vec3 listener) {
   origin_ = listener;
   turn_ = std::fmod(turn_ + golden_share, 1.0F);
   next_ = {};
   tried_.clear();
   old_reflectors_ = std::exchange(reflectors_, {});
-  if (const RayHit above = rays.cast(origin_, upward, 300)) next_.ceiling = above.distance;
-  try_reflector(rays, surfaces, upward);
+  if (const RayHit above = rays.cast(origin_, upward, longest_ray)) next_.ceiling = above.distance;
+  try_reflector(rays, upward);
 }
 
 /// A wall answers along its own normal, and the spoke may have been aimed along a pillar's. Where an opening takes the
@@ -105,7 +105,7 @@ Surroundings::Spoke Surroundings::squared_up(RayCaster& rays, const Spoke& spoke
   return square.squareness() > spoke.squareness() ? square : spoke;
 }
 
-void Surroundings::try_reflector(RayCaster& rays, const Surfaces& surfaces, Vec3 aim) {
+void Surroundings::try_reflector(RayCaster& rays, Vec3 aim) {
   if (std::ranges::any_of(tried_, [&](Vec3 other) { return is_same_side(other, aim); }) || !tried_.push_back(aim))
     return;
   const bool is_ceiling = aim == upward;
@@ -119,7 +119,7 @@ void Surroundings::try_reflector(RayCaster& rays, const Surfaces& surfaces, Vec3
   const auto goes_on = [&](Vec3 point) { return bool{rays.between(origin_, point, 0.6F)}; };
   if (!goes_on(foot + side) && !goes_on(foot - side)) return;
   reflectors_.push_back(
-      {2 * hit.distance / speed_of_sound, echo_gain(surfaces[hit.material], hit.distance), direction});
+      {2 * hit.distance / speed_of_sound, echo_gain(rays.surfaces()[hit.material], hit.distance), direction});
 }
 
 void Surroundings::recheck_doorway(RayCaster& rays, const Doorway& doorway) {

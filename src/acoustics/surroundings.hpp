@@ -28,9 +28,9 @@ class Surroundings {
   static constexpr int most_rays_a_step = 52;
 
   /// Does the next small piece of a round. True if that ends it, and the layout is new.
-  bool step(RayCaster& rays, const Surfaces& surfaces, Vec3 listener);
+  bool step(RayCaster& rays, Vec3 listener);
   /// Forgets the past, and does so many rounds with no pause.
-  void settle(RayCaster& rays, const Surfaces& surfaces, Vec3 listener, int rounds);
+  void settle(RayCaster& rays, Vec3 listener, int rounds);
   const Layout& layout() const { return layout_; }
 
  private:
@@ -55,8 +55,8 @@ class Surroundings {
 
   Spoke cast_spoke(RayCaster& rays, Vec3 direction) const;
   Spoke squared_up(RayCaster& rays, const Spoke& spoke) const;
-  void begin_round(RayCaster& rays, const Surfaces& surfaces, Vec3 listener);
-  void try_reflector(RayCaster& rays, const Surfaces& surfaces, Vec3 aim);
+  void begin_round(RayCaster& rays, Vec3 listener);
+  void try_reflector(RayCaster& rays, Vec3 aim);
   void recheck_doorway(RayCaster& rays, const Doorway& doorway);
   void look_for_doorway(RayCaster& rays, std::size_t spoke, std::size_t stride);
   Vec3 doorway_edge(RayCaster& rays, const WallPlane& wall, Vec3 open, Vec3 shut) const;

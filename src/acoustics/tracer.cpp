@@ -3,206 +3,558 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
 namespace knell::acoustics {
 namespace {
 
-constexpr float jump_distance = 2;      // Metres.
-constexpr double review_period = 0.05;  // Seconds.
-/// While settling goes on, the budget is so many times larger, and rooms and ways are probed so many times as often.
-constexpr int settling_budgets = 2;
+/// Every figure by which rays are shared out. Counts of rays are for one update.
+namespace schedule {
+
+constexpr float jump_distance = 2;  // Metres.
+/// After a jump or a new level, for so many updates the budget is so many times larger and rooms are probed so many
+/// times as often.
+constexpr int settling_updates = 60, settling_budgets = 2;
 constexpr float settling_haste = 8;
+/// Rays for learning in the update that starts to settle, and in one that has new sounds in places hardly known.
+constexpr int first_learning = 2500, first_learning_at_once = 300'000;
+constexpr int newcomers_learning = 4000, newcomers_learning_at_once = 60'000;
+/// After a jump, the quietest of the sounds that were playing wait for the budget once their walls have taken this
+/// many.
+constexpr int first_walls = 2048;
+/// The most audible so many sounds go first, and the loudest so many are traced in detail.
+constexpr std::size_t foreground_count = 32, detailed_count = 12, far_interests = 24;
+
+/// A sound is visited when it or its listener has moved so many metres, or so many seconds after anything has changed
+/// or been learnt.
+struct Visits {
+  float metres, after_change, after_learning;
+};
+constexpr Visits detailed{0.09F, 0.1F, 0.15F}, foreground{0.4F, 0.1F, 0.3F}, background{0.8F, 0.3F, 0.6F};
+constexpr float least_between_visits = 0.06F;  // Seconds.
+
+/// Seconds between solutions for the reverberation, each of which may take as long as so many rays.
+constexpr double solving_period = 0.06, reflecting_period = 0.12;
+constexpr int solving = 250, solving_at_once = 100'000;
+constexpr float polls_a_second = 4000;
+
+}  // namespace schedule
+
+/// Beside a door jamb, one step turns the way round.
+bool may_have_swung(const TracedSound& sound, Vec3 listener) {
+  return sound.finding.round > 0 && distance_squared(sound.visited_from, listener) >
+                                        squared(0.25F) * distance_squared(sound.bend, listener) + 0.003F;
+}
 
 }  // namespace
 
 Tracer::Tracer(std::size_t capacity, std::uint64_t seed, const Space& space, const MaterialTable& materials)
-    : context_{RayCaster{space}, Surfaces{materials}, Random{seed ^ 0x61636f7573746963U}} {
-  tracks_.reserve(capacity);
+    : surfaces_(materials), space_(space), random_(seed ^ 0x61636f7573746963U) {
+  sounds_.reserve(capacity);
   active_.reserve(capacity);
   newcomers_.reserve(capacity);
   due_.reserve(capacity);
-  audibilities_.reserve(capacity);
 }
 
-void Tracer::reset() {
-  explorer_.clear();
-  zones_.clear();
-  room_ = {};
-  surroundings_ = {};
-  must_settle_ = true;
+void Tracer::set_settings(const AcousticSettings& settings) {
+  AcousticSettings before = std::exchange(context_.settings, settings);
+  before.settle_at_once = settings.settle_at_once;
+  if (before != settings) revisit_sounds();
 }
 
-const Track* Tracer::track(std::uint32_t index) const {
-  return index < tracks_.size() && tracks_[index].last_update == update_ ? &tracks_[index] : nullptr;
+void Tracer::set_wall_query(WallQuery query) {
+  context_.wall_query = std::move(query);
+  revisit_sounds();
 }
 
-bool Tracer::has_jumped(Vec3 listener) {
-  // A listener that is merely very fast takes much the same step each time, and must not settle in every update.
-  const Vec3 step = listener - context_.listener;
-  const bool is_sudden = length(step) > jump_distance && distance(step, last_step_) > length(step) / 2;
-  last_step_ = must_settle_ ? Vec3{} : step;
-  return is_sudden;
+void Tracer::revisit_sounds() {
+  for (TracedSound* sound : active_) sound->visits_owed = 2;
 }
 
-void Tracer::take_sources(std::span<const AcousticSource> sources, std::span<const std::uint8_t> is_new,
-                          bool forgets_ways) {
+void Tracer::set_materials(const MaterialTable& materials) {
+  surfaces_ = Surfaces{materials};
+  for (const auto& level : levels_) level->cells.recount();
+  revisit_sounds();
+}
+
+Level& Tracer::add_level() {
+  return *levels_.emplace_back(std::make_unique<Level>(geometry_, surfaces_, space_, random_.next()));
+}
+
+void Tracer::set_geometry(const Geometry* geometry) {
+  geometry_ = geometry;
+  levels_.clear();
+  Level& level = add_level();
+  if (!ears_[0]) ears_[0] = std::make_unique<Ears>(level, context_);
+  for (const auto& ears : ears_) {
+    if (!ears) continue;
+    ears->field.restart(level);
+    ears->field.carrier() = {};
+    ears->sounds.drop_trial();
+    ears->reverbs.forget_cells();
+    ears->must_settle = true;
+  }
+  for (TracedSound* sound : active_) sound->placing.clear();
+  reflected_.clear();
+}
+
+void Tracer::shift_origin(Vec3 offset) {
+  for (const auto& level : levels_) level->shift_origin(offset);
+  for (const auto& ears : listening()) ears->field.carrier().shift_origin(offset);
+}
+
+std::uint64_t Tracer::take_ray_count() {
+  std::uint64_t count = 0;
+  for (const auto& level : levels_) count += level->rays.take_count();
+  return count;
+}
+
+void Tracer::take_listeners(std::span<const AcousticListener> listeners) {
+  const std::size_t count_before = std::exchange(listener_count_, listeners.size());
+  FixedList<std::pair<const Level*, Frame>, max_acoustic_listeners> motions;
+  for (std::size_t i = 0; i < listeners.size(); ++i) {
+    if (!ears_[i]) ears_[i] = std::make_unique<Ears>(*levels_[0], context_);
+    Ears& ears = *ears_[i];
+    ears.must_settle = ears.must_settle || i >= count_before;
+    ears.reverbs.set_count(std::min(max_reverbs / listeners.size(), max_reverbs_alone));
+    const Frame motion =
+        has_geometry() ? ears.field.carrier().motion(listeners[i].position, *geometry_, space_) : Frame{};
+
+    // A level's frame moves with the first listener in it. One who rides something else needs a level of their own.
+    Level* level = &ears.field.level();
+    const auto shared = std::ranges::find(motions, level, &std::pair<const Level*, Frame>::first);
+    const bool parts_company =
+        shared != motions.end() && !ears.must_settle && !shared->second.agrees_with(motion, listeners[i].position);
+    if (parts_company) {
+      const auto is_unused = [&](const auto& other) {
+        return std::ranges::none_of(ears_, [&](const auto& any) { return any && &any->field.level() == other.get(); });
+      };
+      std::erase_if(levels_, is_unused);
+      level = &add_level();
+      ears.field.restart(*level);
+      ears.reverbs.forget_cells();
+      ears.must_settle = true;
+    }
+    if (parts_company || shared == motions.end()) {
+      motions.push_back({level, motion});
+      level->begin_update(context_.now, motion);
+      level->rays.allow(RayCaster::unlimited);
+    }
+
+    // A listener that is merely very fast takes much the same step each time, and must not settle in every update.
+    const Vec3 position = level->rays.frame().from_world(listeners[i].position),
+               step = position - ears.field.position();
+    ears.has_jumped =
+        parts_company || (length(step) > schedule::jump_distance && distance(step, ears.last_step) > length(step) / 2);
+    ears.last_step = ears.must_settle ? Vec3{} : step;
+    ears.must_settle = ears.must_settle || ears.has_jumped;
+    ears.field.move_to(position, listeners[i].body, context_.now);
+  }
+}
+
+void Tracer::take_sources(std::span<const AcousticSource> sources, std::span<const std::uint8_t> is_new) {
   active_.clear();
   newcomers_.clear();
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const AcousticSource& source = sources[i];
-    if (source.transmission) continue;
-    if (source.index >= tracks_.size()) tracks_.resize(source.index + 1);
-    Track& track = tracks_[source.index];
-    const bool has_begun = is_new[i] != 0 || track.last_update != update_;
-    if (has_begun || forgets_ways) {
-      source_tracer_.drop_trial_of(track);
-      track = {};
-      track.finding.through_walls = Muffling::of(0);  // Until its walls are known.
+    if (source.index >= sounds_.size()) sounds_.resize(source.index + 1);
+    TracedSound& sound = sounds_[source.index];
+    const auto listener = static_cast<std::uint8_t>(source.listener < listener_count_ ? source.listener : 0);
+    const Ears& ears = *ears_[listener];
+    const bool has_begun = is_new[i] != 0 || sound.last_update != update_ || sound.listener != listener ||
+                           sound.is_by_hand != source.transmission.has_value();
+    // In a level that is merely given anew, each way holds until it is next recast, so that no sound drops out.
+    if (has_begun || ears.has_jumped || (ears.must_settle && context_.settings.settle_at_once)) {
+      if (ears_[sound.listener]) ears_[sound.listener]->sounds.drop_trial_of(sound);
+      sound = {.listener = listener,
+               .is_by_hand = source.transmission.has_value(),
+               .index = source.index,
+               .started_at = context_.now};
+      sound.finding.bands = {};  // Until its walls are known.
     }
-    track.is_new = has_begun;
-    if (has_begun || must_settle_) newcomers_.push_back(&track);
-    track.position = source.position;
-    track.audibility = source.audibility;
-    track.body = source.body;
-    track.last_update = update_ + 1;
-    active_.push_back(&track);
+    sound.is_new = has_begun;
+    if (has_begun || ears.must_settle) newcomers_.push_back(&sound);
+    sound.position = ears.field.level().rays.frame().from_world(source.position);
+    sound.audibility = source.audibility;
+    sound.body = source.body;
+    sound.curve = source.curve;
+    sound.last_update = update_ + 1;
+    active_.push_back(&sound);
   }
   ++update_;
 }
 
-bool Tracer::begin_update(float seconds, const AcousticListener& listener, std::span<const AcousticSource> sources,
-                          std::span<const std::uint8_t> is_new) {
-  const bool jumped = has_jumped(listener.position);
-  must_settle_ = must_settle_ || jumped;
+void Tracer::begin_update(float seconds, std::span<const AcousticListener> listeners,
+                          std::span<const AcousticSource> sources, std::span<const std::uint8_t> is_new) {
   context_.now += seconds;
-  context_.listener = listener.position;
-  context_.rays.set_listener_body(listener.body);
-  context_.rays.allow(RayCaster::unlimited);
-  context_.rays.next_update();
-  // In a level that is merely given anew, each way holds until it is next recast, so that no sound drops out meanwhile.
-  take_sources(sources, is_new, jumped || (must_settle_ && context_.settings.settle_at_once));
-  if (must_settle_ || !newcomers_.empty()) make_first_checks();
-  return std::exchange(must_settle_, false);
+  take_listeners(listeners);
+  take_sources(sources, is_new);
+  const bool must_settle = std::ranges::any_of(listening(), [](const auto& ears) { return ears->must_settle; });
+  for (const auto& ears : listening()) {
+    if (ears->must_settle && has_geometry()) settle(*ears);
+  }
+  if (must_settle) solve(context_.settings.settle_at_once ? schedule::solving_at_once : 8 * schedule::solving);
+  if (must_settle || !newcomers_.empty()) make_first_checks();
+  for (const auto& ears : listening()) ears->must_settle = false;
 }
 
-void Tracer::size_up_search(std::span<Track* const> tracks) {
-  search_range_ = 40;
-  // Exploring never stops, because that is also how a door that has opened is noticed.
-  tries_a_second_ = 300;
-  is_any_stuck_ = false;
-  for (const Track* track : tracks) {
-    if (!track->is_hidden()) continue;
-    tries_a_second_ = std::max(tries_a_second_, track->way && context_.now > settled_at_ + 2 ? 750.0F : 2500.0F);
-    const float reach = distance(track->position, context_.listener) + (track->way ? 25.0F : 60.0F);
-    search_range_ = std::max(search_range_, reach);
-    is_any_stuck_ = is_any_stuck_ || !track->way;
+void Tracer::name_interests(Level& level) {
+  FixedList<Vec3, max_acoustic_listeners + schedule::far_interests> places;
+  for (const auto& ears : listening()) {
+    if (&ears->field.level() == &level) places.push_back(ears->field.position());
+  }
+  if (places.empty()) return;
+  level.roadmap.set_centre(places[0]);
+  for (const TracedSound* sound : active_) {
+    const auto is_near = [&](Vec3 place) { return distance_squared(place, sound->position) < squared(15); };
+    if (sound->audibility >= foreground_ && &ears_[sound->listener]->field.level() == &level &&
+        std::ranges::none_of(places, is_near))
+      places.push_back(sound->position);
+  }
+  level.cells.set_interests(places);
+}
+
+void Tracer::settle(Ears& ears) {
+  const bool at_once = context_.settings.settle_at_once;
+  ListenerField& field = ears.field;
+  Level& level = field.level();
+  updates_to_settle_ = at_once ? 0 : schedule::settling_updates;
+  field.restart(level);
+  name_interests(level);
+  field.look(0, true, 0);
+  field.measure_room(at_once);
+  level.rays.allow(at_once ? schedule::first_learning_at_once : schedule::first_learning);
+  level.learn();
+  level.rays.allow(RayCaster::unlimited);
+  if (at_once) {
+    field.look_at_once();
+  } else {
+    field.relink();
   }
 }
 
-void Tracer::aim_explorer() { explorer_.set_scene(context_.listener, search_range_, is_any_stuck_, context_.now); }
+/// Learns first round this place and the listener, outside the budget.
+void Tracer::learn_round(Ears& ears, Vec3 place, int rays) {
+  Level& level = ears.field.level();
+  const int left = level.rays.left();
+  level.cells.set_interests(std::array{ears.field.position(), place, lerp(ears.field.position(), place, 0.5F)});
+  ears.field.rays().allow(rays);
+  level.learn();
+  level.rays.allow(RayCaster::unlimited);
+  ears.field.relink();
+  level.rays.allow(left);
+}
 
-void Tracer::probe_rooms(float seconds, int rays_to_leave) {
-  RayCaster& rays = context_.rays;
-  const auto may_take = [&](int count) { return [&, count] { return rays.left() > std::max(rays_to_leave, count); }; };
-  // Passing the listener's own body can take more rays than one.
-  const auto may_bounce = may_take(4), may_look = may_take(Surroundings::most_rays_a_step);
-  surroundings_pace_.run(
-      seconds, 560, [&] { return surroundings_.step(rays, context_.surfaces, context_.listener); }, may_look);
-  const int share = std::max(rays.left() - rays_to_leave, 0) / 3;
-  for (int i = std::min(static_cast<int>(std::ceil(seconds * 3600)), share); i > 0 && may_look(); --i) {
-    if (!zones_.step(context_.now)) break;
+/// A short sound in a place that is hardly known would be over before its way was found.
+void Tracer::find_first_way(TracedSound& sound, int& rays_to_learn) {
+  Ears& ears = *ears_[sound.listener];
+  Level& level = ears.field.level();
+  const bool at_once = context_.settings.settle_at_once;
+  ears.sounds.place(sound);
+  const auto is_hardly_known = [&] {
+    return !sound.placing.empty() && level.cells.is_wanting(sound.placing[0].cell, at_once ? 256 : 48);
+  };
+  const int portion = at_once ? rays_to_learn / 2 : 1000;
+  const auto learn = [&] {
+    rays_to_learn -= portion;
+    learn_round(ears, sound.in_air(), portion);
+    ears.sounds.place(sound);
+  };
+  if (rays_to_learn > 500 && is_hardly_known()) learn();
+  ears.sounds.check_first(sound);
+  while (rays_to_learn > 500 && sound.is_stuck() && context_.settings.paths && level.is_learning() &&
+         !level.rays.refused()) {
+    learn();
+    ears.sounds.check_first(sound);
   }
-  // With the reverb off, the room is still wanted for descriptions.
-  room_pace_.run(
-      seconds, context_.settings.reverb ? 4200 : 1000,
-      [&] { return room_.step(rays, context_.surfaces, context_.random, context_.listener, layout().doorways); },
-      may_bounce);
+}
+
+void Tracer::make_first_checks() {
+  const bool at_once = context_.settings.settle_at_once;
+  std::ranges::sort(newcomers_, std::greater{}, &TracedSound::audibility);
+  for (const auto& ears : listening()) {
+    ears->sounds.resume_trial();
+    ears->field.level().rays.allow(RayCaster::unlimited);
+  }
+  for (TracedSound* sound : newcomers_) {
+    Ears& ears = *ears_[sound->listener];
+    const bool may_wait =
+        !sound->is_new && !at_once && ears.field.level().rays.left() < RayCaster::unlimited - schedule::first_walls;
+    sound->visits_owed = 3;
+    // Sounds that start together are spread out, so that their visits do not all fall due in one update.
+    sound->visited_at = context_.now - random_.uniform(0, 0.1F);
+    if (!may_wait && !sound->is_by_hand) ears.sounds.check_walls(*sound);
+  }
+
+  // A burst of new sounds, such as a wall collapsing, must not stall the game: the quieter ones wait for the budget.
+  for (const auto& level : levels_)
+    level->rays.allow(at_once ? RayCaster::unlimited : std::max(context_.settings.ray_budget, 1024));
+  const bool has_just_learnt = updates_to_settle_ == schedule::settling_updates;
+  const int may_learn =
+      at_once ? schedule::newcomers_learning_at_once : schedule::newcomers_learning / (has_just_learnt ? 4 : 1);
+  int rays_to_learn = may_learn;
+  const std::span first =
+      std::span{newcomers_}.first(std::min<std::size_t>(newcomers_.size(), at_once ? 512 : schedule::foreground_count));
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    TracedSound& sound = *first[i];
+    const ListenerField& field = ears_[sound.listener]->field;
+    if (sound.is_by_hand || field.level().rays.refused() || sound.length == 0) continue;
+    sound.is_detailed = i < schedule::detailed_count && sound.audibility >= foreground_;
+    find_first_way(sound, rays_to_learn);
+    sound.visited_at -= random_.uniform(0, 0.05F);
+  }
+  for (const auto& level : levels_) level->rays.allow(RayCaster::unlimited);
+  if (rays_to_learn < may_learn) solve(at_once ? schedule::solving_at_once : 4 * schedule::solving);
+
+  const auto has_reverb = [&](const TracedSound* sound) {
+    return sound->placing.empty()
+               ? !sound->is_by_hand
+               : ears_[sound->listener]->reverbs.group_of(sound->placing[0].cell) != ReverbGroups::no_group;
+  };
+  if (!std::ranges::all_of(newcomers_, has_reverb) || rays_to_learn < may_learn) share_out_reverbs();
+  for (TracedSound* sound : newcomers_) weigh_reverberation(*sound);
+  find_reflections(true);
+}
+
+TracedSound Tracer::trace(std::size_t listener, Vec3 position, BodyId body) {
+  Ears& ears = *ears_[listener];
+  TracedSound sound{.position = position,
+                    .listener = static_cast<std::uint8_t>(listener),
+                    .is_detailed = true,
+                    .body = body,
+                    .curve = {.falloff = Falloff::none}};
+  ears.field.level().rays.allow(RayCaster::unlimited);
+  ears.sounds.resume_trial();
+  ears.sounds.check_walls(sound);
+  if (sound.is_hidden() && has_geometry()) {
+    survey(listener, sound.in_air(), body);
+    ears.sounds.check_first(sound);
+  }
+  return sound;
+}
+
+Liveness Tracer::survey(std::size_t listener, Vec3 position, BodyId body) {
+  if (!has_geometry()) return {};
+  Ears& ears = *ears_[listener];
+  Level& level = ears.field.level();
+  level.rays.allow(RayCaster::unlimited);
+  TracedSound sound{.position = position, .body = body};
+  ears.sounds.place(sound);
+  if (sound.placing.empty()) return {};
+  if (level.cells.is_wanting(sound.placing[0].cell, 128)) {
+    learn_round(ears, position, schedule::newcomers_learning_at_once);
+    level.digest(level.sweeps_worth(schedule::solving_at_once));
+    ears.sounds.place(sound);
+  }
+  return sound.placing.empty() ? Liveness{} : level.exchange.liveness(sound.placing[0].cell);
 }
 
 /// What depends on all the sounds changes slowly, and is not worked out in every update.
-void Tracer::review_tracks() {
-  if (context_.now < next_review_) return;
-  next_review_ = context_.now + review_period;
-  size_up_search(active_);
-  foreground_ = 0;
-  if (active_.size() <= foreground_count) return;
-  audibilities_.clear();
-  for (const Track* track : active_) audibilities_.push_back(track->audibility);
-  std::ranges::nth_element(audibilities_, audibilities_.begin() + foreground_count - 1, std::greater{});
-  foreground_ = audibilities_[foreground_count - 1];
+void Tracer::review_sounds() {
+  const auto rank = [&](std::size_t count, auto key) {
+    due_.clear();
+    if (active_.size() <= count) return 0.0F;
+    for (TracedSound* sound : active_) due_.push_back({key(*sound), sound});
+    std::ranges::nth_element(due_, due_.begin() + static_cast<std::ptrdiff_t>(count) - 1, std::greater{},
+                             &Due::urgency);
+    return due_[count - 1].urgency;
+  };
+  foreground_ = rank(schedule::foreground_count, [](const TracedSound& sound) { return sound.audibility; });
+  // Those that have the detail keep it until they are clearly quieter, since it changes how loud they are.
+  const auto claim = [](const TracedSound& sound) { return sound.loudness() * (sound.is_detailed ? 2.0F : 1.0F); };
+  const float least = rank(schedule::detailed_count, claim);
+  std::size_t places = schedule::detailed_count;
+  for (TracedSound* sound : active_) {
+    sound->is_detailed = claim(*sound) >= least && places > 0;
+    places -= sound->is_detailed ? 1 : 0;
+  }
+  for (const auto& level : levels_) name_interests(*level);
 }
 
-void Tracer::list_due_tracks() {
+void Tracer::visit_due_sounds(const Level& level, int rays_to_leave) {
   due_.clear();
-  for (Track* track : active_) {
-    const auto lateness = static_cast<float>(context_.now - track->visited_at) / visit_period;
-    if (lateness <= 0.95F) continue;
-    const float weight = track->audibility >= foreground_ ? 64 : 1 + track->audibility / foreground_;
-    due_.push_back({lateness * weight, track});
+  const bool is_always_changing = bool{context_.wall_query};
+  for (TracedSound* sound : active_) {
+    const auto waited = static_cast<float>(context_.now - sound->visited_at);
+    const ListenerField& field = ears_[sound->listener]->field;
+    if (waited < schedule::least_between_visits || sound->is_by_hand || &field.level() != &level) continue;
+    const bool is_foreground = sound->audibility >= foreground_;
+    const schedule::Visits& due = sound->is_detailed ? schedule::detailed
+                                  : is_foreground    ? schedule::foreground
+                                                     : schedule::background;
+    const float moved = std::sqrt(distance_squared(sound->visited_from, field.position()) +
+                                  distance_squared(sound->visited_to, sound->position));
+    float lateness = sound->visits == 0 ? 2 + 10 * waited : moved / due.metres;
+    if (is_always_changing || sound->visited_at < level.changed_at())
+      lateness = std::max(lateness, waited / due.after_change);
+    if (moved > 0.005F || sound->visits_owed > 0 || sound->visited_revision != field.revision())
+      lateness = std::max(lateness, waited / due.after_learning * (sound->is_stuck() || is_settling() ? 2.0F : 1.0F));
+    if (lateness <= 0.95F && !may_have_swung(*sound, field.position())) continue;
+    due_.push_back(
+        {lateness * (is_foreground || sound->is_detailed ? 64 : 1 + sound->audibility / foreground_), sound});
   }
-  // Each visit takes a ray or more, so those past the budget's count need no order.
-  const auto served = std::min(due_.size(), static_cast<std::size_t>(context_.rays.left()));
+  // Each visit takes several rays, so those past the budget's count need no order.
+  const auto served = std::min(due_.size(), static_cast<std::size_t>(level.rays.left() / 2));
   std::ranges::partial_sort(due_, due_.begin() + static_cast<std::ptrdiff_t>(served), std::greater{}, &Due::urgency);
-}
-
-void Tracer::explore(float seconds) {
-  // A graph that is still growing gets more.
-  const float tries_a_second = tries_a_second_ * std::clamp(50 * explorer_.yield(), 1.0F, 6.0F);
-  for (float owed = seconds * tries_a_second; owed > 0 && context_.rays.left() > 8; owed -= 1) explorer_.explore();
-}
-
-void Tracer::spend(int budget, float seconds) {
-  RayCaster& rays = context_.rays;
-  const bool explores = context_.settings.paths && rays.geometry() != nullptr;
-  if (rays.geometry() != nullptr) probe_rooms(seconds, budget - budget / (context_.is_settling() ? 3 : 6));
-  review_tracks();
-  if (explores) {
-    aim_explorer();
-    explorer_.link_listener(false);
-  }
-  source_tracer_.resume_trial();
-  list_due_tracks();
-  const int kept_for_exploring = explores ? budget / 4 : 0;
   for (const Due& due : due_) {
-    if (rays.left() <= kept_for_exploring) break;
-    source_tracer_.visit(*due.track, due.track->audibility >= foreground_);
+    if (level.rays.left() <= rays_to_leave || level.rays.refused()) break;
+    ears_[due.sound->listener]->sounds.visit(*due.sound);
   }
-  if (explores) explore(seconds);
 }
 
-int Tracer::work() {
+void Tracer::spend(Level& level, int budget, float seconds) {
+  RayCaster& rays = level.rays;
+  rays.allow(budget);
+  // On a small budget, each kind of work would starve those after it. So in turn each has nearly all.
+  const std::uint64_t turn = budget < 400 ? update_ % 3 : 3;
+  if (turn == 2) level.learn();
+  for (const auto& ears : listening()) {
+    if (&ears->field.level() != &level || !has_geometry() || turn == 1) continue;
+    const int share = std::max(budget / static_cast<int>(listener_count_), 1);
+    ears->field.look(seconds, is_settling(), rays.left() - share / 3);
+    // With several listeners, each room is probed that much less often.
+    const float haste = is_settling() ? schedule::settling_haste : 1 / static_cast<float>(listener_count_);
+    ears->field.probe_room(seconds * haste, rays.left() - share / (turn == 0 ? 2 : is_settling() ? 4 : 6));
+  }
+  for (const auto& ears : listening()) {
+    if (&ears->field.level() == &level) ears->sounds.resume_trial();
+  }
+  level.poll(std::min(static_cast<int>(std::ceil(seconds * schedule::polls_a_second)), rays.left() / 8));
+  visit_due_sounds(level, level.is_learning() && turn != 1 ? rays.left() / 2 : 0);
+  if (context_.now >= reflected_at_ + schedule::reflecting_period && rays.left() > 40) find_reflections(false);
+  level.learn();
+}
+
+void Tracer::work() {
   const float seconds = std::min(static_cast<float>(context_.now - std::exchange(worked_at_, context_.now)), 0.25F);
-  const bool is_settling = context_.is_settling() && context_.now > settled_at_;
-  const int budget = std::min(context_.settings.ray_budget, RayCaster::unlimited / settling_budgets);
-  const int allowance = is_settling ? settling_budgets * budget : budget;
-  context_.rays.allow(allowance);
-  spend(allowance, is_settling ? settling_haste * seconds : seconds);
-  const int spent = allowance - context_.rays.left();
-  context_.rays.allow(RayCaster::unlimited);
-  if (is_settling) --context_.updates_to_settle;
-  return std::min(spent, budget);
+  const int budget = std::min(context_.settings.ray_budget, RayCaster::unlimited / schedule::settling_budgets);
+  const int allowance = (is_settling() ? schedule::settling_budgets : 1) * budget / static_cast<int>(levels_.size());
+  const bool is_due = context_.now >= solved_at_ + schedule::solving_period / (is_settling() ? 2 : 1);
+  if (is_due) review_sounds();
+  for (const auto& level : levels_) level->rays.allow(0);
+  for (const auto& level : levels_) spend(*level, allowance, seconds);
+  if (is_due) {
+    solve(schedule::solving * (is_settling() || context_.settings.settle_at_once ? 4 : 1));
+    share_out_reverbs();
+  }
+  for (const auto& level : levels_) level->rays.allow(RayCaster::unlimited);
+  updates_to_settle_ -= is_settling() ? 1 : 0;
 }
 
-void Tracer::end_update(float seconds) {
-  for (const Track* track : active_) zones_.add_loudness(track->zone, track->loudness());
-  zones_.share_out_slots(seconds);
-  for (Track* track : active_) track->finding.room_slot = zones_.slot_of(track->zone);
+void Tracer::solve(int rays_worth) {
+  solved_at_ = context_.now;
+  if (!has_geometry()) return;
+  for (const auto& level : levels_) level->digest(level->sweeps_worth(rays_worth));
+  for (const auto& ears : listening())
+    ears->field.solve(ears->field.level().sweeps_worth(rays_worth), context_.settings.physical);
 }
 
-Track Tracer::trace(Vec3 position, BodyId body, bool thorough) {
-  Track track{.position = position, .body = body};
-  source_tracer_.resume_trial();
-  source_tracer_.check_walls(track);
-  if (!track.is_hidden()) return track;
-  const std::array<Track*, 1> only{&track};
-  for (int pass = 0; thorough && pass < 3 && (pass == 0 || track.way); ++pass) find_ways(only);
-  source_tracer_.seek_way(track);
-  return track;
+void Tracer::share_out_reverbs() {
+  const auto seconds = static_cast<float>(context_.now - std::exchange(shared_at_, context_.now));
+  for (TracedSound* sound : active_) {
+    Ears& ears = *ears_[sound->listener];
+    const Vec3 offset = sound->position - ears.field.position();
+    const float straight = length(offset);
+    if (sound->is_by_hand) {
+      sound->placing = ears.field.placing();
+      sound->length = straight;
+    }
+    if (sound->placing.empty() || !context_.settings.reverb) continue;
+    Bands through_walls{};
+    for (std::size_t band = 0; band < band_count && sound->walls.gain < 1; ++band)
+      through_walls[band] = ring_through(squared(sound->walls.bands[band]), straight);
+    ears.reverbs.feed(sound->placing[0].cell, squared(sound->audibility * std::max(straight, 1.0F)), through_walls,
+                      offset / (straight + 1e-6F));
+  }
+  for (const auto& ears : listening())
+    ears->reverbs.update(seconds, context_.now, ears->field, context_.settings.physical);
+  for (TracedSound* sound : active_) weigh_reverberation(*sound);
 }
 
-Track Tracer::with_fresh_walls(Track track) {
-  if (track.way.bends() || track.finding.through_walls.gain == 0) source_tracer_.check_walls(track);
-  return track;
+void Tracer::weigh_reverberation(TracedSound& sound) {
+  Ears& ears = *ears_[sound.listener];
+  Finding& finding = sound.finding;
+  const auto amplitude_at = [&](ListenerField& field, float through_walls, float length) {
+    float by_air = blend(sound.placing, [&](NodeId cell) { return field.reverberation(cell).energy[band_1khz]; });
+    if (&field == &ears.field && sound.portal.area > 0)
+      by_air = field.steadied(by_air, sound.portal, sound.position, sound.placing[0].cell);
+    const float amplitude = std::sqrt(std::max(through_walls, by_air));
+    return amplitude * gain_over_inverse_law(sound.curve, length, amplitude);
+  };
+  const float straight = distance(sound.position, ears.field.position());
+  finding.reverb = -1;
+  finding.reverberation = finding.send = 0;
+  if (!sound.placing.empty()) {
+    const NodeId cell = sound.placing[0].cell;
+    const Liveness& there = ears.field.level().exchange.liveness(cell);
+    finding.indoors = indoors_of(there.enclosure);
+    const std::int8_t group = ears.reverbs.group_of(cell);
+    if (group != ReverbGroups::no_group && context_.settings.reverb) {
+      const float walls = sound.walls.gain < 1 ? ring_through(squared(sound.walls.bands[band_1khz]), straight) : 0;
+      const float length = finding.round > 0.5F ? sound.length : straight;
+      finding.reverb = static_cast<std::int8_t>(first_reverb(sound.listener) + static_cast<std::size_t>(group));
+      finding.reverberation =
+          sound.is_by_hand && straight < 1
+              ? std::sqrt(ears.field.own_reverberation().energy[band_1khz])
+              : amplitude_at(ears.field, walls * there.energy[band_1khz] * kept_of(there, context_.settings.physical),
+                             length);
+      finding.send = finding.reverberation /
+                     std::sqrt(ears.reverbs.groups()[static_cast<std::size_t>(group)].energy_gain + 1e-12F);
+    }
+  }
+
+  // Every listener is judged by the same rough measure, which casts no rays, so that none is favoured for having it.
+  for (std::size_t i = 0; i < listener_count_ && listener_count_ > 1; ++i) {
+    ListenerField& field = ears_[i]->field;
+    const Level& level = field.level();
+    const Vec3 world = ears.field.level().rays.frame().to_world(sound.position);
+    const float apart = distance(level.rays.frame().from_world(world), field.position());
+    // A wall between may pass this much, whatever way round there is.
+    finding.at_listeners[i] = 0.03F * sound.curve.gain(apart);
+    if (&level != &ears.field.level()) continue;
+    float detour = sound.placing.empty() || !context_.settings.occlusion ? 0 : endless;
+    for (const CellWeight& share : sound.placing) {
+      if (level.graph.has(share.cell))
+        detour = std::min(detour, field.router().cost(share.cell) -
+                                      1.1F * distance(level.graph.position(share.cell), field.position()));
+    }
+    if (detour == endless) continue;
+    detour = std::max(detour, 0.0F);
+    const float first = sound.curve.gain(apart + detour) / std::sqrt(1 + 30 * detour);
+    finding.at_listeners[i] =
+        std::max(finding.at_listeners[i], std::hypot(first, amplitude_at(field, 0, apart + detour)));
+  }
+}
+
+void Tracer::find_reflections(bool for_newcomers) {
+  if (!for_newcomers) reflected_at_ = context_.now;
+  const auto before = std::exchange(reflected_, {});
+  if (!context_.settings.echoes || !has_geometry()) return;
+  // An echo is heard at a sound's start, so the young go first, and one place is kept free for the next to start.
+  const auto claim = [&](const TracedSound* sound) {
+    const bool has_them = std::ranges::find(before, sound->index, &Reflected::source) != before.end();
+    return sound->audibility * (has_them ? 1.5F : 1.0F) * (context_.now - sound->started_at < 1 ? 4.0F : 1.0F);
+  };
+  FixedList<TracedSound*, max_reflected_sounds> chosen;
+  for (TracedSound* sound : active_) {
+    if (!sound->is_detailed || sound->is_by_hand) continue;
+    chosen.push_back(sound);
+    chosen.sort_by([&](const TracedSound* any) { return -claim(any); });
+    if (chosen.full()) chosen.erase(chosen.size() - 1);
+  }
+  for (TracedSound* sound : chosen) {
+    Ears& ears = *ears_[sound->listener];
+    const auto known = std::ranges::find(before, sound->index, &Reflected::source);
+    const bool is_due = known == before.end() || sound->is_new ||
+                        (!for_newcomers && sound->visited_at > context_.now - 2 * schedule::reflecting_period);
+    const bool may_cast = sound->is_new || (!for_newcomers && sound->visited_at > context_.now - 1);
+    Reflected found{sound->index};
+    if (is_due && may_cast) found.taps = ears.sounds.find_reflections(*sound);
+    if ((!is_due || ears.field.level().rays.refused()) && known != before.end()) found = *known;
+    // One that is lost in the reverb is not worth a voice.
+    found.taps.erase_if([&](const EchoTap& tap) { return tap.gain < 0.15F * sound->finding.reverberation; });
+    reflected_.push_back(found);
+  }
 }
 
 }  // namespace knell::acoustics

@@ -1,115 +1,119 @@
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "acoustics/reverb_groups.hpp"
 #include "acoustics/source_tracer.hpp"
 
 namespace knell::acoustics {
 
-/// Spreads a probe over the quarter second that it is meant to take.
-class ProbePace {
- public:
-  /// Calls `step` until it ends the probe, this update's part is done, or `may_go_on` says no.
-  template <class Step, class MayGoOn>
-  void run(float seconds, float steps_a_second, Step step, MayGoOn may_go_on) {
-    age_ += seconds;
-    if (is_finished_ && age_ < period) return;
-    if (std::exchange(is_finished_, false)) age_ = seconds;
-    for (float owed = seconds * steps_a_second; owed > 0 && !is_finished_ && may_go_on(); owed -= 1)
-      is_finished_ = step();
-  }
-
- private:
-  static constexpr float period = 0.25F;
-  float age_ = 0;
-  bool is_finished_ = false;
+/// The early reflections of one of the most audible sounds.
+struct Reflected {
+  std::uint32_t source = 0;
+  FixedList<EchoTap, max_echoes> taps{};
 };
 
-/// Owns all that rays find out, and shares out each update's budget. One thread at a time.
+/// The scheduler. It owns all that rays find out, and shares each update's budget among work that can pause: the
+/// listeners' views and rooms, visits to sounds, and learning the level. One thread at a time.
 class Tracer {
  public:
-  Tracer(std::size_t capacity, std::uint64_t seed, const Space& space, const MaterialTable& materials);
+  /// All that goes with one listener.
+  struct Ears {
+    Ears(Level& level, const TraceContext& context) : field(level), sounds(context, field) {}
 
-  TraceContext& context() { return context_; }
-  /// Forgets the level, and settles in the next update.
-  void reset();
-
-  /// Takes an update's positions. It starts to settle if need be and gives new sounds their first check, outside the
-  /// budget. `is_new` goes with `sources`. True if it started to settle.
-  bool begin_update(float seconds, const AcousticListener& listener, std::span<const AcousticSource> sources,
-                    std::span<const std::uint8_t> is_new);
-  /// Spends one budget on the time that has passed since the last call, and returns how many rays that took.
-  /// While settling goes on it casts more, which it does not count.
-  int work();
-  /// Shares out the reverb slots, and brings every sound's finding up to date with that.
-  void end_update(float seconds);
-
-  /// Null unless that sound was in the last update, with no muffling set by hand.
-  const Track* track(std::uint32_t index) const;
-  std::span<Track* const> tracks() const { return active_; }
-  /// For a point where nothing is playing. If `thorough`, it explores as settling does.
-  Track trace(Vec3 position, BodyId body, bool thorough);
-  /// A copy with all of its walls up to date, since visits skip those that a way outdoes.
-  Track with_fresh_walls(Track track);
-
-  const RoomFigures& room() const { return room_.figures(); }
-  const Layout& layout() const { return surroundings_.layout(); }
-  const Zones& zones() const { return zones_; }
-
- private:
-  static constexpr float visit_period = 0.1F;  // Seconds.
-  static constexpr std::size_t foreground_count = 32;
-
-  struct Due {
-    float urgency;
-    Track* track;
+    ListenerField field;
+    SourceTracer sounds;
+    ReverbGroups reverbs;
+    Vec3 last_step{};
+    bool must_settle = true, has_jumped = false;
   };
 
-  bool has_jumped(Vec3 listener);
-  void take_sources(std::span<const AcousticSource> sources, std::span<const std::uint8_t> is_new, bool forgets_ways);
-  void size_up_search(std::span<Track* const> tracks);
-  void aim_explorer();
-  void review_tracks();
-  void probe_rooms(float seconds, int rays_to_leave);
-  void list_due_tracks();
-  void explore(float seconds);
-  void spend(int budget, float seconds);
+  Tracer(std::size_t capacity, std::uint64_t seed, const Space& space, const MaterialTable& materials);
 
-  // Outside the budget, in tracer_first_checks.cpp.
-  std::span<Track*> foreground_newcomers() {
-    return {newcomers_.data(), std::min(newcomers_.size(), foreground_count)};
+  void set_settings(const AcousticSettings& settings);
+  const WallQuery& wall_query() const { return context_.wall_query; }
+  void set_wall_query(WallQuery query);
+  const Surfaces& surfaces() const { return surfaces_; }
+  void set_materials(const MaterialTable& materials);
+  /// Forgets the level, and settles in the next update. Call it before any other work.
+  void set_geometry(const Geometry* geometry);
+  void shift_origin(Vec3 offset);
+
+  /// Takes an update's positions, in the world. It starts to settle if need be and gives new sounds their first check,
+  /// outside the budget. `is_new` goes with `sources`.
+  void begin_update(float seconds, std::span<const AcousticListener> listeners, std::span<const AcousticSource> sources,
+                    std::span<const std::uint8_t> is_new);
+  /// Spends one budget on the time that has passed since the last call.
+  void work();
+  /// How many rays have been cast since the last call.
+  std::uint64_t take_ray_count();
+
+  std::size_t listener_count() const { return listener_count_; }
+  Ears& ears(std::size_t listener) { return *ears_[listener]; }
+  /// The first of that listener's reverbs in `RoomMix::reverbs`.
+  std::size_t first_reverb(std::size_t listener) const { return listener * (max_reverbs / listener_count_); }
+  /// Null unless that sound was in the last update.
+  TracedSound* sound(std::uint32_t index) {
+    return index < sounds_.size() && sounds_[index].last_update == update_ ? &sounds_[index] : nullptr;
   }
+  std::span<TracedSound* const> sounds() const { return active_; }
+  std::span<const Reflected> reflected() const { return reflected_; }
+  /// For a point where nothing is playing. It learns as settling at once does.
+  TracedSound trace(std::size_t listener, Vec3 position, BodyId body);
+  /// Learns what a tool needs to know of a place, and returns its liveness.
+  Liveness survey(std::size_t listener, Vec3 position, BodyId body);
+
+ private:
+  struct Due {
+    float urgency;
+    TracedSound* sound;
+  };
+
+  std::span<const std::unique_ptr<Ears>> listening() const { return std::span{ears_}.first(listener_count_); }
+  bool is_settling() const { return updates_to_settle_ > 0; }
+  bool has_geometry() const { return geometry_ != nullptr; }
+  Level& add_level();
+  void revisit_sounds();
+  void take_listeners(std::span<const AcousticListener> listeners);
+  void take_sources(std::span<const AcousticSource> sources, std::span<const std::uint8_t> is_new);
+
+  void settle(Ears& ears);
   void make_first_checks();
-  void check_first_walls();
-  void settle();
-  void find_ways(std::span<Track* const> tracks);
-  void seek_first_ways();
-  void search_from_new_place(Track& track);
-  void find_first_zones();
+  void find_first_way(TracedSound& sound, int& rays_to_learn);
+  void learn_round(Ears& ears, Vec3 place, int rays);
+
+  void review_sounds();
+  void name_interests(Level& level);
+  void visit_due_sounds(const Level& level, int rays_to_leave);
+  void spend(Level& level, int budget, float seconds);
+
+  void solve(int rays_worth);
+  void share_out_reverbs();
+  void weigh_reverberation(TracedSound& sound);
+  void find_reflections(bool for_newcomers);
 
   TraceContext context_;
-  Explorer explorer_{context_.rays, context_.random};
-  Zones zones_{context_.rays, context_.surfaces, context_.random};
-  DecayMeter room_;
-  Surroundings surroundings_;
-  SourceTracer source_tracer_{context_, explorer_, zones_, surroundings_.layout()};
-  ProbePace room_pace_, surroundings_pace_;
+  Surfaces surfaces_;
+  Space space_;
+  Random random_;
+  const Geometry* geometry_ = nullptr;
+  /// One, unless listeners ride different things.
+  std::vector<std::unique_ptr<Level>> levels_;
+  std::array<std::unique_ptr<Ears>, max_acoustic_listeners> ears_;
+  std::size_t listener_count_ = 0;
 
-  std::vector<Track> tracks_;  ///< By source index. Reserved whole, and touched only as far as it is used.
-  std::vector<Track*> active_, newcomers_;
+  std::vector<TracedSound> sounds_;  ///< By source index. Reserved whole, and touched only as far as it is used.
+  std::vector<TracedSound*> active_, newcomers_;
   std::vector<Due> due_;
-  std::vector<float> audibilities_;
+  FixedList<Reflected, max_reflected_sounds> reflected_;
   std::uint64_t update_ = 1;
-  double worked_at_ = 0, settled_at_ = 0, next_search_ = 0, next_review_ = 0;
-  Vec3 last_step_{};
-  bool must_settle_ = true;
-  bool is_any_stuck_ = false;
-  float tries_a_second_ = 0, search_range_ = 0;
+  int updates_to_settle_ = 0;
+  double worked_at_ = 0, solved_at_ = 0, shared_at_ = 0, reflected_at_ = 0;
   float foreground_ = 0;  ///< The least audibility of the sounds that go first.
 };
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "acoustics/vectors.hpp"
+#include "base/wall_cutoff.hpp"
 
 namespace knell::acoustics {
 namespace {
@@ -34,9 +35,9 @@ struct Obstacle {
 
 class WallScanner {
  public:
-  WallScanner(RayCaster& rays, const Surfaces& surfaces, Vec3 listener, Vec3 source)
+  WallScanner(RayCaster& rays, Vec3 listener, Vec3 source)
       : rays_(rays),
-        surfaces_(surfaces),
+        surfaces_(rays.surfaces()),
         listener_(listener),
         length_(distance(listener, source)),
         direction_(normalized(source - listener)),
@@ -85,7 +86,9 @@ class WallScanner {
   }
 
   void find_crossings() {
+    rays_.take_thicket();
     const float reached = march(0, length_ + 2 * hair_, [&](const Crossing& entry) { crossings_.push_back(entry); });
+    scan_.thicket = rays_.take_thicket();
     march(reached, 0, [&](const Crossing& exit) {
       const auto twin = std::ranges::find_if(crossings_, [&](const Crossing& other) {
         return std::abs(other.at - exit.at) < hair_ && other.body == exit.body && other.material == exit.material;
@@ -97,6 +100,28 @@ class WallScanner {
       }
     });
     crossings_.sort_by([](const Crossing& crossing) { return crossing.at; });
+    drop_hulls();
+  }
+
+  /// Two faces in and then two out, each pair close together, are a wall inside its own collision hull.
+  void drop_hulls() {
+    constexpr float loosest_hull = 0.25F;  // Metres.
+    for (std::size_t i = 0; i + 3 < crossings_.size(); ++i) {
+      const auto side = [&](std::size_t offset) {
+        const Crossing& face = crossings_[i + offset];
+        return face.kind == Kind::sheet ? slant(face) < 0 : face.kind == Kind::entry;
+      };
+      const auto apart = [&](std::size_t offset) { return gap(crossings_[i + offset], crossings_[i + offset + 1]); };
+      const bool is_nested = side(0) == side(1) && side(2) == side(3) && side(0) != side(3) &&
+                             (side(0) || crossings_[i].kind == Kind::sheet) &&
+                             crossings_[i + 1].material == crossings_[i + 2].material;
+      // Solids of one material that overlap are one wall as it is, as thick as all of them.
+      const bool is_one_solid =
+          crossings_[i].kind == Kind::entry && crossings_[i].material == crossings_[i + 1].material;
+      if (!is_nested || is_one_solid || apart(0) > loosest_hull || apart(2) > loosest_hull) continue;
+      crossings_.erase(i + 3);
+      crossings_.erase(i);
+    }
   }
 
   /// Follows a solid through others of its material that touch or overlap it. Returns its far side, or `first`.
@@ -192,7 +217,8 @@ class WallScanner {
     obstacles_.push_back({face.at, face.at, {face.material, std::min(surfaces_[face.material].sheet_thickness, most)}});
   }
 
-  /// A post can be passed closely on both sides. The detours are real ways, so no sealed wall passes for one.
+  /// A post is up to 0.4 m wide, and can be passed on both sides. The detours are real ways, so no sealed wall passes
+  /// for one.
   bool is_post(std::size_t index) {
     constexpr float sidestep = 0.4F, run_up = 0.8F;
     const Obstacle& obstacle = obstacles_[index];
@@ -208,7 +234,7 @@ class WallScanner {
              !rays_.between(beside, before, 0);
     };
     const Vec3 side = sideways(direction_) * sidestep;
-    return passes(middle + side) && passes(middle - side);
+    return passes(middle + side) && passes(middle - side) && (passes(middle + side / 2) || passes(middle - side / 2));
   }
 
   RayCaster& rays_;
@@ -222,39 +248,73 @@ class WallScanner {
   WallScan scan_;
 };
 
-/// The nearest gain and low-pass: the level of the two lowest bands, and where it has fallen by half.
-Muffling fitted_to_bands(const Bands& passed) {
-  const float gain = (passed[0] + passed[1]) / 2;
-  for (std::size_t band = 1; band < band_count; ++band) {
-    if (passed[band] >= gain / 2) continue;
-    const float octaves = std::clamp((passed[band - 1] - gain / 2) / (passed[band - 1] - passed[band]), 0.0F, 1.0F);
-    return {gain, band_centres_hz[band - 1] * std::exp2(octaves)};
-  }
-  return {.gain = gain};
+/// A fit to the sound reduction indices in Bies, Hansen and Howard, Engineering Noise Control, table 7.6. The mass law
+/// itself is up to 9 dB too hopeful.
+float real_transmission(float kilograms_a_square_metre, float hertz) {
+  return gain_from_db(std::min(27 - 14.5F * std::log10(kilograms_a_square_metre * hertz + 1), 0.0F));
 }
 
 }  // namespace
 
-WallScan scan_walls(RayCaster& rays, const Surfaces& surfaces, Vec3 listener, Vec3 source, int known_walls) {
-  return WallScanner{rays, surfaces, listener, source}.scan(known_walls);
+WallScan scan_walls(RayCaster& rays, Vec3 listener, Vec3 source, int known_walls) {
+  return WallScanner{rays, listener, source}.scan(known_walls);
 }
 
-Muffling muffling_of(const WallScan& scan, const Surfaces& surfaces) {
+Vec3 lift_from_ground(RayCaster& rays, Vec3 source) {
+  constexpr float deepest = 0.22F, on_it = 0.01F;  // Metres.
+  const RayHit ground = rays.cast(source + upward * deepest, -upward, deepest + on_it);
+  if (!ground || ground.distance == 0 || std::abs(ground.normal.y) < 0.5F) return {};
+  const float depth = deepest - ground.distance;
+  if (depth > on_it) {
+    // With anything at all below, this is a ceiling or a table, unless that is the far side of a thick slab.
+    const RayHit below = rays.cast(source + upward * (on_it / 2), -upward, 100);
+    const bool is_inside = below.distance == 0 && ground.distance > 0 && depth < deepest_embedding;
+    const bool is_thick = below.distance == 0 && rays.cast(source - upward * deepest, -upward, on_it).distance == 0;
+    if (below && !is_inside && !is_thick) return {};
+  }
+  return upward * (depth + lift_clearance);
+}
+
+Transmission Transmission::of(float gain) {
+  Transmission passed{.gain = gain};
+  if (gain == 1) return passed;
+  const float cutoff_hz = wall_cutoff_hz(gain);
+  for (std::size_t band = 0; band < band_count; ++band)
+    passed.bands[band] =
+        gain * std::hypot(cutoff_hz, band_centres_hz[0]) / std::hypot(cutoff_hz, band_centres_hz[band]);
+  return passed;
+}
+
+Transmission transmission_of(std::span<const Wall> walls, const Surfaces& surfaces, bool physical) {
   float plain = 1;
   Bands banded = all_bands(1);
-  for (const Wall& wall : scan.walls) {
+  for (const Wall& wall : walls) {
     const Surface& surface = surfaces[wall.material];
     const float exponent = std::clamp(wall.thickness / 0.3F, 0.5F, 3.0F);
-    if (!surface.transmission_bands) {
+    if (surface.transmission_bands) {
+      for (std::size_t band = 0; band < band_count; ++band)
+        banded[band] *= std::pow((*surface.transmission_bands)[band], exponent);
+    } else if (physical && surface.real_density > 0 && surface.transmission > 0) {
+      const float mass = surface.real_density * std::max(wall.thickness, 0.002F);
+      for (std::size_t band = 0; band < band_count; ++band)
+        banded[band] *= real_transmission(mass, band_centres_hz[band]);
+    } else {
       plain *= std::pow(surface.transmission, exponent);
-      continue;
-    }
-    for (std::size_t band = 0; band < band_count; ++band) {
-      banded[band] *= std::pow((*surface.transmission_bands)[band], exponent);
     }
   }
-  const Muffling fitted = fitted_to_bands(banded);
-  return {plain * fitted.gain, std::min(Muffling::of(plain).cutoff_hz, fitted.cutoff_hz)};
+  Transmission passed = Transmission::of(plain);
+  for (std::size_t band = 0; band < band_count; ++band) passed.bands[band] *= banded[band];
+  passed.gain *= (banded[0] + banded[1]) / 2;
+  return passed;
+}
+
+/// ISO 9613-2 gives even 20 m of dense foliage only a few decibels, so only so many layers count.
+Bands transmission_of(const RayCaster::Thicket& thicket, const Surfaces& surfaces) {
+  if (thicket.layers == 0) return all_bands(1);
+  const Surface& surface = surfaces[thicket.material];
+  Bands passed = surface.transmission_bands.value_or(all_bands(surface.transmission));
+  for (float& share : passed) share = std::pow(share, 0.5F * static_cast<float>(std::min(thicket.layers, 8)));
+  return passed;
 }
 
 }  // namespace knell::acoustics

@@ -240,25 +240,30 @@ float Way::length_between(Vec3 listener, Vec3 source) const {
   return sum + distance(from, source);
 }
 
-float Way::turning() const {
-  // Legs within a wall's thickness are too short to have a telling direction, and are passed over.
-  float sum = 0;
-  std::optional<Vec3> heading;
-  for (std::size_t i = 1; i < points.size(); ++i) {
-    const Vec3 leg = points[i].at - points[i - 1].at;
-    if (i > 1 && i + 1 < points.size() && dot(leg, leg) < squared(0.15F)) continue;
-    const Vec3 next = normalized(leg);
-    if (heading) sum += std::acos(std::clamp(dot(*heading, next), -1.0F, 1.0F));
-    heading = next;
-  }
-  return sum;
-}
-
 bool follow_way(Way& way, RayCaster& rays, Vec3 listener, Vec3 source) {
   for (std::size_t to = 2; to + 1 < way.points.size(); ++to) {
     if (!is_leg_clear(way, rays, to)) return false;
   }
   return move_end(way, rays, true, listener) && move_end(way, rays, false, source);
+}
+
+bool is_pinched(const Way& way, RayCaster& rays) {
+  constexpr float crack = 0.025F;  // Metres.
+  for (std::size_t i = 1; i < way.points.size(); ++i) {
+    const Vec3 from = way.points[i - 1].at, to = way.points[i].at, along = normalized(to - from);
+    for (const Vec3 side : {sideways(along), cross(along, sideways(along))}) {
+      // A line to each side of the leg meets the crack's two lips.
+      const RayHit left = rays.between(from - side * crack, to - side * crack, 0);
+      const RayHit right = left ? rays.between(from + side * crack, to + side * crack, 0) : RayHit{};
+      if (!right) continue;
+      const Vec3 inside = from + along * (std::max(left.distance, right.distance) + 0.001F);
+      const bool is_slit_in_sheet = left.distance > 0 && std::abs(left.distance - right.distance) < 0.002F;
+      if (is_slit_in_sheet ||
+          rays.cast(inside, side, crack).distance + rays.cast(inside, -side, crack).distance < crack)
+        return true;
+    }
+  }
+  return false;
 }
 
 Way way_over_the_top(Way way, RayCaster& rays) {

@@ -27,8 +27,6 @@ struct Way {
   float length() const { return length_between(points[0].at, points.back().at); }
   /// With its ends moved to these places.
   float length_between(Vec3 listener, Vec3 source) const;
-  /// Radians, summed over the bends.
-  float turning() const;
   /// How far past its end a ray along the leg that ends at this point should look.
   float margin_at(std::size_t point) const { return point + 1 == points.size() ? short_of_the_sound : past_the_point; }
 };
@@ -36,6 +34,9 @@ struct Way {
 /// Moves the way's ends and recasts every leg. An end that has lost sight of its bend leaves its old place behind as a
 /// new one. False if the way is blocked.
 bool follow_way(Way& way, RayCaster& rays, Vec3 listener, Vec3 source);
+
+/// Whether it squeezes through a crack under 2.5 cm wide, as round a shut door. Rays find such cracks only by chance.
+bool is_pinched(const Way& way, RayCaster& rays);
 
 /// A loose way that leaps over all that `way` goes round under open sky, or none. Random rays run mostly level, and
 /// are slow to find that a wall or a hut is shorter to cross than to pass. The rest of `way` is taken to be clear.

@@ -123,8 +123,7 @@ void Engine::update(double seconds) {
   Parts& parts = *parts_;
   seconds = parts.accept("update()", seconds) ? std::clamp(seconds, 0.0, longest_update) : 0;
   const int count = parts.mix_in_update ? parts.take_host_channels(channels()) : 0;
-  // No frame waits until there is a sound card or something has been rendered.
-  parts.acoustics.set_unhurried(clock() == 0 && !parts.serviced.load(std::memory_order_relaxed));
+  parts.acoustics.set_unhurried(false);
   parts.commit(seconds, false);
   if (count == 0) return;
 

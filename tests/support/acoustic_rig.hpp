@@ -33,7 +33,7 @@ struct AcousticRig {
 
   void update() {
     for (AcousticSource& source : sources) source.audibility = source.curve.gain(straight(source));
-    model.update(frame, listener, sources, arrivals);
+    model.update(frame, {&listener, 1}, sources, arrivals);
     for (AcousticSource& source : sources) source.is_new = false;
   }
   void run(float seconds) {
@@ -43,6 +43,26 @@ struct AcousticRig {
   Acoustics& face() { return model.face(); }
   float straight(const AcousticSource& source) const { return distance(source.position, listener.position); }
   float level(std::size_t i) const { return arrivals[i].gain * sources[i].curve.gain(arrivals[i].distance); }
+  /// The reverb that takes most of a sound.
+  const RoomReverb& reverb_of(std::size_t i) const {
+    return model.room_mix().reverbs[std::ranges::max(arrivals[i].sends, {}, &ReverbSend::gain).reverb];
+  }
+  /// The energy at 1 kHz of all that follows a sound's first 10 ms, where 1 is the sound itself at 1 m.
+  float late_energy(std::size_t i) const {
+    const RoomMix& mix = model.room_mix();
+    float energy = 0;
+    for (const ReverbSend& send : arrivals[i].sends)
+      energy += std::pow(send.gain * mix.reverbs[send.reverb].tail.wet, 2.0F);
+    if (arrivals[i].reflections < 0) return energy;
+    for (const EchoTap& tap : mix.reflections[static_cast<std::uint8_t>(arrivals[i].reflections)])
+      energy += tap.gain * tap.gain;
+    return energy;
+  }
+  /// In dB, against the sound itself at 1 m.
+  float first_db(std::size_t i, std::size_t band = 3) const {
+    return db_from_gain(arrivals[i].bands[band] * sources[i].curve.gain(arrivals[i].distance));
+  }
+  float total_db(std::size_t i) const { return 10 * std::log10(std::pow(10.0F, first_db(i) / 10) + late_energy(i)); }
   Propagation propagation(std::size_t i) { return model.propagation(sources[i]); }
   /// The path being heard, as the debug lines draw it. Unlike `propagation()`, this casts no ray.
   std::optional<Path> path_of(std::size_t i) {

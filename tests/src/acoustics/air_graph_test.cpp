@@ -8,36 +8,35 @@
 namespace knell::acoustics {
 namespace {
 
-/// By Bellman and Ford's method, from nothing.
-std::vector<float> true_costs(AirGraph& graph, std::vector<float> costs) {
+/// By Bellman and Ford's method.
+std::vector<float> true_costs(const AirGraph& graph, NodeId start) {
+  std::vector<float> costs(graph.cells_end(), endless);
+  costs[start] = 0;
   for (std::size_t pass = 0; pass < costs.size(); ++pass) {
-    for (NodeId node = 0; node < static_cast<NodeId>(costs.size()); ++node) {
-      for (const AirGraph::Link& link : graph[node].links)
+    for (NodeId node = 0; node < graph.cells_end(); ++node) {
+      for (const AirGraph::Link& link : graph.links(node))
         costs[node] = std::min(costs[node], costs[link.to] + link.length);
     }
   }
   return costs;
 }
 
-TEST(AirGraph, CostsStayTheShortestThroughAnyChanges) {
-  constexpr std::uint32_t count = 40;
-  Random random{8};
+TEST(AirGraph, RoutesAreShortestWhateverIsLinkedAndRemoved) {
+  Random random{1};
   const auto graph = std::make_unique<AirGraph>();
-  for (std::uint32_t i = 0; i < count; ++i) graph->add(random_direction(random) * 10, 0, 0);
-  std::vector<float> from_listener(count, endless);
-  for (int change = 0; change < 4000; ++change) {
-    const auto node = static_cast<NodeId>(random.below(count));
+  const auto routes = std::make_unique<RouteTree>(), between = std::make_unique<RouteTree>();
+  for (int i = 0; i < 40; ++i) graph->add_cell(random_direction(random) * random.uniform(0, 9), 2);
+  for (int round = 0; round < 300; ++round) {
+    const auto a = static_cast<NodeId>(random.below(40)), b = static_cast<NodeId>(random.below(40));
+    graph->link(a, b);
     if (random.chance(0.1F)) {
-      graph->see_from_listener(node, from_listener[node] = random.chance(0.8F) ? endless : random.uniform(0, 9));
-    } else if ((*graph)[node].links.size() > 2) {
-      graph->unlink(node, (*graph)[node].links[0].to);
-    } else {
-      graph->link(node, static_cast<NodeId>(random.below(count)));
+      graph->remove(b);
+      ASSERT_EQ(graph->add_cell(random_direction(random), 2), b);
     }
-    if (random.chance(0.7F)) continue;
-    graph->search();
-    const std::vector<float> expected = true_costs(*graph, from_listener);
-    for (NodeId each = 0; each < count; ++each) ASSERT_FLOAT_EQ(graph->cost(each), expected[each]) << change;
+    routes->search(*graph, std::array{AirGraph::Link{a, 0}});
+    const std::vector<float> costs = true_costs(*graph, a);
+    for (NodeId node = 0; node < 40; ++node) ASSERT_FLOAT_EQ(routes->cost(node), costs[node]);
+    ASSERT_FLOAT_EQ(between->length_between(*graph, a, 0, 1000), costs[0]);
   }
 }
 

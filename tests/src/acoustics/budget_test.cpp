@@ -84,25 +84,27 @@ TEST(Budget, AListenerThatIsMerelyFastDoesNotSettleInEveryUpdate) {
 }
 
 TEST(Budget, EachEffectHasItsOwnSwitch) {
+  struct Heard {
+    Arrival hidden, in_sight;
+    float late_energy;
+  };
   const auto heard_with = [](const AcousticSettings& settings) {
-    AcousticRig rig{solid_level(two_rooms()), {-3, 1.5F, -2}};
+    AcousticRig rig{solid_level(shell({-16, 0, -4}, {6, 3, 4}, Material::carpet) + partition(2, 4, 3)), {-3, 1.5F, -2}};
     rig.add({3, 1.5F, -2});
+    rig.add({-4, 1.5F, -1});
     rig.run(0.5F);
     rig.face().set_settings(settings);
     rig.run(3);
-    return std::pair{rig.arrivals[0], rig.model.room_mix()};
+    return Heard{rig.arrivals[0], rig.arrivals[1], rig.late_energy(0)};
   };
-  const auto has_echo = [](const RoomMix& mix) {
-    return std::ranges::any_of(mix.echoes, [](auto& tap) { return tap.gain > 0; });
-  };
-  const auto [no_paths, mix] = heard_with({.paths = false});
-  EXPECT_TRUE(no_paths.muffled && no_paths.distance == 6 && mix.here.wet > 0 && has_echo(mix));
-  const Arrival no_walls = heard_with({.occlusion = false}).first;
-  EXPECT_NEAR(no_walls.gain, 1, 1e-5);
-  EXPECT_TRUE(no_walls.cutoff_hz == clear_cutoff_hz && no_walls.position.z > 1);
-  const auto [dry, dry_mix] = heard_with({.reverb = false});
-  EXPECT_TRUE(dry_mix.here.wet == 0 && dry_mix.others[0].tail.wet == 0 && dry.other_share == 0 && has_echo(dry_mix));
-  EXPECT_FALSE(has_echo(heard_with({.echoes = false}).second));
+  const Heard no_paths = heard_with({.paths = false});
+  EXPECT_TRUE(no_paths.hidden.muffled && no_paths.hidden.distance == 6 && no_paths.late_energy > 0);
+  const Arrival no_walls = heard_with({.occlusion = false}).hidden;
+  EXPECT_EQ(no_walls.bands, all_bands(1));
+  EXPECT_GT(no_walls.position.z, 1);
+  const Heard dry = heard_with({.reverb = false});
+  EXPECT_TRUE(dry.late_energy == 0 && dry.in_sight.reflections >= 0);
+  EXPECT_EQ(heard_with({.reverb = false, .echoes = false}).in_sight.reflections, -1);
 }
 
 TEST(Jobs, TheBudgetedRaysRunOnlyInTheJobAndGiveTheSameWay) {
@@ -154,7 +156,8 @@ TEST(Questions, AGameMayAskHowAPointWouldBeHeard) {
   const Hearing outside = rig.face().hear({-9, 1.5F, -2});
   EXPECT_FLOAT_EQ(near.gain, 0.5F);
   EXPECT_TRUE(round.round_corner && !round.muffled);
-  EXPECT_NEAR(round.gain, 0.645 / 9.5, 0.004);
+  EXPECT_NEAR(round.distance, 9.5, 0.1);
+  EXPECT_GT(round.gain, 2 * 0.21 / 6.2) << "twice what the wall passes";
   EXPECT_LT(degrees_between(round.direction, {3, 0, 3.55F}), 3);
   EXPECT_TRUE(outside.muffled && !outside.round_corner);
   EXPECT_FALSE(rig.face().propagation({-9, 1.5F, -2}).path);
@@ -198,11 +201,10 @@ TEST(Hosts, NonsenseFromOneNeverReachesTheMix) {
   for (int update = 0; update < 300; ++update) {
     rig.update();
     for (const Arrival& arrival : rig.arrivals) {
-      ASSERT_TRUE(is_finite(arrival.position) && arrival.gain <= 2 && arrival.cutoff_hz >= 400 &&
-                  arrival.distance >= 0);
+      ASSERT_TRUE(is_finite(arrival.position) && arrival.gain <= 4 && arrival.bands[6] >= 0 && arrival.distance >= 0);
     }
-    const RoomMix& mix = rig.model.room_mix();
-    for (const RoomTail& tail : {mix.here, mix.others[0].tail}) ASSERT_TRUE(tail.wet <= 0.5F && tail.rt60[0] <= 60);
+    for (std::size_t i = 0; i < 4; ++i)
+      ASSERT_TRUE(rig.late_energy(i) <= 10 && rig.reverb_of(i).tail.rt60[0] <= 60) << update;
   }
 }
 
@@ -213,7 +215,7 @@ TEST(Hosts, TheSameSeedGivesTheSameArrivals) {
     AcousticRig rig{house.geometry(), house.random_point(random)};
     for (int i = 0; i < 50; ++i) rig.add(house.random_point(random));
     rig.run(1);
-    std::vector<float> numbers{rig.model.room_mix().here.rt60[0]};
+    std::vector<float> numbers{rig.reverb_of(0).tail.rt60[0]};
     for (const Arrival& arrival : rig.arrivals) numbers.insert(numbers.end(), {arrival.gain, arrival.position.x});
     return numbers;
   };

@@ -36,7 +36,7 @@ TEST(Rendered, AWallsEchoComesOnTimeFromItsSide) {
   const Take take = click_in(rig, {}, {0, 0, -1}, 0.3);
   const Signal right = take.right(), left = take.left();
   const double start = onset(right, 0.01);
-  EXPECT_NEAR(onset(between(right, start + 0.01, 1), 0.003) + 0.01, 20.0 / 343, 0.0003);
+  EXPECT_NEAR(onset(between(right, start + 0.01, 1), 0.003) + 0.01, (std::hypot(20, 1) - 1) / 343, 0.0003);
   EXPECT_GT(rms_db(between(right, start + 0.01, 1)) - rms_db(between(left, start + 0.01, 1)), 10);
 }
 

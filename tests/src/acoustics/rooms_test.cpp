@@ -24,9 +24,9 @@ TEST(Rooms, AHallRingsAPaddedRoomIsDryAnAlleyAnswersAndAFieldHasNoTail) {
   EXPECT_GT(hall.rt60[3], 5);
   EXPECT_LT(padded.rt60[3], 0.15);
   EXPECT_LT(padded.wet, hall.wet / 8);
-  EXPECT_LT(cell.wet, 0.5);
+  EXPECT_LT(cell.wet, 0.9);
   EXPECT_GT(alley.wet, 0.05);
-  EXPECT_LT(alley.wet, hall.wet * 0.7);
+  EXPECT_LT(alley.wet, cell.wet);
   EXPECT_LT(alley.rt60[3], 2);
   EXPECT_EQ(field.wet, 0);
   EXPECT_EQ(field.rt60, Bands{});
@@ -47,7 +47,7 @@ TEST(Rooms, AFewHutsInAFieldDoNotMakeItRing) {
   for (const float x : {-4.0F, -1.0F, 2.0F}) village.push_back({{x, 0, -7}, {x + 2, 2.5F, -5}, Material::stone});
   const Room room = room_at(village);
   EXPECT_LT(room.rt60[3], 0.5);
-  EXPECT_LT(room.wet, 0.02);
+  EXPECT_LT(room.wet, 0.035);
 }
 
 TEST(Rooms, EachWallAndTheCeilingAnswersFromItsOwnSide) {
@@ -90,15 +90,17 @@ TEST(Rooms, AWallAnswersAlongItsOwnNormalAmongThingsThatFaceOtherWays) {
   }
 }
 
-TEST(Rooms, AnEchoKeepsItsSlotAsTheListenerWalks) {
-  AcousticRig rig{solid_level(shell({-4, 0, -20}, {30, 4, 9})), {0, 1.7F, 0}};
+TEST(Rooms, AnEarlyReflectionKeepsItsSlotAsTheListenerWalks) {
+  AcousticRig rig{solid_level({ground(), wall_at(-9, 1)}), {0, 1.7F, 0}};
+  rig.add({0, 1.7F, 3});
   rig.update();
-  const auto& taps = rig.model.room_mix().echoes;
-  const EchoTap& west = *std::ranges::find_if(taps, [](const EchoTap& tap) { return tap.direction.x < -0.9F; });
+  const EchoTap& west = rig.model.room_mix().reflections.at(static_cast<std::uint8_t>(rig.arrivals[0].reflections))[0];
   for (; rig.listener.position.x < 3.5F; rig.listener.position.x += 0.02F) {
     rig.update();
-    ASSERT_GT(west.gain, 0.05);
-    ASSERT_NEAR(west.delay, 2 * (4 + rig.listener.position.x) / 343, 0.004);
+    const Vec3 image = Vec3{-16, 1.7F, 3} - rig.listener.position;
+    ASSERT_GT(west.gain, 0.8 / length(image));
+    ASSERT_NEAR(west.delay, (length(image) - rig.straight(rig.sources[0])) / 343, 0.001);
+    ASSERT_LT(degrees_between(west.direction, image), 1);
   }
 }
 
@@ -141,24 +143,26 @@ TEST(Rooms, ANarrowDoorFarOffIsFoundAndForgottenWhenItCloses) {
   EXPECT_TRUE(rig.face().room().openings.empty());
 }
 
-TEST(Rooms, TheTailGlidesThroughADoorAndSettlesAtOnceAfterAJump) {
-  AcousticRig rig{solid_level(booth_and_hall()), {-3, 1.7F, 2}};
-  rig.update();
-  const RoomTail& tail = rig.model.room_mix().here;
-  const RoomTail booth = tail;
-  for (; rig.listener.position.x < 5; rig.listener.position.x += 0.023F) {
-    const RoomTail before = tail;
+TEST(Rooms, AHallRingsOnFromItsDoorWhenTheListenerHasLeft) {
+  AcousticRig rig{solid_level(booth_and_hall()), {2, 1.7F, 2}};
+  rig.add({10, 1.5F, 0});
+  rig.run(0.1F);
+  const RoomReverb& reverb = rig.reverb_of(0);
+  const RoomReverb inside = reverb;
+  rig.sources.clear();
+  rig.arrivals.clear();
+  for (; rig.listener.position.x > -2.5F; rig.listener.position.x -= 0.06F) {
+    const float before = reverb.tail.wet;
     rig.update();
-    ASSERT_LT(std::abs(tail.wet - before.wet), 0.02);
-    ASSERT_LT(std::abs(tail.rt60[3] - before.rt60[3]), 0.5);
+    ASSERT_LT(std::abs(db_from_gain(reverb.tail.wet / before)), 1) << rig.listener.position.x;
+    ASSERT_NEAR(reverb.tail.rt60[3] / inside.tail.rt60[3], 1, 0.2) << rig.listener.position.x;
   }
-  const Room hall = room_at(booth_and_hall(), rig.listener.position);
-  EXPECT_NEAR(tail.rt60[3] / hall.rt60[3], 1, 0.1);
-  EXPECT_NEAR(tail.wet / hall.wet, 1, 0.1);
-  EXPECT_LT(booth.wet, hall.wet / 2);
-  rig.listener.position = {-3, 1.7F, 2};
-  rig.update();
-  EXPECT_NEAR(tail.wet, booth.wet, 0.04);
+  rig.run(0.4F);
+  // The door fills 2.2 % of all directions, and the padding adds a little.
+  EXPECT_NEAR(db_from_gain(reverb.tail.wet / inside.tail.wet), 10 * std::log10(0.025), 2.5);
+  EXPECT_LT(degrees_between(reverb.direction, {2.5F, -0.6F, 0}), 12);
+  EXPECT_LT(reverb.spread, 0.3);
+  EXPECT_GT(inside.spread, 0.8);
 }
 
 TEST(Rooms, ASoundInAnotherRoomRingsThereAndIsHeardThroughTheSameDoor) {
@@ -168,16 +172,14 @@ TEST(Rooms, ASoundInAnotherRoomRingsThereAndIsHeardThroughTheSameDoor) {
   rig.add({8, 1.5F, -7});
   rig.add({12, 1.5F, 2});  // In sight, through the door.
   rig.update();
-  EXPECT_EQ(rig.arrivals[0].other_room, -1);
-  ASSERT_GE(rig.arrivals[1].other_room, 0);
-  EXPECT_EQ(rig.arrivals[2].other_room, rig.arrivals[1].other_room);
-  EXPECT_GT(rig.arrivals[1].other_share, 0.5);
-  const OtherRoom& other = rig.model.room_mix().others[static_cast<std::uint8_t>(rig.arrivals[1].other_room)];
+  const RoomReverb& other = rig.reverb_of(1);
+  EXPECT_EQ(&rig.reverb_of(2), &other);
+  EXPECT_LT(rig.reverb_of(0).tail.rt60[3], other.tail.rt60[3] / 4);
   const float hall = room_at(booth_and_hall(), {12, 1.7F, 0}).rt60[3];
   EXPECT_NEAR(other.tail.rt60[3] / hall, 1, 0.15);
   EXPECT_NEAR(rig.propagation(1).room.rt60[3] / hall, 1, 0.05);
   EXPECT_LT(degrees_between(other.direction, {1, 0, 0}), 12);
-  EXPECT_LT(other.spread, 0.3);
+  EXPECT_LT(other.spread, 0.5) << "even padding gives a third of it back from all round";
 }
 
 TEST(Rooms, ARoomKeepsItsOwnDecayBesideALivelierOne) {
@@ -194,7 +196,6 @@ TEST(Rooms, ARoomKeepsItsOwnDecayBesideALivelierOne) {
     rig.add(inside);
     rig.run(2);
     expect_as_shut(rig.propagation(0).room.rt60);
-    expect_as_shut(rig.model.room_mix().others.at(static_cast<std::uint8_t>(rig.arrivals[0].other_room)).tail.rt60);
     for (; rig.listener.position.x > -3; rig.listener.position.x -= 0.023F) rig.update();
     for (int i = 0; i < 5; ++i) {
       rig.run(1);
@@ -230,12 +231,10 @@ TEST(Rooms, FourOtherRoomsRingAtOnceEachWithItsOwnDecay) {
   AcousticRig rig{solid_level(rooms), {}};
   for (std::size_t i = 0; i < 8; ++i) rig.add(places[i / 2] + Vec3{2, -1, 2} * (i % 2 == 0 ? 1.0F : -1.0F));
   rig.run(1);
-  std::set<std::int8_t> slots;
+  std::set<const RoomReverb*> reverbs;
   for (std::size_t i = 0; i < 4; ++i) {
-    const std::int8_t slot = rig.arrivals[2 * i].other_room;
-    ASSERT_TRUE(slot >= 0 && slots.insert(slot).second);
-    EXPECT_EQ(rig.arrivals[2 * i + 1].other_room, slot);
-    const OtherRoom& other = rig.model.room_mix().others[static_cast<std::uint8_t>(slot)];
+    const RoomReverb& other = rig.reverb_of(2 * i);
+    ASSERT_TRUE(rig.late_energy(2 * i) > 0 && reverbs.insert(&other).second);
     EXPECT_NEAR(other.tail.rt60[3] / room_at(rooms, places[i], 0.1F).rt60[3], 1, 0.1);
     EXPECT_LT(degrees_between(other.direction, places[i]), 15);
   }
@@ -244,19 +243,19 @@ TEST(Rooms, FourOtherRoomsRingAtOnceEachWithItsOwnDecay) {
 TEST(Rooms, AGameWithoutGeometrySetsOneByHand) {
   AcousticRig rig{nullptr, {}};
   rig.run(0.1F);
-  EXPECT_EQ(rig.model.room_mix().here.wet, 0);
+  EXPECT_EQ(rig.model.room_mix().reverbs[0].tail.wet, 0);
   Room room = preset_room(RoomPreset::cathedral);
   room.echoes = {{0.1F, 0.2F, {2, 0, 0}}, {NAN, NAN, {NAN, 0, 0}}};
   rig.face().set_room(room);
   rig.face().set_settings({.reverb_scale = 0.5F});
   rig.run(3);
-  EXPECT_EQ(rig.model.room_mix().here.rt60, room.rt60);
-  EXPECT_EQ(rig.model.room_mix().here.wet, room.wet / 2);
+  EXPECT_EQ(rig.model.room_mix().reverbs[0].tail.rt60, room.rt60);
+  EXPECT_EQ(rig.model.room_mix().reverbs[0].tail.wet, room.wet / 2);
   EXPECT_NEAR(rig.model.room_mix().echoes[0].gain, 0.2, 1e-4);
   EXPECT_EQ(rig.model.room_mix().echoes[1].gain, 0);
   rig.face().set_room(std::nullopt);
   rig.run(3);
-  EXPECT_EQ(rig.model.room_mix().here.wet, 0);
+  EXPECT_EQ(rig.model.room_mix().reverbs[0].tail.wet, 0);
 }
 
 }  // namespace

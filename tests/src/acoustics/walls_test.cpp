@@ -58,7 +58,7 @@ TEST(Walls, SolidsThatTouchOrOverlapAreOneWall) {
       EXPECT_NEAR(found.walls[0].thickness, 0.5, 1e-3);
     }
     EXPECT_NEAR(heard_across(level_on(host, {wall_at(2, 5)})).walls.at(0).thickness, 5, 1e-3);
-    const Propagation lined = heard_across(level_on(host, {wall_at(3, 0.3F), wall_at(3.3F, 0.3F, Material::wood)}));
+    const Propagation lined = heard_across(level_on(host, {wall_at(3, 0.3F), wall_at(3.3003F, 0.3F, Material::wood)}));
     EXPECT_NEAR(lined.transmission, 0.035, 1e-3);
   }
 }
@@ -110,20 +110,21 @@ TEST(Walls, ALoneSheetCountsAsItsDefaultThicknessFromEitherSide) {
 
 TEST(Walls, AreAGainAndALowPassFromTheFirstUpdate) {
   AcousticRig rig{solid_level({wall_at(3, 0.3F, Material::wood)}), {}};
+  rig.face().set_settings({.paths = false});
   rig.run(0.5F);
   rig.add({6, 0, 0});
   rig.update();
   EXPECT_NEAR(rig.arrivals[0].gain, 0.35, 1e-3);
-  EXPECT_NEAR(rig.arrivals[0].cutoff_hz, 400 + 17600 * 0.35 * 0.35, 5);
+  EXPECT_NEAR(rig.arrivals[0].bands[5], 0.35 / std::hypot(1, 4000 / (400 + 17600 * 0.35 * 0.35)), 1e-3);
   EXPECT_TRUE(rig.arrivals[0].muffled);
   rig.sources[0].position = {2, 0, 0};
   rig.run(0.3F);
   EXPECT_GT(rig.arrivals[0].gain, 0.95);
   rig.run(1);
-  EXPECT_EQ(rig.arrivals[0].cutoff_hz, clear_cutoff_hz);
+  EXPECT_EQ(rig.arrivals[0].bands[6], rig.arrivals[0].bands[0]);
 }
 
-TEST(Walls, SevenBandsGiveTheirOwnGainAndCutoff) {
+TEST(Walls, SevenBandsReachTheMixAsTheyAre) {
   MaterialTable materials;
   const Material brick =
       materials.set({.name = "brick", .transmission_bands = Bands{0.02F, 0.02F, 0.02F, 0.01F, 0.002F, 0.001F, 0.001F}});
@@ -131,7 +132,8 @@ TEST(Walls, SevenBandsGiveTheirOwnGainAndCutoff) {
   rig.add({6, 0, 0});
   rig.update();
   EXPECT_NEAR(rig.arrivals[0].gain, 0.02, 1e-4);
-  EXPECT_NEAR(rig.arrivals[0].cutoff_hz, 1000, 10);
+  EXPECT_NEAR(rig.arrivals[0].bands[3], 0.01, 1e-4);
+  EXPECT_NEAR(rig.arrivals[0].bands[6], 0.001, 1e-5);
 }
 
 TEST(Walls, DoNotMuffleASoundOnOrJustInsideThem) {
@@ -161,7 +163,12 @@ TEST(Walls, DoNotFlickerBehindLampPosts) {
       rig.add({10, 1.7F, 0});
       for (; rig.listener.position.z < 5; rig.listener.position.z += 0.02F) {
         rig.update();
-        ASSERT_NEAR(rig.level(0) * rig.straight(rig.sources[0]), behind_wall ? 0.7071 : 1, 0.01)
+        // In sight, the ground's image adds nearly as much again.
+        ASSERT_NEAR(rig.level(0) * rig.straight(rig.sources[0]),
+                    behind_wall ? 0.7071
+                    : paths     ? 1.4
+                                : 1,
+                    0.04)
             << rig.listener.position.z;
         ASSERT_LT(degrees_between(rig.arrivals[0].position - rig.listener.position,
                                   rig.sources[0].position - rig.listener.position),
@@ -180,7 +187,7 @@ TEST(Walls, TheListenersAndTheSoundsOwnBodiesDoNotCount) {
   rig.add({6, 1, 0}, 2);
   rig.add({6, 1, 0});
   rig.run(0.5F);
-  EXPECT_EQ(rig.arrivals[0].gain, 1);
+  EXPECT_GE(rig.arrivals[0].bands[6], 1);
   EXPECT_EQ(rig.propagation(1).walls.size(), 1U);
   EXPECT_FALSE(rig.face().room().ceiling);
 }
@@ -192,12 +199,12 @@ TEST(Walls, AGameMayReplaceTheQueryOrSetASoundByHand) {
   rig.add({-5, 0, 0});
   rig.sources[rig.add({5, 0, 0})].transmission = 0.5F;
   rig.update();
-  EXPECT_EQ(rig.arrivals[0].gain, 0.25F);
+  EXPECT_NEAR(rig.arrivals[0].gain, 0.25, 1e-3);
   EXPECT_EQ(rig.arrivals[1].gain, 0);
-  EXPECT_EQ(rig.arrivals[2].cutoff_hz, 4800);
+  EXPECT_NEAR(rig.arrivals[2].bands[5], 0.5 / std::hypot(1, 4000 / 4800.0), 1e-3);
   rig.sources[2].transmission.reset();
   rig.run(1);
-  EXPECT_EQ(rig.arrivals[2].gain, 0.25F);
+  EXPECT_NEAR(rig.arrivals[2].gain, 0.25, 1e-3);
   rig.face().set_wall_query(nullptr);
   rig.update();
   EXPECT_LT(rig.arrivals[0].gain, 0.5);

@@ -52,13 +52,14 @@ TEST(Decay, DoesNotWobble) {
   for (std::uint64_t seed = 1; seed <= 6; ++seed) {
     const ReferenceRoom room = random_room(seed);
     AcousticRig rig{level_of(room.shape()), room.listener, room.materials()};
+    rig.add(room.listener + Vec3{0.4F, 0, 0});
     rig.update();
     for (int i = 0; i < 20; ++i) {
-      const RoomTail before = rig.model.room_mix().here;
+      const RoomTail before = rig.reverb_of(0).tail;
       rig.run(0.5F);
       // The ear notices 5 %.
-      EXPECT_NEAR(rig.model.room_mix().here.rt60[3] / before.rt60[3], 1, room.is_even ? 0.02 : 0.05) << seed;
-      EXPECT_NEAR(rig.model.room_mix().here.wet / before.wet, 1, 0.03) << seed;
+      EXPECT_NEAR(rig.reverb_of(0).tail.rt60[3] / before.rt60[3], 1, room.is_even ? 0.02 : 0.05) << seed;
+      EXPECT_NEAR(rig.reverb_of(0).tail.wet / before.wet, 1, 0.03) << seed;
     }
   }
 }

@@ -1,0 +1,366 @@
+#include "acoustics/cells.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace knell::acoustics {
+namespace {
+
+using State = Cells::Sample::State;
+
+constexpr float least_radius = 2, usual_largest_radius = 10;  // Metres.
+constexpr std::size_t spokes_a_step = 16, most_bounces_a_spoke = 32;
+/// Looking through so many samples takes as long as a ray.
+constexpr int samples_a_ray = 100;
+
+/// Cells may be larger further off, so that a level of any size needs few.
+float largest_radius(float remoteness) { return std::max(usual_largest_radius, 0.6F * remoteness); }
+
+bool is_full(const Cells::Cell& cell) { return cell.bounces.size() > Cells::max_bounces - 2 * most_bounces_a_spoke; }
+
+template <class Visit>
+void for_each_sample(Cells::Cell& cell, Vec3 centre, Visit visit) {
+  for (Cells::Sample& spoke : cell.spokes) visit(spoke, centre);
+  for (Cells::Sample& bounce : cell.bounces) visit(bounce, cell.spokes[bounce.spoke].end);
+}
+
+void demote(Cells::Cell& cell, Cells::Sample& sample, State state) {
+  sample.state = std::max(sample.state, state);
+  cell.is_outdated = true;
+}
+
+}  // namespace
+
+Cells::Cells(AirGraph& graph, Roadmap& roadmap, RayCaster& rays, Random& random)
+    : graph_(graph), roadmap_(roadmap), rays_(rays), random_(random) {
+  cells_.reserve(max_cells);
+}
+
+float Cells::remoteness_of(Vec3 point) const {
+  float nearest = endless;
+  for (const Vec3 place : interests_) nearest = std::min(nearest, distance_squared(point, place));
+  return std::sqrt(nearest);
+}
+
+void Cells::set_interests(std::span<const Vec3> places) {
+  interests_.clear();
+  for (const Vec3 place : places) interests_.push_back(place);
+  for (NodeId id = 0; id < graph_.cells_end(); ++id) {
+    if (!graph_.has(id)) continue;
+    cells_[id].remoteness = remoteness_of(graph_.position(id));
+    if (cells_[id].radius > 2 * largest_radius(cells_[id].remoteness)) remove(id);
+  }
+}
+
+NodeId Cells::nearest_seen(Vec3 point, float own_radii) {
+  std::span near = graph_.within(point, 0, AirGraph::Kinds::cells, own_radii);
+  for (int tries = 0; tries < 4 && !near.empty(); ++tries) {
+    std::iter_swap(near.begin(), std::ranges::min_element(near, {}, &AirGraph::Near::distance_squared));
+    if (rays_.sees(point, graph_.position(near[0].node), 0)) return near[0].node;
+    near = near.subspan(1);
+  }
+  return no_node;
+}
+
+/// Finds or makes an owner for a point on a surface that no cell reaches.
+NodeId Cells::adopt(Vec3 point, Vec3 normal, float flown, Material material) {
+  const float remoteness = remoteness_of(point);
+  if (remoteness > furthest_detail && flown < 0.4F * remoteness) return no_node;
+  const float wanted = std::clamp(flown / 4, 1.3F, 0.3F * largest_radius(remoteness));
+  const Vec3 lifted =
+      point + normal * std::min(wanted, rays_.cast_at_either_side(point, normal, 2 * wanted).distance / 2);
+  const NodeId near = nearest_seen(lifted, 0.7F);
+  return near != no_node ? near : add(lifted, material);
+}
+
+NodeId Cells::add(Vec3 point, Material material) {
+  constexpr std::uint32_t feelers = 12;
+  const float remoteness = remoteness_of(point), longest = std::max(20.0F, std::min(remoteness, longest_ray));
+  const std::uint64_t scramble = random_.next();
+  float logs = 0;
+  for (std::uint32_t i = 0; i < feelers; ++i)
+    logs += std::log(std::clamp(rays_.cast(point, even_direction(i, scramble), longest).distance, 0.3F, longest));
+  if (rays_.refused()) return no_node;
+  const float radius = std::clamp(1.5F * std::exp(logs / feelers), least_radius, largest_radius(remoteness));
+
+  std::optional<NodeId> added = graph_.add_cell(point, radius);
+  if (!added) {
+    const auto furthest = std::ranges::max_element(cells_, {}, &Cell::remoteness);
+    if (furthest->remoteness < 1.5F * remoteness + 5) return no_node;
+    remove(static_cast<NodeId>(furthest - cells_.begin()));
+    added = graph_.add_cell(point, radius);
+  }
+  const NodeId id = added.value_or(0);
+  if (id == cells_.size()) cells_.emplace_back();
+  Cell& cell = cells_[id];
+  cell.radius = radius;
+  cell.material = material;
+  cell.scramble = scramble;
+  cell.remoteness = remoteness;
+  cell.bounds = {point, point};
+  ++revision_;
+  ++roster_;
+  dispute_near(id);
+  return id;
+}
+
+void Cells::remove(NodeId gone) {
+  graph_.remove(gone);
+  cells_[gone] = {};
+  for (Cell& cell : cells_) {
+    if (!cell.partners[gone]) continue;
+    cell.partners[gone] = false;
+    cell.has_changed = true;
+    for_each_sample(cell, {}, [&](Sample& sample, Vec3) {
+      if (sample.owner != gone) return;
+      sample.owner = no_node;
+      demote(cell, sample, State::stale);
+    });
+  }
+  ++revision_;
+  ++roster_;
+}
+
+/// A new cell takes over the surface that is nearer to it than to its owner, if it sees it.
+void Cells::dispute_near(NodeId newcomer) {
+  const Vec3 centre = graph_.position(newcomer);
+  const float radius = cells_[newcomer].radius;
+  std::bitset<max_cells> rivals;
+  for (const AirGraph::Near& near : graph_.within(centre, 1.5F * radius, AirGraph::Kinds::cells, 1.5F))
+    rivals[near.node] = true;
+  std::size_t looked_at = 0;
+  for (Cell& cell : cells_) {
+    if ((cell.partners & rivals).none()) continue;
+    looked_at += cell.spokes.size() + cell.bounces.size();
+    for_each_sample(cell, {}, [&](Sample& sample, Vec3) {
+      const float apart = distance_squared(sample.end, centre);
+      if (apart > squared(radius) || !sample.is_hit) return;
+      if (sample.owner == no_node || apart < distance_squared(sample.end, graph_.position(sample.owner)))
+        demote(cell, sample, State::disputed);
+    });
+  }
+  rays_.charge(std::min(static_cast<int>(looked_at) / samples_a_ray, rays_.left() / 2));
+}
+
+Cells::Sample Cells::sample(Vec3 origin, Vec3 direction, RayHit& hit) {
+  hit = rays_.cast_at_either_side(origin, direction, longest_ray);
+  if (!hit) return {.end = origin + direction * furthest_detail, .state = State::known};
+  hit.normal = facing(hit.normal, direction);
+  // Backing off along the ray stays in the air even in a tight corner.
+  const float hair = 0.001F + 4e-7F * (std::abs(origin.x) + std::abs(origin.z) + hit.distance);
+  const Vec3 end = origin + direction * std::max(hit.distance - 10 * hair, 0.0F) + hit.normal * hair;
+  NodeId owner = hit.distance > 0 ? nearest_seen(end, 1) : no_node;
+  if (owner == no_node && hit.distance > 0) owner = adopt(end, hit.normal, hit.distance, hit.material);
+  return {.end = end, .owner = owner, .material = hit.material, .state = State::known, .is_hit = true};
+}
+
+void Cells::note(NodeId id, Vec3 from, const Sample& found) {
+  Cell& cell = cells_[id];
+  cell.bounds.take_in(found.end);
+  cell.has_changed = true;
+  ++revision_;
+  if (found.owner == no_node || cell.partners[found.owner]) return;
+  const bool is_tried = found.owner == id || cells_[found.owner].partners[id];
+  const float reach = 1.5F * (cell.radius + cells_[found.owner].radius);
+  cell.partners[found.owner] = true;
+  if (!is_tried) roadmap_.propose({id, found.owner, {from, found.end}, reach});
+}
+
+void Cells::cast_spoke(NodeId id, std::size_t index) {
+  Cell& cell = cells_[id];
+  const Vec3 centre = graph_.position(id), direction = even_direction(static_cast<std::uint32_t>(index), cell.scramble);
+  RayHit hit;
+  const Sample found = sample(centre, direction, hit);
+  if (rays_.refused() || !graph_.has(id) || graph_.position(id) != centre) return;
+  if (index == cell.spokes.size()) cell.spokes.push_back({});
+  const Sample before = std::exchange(cell.spokes[index], found);
+  note(id, centre, found);
+  if (before.owner == id && found.owner == id && distance_squared(before.end, found.end) < squared(0.01F)) return;
+  if (before.state != State::uncast) cell.bounces.erase_if([&](const Sample& bounce) { return bounce.spoke == index; });
+  if (found.owner != id) return;
+  const float area = 4 * half_turn * squared(hit.distance) / std::max(-dot(hit.normal, direction), 0.15F);
+  const auto count = static_cast<std::size_t>(0.5F * area / squared(cell.radius) + random_.uniform());
+  for (std::size_t i = 0; i < std::min(count, most_bounces_a_spoke); ++i) {
+    // A random direction added to the normal follows Lambert's law.
+    const Vec3 onward = normalized(hit.normal + random_direction(random_), hit.normal);
+    cell.bounces.push_back({.end = found.end + onward, .spoke = static_cast<std::uint8_t>(index)});
+    cell.is_outdated = true;
+  }
+}
+
+void Cells::cast_bounce(NodeId id, Sample& bounce) {
+  const Vec3 centre = graph_.position(id), from = cells_[id].spokes[bounce.spoke].end;
+  RayHit hit;
+  Sample found = sample(from, normalized(bounce.end - from), hit);
+  if (rays_.refused() || !graph_.has(id) || graph_.position(id) != centre) return;
+  found.spoke = bounce.spoke;
+  bounce = found;
+  note(id, from, found);
+}
+
+void Cells::bring_up_to_date(NodeId id) {
+  Cell& cell = cells_[id];
+  cell.is_outdated = false;
+  const auto is_settled_by_one_look = [&](Sample& sample, Vec3 from, bool may_change_hands) {
+    if (sample.state != State::disputed) return sample.state == State::known;
+    const NodeId owner = nearest_seen(sample.end, 1);
+    if (rays_.refused()) return true;
+    const bool stays = owner == no_node || owner == sample.owner;
+    if (!stays && !may_change_hands && (owner == id || sample.owner == id)) return false;
+    sample.state = State::known;
+    if (stays) return true;
+    sample.owner = owner;
+    note(id, from, sample);
+    return true;
+  };
+  for (std::size_t i = 0; i < cell.spokes.size() && !rays_.refused(); ++i) {
+    if (!is_settled_by_one_look(cell.spokes[i], graph_.position(id), false)) cast_spoke(id, i);
+  }
+  for (std::size_t i = 0; i < cell.bounces.size() && !rays_.refused(); ++i) {
+    Sample& bounce = cell.bounces[i];
+    if (!is_settled_by_one_look(bounce, cell.spokes[bounce.spoke].end, true)) cast_bounce(id, bounce);
+  }
+  cell.is_outdated = cell.is_outdated || rays_.refused();
+  rays_.charge(static_cast<int>(cell.spokes.size() + cell.bounces.size()) / samples_a_ray);
+}
+
+/// Rays that leave by a window mostly meet only sky, and would link this cell to nothing outside.
+void Cells::follow_way_out(NodeId id) {
+  Cell& cell = cells_[id];
+  const auto escapes = static_cast<std::size_t>(std::ranges::count(cell.spokes, false, &Sample::is_hit));
+  if (cell.has_way_out || escapes == 0 || escapes * 8 > cell.spokes.size() || cell.spokes.size() < 64) return;
+  const Vec3 centre = graph_.position(id);
+  const Vec3 direction = normalized(std::ranges::find(cell.spokes, false, &Sample::is_hit)->end - centre);
+  for (float out = cell.radius; out < 8 * cell.radius; out *= 1.5F) {
+    const Vec3 outside = centre + direction * out;
+    if (rays_.cast(outside, upward, longest_ray)) continue;
+    NodeId other = nearest_seen(outside, 1);
+    if (other == no_node) other = add(outside, Material::standard);
+    if (other != no_node) roadmap_.propose({id, other, {centre, outside}, endless});
+    break;
+  }
+  cell.has_way_out = !rays_.refused();
+}
+
+std::size_t Cells::spokes_wanted(const Cell& cell) const {
+  if (is_full(cell)) return 0;
+  const float remoteness = cell.radius > usual_largest_radius ? std::max(cell.remoteness, 60.0F) : cell.remoteness;
+  return remoteness < 30 ? 256 : remoteness < 60 ? 128 : remoteness < furthest_detail ? 64 : 32;
+}
+
+bool Cells::is_wanting(NodeId cell, std::size_t spokes) const {
+  const Cell& own = cells_[cell];
+  return !is_full(own) &&
+         own.spokes.size() < std::min(spokes, own.radius > usual_largest_radius ? std::size_t{64} : spokes);
+}
+
+bool Cells::is_outdated() const { return std::ranges::any_of(cells_, &Cell::is_outdated); }
+
+bool Cells::step() {
+  NodeId neediest = no_node;
+  float least = endless;
+  for (NodeId id = 0; id < graph_.cells_end(); ++id) {
+    const Cell& cell = cells_[id];
+    if (!graph_.has(id) || (!cell.is_outdated && cell.spokes.size() >= spokes_wanted(cell))) continue;
+    const float known = cell.is_outdated ? 4 : static_cast<float>(cell.spokes.size() + 8);
+    const float ease = known * squared(1 + cell.remoteness / (2 * std::min(cell.radius, usual_largest_radius)));
+    if (ease >= least) continue;
+    least = ease;
+    neediest = id;
+  }
+  if (neediest == no_node) return false;
+  rays_.charge(graph_.cells_end() / 32);
+  Cell& cell = cells_[neediest];
+  const std::size_t wanted = cell.is_outdated ? 0 : (cell.spokes.size() / spokes_a_step + 1) * spokes_a_step;
+  for (std::size_t i = cell.spokes.size(); i < wanted && i == cell.spokes.size() && graph_.has(neediest); ++i)
+    cast_spoke(neediest, i);
+  bring_up_to_date(neediest);
+  if (graph_.has(neediest)) follow_way_out(neediest);
+  return true;
+}
+
+void Cells::outdate(const Box& box) {
+  std::size_t looked_at = 0;
+  for (NodeId id = 0; id < graph_.cells_end(); ++id) {
+    Cell& cell = cells_[id];
+    if (!graph_.has(id) || !cell.bounds.overlaps(box)) continue;
+    looked_at += cell.spokes.size() + cell.bounces.size();
+    const Box reach = box.grown(usual_largest_radius / 2);
+    for_each_sample(cell, graph_.position(id), [&](Sample& sample, Vec3 from) {
+      const bool is_owned_across = sample.owner != no_node && reach.contains(sample.end) &&
+                                   box.is_crossed_by(sample.end, graph_.position(sample.owner));
+      if (!is_owned_across && !box.is_crossed_by(from, sample.end)) return;
+      demote(cell, sample, State::stale);
+    });
+    // A way through what has opened must be proposed afresh.
+    if (!cell.is_outdated) continue;
+    cell.has_way_out = false;
+    cell.partners.reset();
+    for_each_sample(cell, {}, [&](const Sample& sample, Vec3) {
+      if (sample.owner != no_node && sample.state < State::stale) cell.partners[sample.owner] = true;
+    });
+  }
+  rays_.charge(std::min(3 * static_cast<int>(looked_at) / samples_a_ray, rays_.left() / 2));
+}
+
+void Cells::recount() {
+  for (Cell& cell : cells_) cell.has_changed = true;
+  ++revision_;
+}
+
+std::optional<Box> Cells::poll() {
+  if (cells_.empty()) return std::nullopt;
+  // The nearer of two, since what is near matters most.
+  const auto pick = [&] { return static_cast<NodeId>(random_.below(graph_.cells_end())); };
+  const NodeId id =
+      std::min(pick(), pick(), [&](NodeId a, NodeId b) { return cells_[a].remoteness < cells_[b].remoteness; });
+  const Cell& cell = cells_[id];
+  if (cell.spokes.empty()) return std::nullopt;
+  const std::uint32_t index = random_.below(static_cast<std::uint32_t>(cell.spokes.size()));
+  const Sample& spoke = cell.spokes[index];
+  const Vec3 centre = graph_.position(id), direction = even_direction(index, cell.scramble);
+  const float then = spoke.is_hit ? distance(centre, spoke.end) : endless;
+  const float now = rays_.cast_at_either_side(centre, direction, longest_ray).distance;
+  if (spoke.state != State::known || rays_.refused() || now == then ||
+      std::abs(now - then) < 0.1F + 0.01F * std::min(now, then))
+    return std::nullopt;
+  // As large as a door, wherever on it the ray fell.
+  const Vec3 place = centre + direction * std::min(now, then), half{1, 2, 1};
+  return Box{place - half, place + half};
+}
+
+Placing Cells::place(Vec3 point, bool is_in_body) {
+  std::span near = graph_.within(point, 0, AirGraph::Kinds::cells, 2);
+  Placing placing;
+  float sum = 0;
+  bool is_owned = false;
+  for (int tries = 0; tries < (is_owned ? 4 : 8) && !near.empty() && !placing.full(); ++tries) {
+    std::iter_swap(near.begin(), std::ranges::min_element(near, {}, &AirGraph::Near::distance_squared));
+    const auto [apart, cell] = near[0];
+    near = near.subspan(1);
+    // A point that is buried in a solid sees nothing, not even the cell that it made before.
+    if (!rays_.sees(graph_.position(cell), point, short_of_the_sound) &&
+        (apart > squared(0.3F) || !graph_.links(cell).empty()))
+      continue;
+    is_owned = is_owned || is_in_body || apart < squared(std::min(cells_[cell].radius, 2 * usual_largest_radius));
+    placing.push_back({cell, 1 / squared(apart + 0.1F)});
+    sum += placing.back().weight;
+  }
+  for (CellWeight& share : placing) share.weight /= sum;
+  if (is_owned || rays_.refused()) return placing;
+
+  // A cell sees most from well clear of the floor that a sound may be lying on.
+  const auto free = [&](Vec3 direction) {
+    return std::min(rays_.cast(point + upward * 0.01F, direction, 1.2F).distance, 1.2F);
+  };
+  const float below = free(-upward);
+  interests_.push_back(point);
+  const NodeId cell = add(point + upward * (0.01F + (free(upward) - below) / 2), Material::standard);
+  if (cell == no_node) return placing;
+  roadmap_.link_to_neighbours(cell, 6);
+  placing.clear();
+  placing.push_back({cell, 1});
+  return placing;
+}
+
+}  // namespace knell::acoustics
