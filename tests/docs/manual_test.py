@@ -21,6 +21,7 @@ NOT_RUN = [("README", "sh"), ("performance", "sh"), ("platforms", "sh"), ("platf
 # tests/adapters/c and tests/adapters/python run those of the C API, and the architecture's is a picture.
 TRIED = {
     "accessibility": ["json"],
+    "adaptive-sound": ["json", "json", "json", "text"],
     "architecture": ["text"],
     "building": ["cmake", "cmake", "sh"],
     "c-api": ["c", "python"],
@@ -164,7 +165,9 @@ class Trying(unittest.TestCase):
 
     def test_the_sound_files_load(self) -> None:
         self.shell("knell render '[,,220,,6]' -o step1.wav && cp step1.wav theme.ogg")
-        for line in blocks("sounds", "json")[0].splitlines():
+        for name in ("near1.wav", "near2.wav", "far.wav", "tail.wav", "idle.wav", "guard.ogg"):
+            self.shell(f"cp step1.wav {name}")
+        for line in blocks("sounds", "json")[0].splitlines() + blocks("adaptive-sound", "json"):
             self.save("a.sound.json", line)
             self.shell("knell render a.sound.json -o a.wav")
 
