@@ -60,6 +60,7 @@ Status Performance::prepare() {
   }
   update_listeners();
   if (options_.free_listener) return {};
+  engine.set_listener_count(listeners_.size());
   if (const std::optional<double> seconds = scene_length(scene)) {
     end_frame_ = frame_at(*seconds);
   } else {
