@@ -62,7 +62,8 @@ std::optional<Vec3> follow_origin(Listeners& listeners, std::span<VoiceState* co
     // One that is at rest gives the vector exactly.
     if (emitter.motion.velocity() == Vec3{}) offset = jump;
   }
-  if ((void)acoustics, loop_stayed || !far_sound_came) return {};
+  if (acoustics.geometry() != nullptr ? !acoustics.level_has_moved_by(offset) : loop_stayed || !far_sound_came)
+    return {};
 
   for (std::size_t i = 0; i < listeners.size(); ++i) listeners[i].motion().shift_origin(offset);
   for (VoiceState* voice : voices) {

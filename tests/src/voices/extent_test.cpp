@@ -51,6 +51,32 @@ TEST(Extent, ItNeverFlipsAsTheListenerCrossesItOrWalksBetweenItsArms) {
   }
 }
 
+TEST(Extent, RainAndARiverComeInByTheDoor) {
+  const std::array<Vec3, 2> river{{{9, -1, -70}, {9, -1, 70}}};
+  for (const PlayOptions& options :
+       {PlayOptions{.within = Volume{{-60, -1.7F, -60}, {60, 30, 60}}}, PlayOptions{.along = river}}) {
+    for (const bool walks_in : {false, true}) {
+      HutRig rig;
+      rig.engine.acoustics().set_settings({.reverb = false, .echoes = false});
+      const Vec3 outside{7, 0, 0}, inside{0, 0, 2.5F};
+      rig.engine.set_listener({.position = walks_in ? outside : inside});
+      rig.engine.play(looping_noise(), options);
+      for (const auto& [from, to] : {std::pair{outside, Vec3{2, 0, 0}}, {{2, 0, 0}, inside}}) {
+        rig.run(1, [&](double time) {
+          if (walks_in) rig.engine.set_listener({.position = lerp(from, to, static_cast<float>(time))});
+        });
+      }
+      rig.engine.set_listener({.position = inside});
+      rig.run(0.5);
+      const Cue cue = rig.engine.cues()[0];
+      EXPECT_GT(dot(cue.direction, normalized(Vec3{3, 0, 0} - inside)), 0.95) << walks_in;
+      EXPECT_FALSE(cue.muffled);
+      // The door is 3.6 m off, and the floor adds up to 3 dB.
+      EXPECT_LT(rig.run(0.2).level(), 0.4 * rms(white_noise(1)));
+    }
+  }
+}
+
 TEST(Extent, AVolumeThatFillsARoomIsAllRoundInIt) {
   HutRig rig;
   rig.engine.acoustics().set_settings({.reverb = false, .echoes = false});

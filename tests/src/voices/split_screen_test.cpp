@@ -95,5 +95,28 @@ TEST(SplitScreen, EachPlayerHasTheirOwnCaptionsMarksAndPings) {
   EXPECT_NEAR(rig.engine.listener_at(1).cues()[0].distance, 9, 1e-3);
 }
 
+TEST(SplitScreen, ASoundGoesToAFarPlayerInTheOpenRatherThanANearOneBehindAWall) {
+  const auto heard = [](std::vector<Vec3> players) {
+    HutRig rig;
+    for (std::size_t i = 0; i < players.size(); ++i) rig.engine.listener_at(i).set({.position = players[i]});
+    rig.engine.play(looping_noise(), {.position = Vec3{-5, 0, 0}});
+    return std::array{rig.run(0.05), rig.run(0.5)};
+  };
+  const auto together = heard({{-2, 0, 0}, {-12, 0, 0}}), alone = heard({{-12, 0, 0}});
+  for (const int part : {0, 1}) {
+    EXPECT_NEAR(db(together[part].level() / alone[part].level()), 0, 1.5);
+    EXPECT_GT(balance(together[part]), 0.5);
+  }
+}
+
+TEST(SplitScreen, EachPlayerHasTheirOwnRoom) {
+  HutRig rig;
+  rig.engine.listener_at(0).set({.position = {30, 0, 0}});
+  rig.engine.listener_at(1).set({});
+  rig.run(0.5);
+  EXPECT_LT(rig.engine.listener_at(0).room().enclosure, 0.6);
+  EXPECT_GT(rig.engine.listener_at(1).room().enclosure, 0.9);
+}
+
 }  // namespace
 }  // namespace knell::test
