@@ -1,5 +1,8 @@
 #include "mixer/page_cache.hpp"
 
+#include <hwy/base.h>
+#include <hwy/cache_control.h>
+
 #include <bit>
 
 namespace knell {
@@ -16,6 +19,17 @@ PageCache::PageCache()
       buckets_(std::bit_ceil(2 * entries_.size()), none),
       // One more, for the kernel to fetch ahead into.
       samples_(std::make_unique_for_overwrite<std::int16_t[]>((entries_.size() + 1) * dsp::Oversampler::longest)) {}
+
+HWY_NOINLINE bool PageCache::look_up(std::uint64_t key, std::uint16_t& index) {
+  std::uint32_t found = buckets_[bucket_of(key)];
+  while (found != none && entries_[found].key != key) found = entries_[found].next;
+  index = static_cast<std::uint16_t>(found != none ? found : claim(key));
+  // The kernel fetches a quantum ahead, but only within a page.
+  constexpr std::size_t per_cache_line = 2 * dsp::floats_per_cache_line;
+  for (std::size_t i = 0; i < 2 * dsp::OversampledJob::most_read; i += per_cache_line)
+    hwy::Prefetch(samples_of(index) + i);
+  return found != none;
+}
 
 std::uint32_t PageCache::claim(std::uint64_t key) {
   std::uint32_t index = filled_;

@@ -27,17 +27,13 @@ class PageCache {
   PageCache();
 
   /// The page that a key names. If it is not there, `make(samples)` fills it and returns its scale. It stays put for
-  /// the rest of the batch.
+  /// the rest of the batch. `hint` starts at 0 and is kept for each reader, which mostly wants the same page again.
   template <class Make>
-  Page find(std::uint64_t key, Make&& make) {
-    std::uint32_t index = buckets_[bucket_of(key)];
-    while (index != none && entries_[index].key != key) index = entries_[index].next;
-    if (index == none) {
-      index = claim(key);
-      entries_[index].scale = make(std::span{samples_of(index), dsp::Oversampler::longest});
-    }
-    entries_[index].used = ++finds_;
-    return {samples_of(index), entries_[index].scale};
+  Page find(std::uint64_t key, std::uint16_t& hint, Make&& make) {
+    if (entries_[hint].key != key && !look_up(key, hint))
+      entries_[hint].scale = make(std::span{samples_of(hint), dsp::Oversampler::longest});
+    entries_[hint].used = ++finds_;
+    return {samples_of(hint), entries_[hint].scale};
   }
 
  private:
@@ -50,6 +46,8 @@ class PageCache {
 
   std::size_t bucket_of(std::uint64_t key) const { return (key >> 32U) & (buckets_.size() - 1); }
   std::int16_t* samples_of(std::uint32_t index) { return samples_.get() + index * dsp::Oversampler::longest; }
+  /// False if the page has yet to be made, in the room that `index` then gives.
+  bool look_up(std::uint64_t key, std::uint16_t& index);
   std::uint32_t claim(std::uint64_t key);
 
   std::vector<Entry> entries_;

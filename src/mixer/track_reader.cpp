@@ -97,7 +97,7 @@ dsp::OversampledJob TrackReader::from_pages(int channel, int level, Quantum& qua
   const std::int64_t number = (sample - 1) / span;
 
   const std::uint64_t key = key_ + static_cast<std::uint64_t>(number << 8 | level << 3 | channel) * 0x9e3779b97f4a7c15U;
-  const PageCache::Page page = quantum.pages.find(key, [&](std::span<std::int16_t> samples) {
+  const PageCache::Page page = quantum.pages.find(key, page_hints_[channel], [&](std::span<std::int16_t> samples) {
     return make_page(channel, level, (number - 1) * span - early, quantum, samples);
   });
   const auto fixed = [](double value) { return static_cast<std::uint64_t>(static_cast<std::int64_t>(value * 0x1p32)); };

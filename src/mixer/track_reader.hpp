@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "dsp/resampler.hpp"
@@ -38,6 +39,7 @@ class TrackReader {
 
   const TrackStart* start_ = nullptr;
   std::uint64_t key_ = 0;  // Of its clip as this timeline unrolls it.
+  mutable std::array<std::uint16_t, max_sound_channels> page_hints_{};
   dsp::Cursor cursor_;
   dsp::Step step_ = 0;
   std::uint32_t lead_in_ = 0;
