@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "knell/impact.hpp"
 #include "soft_body.hpp"
 #include "vectors.hpp"
 
@@ -15,10 +15,8 @@ constexpr float sleeping_speed = 0.09F;
 
 Vec3 full_size_of(const BodyDesc& desc) { return desc.sphere ? Vec3{2, 2, 2} * *desc.sphere : desc.box; }
 
-float body_mass(const BodyDesc& desc, const MaterialDesc& material) {
-  const Vec3 size = full_size_of(desc);
-  const float volume = size.x * size.y * size.z * (desc.sphere ? std::numbers::pi_v<float> / 6 : 1);
-  return desc.mass.value_or(volume * material.density);
+float mass_as(const BodyDesc& desc, const MaterialDesc& material, std::optional<bool> solid) {
+  return usual_mass(material, {desc.sphere ? Form::sphere : Form::box, full_size_of(desc), solid});
 }
 
 }  // namespace
@@ -42,9 +40,10 @@ Status check_body(const BodyDesc& desc) {
 Body::Body(const BodyDesc& desc, const MaterialDesc& material)
     : desc_(desc),
       size_(full_size_of(desc)),
-      mass_(body_mass(desc, material)),
+      mass_(desc.mass.value_or(mass_as(desc, material, desc.solid.value_or(true)))),
       friction_(std::sqrt(material.friction)),
       restitution_(material.restitution) {
+  if (!desc.solid && !desc.mass) desc_.solid = mass_as(desc, material, std::nullopt) == mass_;
   if (desc.sphere) {
     shape_ = std::make_unique<btSphereShape>(*desc.sphere);
   } else {

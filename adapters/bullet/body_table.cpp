@@ -1,5 +1,8 @@
 #include "body_table.hpp"
 
+#include <BulletCollision/CollisionShapes/btCapsuleShape.h>
+#include <BulletCollision/CollisionShapes/btCompoundShape.h>
+#include <BulletCollision/CollisionShapes/btCylinderShape.h>
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 #include <BulletSoftBody/btSoftBody.h>
 
@@ -13,10 +16,37 @@
 namespace knell::bullet {
 namespace {
 
-Vec3 extent_of(const btCollisionObject& body) {
+/// With the axis of a cylinder. A hull counts as the box round it, and anything more intricate as its material's usual
+/// shape.
+std::pair<Form, int> form_of(const btCollisionShape& shape) {
+  switch (shape.getShapeType()) {
+    case SPHERE_SHAPE_PROXYTYPE:
+      return {Form::sphere, 1};
+    case CYLINDER_SHAPE_PROXYTYPE:
+      return {Form::cylinder, static_cast<const btCylinderShape&>(shape).getUpAxis()};
+    case CAPSULE_SHAPE_PROXYTYPE:
+      return {Form::cylinder, static_cast<const btCapsuleShape&>(shape).getUpAxis()};
+    default:
+      return {shape.isConvex() ? Form::box : Form::usual, 1};
+  }
+}
+
+void read_collider(const btCollisionObject& body, std::optional<Vec3> point, float metres_per_unit,
+                   ContactBody& described) {
+  const btCollisionShape* shape = body.getCollisionShape();
+  btTransform place = body.getWorldTransform();
+  // A compound of one child only moves it off the centre of mass.
+  if (const auto* compound = shape->isCompound() ? static_cast<const btCompoundShape*>(shape) : nullptr;
+      compound != nullptr && compound->getNumChildShapes() == 1) {
+    place *= compound->getChildTransform(0);
+    shape = compound->getChildShape(0);
+  }
   btVector3 low, high;
-  body.getCollisionShape()->getAabb(btTransform::getIdentity(), low, high);
-  return from_bullet(high - low);
+  shape->getAabb(btTransform::getIdentity(), low, high);
+  if (point) point = from_bullet(place.invXform(to_bullet(*point)));
+  const auto [form, axis] = form_of(*shape);
+  describe_collider(described, form, axis, from_bullet(low), from_bullet(high),
+                    shape->isSoftBody() ? std::nullopt : point, metres_per_unit);
 }
 
 float mass_of(const btCollisionObject& body) {
@@ -43,7 +73,9 @@ BodyId id_of(const btCollisionObject& body) {
   return proxy == nullptr ? 0 : (BodyId{1} << 62U) | static_cast<std::uint32_t>(proxy->getUid());
 }
 
-void BodyTable::set_material(const btCollisionObject& body, Material material) { whole_[&body] = material; }
+void BodyTable::set_material(const btCollisionObject& body, Material material, std::optional<bool> solid) {
+  whole_[&body] = {material, solid};
+}
 
 void BodyTable::set_materials(const btCollisionObject& body, std::vector<Material> materials, int mesh_part) {
   if (mesh_part < 0 || mesh_part >= 1024) return;  // Bullet numbers a mesh's parts in ten bits.
@@ -58,18 +90,18 @@ void BodyTable::forget(const btCollisionObject& body) {
   pieces_.erase(&body);
 }
 
-ContactBody BodyTable::describe(const btCollisionObject& body) const {
-  const float mass = mass_of(body);
-  const Vec3 extent = mass > 0 ? extent_of(body) * metres_per_unit() : Vec3{};
+ContactBody BodyTable::describe_at(const btCollisionObject& body, std::optional<Vec3> point) const {
+  ContactBody described{.id = id_of(body), .mass = mass_of(body)};
+  if (described.mass > 0) read_collider(body, point, metres_per_unit(), described);
   const auto given = whole_.find(&body);
-  return {.id = id_of(body),
-          .material = given != whole_.end() ? given->second : guessed_material(body, mass, extent),
-          .mass = mass,
-          .size = std::max({extent.x, extent.y, extent.z})};
+  described.material =
+      given != whole_.end() ? given->second.material : guessed_material(body, described.mass, described.shape.size);
+  if (given != whole_.end()) described.shape.solid = given->second.solid;
+  return described;
 }
 
 ContactBody BodyTable::describe(const btCollisionObject& body, const Spot& spot) const {
-  ContactBody described = describe(body);
+  ContactBody described = describe_at(body, spot.point);
   const auto given = pieces_.find(&body);
   if (given == pieces_.end() || body.getCollisionShape()->isConvex()) return described;
   const auto& [parts, children_are_hidden] = given->second;

@@ -24,12 +24,12 @@ class BodyTable {
  public:
   explicit BodyTable(const Space& space) : space_(space) {}
 
-  void set_material(const btCollisionObject& body, Material material);
+  void set_material(const btCollisionObject& body, Material material, std::optional<bool> solid = {});
   void set_materials(const btCollisionObject& body, std::vector<Material> materials, int mesh_part);
   void forget(const btCollisionObject& body);
 
   /// The whole body.
-  ContactBody describe(const btCollisionObject& body) const;
+  ContactBody describe(const btCollisionObject& body) const { return describe_at(body, std::nullopt); }
   /// With the material of the triangle or child at that spot, where the game gave one.
   ContactBody describe(const btCollisionObject& body, const Spot& spot) const;
   /// False for a sensor and for a character's capsule.
@@ -37,13 +37,19 @@ class BodyTable {
   float metres_per_unit() const { return space_.metres_per_unit; }
 
  private:
+  struct Given {
+    Material material = Material::standard;
+    std::optional<bool> solid{};
+  };
   struct PieceMaterials {
     std::vector<std::vector<Material>> by_part;
     bool children_are_hidden = false;
   };
 
+  ContactBody describe_at(const btCollisionObject& body, std::optional<Vec3> point) const;
+
   Space space_;
-  std::unordered_map<const btCollisionObject*, Material> whole_;
+  std::unordered_map<const btCollisionObject*, Given> whole_;
   std::unordered_map<const btCollisionObject*, PieceMaterials> pieces_;
 };
 

@@ -36,10 +36,12 @@ BulletAudio::~BulletAudio() {
 
 void BulletAudio::set_material(const btCollisionObject& body, Material material) {
   parts_->geometry->table.set_material(body, material);
+  parts_->geometry->watcher.touch(id_of(body));
 }
 
 void BulletAudio::set_materials(const btCollisionObject& body, std::vector<Material> materials, int mesh_part) {
   parts_->geometry->table.set_materials(body, std::move(materials), mesh_part);
+  parts_->geometry->watcher.touch(id_of(body));
 }
 
 void BulletAudio::forget(const btCollisionObject& body) { parts_->geometry->table.forget(body); }

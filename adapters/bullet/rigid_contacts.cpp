@@ -1,8 +1,11 @@
 #include "rigid_contacts.hpp"
 
+#include <BulletCollision/CollisionShapes/btCollisionShape.h>
+
 #include <algorithm>
 #include <array>
 
+#include "knell/body_traits.hpp"
 #include "vectors.hpp"
 
 namespace knell::bullet {
@@ -18,7 +21,8 @@ Contact contact_between(const RigidMotion& a, const RigidMotion& b, Vec3 on_a, V
   return {.point = a.is_fixed ? on_a : on_b,  // On the surface that does not give.
           .normal = normal,
           .velocity = slip,
-          .travel = slip + cross(a.angular - b.angular, a_rolls ? arm_a : arm_b)};
+          .travel = slip + cross(a.angular - b.angular, a_rolls ? arm_a : arm_b),
+          .carried = b.at(on_b)};
 }
 
 }  // namespace
@@ -73,7 +77,7 @@ std::span<RigidContacts::Push> RigidContacts::gather(std::span<btPersistentManif
 
 void RigidContacts::read(const Push& push, float seconds, ContactSink& sink) {
   const btCollisionObject &a = *push.manifold->getBody0(), &b = *push.manifold->getBody1();
-  const RigidMotion motion_a = motions_.of(a, push.place_a), motion_b = motions_.of(b, push.place_b);
+  RigidMotion motion_a = motions_.of(a, push.place_a), motion_b = motions_.of(b, push.place_b);
   Contact contact = contact_between(motion_a, motion_b, push.on_a, push.on_b, push.normal);
   const auto is_heard = [&] { return !is_still(contact, table_.metres_per_unit()) && sink.wants(contact); };
   // Even a perfect bounce only doubles the closing speed, so a harder push means that the game has thrown a body.
@@ -88,15 +92,26 @@ void RigidContacts::read(const Push& push, float seconds, ContactSink& sink) {
   if (was_thrown || was_placed) {
     const std::optional<RigidMotion> true_a = motions_.undone(a), true_b = motions_.undone(b);
     if (was_placed && !(true_a && true_b)) return;
-    contact = contact_between(true_a.value_or(motion_a), true_b.value_or(motion_b), push.on_a, push.on_b, push.normal);
+    motion_a = true_a.value_or(motion_a);
+    motion_b = true_b.value_or(motion_b);
+    contact = contact_between(motion_a, motion_b, push.on_a, push.on_b, push.normal);
     if (!is_heard()) return;
   }
 
   const btManifoldPoint& point = *push.point;
   const auto swept_radius = static_cast<float>(a.getCcdSweptSphereRadius());  // A predicted point is this far from `b`.
   contact.load = push.impulse * table_.metres_per_unit() / seconds;
-  contact.a = table_.describe(a, {push.on_a, -push.normal, 0, {point.m_partId0, point.m_index0}});
-  contact.b = table_.describe(b, {push.on_b, push.normal, swept_radius, {point.m_partId1, point.m_index1}});
+  // A convex body has moved on since, and its spot with it. Of any other, the point must find the piece that was hit.
+  const auto on = [](const btCollisionObject& body, const btVector3& local, Vec3 before) {
+    return body.getCollisionShape()->isConvex() ? from_bullet(body.getWorldTransform()(local)) : before;
+  };
+  contact.a =
+      table_.describe(a, {on(a, point.m_localPointA, push.on_a), -push.normal, 0, {point.m_partId0, point.m_index0}});
+  contact.b = table_.describe(
+      b, {on(b, point.m_localPointB, push.on_b), push.normal, swept_radius, {point.m_partId1, point.m_index1}});
+  contact.a.is_resting = !motion_a.is_fixed && was_at_rest(motion_a.linear, table_.metres_per_unit());
+  contact.b.is_resting = !motion_b.is_fixed && was_at_rest(motion_b.linear, table_.metres_per_unit());
+  carry_on(contact, seconds);
   sink.report(contact);
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "body.hpp"
+#include "knell/body_traits.hpp"
 #include "knell/engine.hpp"
 #include "knell/physics.hpp"
 #include "obstacle.hpp"
@@ -66,7 +67,7 @@ struct Simulation::Parts final : bullet::ContactSink {
     despawn(index);
     bullet::Body& body = bodies[index];
     body.spawn(place, launched, *world);
-    table.set_material(*body.object(), body.desc().material);
+    table.set_material(*body.object(), body.desc().material, body.desc().solid);
     world->add(*body.object());
     watch(index);
     quiet_seconds = 0;
@@ -85,7 +86,9 @@ struct Simulation::Parts final : bullet::ContactSink {
   // Even a contact that is not heard may break a body or slow a ball.
   bool wants(const Contact& contact) const override { return !watched.empty() || engine.physics().wants(contact); }
 
-  void report(const Contact& contact) override {
+  void report(const Contact& found) override {
+    Contact contact = found;
+    carry_on(contact, seconds_to_come);
     engine.physics().report(contact);
     const float speed = -dot(contact.velocity, contact.normal);
     touch(contact.a, contact.point + contact.normal * 0.03F, speed);
@@ -111,6 +114,7 @@ struct Simulation::Parts final : bullet::ContactSink {
     }
     // What slept on something that has moved or gone must fall.
     if (std::exchange(disturbed, false)) for_each_object([](btCollisionObject& object) { object.activate(); });
+    seconds_to_come = static_cast<float>(steps_left - 1) * seconds;
     world->step(seconds);
     std::ranges::sort(touched);
     touched.erase(std::unique(touched.begin(), touched.end()), touched.end());
@@ -134,6 +138,7 @@ struct Simulation::Parts final : bullet::ContactSink {
   std::vector<std::size_t> touched, shattered;
   std::optional<float> floor;  ///< The lowest point of any obstacle.
   double quiet_seconds = rest_after_seconds;
+  float seconds_to_come = 0;  ///< Of the step, after this substep.
   bool disturbed = false;
 };
 

@@ -50,7 +50,8 @@ void SoftContacts::read(btDiscreteDynamicsWorld& world, ContactSink& sink) {
                  .b = table_.describe(*hit.b, {hit.point, hit.normal, 0.2F / table_.metres_per_unit()}),
                  .point = hit.point,
                  .normal = hit.normal,
-                 .velocity = hit.velocity});
+                 .velocity = hit.velocity,
+                 .carried = rigid_.of(*hit.b).at(hit.point)});
   }
 }
 

@@ -4,8 +4,6 @@
 #include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
 #include <BulletSoftBody/btSoftBody.h>
 
-#include <array>
-
 #include "piece.hpp"
 #include "vectors.hpp"
 
@@ -14,17 +12,18 @@ namespace {
 
 /// The nearest hit on anything solid.
 struct NearestSolid final : NearestPiece {
-  NearestSolid(int ray_layers, BodyId own, BodyId listener) : layers(ray_layers), skipped{own, listener} {}
+  NearestSolid(int ray_layers, BodyId own, const Physics& heard) : layers(ray_layers), skipped(own), physics(heard) {}
 
   bool needsCollision(btBroadphaseProxy* proxy) const override {
     const auto& body = *static_cast<const btCollisionObject*>(proxy->m_clientObject);
     const BodyId id = id_of(body);
     return (proxy->m_collisionFilterGroup & layers & ~btBroadphaseProxy::SensorTrigger) != 0 &&
-           body.hasContactResponse() && id != skipped[0] && id != skipped[1];
+           body.hasContactResponse() && id != skipped && !physics.is_listener(id);
   }
 
   int layers;
-  std::array<BodyId, 2> skipped;
+  BodyId skipped;
+  const Physics& physics;
 };
 
 /// Tries a ray on each body that a broadphase offers. `btCollisionWorld::rayTest()` would do, but all its callers share
@@ -88,21 +87,56 @@ void walk_ray(btBroadphaseInterface& broadphase, const btVector3& from, const bt
   broadphase.aabbTest(low, high, walk);
 }
 
+PartPose pose_of(const btCollisionObject& body) {
+  const btQuaternion turn = body.getWorldTransform().getRotation();
+  const Vec3 axis = from_bullet({turn.x(), turn.y(), turn.z()});
+  return {from_bullet(body.getWorldTransform().getOrigin()), {axis.x, axis.y, axis.z, static_cast<float>(turn.w())}};
+}
+
 }  // namespace
 
 RayHit WorldGeometry::cast(const Ray& ray) const {
   const Vec3 end = ray.origin + ray.direction * ray.length;
   if (!is_finite(end) || end == ray.origin) return {};
-  NearestSolid nearest(layers_, ray.ignore, physics_.listener_body());
+  NearestSolid nearest(layers_, ray.ignore, physics_);
   walk_ray(*world_.getBroadphase(), to_bullet(ray.origin), to_bullet(end), nearest);
   if (!nearest.hasHit()) return {};
   const btCollisionObject& body = *nearest.m_collisionObject;
   const float distance = static_cast<float>(nearest.m_closestHitFraction) * ray.length;
   const Spot spot{.point = ray.origin + ray.direction * distance, .outwards = -ray.direction, .piece = nearest.piece};
+  places_[id_of(body) % places_.size()].store(body.getWorldArrayIndex(), std::memory_order_relaxed);
   return {.distance = distance,
           .normal = normalized(from_bullet(nearest.normal), -ray.direction),
           .material = table.describe(body, spot).material,
-          .body = id_of(body)};
+          .body = id_of(body),
+          .part = id_of(body)};
+}
+
+std::optional<PartPose> WorldGeometry::pose(PartId part) const {
+  const btCollisionObjectArray& bodies = world_.getCollisionObjectArray();
+  std::atomic<int>& last_place = places_[part % places_.size()];
+  for (int tried = 0, first = last_place.load(std::memory_order_relaxed); tried < bodies.size(); ++tried) {
+    const int place = (first + tried) % bodies.size();
+    if (id_of(*bodies[place]) != part) continue;
+    last_place.store(place, std::memory_order_relaxed);
+    return pose_of(*bodies[place]);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> WorldGeometry::changes(std::uint64_t& cursor, std::span<ChangedBox> boxes) const {
+  const NearestSolid filter(layers_, 0, physics_);
+  return watcher.changes(cursor, boxes, [&](const auto& see) {
+    for (int place = 0; place < world_.getNumCollisionObjects(); ++place) {
+      btCollisionObject& body = *world_.getCollisionObjectArray()[place];
+      btBroadphaseProxy* proxy = body.getBroadphaseHandle();
+      if (proxy == nullptr || !filter.needsCollision(proxy)) continue;
+      // The proxy's own bounds are those from before the step.
+      btVector3 low, high;
+      body.getCollisionShape()->getAabb(body.getWorldTransform(), low, high);
+      see(static_cast<std::size_t>(place), {id_of(body), pose_of(body), {from_bullet(low), from_bullet(high)}});
+    }
+  });
 }
 
 }  // namespace knell::bullet

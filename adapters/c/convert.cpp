@@ -3,7 +3,7 @@
 namespace knell::c_api {
 
 static_assert(KNELL_BANDS == band_count && KNELL_MAX_MODES == Timbre::max_modes);
-static_assert(KNELL_MATERIAL_PADDING == static_cast<int>(Material::padding));
+static_assert(KNELL_MATERIAL_LEAVES + 1 == MaterialTable::built_in_count);
 static_assert(KNELL_LOG_ERROR == static_cast<int>(LogLevel::error));
 
 Category category(const char* name) {

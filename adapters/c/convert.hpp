@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "handles.hpp"
+#include "knell/contact.hpp"
 #include "knell/earcons.hpp"
 #include "knell/material.hpp"
 
@@ -38,6 +39,8 @@ constexpr EnumRange range_of(Earcon) { return enum_range<Earcon::error, KNELL_EA
 constexpr EnumRange range_of(MarkerEvent::Kind) {
   return enum_range<MarkerEvent::Kind::marker, KNELL_MARKER_NAMED>("kind");
 }
+constexpr EnumRange range_of(Form) { return enum_range<Form::cylinder, KNELL_FORM_CYLINDER>("form"); }
+constexpr EnumRange range_of(Shoe) { return enum_range<Shoe::boot, KNELL_SHOE_BOOT>("shoe"); }
 constexpr EnumRange range_of(Material) { return {"material", MaterialTable::capacity - 1}; }
 
 void pair_fields(knell_vec3& c, Vec3& own, const auto& both) {

@@ -1,3 +1,5 @@
+#include <cstddef>
+
 #include "convert.hpp"
 #include "knell/physics.hpp"
 
@@ -29,6 +31,8 @@ void pair_fields(knell_material_desc& c, MaterialDesc& own, const auto& both) {
   both(c.bubbles, own.timbre.bubbles);
   both(c.hardness, own.timbre.hardness);
   both(c.level, own.timbre.level);
+  both(c.like, own.timbre.like);
+  both(c.stiffness, own.stiffness);
 }
 
 namespace {
@@ -54,6 +58,8 @@ knell_result knell_set_material(knell_engine* engine, const knell_material_desc*
   return api::guard(__func__, [&] {
     auto own = api::read<knell::MaterialDesc>(desc, "desc");
     if (own.name.empty()) api::refuse("the material has no name");
+    if (desc->struct_size <= offsetof(knell_material_desc, stiffness))
+      own.stiffness = api::use(engine).materials()[own.timbre.like].stiffness;
     api::offer(out, api::to_c<knell_material>(api::use(engine).set_material(std::move(own))));
   });
 }

@@ -5,6 +5,12 @@
 
 namespace knell::c_api {
 
+void pair_fields(knell_body_shape& c, Shape& own, const auto& both) {
+  both(c.form, own.form);
+  both(c.size, own.size);
+  both(c.solid, own.solid);
+}
+
 void pair_fields(knell_contact_body& c, ContactBody& own, const auto& both) {
   both(c.id, own.id);
   both(c.material, own.material);
@@ -20,6 +26,13 @@ void pair_fields(knell_contact& c, Contact& own, const auto& both) {
   both(c.normal, own.normal);
   both(c.velocity, own.velocity);
   both(c.travel, own.travel);
+  both(c.carried, own.carried);
+  both(c.a_shape, own.a.shape);
+  both(c.b_shape, own.b.shape);
+  both(c.a_spot, own.a.spot);
+  both(c.b_spot, own.b.spot);
+  both(c.a_is_resting, own.a.is_resting);
+  both(c.b_is_resting, own.b.is_resting);
 }
 
 void pair_fields(knell_impact& c, Impact& own, const auto& both) {
@@ -30,10 +43,13 @@ void pair_fields(knell_impact& c, Impact& own, const auto& both) {
   both(c.mass, own.mass);
   both(c.size, own.size);
   both(c.body, own.body);
+  both(c.shape, own.shape);
+  both(c.spot, own.spot);
 }
 
 void pair_fields(knell_break& c, Break& own, const auto& both) {
   both(c.pieces, own.pieces);
+  both(c.shape, own.body.shape);
   both(c.body, own.body);
   both(c.position, own.position);
   both(c.speed, own.speed);
@@ -43,6 +59,9 @@ void pair_fields(knell_footstep& c, Footstep& own, const auto& both) {
   both(c.position, own.position);
   both(c.strength, own.strength);
   both(c.ground, own.ground);
+  both(c.shoe, own.walker.shoe);
+  both(c.weight, own.walker.weight);
+  both(c.gait, own.walker.gait);
   both(c.body, own.body);
 }
 
@@ -52,6 +71,7 @@ void pair_fields(knell_physics_settings& c, PhysicsSettings& own, const auto& bo
   both(c.rubbing_contacts, own.rubbing_contacts);
   both(c.min_distance, own.min_distance);
   both(c.max_distance, own.max_distance);
+  both(c.cache_megabytes, own.cache_megabytes);
 }
 
 void pair_fields(knell_bone& c, Bone& own, const auto& both) {
@@ -128,6 +148,12 @@ knell_result knell_character_create(knell_engine* engine, const knell_bone* skel
       bones.push_back(api::from_c<knell::Bone>(bone));
     const knell::Legs legs = api::check(knell::find_legs(bones, own.space().direction_to_game({0, 1, 0})));
     *out = new knell_character{engine->shared, knell::Character{own, legs, body}, std::vector<knell::Vec3>(count)};
+  });
+}
+
+knell_result knell_character_set_walker(knell_character* character, knell_shoe shoe, float weight, uint64_t gait) {
+  return api::guard(__func__, [&] {
+    api::given(character, "character")->character.set_walker({api::from_c<knell::Shoe>(shoe), weight, gait});
   });
 }
 

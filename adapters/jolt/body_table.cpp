@@ -1,5 +1,6 @@
 #include "body_table.hpp"
 
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/Shape/CompoundShape.h>
 #include <Jolt/Physics/Collision/Shape/DecoratedShape.h>
 
@@ -19,6 +20,32 @@ const JPH::Shape* inner_shape(const JPH::Shape& shape, std::optional<JPH::SubSha
   const JPH::SubShapeID whole = *piece;
   const JPH::uint32 child = compound.GetSubShapeIndexFromID(whole, *piece);
   return child < compound.GetNumSubShapes() ? compound.GetSubShape(child).mShape.GetPtr() : nullptr;
+}
+
+/// A hull counts as the box round it, and anything more intricate as its material's usual shape.
+Form form_of(const JPH::Shape& shape) {
+  using enum JPH::EShapeSubType;
+  const JPH::EShapeSubType type = shape.GetSubType();
+  if (type == Sphere) return Form::sphere;
+  if (type == Cylinder || type == Capsule || type == TaperedCapsule || type == TaperedCylinder) return Form::cylinder;
+  return shape.GetType() == JPH::EShapeType::Convex ? Form::box : Form::usual;
+}
+
+void read_collider(const JPH::Body& body, std::optional<Vec3> point, float metres_per_unit, ContactBody& described) {
+  // Inside any shapes that only move, turn or scale another.
+  JPH::TransformedShape leaf = body.GetTransformedShape();
+  std::optional<JPH::SubShapeID> piece;
+  const JPH::Shape* inner = leaf.mShape;
+  while (const JPH::Shape* next = inner_shape(*inner, piece)) inner = next;
+  if (inner != leaf.mShape && inner->GetType() == JPH::EShapeType::Convex) {
+    JPH::AnyHitCollisionCollector<JPH::TransformedShapeCollector> collector;
+    leaf.CollectTransformedShapes(leaf.GetWorldSpaceBounds(), collector);
+    if (collector.HadHit()) leaf = collector.mHit;
+  }
+  const JPH::AABox bounds = leaf.mShape->GetLocalBounds().Scaled(leaf.GetShapeScale());
+  if (point) point = from_jolt(JPH::Vec3(leaf.GetInverseCenterOfMassTransform() * JPH::RVec3(to_jolt(*point))));
+  describe_collider(described, form_of(*leaf.mShape), 1, from_jolt(bounds.mMin), from_jolt(bounds.mMax), point,
+                    metres_per_unit);
 }
 
 }  // namespace
@@ -45,7 +72,8 @@ std::optional<Material> BodyTable::given_material(const JPH::Body& body, std::op
   return innermost;
 }
 
-ContactBody BodyTable::describe(const JPH::Body& body, std::optional<JPH::SubShapeID> piece) const {
+ContactBody BodyTable::describe(const JPH::Body& body, std::optional<JPH::SubShapeID> piece,
+                                std::optional<Vec3> point) const {
   const JPH::Shape& shape = *body.GetShape();
   const float scale = metres_per_unit();
   const float inverse_mass = body.IsDynamic() ? body.GetMotionProperties()->GetInverseMass() : 0;
@@ -59,10 +87,9 @@ ContactBody BodyTable::describe(const JPH::Body& body, std::optional<JPH::SubSha
          .soft = body.IsSoftBody()});
   };
   const std::optional<Material> given = given_material(body, piece);
-  return {.id = id_of(body.GetID()),
-          .material = given ? *given : guess(),
-          .mass = mass,
-          .size = mass > 0 ? shape.GetLocalBounds().GetSize().ReduceMax() * scale : 0};
+  ContactBody described{.id = id_of(body.GetID()), .material = given ? *given : guess(), .mass = mass};
+  if (mass > 0) read_collider(body, point, scale, described);
+  return described;
 }
 
 bool BodyTable::is_character(const JPH::Body& body) const {

@@ -34,7 +34,8 @@ class BodyTable {
   void set_material(const JPH::BodyID& body, Material material);
 
   /// With no piece, only what was given to the body or its whole shape counts.
-  ContactBody describe(const JPH::Body& body, std::optional<JPH::SubShapeID> piece) const;
+  ContactBody describe(const JPH::Body& body, std::optional<JPH::SubShapeID> piece,
+                       std::optional<Vec3> point = {}) const;
   /// A dynamic capsule that cannot tip over, as `JPH::Character` makes.
   bool is_character(const JPH::Body& body) const;
   float metres_per_unit() const { return space_.metres_per_unit; }

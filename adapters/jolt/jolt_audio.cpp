@@ -46,14 +46,17 @@ JoltAudio::~JoltAudio() {
 
 void JoltAudio::set_material(const JPH::PhysicsMaterial& surface, Material material) {
   parts_->geometry->table.set_material(surface, material);
+  parts_->geometry->watcher.touch(PartWatcher::every_part);
 }
 
 void JoltAudio::set_material(const JPH::BodyID& body, Material material) {
   parts_->geometry->table.set_material(body, material);
+  parts_->geometry->watcher.touch(id_of(body));
 }
 
 void JoltAudio::set_material(const JPH::Shape& shape, Material material) {
   parts_->geometry->table.set_material(shape, material);
+  parts_->geometry->watcher.touch(PartWatcher::every_part);
 }
 
 void JoltAudio::report_break(const JPH::Body& body, int pieces) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "knell/body_traits.hpp"
+
 namespace knell::jolt {
 namespace {
 
@@ -106,8 +108,17 @@ void SoundListener::report(const JPH::Body& first, const JPH::Body& second, cons
   const float least_gap = std::min(parting, 0.0F) * step_seconds_ - manifold.mPenetrationDepth;
   if (least_gap * table_.metres_per_unit() > touching_metres) return;
   if (table_.is_character(first) || table_.is_character(second)) return;
-  contact.a = table_.describe(second, manifold.mSubShapeID2);
-  contact.b = table_.describe(first, manifold.mSubShapeID1);
+  const auto describe = [&](const JPH::Body& body, JPH::SubShapeID piece) {
+    ContactBody described = table_.describe(body, piece, contact.point);
+    described.is_resting =
+        body.IsDynamic() &&
+        was_at_rest(from_jolt(body.GetLinearVelocity() - fall_of(body, gravity_in_step_)), table_.metres_per_unit());
+    return described;
+  };
+  contact.a = describe(second, manifold.mSubShapeID2);
+  contact.b = describe(first, manifold.mSubShapeID1);
+  contact.carried = from_jolt(first.GetPointVelocity(manifold.mBaseOffset + point) - fall_of(first, gravity_in_step_));
+  carry_on(contact, step_seconds_);
   physics_.report(contact);
 }
 

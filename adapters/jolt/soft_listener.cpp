@@ -46,7 +46,10 @@ void SoftListener::OnSoftBodyContactAdded(const JPH::Body& soft, const JPH::Soft
     if (closing <= fastest) continue;
     fastest = closing;
     struck = other;
-    contact = {.point = from_jolt(JPH::Vec3(point)), .normal = from_jolt(normal), .velocity = from_jolt(velocity)};
+    contact = {.point = from_jolt(JPH::Vec3(point)),
+               .normal = from_jolt(normal),
+               .velocity = from_jolt(velocity),
+               .carried = from_jolt(other->GetPointVelocity(point))};
   }
   if (struck == nullptr || table_.is_character(*struck)) return;
   contact.a = table_.describe(soft, std::nullopt);

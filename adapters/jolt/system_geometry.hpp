@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "knell/engine.hpp"
+#include "knell/internal/part_watcher.hpp"
 #include "knell/physics.hpp"
 
 namespace knell::jolt {
@@ -26,7 +27,11 @@ class LayerFilter final : public JPH::ObjectLayerFilter {
 class SystemGeometry final : public Geometry {
  public:
   SystemGeometry(Engine& engine, const JPH::PhysicsSystem& system, std::function<bool(std::uint32_t)> layers)
-      : table(engine.space()), physics_(engine.physics()), system_(system), layers_(std::move(layers)) {
+      : table(engine.space()),
+        watcher(engine.space().metres_per_unit),
+        physics_(engine.physics()),
+        system_(system),
+        layers_(std::move(layers)) {
     // Levels are wound either way, and a ray that starts just inside a box has not hit it.
     ray_settings_.mBackFaceModeTriangles = JPH::EBackFaceMode::CollideWithBackFaces;
     ray_settings_.mTreatConvexAsSolid = false;
@@ -35,8 +40,12 @@ class SystemGeometry final : public Geometry {
   void cast(std::span<const Ray> rays, std::span<RayHit> hits) const override {
     for (std::size_t index = 0; index < rays.size(); ++index) hits[index] = cast(rays[index]);
   }
+  std::optional<PartPose> pose(PartId part) const override;
+  std::optional<std::size_t> changes(std::uint64_t& cursor, std::span<ChangedBox> boxes) const override;
+  void shift_origin(Vec3 offset) const override { watcher.shift_origin(offset); }
 
   BodyTable table;
+  mutable PartWatcher watcher;
 
  private:
   RayHit cast(const Ray& ray) const;
@@ -45,6 +54,7 @@ class SystemGeometry final : public Geometry {
   const JPH::PhysicsSystem& system_;
   LayerFilter layers_;
   JPH::RayCastSettings ray_settings_;
+  mutable JPH::BodyIDVector bodies_;
 };
 
 }  // namespace knell::jolt

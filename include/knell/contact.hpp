@@ -1,10 +1,14 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "knell/geometry.hpp"
 #include "knell/material_id.hpp"
 #include "knell/math.hpp"
+#include "knell/shape.hpp"
 #include "knell/space.hpp"
 
 namespace knell {
@@ -22,6 +26,9 @@ struct ContactBody {
   Material material = Material::standard;  ///< `guess_material()` finds one for a body that has none.
   float mass = 0;                          ///< Kilograms. 0 for what a hit cannot move.
   float size = 0;                          ///< The longest side. 0 for the ground and walls.
+  Shape shape{};                           ///< In place of `size`.
+  std::optional<Vec3> spot{};  ///< Where it is touched, -1 to 1 along each of its axes. Default: off centre.
+  bool is_resting = false;     ///< It lies on something, which damps it.
 };
 
 /// Two bodies touching in one physics step. Report new and lasting contacts alike, one or several points a pair.
@@ -34,6 +41,7 @@ struct Contact {
   /// surface slips is rolling. Default: `velocity`, as for a body that does not turn.
   std::optional<Vec3> travel{};
   std::optional<float> load{};  ///< Newtons along the normal. Default: the lighter body's weight.
+  Vec3 carried{};               ///< The velocity of `b`'s surface at the point, with which the sound moves.
 };
 
 /// True if the contact's velocities are too small to sound, so that an adapter need not work out its bodies.
@@ -49,9 +57,11 @@ struct Impact {
   Material a = Material::standard;
   std::optional<Material> b{};  ///< What `a` hit. None: only `a` sounds.
   float speed = 4;
-  float mass = 10;    ///< Of `a`, in kilograms.
-  float size = 0.5F;  ///< Of `a`.
-  BodyId body = 0;    ///< Does not muffle the sound.
+  float mass = 10;             ///< Of `a`, in kilograms.
+  float size = 0.5F;           ///< Of `a`.
+  BodyId body = 0;             ///< Does not muffle the sound.
+  Shape shape{};               ///< Of `a`, in place of `size`. It is hollow if `mass` is too light for it.
+  std::optional<Vec3> spot{};  ///< Where `a` is struck, -1 to 1 along each of its axes. Default: off centre.
 };
 
 struct Break {
@@ -61,11 +71,23 @@ struct Break {
   int pieces = 8;
 };
 
+enum class Shoe : std::uint8_t { bare, soft, hard, boot };
+inline constexpr std::array<std::string_view, 4> shoe_names{"bare", "soft", "hard", "boot"};
+
+struct Walker {
+  Shoe shoe = Shoe::boot;
+  float weight = 75;       ///< Kilograms, 1 to 1,000. Heavier is louder, lower and slower.
+  std::uint64_t gait = 0;  ///< Any number. Each gives its own way of treading, long or short, bright or dull.
+
+  friend bool operator==(const Walker&, const Walker&) = default;
+};
+
 struct Footstep {
   Vec3 position{};
   float strength = 0.4F;             ///< 0 to 1: about 0.4 for a walk, 0.7 for a sprint and 1 for a landing.
   std::optional<Material> ground{};  ///< Default: whatever a ray finds under `position`.
   BodyId body = 0;                   ///< The walker, whom that ray skips and who does not muffle the step.
+  Walker walker{};                   ///< A gait of 0 is drawn from `body` and the engine's seed.
 };
 
 /// Finds one body's landings from its centre of mass, for a solver that does not report its floor.

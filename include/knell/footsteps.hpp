@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "knell/contact.hpp"
 #include "knell/geometry.hpp"
 #include "knell/math.hpp"
 #include "knell/result.hpp"
@@ -97,6 +98,8 @@ class Character {
   /// `legs.length` is in the game's units. Rays skip `body`. The engine must outlive it.
   Character(Engine& engine, const Legs& legs, BodyId body = 0);
 
+  void set_walker(const Walker& walker) { walker_ = walker; }
+
   /// Game thread, once a frame, with every bone's position in the world. Returns the steps that it played.
   Steps update(std::span<const Vec3> bones, double seconds);
 
@@ -104,6 +107,7 @@ class Character {
   Engine* engine_;
   Legs legs_;
   BodyId body_;
+  Walker walker_{};
   StepDetector detector_;
   std::array<float, 2> ground_{};
 };

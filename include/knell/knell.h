@@ -83,7 +83,11 @@ enum {
   KNELL_MATERIAL_GRAVEL = 10,
   KNELL_MATERIAL_SNOW = 11,
   KNELL_MATERIAL_WATER = 12,
-  KNELL_MATERIAL_PADDING = 13
+  KNELL_MATERIAL_PADDING = 13,
+  KNELL_MATERIAL_FOLIAGE = 14,
+  KNELL_MATERIAL_SAND = 15,
+  KNELL_MATERIAL_MUD = 16,
+  KNELL_MATERIAL_LEAVES = 17
 };
 
 /** The octaves from 125 Hz to 8 kHz. */
@@ -673,11 +677,13 @@ typedef struct knell_material_desc {
   float transmission;                    /**< Amplitude through 0.3 m. */
   float transmission_bands[KNELL_BANDS]; /**< Optional; stands in for `transmission` and its low-pass. */
   float sheet_thickness;                 /**< What a lone sheet counts as. */
-  float density, restitution, friction;  /**< For the game's own use. */
+  float density, restitution, friction;  /**< The last two are for the game's own use. */
   /* How it sounds when struck: the fields of `Timbre` in knell/material.hpp. */
   float mode_ratios[KNELL_MAX_MODES];
-  uint32_t mode_count;
+  uint32_t mode_count; /**< 0: a body's shape gives its modes. */
   float base_hz, ring, damping, tilt, beat_hz, noise, noise_hz, noise_ring, grains, bubbles, hardness, level;
+  knell_material like; /**< The built-in one whose usual shape it has, and that it is like underfoot. */
+  float stiffness;     /**< Young's modulus in pascals. */
 } knell_material_desc;
 
 KNELL_API knell_result knell_get_material(knell_engine* engine, knell_material material, knell_material_desc* out,
@@ -689,7 +695,7 @@ KNELL_API knell_result knell_find_material(knell_engine* engine, const char* nam
 /** For a body that has none. `density` (kg/m^3) and `stiffness` (pascals) are 0 if unknown; the others are 0 to 1. */
 KNELL_API knell_result knell_guess_material(float density, float stiffness, float metallic, float roughness,
                                             knell_material* out);
-/** Makes its impacts, footsteps and textures now, rather than on first use. */
+/** Loads its recordings and gets memory for its sounds now, rather than on first use. */
 KNELL_API knell_result knell_preload_material(knell_engine* engine, knell_material material);
 
 /* ---- Geometry: the game's own ray cast, or a mesh */
@@ -832,6 +838,19 @@ KNELL_API knell_result knell_hear(knell_engine* engine, knell_vec3 position, kne
 
 /* ---- Physics. Plain speeds are metres a second. */
 
+typedef int32_t knell_form;
+enum { KNELL_FORM_USUAL = 0, KNELL_FORM_BOX = 1, KNELL_FORM_SPHERE = 2, KNELL_FORM_CYLINDER = 3 };
+
+/** What a body's modes come from, in place of its plain size. */
+typedef struct knell_body_shape {
+  knell_form form;  /**< KNELL_FORM_USUAL is whatever things of its material usually are. A cylinder lies along Y. */
+  knell_vec3 size;  /**< Metres along its own axes; a sphere's diameter on each. */
+  knell_bool solid; /**< Optional; hollow if its mass is too light for a solid. */
+} knell_body_shape;
+
+typedef int32_t knell_shoe;
+enum { KNELL_SHOE_BARE = 0, KNELL_SHOE_SOFT = 1, KNELL_SHOE_HARD = 2, KNELL_SHOE_BOOT = 3 };
+
 typedef struct knell_contact_body {
   knell_body id;
   knell_material material;
@@ -848,6 +867,10 @@ typedef struct knell_contact {
   knell_vec3 normal;   /**< Unit length, from `b` towards `a`. */
   knell_vec3 velocity; /**< Of `a`'s surface relative to `b`'s, before the solver stops it. */
   knell_vec3 travel;   /**< Optional. Of `a`'s centre relative to `b`'s, which tells rolling from sliding. */
+  knell_vec3 carried;  /**< The velocity of `b`'s surface, with which the sound moves. */
+  knell_body_shape a_shape, b_shape;
+  knell_vec3 a_spot, b_spot;             /**< Optional. Where each is touched, -1 to 1 along each of its axes. */
+  knell_bool a_is_resting, b_is_resting; /**< It lies on something, which damps it. */
 } knell_contact;
 
 typedef struct knell_impact {
@@ -856,8 +879,10 @@ typedef struct knell_impact {
   knell_material a;
   knell_material b; /**< Optional. What `a` hit. */
   float speed;
-  float mass, size; /**< Of `a`. */
-  knell_body body;  /**< Does not muffle the sound. */
+  float mass, size;       /**< Of `a`. */
+  knell_body body;        /**< Does not muffle the sound. */
+  knell_body_shape shape; /**< Of `a`. */
+  knell_vec3 spot;        /**< Optional. Where `a` is struck, -1 to 1 along each of its axes. */
 } knell_impact;
 
 typedef struct knell_break {
@@ -866,6 +891,7 @@ typedef struct knell_break {
   knell_contact_body body;
   knell_vec3 position;
   float speed; /**< Of the hit that broke it. */
+  knell_body_shape shape;
 } knell_break;
 
 typedef struct knell_footstep {
@@ -874,6 +900,9 @@ typedef struct knell_footstep {
   float strength;        /**< About 0.4 for a walk, 0.7 for a sprint and 1 for a landing. */
   knell_material ground; /**< Optional; whatever a ray finds under `position`. */
   knell_body body;       /**< The walker. */
+  knell_shoe shoe;
+  float weight;  /**< Kilograms. */
+  uint64_t gait; /**< Any number; each is a way of treading. 0 draws one from `body`. */
 } knell_footstep;
 
 typedef struct knell_physics_settings {
@@ -883,6 +912,7 @@ typedef struct knell_physics_settings {
   int32_t rubbing_contacts; /**< How many may roll or slide at once. */
   float min_distance;       /**< If set, within which its sounds are at full level. */
   float max_distance;       /**< If set, beyond which they are silent. */
+  float cache_megabytes;    /**< The most that bodies' modes take. */
 } knell_physics_settings;
 
 typedef struct knell_bone {
@@ -907,6 +937,8 @@ KNELL_API knell_result knell_set_physics_settings(knell_engine* engine, const kn
 /** Plays an animated character's footsteps, with no markers. It finds the feet by their names or the rig's shape. */
 KNELL_API knell_result knell_character_create(knell_engine* engine, const knell_bone* skeleton, size_t count,
                                               knell_body body, knell_character** out);
+KNELL_API knell_result knell_character_set_walker(knell_character* character, knell_shoe shoe, float weight,
+                                                  uint64_t gait);
 KNELL_API void knell_character_destroy(knell_character* character);
 /** Once a frame, with every bone's position in the world. */
 KNELL_API knell_result knell_character_update(knell_character* character, const knell_vec3* bones, size_t count,

@@ -17,19 +17,21 @@ namespace knell {
 struct Timbre {
   static constexpr std::size_t max_modes = 16;
 
-  std::vector<float> mode_ratios{1};  ///< Each mode's frequency over `base_hz`.
-  float base_hz = 200;
-  float ring = 0.1F;         ///< Seconds in which a mode at `base_hz` falls 60 dB; at most 10.
-  float damping = 0.5F;      ///< A mode rings for `ring` / ratio^damping.
-  float tilt = 0.5F;         ///< A mode's amplitude is 1 / ratio^tilt in the hardest hit.
-  float beat_hz = 0;         ///< Each mode has a twin about this far off. 0 is no twin.
-  float noise = 0.3F;        ///< The noise's share of the energy, 0 to 1.
-  float noise_hz = 2000;     ///< The corner of the noise's two low-passes.
+  std::vector<float> mode_ratios{1};  ///< Each mode's frequency over `base_hz`. None: a body's shape gives its modes.
+  float base_hz = 200;    ///< Modes from a shape are retuned by its ratio to that of the material that this is `like`.
+  float ring = 0.1F;      ///< Seconds in which a mode at `base_hz` falls 60 dB; at most 10.
+  float damping = 0.5F;   ///< A mode rings for `ring` / ratio^damping.
+  float tilt = 0.5F;      ///< A mode's amplitude is 1 / ratio^tilt in the hardest hit.
+  float beat_hz = 0;      ///< Each mode has a twin about this far off. 0 is no twin.
+  float noise = 0.3F;     ///< The noise's share of the energy, 0 to 1.
+  float noise_hz = 2000;  ///< The corner of the noise's two low-passes.
   float noise_ring = 0.04F;  ///< Seconds in which the noise falls 60 dB; at most 10.
   float grains = 0;          ///< The noise crunches in this many grains a second. 0 is smooth.
   float bubbles = 0;         ///< 0 to 1: the modes start one after another and rise in pitch, as in a liquid.
   float hardness = 0.5F;     ///< 0 to 1. A soft material dulls whatever it meets.
   float level = 1;           ///< The hardest hit's peak, 0 to 1.
+  /// The built-in material whose usual shape it has, and that it is like underfoot and in breaking.
+  Material like = Material::standard;
 
   friend bool operator==(const Timbre&, const Timbre&) = default;
 };
@@ -49,16 +51,20 @@ struct MaterialDesc {
   std::optional<Bands> transmission_bands{};
   float sheet_thickness = 0.2F;  ///< Metres that a lone sheet counts as.
 
-  float density = 1000;  ///< kg/m³. This and the next two are for a scene's bodies.
-  float restitution = 0.2F;
+  float density = 1000;      ///< kg/m³.
+  float restitution = 0.2F;  ///< This and the next are for a scene's bodies.
   float friction = 0.6F;
 
   Timbre timbre{};
-  Sound impact{};    ///< A recording, or variations of several, to play in place of the synthesised impact.
-  Sound footstep{};  ///< Likewise for footsteps.
+  Sound impact{};          ///< A recording, or variations of several, to play in place of the synthesised impact.
+  Sound footstep{};        ///< Likewise for footsteps.
+  float stiffness = 3e9F;  ///< Young's modulus in pascals. With `density` it sets the pitch of a shape.
 
   friend bool operator==(const MaterialDesc&, const MaterialDesc&) = default;
 };
+
+/// The material with each number in its range; one that is not finite becomes its default.
+MaterialDesc within_limits(MaterialDesc material);
 
 /// The one table that impacts, footsteps, walls, rooms and captions read.
 class MaterialTable {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -12,11 +13,12 @@ namespace knell {
 class Engine;
 
 struct PhysicsSettings {
-  int impacts_per_update = 8;  ///< 0 to 64. The strongest at the listener go first.
+  int impacts_per_update = 8;  ///< 0 to 64. The strongest at a listener go first.
   float pair_gap = 0.08F;      ///< Seconds between two impacts of the same two bodies.
   int rubbing_contacts = 6;    ///< 0 to 32: how many may roll or slide at once.
   /// In place of the sounds' own 1 m and 100 m, for all that starts from now on but footsteps.
   std::optional<float> min_distance{}, max_distance{};
+  float cache_megabytes = 16;  ///< 0 to 1,000: the most that bodies' modes take. It changes no sound.
 };
 
 /// Turns contacts, breaks and footsteps into sound; `Engine::physics()` has one. What is reported sounds at the next
@@ -37,13 +39,15 @@ class Physics {
   bool wants(const Contact& contact) const;
   void report(const Break& broken);
   void impact(const Impact& impact);
-  /// `Listener::body` as of the last update, for a ray cast to skip.
-  BodyId listener_body() const;
+  /// A listener's `Listener::body` as of the last update, for a ray cast to skip. 0 if it has none.
+  BodyId listener_body(std::size_t listener = 0) const;
+  /// True for the body of any listener.
+  bool is_listener(BodyId body) const;
 
   // Game thread
 
   Voice footstep(const Footstep& step);
-  /// Makes the material's impacts, footsteps and textures now, rather than on first use.
+  /// Loads the material's recordings and gets memory for its sounds now, rather than on first use.
   void preload(Material material);
   /// A value outside its range is clamped.
   void set_settings(const PhysicsSettings& settings);
@@ -52,7 +56,8 @@ class Physics {
   // The engine calls these
 
   void update(double seconds);
-  /// Drops the sounds made for a material that has changed.
+  void shift_origin(Vec3 offset);
+  /// Drops the modes worked out for a material that has changed.
   void forget(Material material);
 
  private:

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "knell/acoustics.hpp"
+#include "knell/contact.hpp"
 #include "knell/material.hpp"
 #include "knell/mesh.hpp"
 #include "knell/mix.hpp"
@@ -108,6 +109,8 @@ struct SceneWalker {
   bool loop = false;      ///< From the last point it walks on to the first.
   std::optional<Material> ground{};
   SceneStart start = 0.0;
+  Shoe shoe = Walker{}.shoe;
+  float weight = Walker{}.weight;
 };
 
 struct SceneTarget {

@@ -25,9 +25,11 @@ struct BodyDesc {
   Vec3 position{};  ///< Of the centre.
   Vec3 velocity{};
   Vec3 spin{};                    ///< Radians a second about each axis.
-  std::optional<float> mass{};    ///< Kilograms. Default: solid, at the material's density.
+  std::optional<float> mass{};    ///< Kilograms. Default: a solid's, unless `solid` is false.
   bool soft = false;              ///< A finite-element body that squashes.
   std::optional<float> breaks{};  ///< A hit faster than this, in metres a second, shatters it.
+  /// Default: hollow if `mass` is too light for a solid or, with no mass, if it is bulky and such things usually are.
+  std::optional<bool> solid{};
 };
 
 struct BodyPose {

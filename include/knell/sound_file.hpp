@@ -12,6 +12,7 @@
 #include <variant>
 #include <vector>
 
+#include "knell/contact.hpp"
 #include "knell/files.hpp"
 #include "knell/result.hpp"
 #include "knell/sound.hpp"
@@ -43,14 +44,37 @@ struct ImpactSource {
   float strength = 0.7F;  ///< From 0 to 1.
   float size = 1;         ///< Twice the size rings an octave lower.
   std::uint32_t seed = 1;
+  std::optional<Vec3> box{};  ///< The full size in metres. With no `sphere` either, it has its material's usual shape.
+  std::optional<float> sphere{};  ///< A radius.
+  std::optional<float> mass{};
+  std::optional<bool> solid{};
+  std::optional<Vec3> spot{};  ///< -1 to 1 along each axis.
 
   friend bool operator==(const ImpactSource&, const ImpactSource&) = default;
+};
+
+/// All but `pieces` are as in `ImpactSource`.
+struct BreakSource {
+  std::string material = "default";
+  float strength = 0.7F;
+  float size = 1;
+  std::uint32_t seed = 1;
+  std::optional<Vec3> box{};
+  std::optional<float> sphere{};
+  std::optional<float> mass{};
+  std::optional<bool> solid{};
+  int pieces = 8;
+
+  friend bool operator==(const BreakSource&, const BreakSource&) = default;
 };
 
 struct FootstepSource {
   std::string material = "default";  ///< The ground.
   float strength = 0.5F;             ///< From 0 to 1.
   std::uint32_t seed = 1;
+  Shoe shoe = Walker{}.shoe;
+  float weight = Walker{}.weight;
+  std::uint32_t gait = 0;
 
   friend bool operator==(const FootstepSource&, const FootstepSource&) = default;
 };
@@ -67,12 +91,13 @@ struct LayersSource {
   friend bool operator==(const LayersSource&, const LayersSource&);
 };
 
-using SoundSource = std::variant<ZzfxParams, FileSource, ImpactSource, FootstepSource, VariationsSource, LayersSource>;
+using SoundSource =
+    std::variant<ZzfxParams, FileSource, ImpactSource, FootstepSource, VariationsSource, LayersSource, BreakSource>;
 /// The key of each kind of `SoundSource`, in its order.
 inline constexpr std::array<std::string_view, std::variant_size_v<SoundSource>> sound_source_keys{
-    "zzfx", "file", "impact", "footstep", "variations", "layers"};
+    "zzfx", "file", "impact", "footstep", "variations", "layers", "break"};
 
-/// The settings that a file need not store: an impact's category is impacts, and a footstep's footsteps.
+/// The settings that a file need not store: an impact's or a break's category is impacts, and a footstep's footsteps.
 SoundSettings default_settings(const SoundSource& source);
 
 /// A comment, tied to the value that it stands above or beside, so that it can be written back there.

@@ -23,19 +23,6 @@ void limit_to_shares(Bands& bands, float fallback) {
   for (float& share : bands) share = limited_or(share, 0, 1, fallback);
 }
 
-void limit_material(MaterialDesc& material) {
-  const auto limit = field_limiter(material);
-  limit(&MaterialDesc::scattering, 0, 1);
-  limit(&MaterialDesc::transmission, 0, 1);
-  limit(&MaterialDesc::sheet_thickness, 0.001F, 10);
-  limit(&MaterialDesc::density, 1, 30000);
-  limit(&MaterialDesc::restitution, 0, 1);
-  limit(&MaterialDesc::friction, 0, 10);
-  limit_to_shares(material.absorption, MaterialDesc{}.absorption[0]);
-  if (material.transmission_bands) limit_to_shares(*material.transmission_bands, material.transmission);
-  material.timbre = within_limits(std::move(material.timbre));
-}
-
 }  // namespace
 
 Timbre within_limits(Timbre timbre) {
@@ -54,7 +41,23 @@ Timbre within_limits(Timbre timbre) {
   limit(&Timbre::bubbles, 0, 1);
   limit(&Timbre::hardness, 0, 1);
   limit(&Timbre::level, 0, 1);
+  if (static_cast<std::size_t>(timbre.like) >= MaterialTable::built_in_count) timbre.like = Material::standard;
   return timbre;
+}
+
+MaterialDesc within_limits(MaterialDesc material) {
+  const auto limit = field_limiter(material);
+  limit(&MaterialDesc::scattering, 0, 1);
+  limit(&MaterialDesc::transmission, 0, 1);
+  limit(&MaterialDesc::sheet_thickness, 0.001F, 10);
+  limit(&MaterialDesc::density, 1, 30000);
+  limit(&MaterialDesc::stiffness, 1e4F, 2e12F);
+  limit(&MaterialDesc::restitution, 0, 1);
+  limit(&MaterialDesc::friction, 0, 10);
+  limit_to_shares(material.absorption, MaterialDesc{}.absorption[0]);
+  if (material.transmission_bands) limit_to_shares(*material.transmission_bands, material.transmission);
+  material.timbre = within_limits(std::move(material.timbre));
+  return material;
 }
 
 MaterialTable::MaterialTable() : rows_(built_in_materials()) {}
@@ -66,7 +69,7 @@ std::optional<Material> MaterialTable::find(std::string_view name) const {
 }
 
 Material MaterialTable::set(MaterialDesc material) {
-  limit_material(material);
+  material = within_limits(std::move(material));
   if (const auto id = find(material.name)) {
     rows_[static_cast<std::size_t>(*id)] = std::move(material);
     return *id;

@@ -72,6 +72,7 @@ void Engine::shift_origin(Vec3 offset) {
   if (geometry() != nullptr) geometry()->shift_origin(offset);
   knell::shift_origin(own, parts.listeners, parts.voices.all());
   parts.acoustics.shift_origin(own);
+  parts.physics->shift_origin(offset);
   parts.told_shift += own;
 }
 

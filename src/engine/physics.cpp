@@ -24,12 +24,15 @@ bool are_usable_numbers(Numbers... numbers) {
 }
 
 float magnitude_sum(Vec3 vector) { return std::abs(vector.x) + std::abs(vector.y) + std::abs(vector.z); }
-float magnitude_sum(const ContactBody& body) { return std::abs(body.mass) + std::abs(body.size); }
+float magnitude_sum(const ContactBody& body) {
+  return std::abs(body.mass) + std::abs(body.size) + magnitude_sum(body.shape.size);
+}
 
 /// Some engines give what cannot move an infinite mass, and a plane an infinite size.
 ContactBody with_endless_as_ground(ContactBody body) {
   if (body.mass > 1e12F) body.mass = 0;
   if (body.size > 1e6F) body.size = 0;
+  if (magnitude_sum(body.shape.size) > 1e6F) body.shape = {};
   return body;
 }
 
@@ -60,7 +63,8 @@ struct Physics::Parts {
   physics::StrikeChooser chooser;
   physics::RubTracker tracker;
   PhysicsVoices voices;
-  std::atomic<BodyId> listener_body{0};
+  std::array<std::atomic<BodyId>, max_listeners> listener_bodies{};
+  Vec3 told_shift{};  ///< Since the last update, in knell's own space.
   std::atomic<bool> met_bad_number{false};
   bool warned = false;
 };
@@ -81,7 +85,8 @@ void Physics::report(const Contact& contact) {
   own.b = with_endless_as_ground(contact.b);
   if (!parts_->accept(are_usable_numbers(magnitude_sum(own.a), magnitude_sum(own.b), magnitude_sum(own.point),
                                          magnitude_sum(own.normal), magnitude_sum(own.velocity),
-                                         magnitude_sum(own.travel.value_or(Vec3{})), own.load.value_or(0)))) {
+                                         magnitude_sum(own.travel.value_or(Vec3{})), own.load.value_or(0),
+                                         magnitude_sum(own.carried)))) {
     return;
   }
   const Space& space = parts_->space;
@@ -100,15 +105,30 @@ void Physics::report(const Break& broken) {
 }
 
 void Physics::impact(const Impact& impact) {
-  if (!parts_->accept(are_usable_numbers(magnitude_sum(impact.position), impact.speed, impact.mass, impact.size)))
+  if (!parts_->accept(are_usable_numbers(magnitude_sum(impact.position), impact.speed, impact.mass, impact.size,
+                                         magnitude_sum(impact.shape.size))))
     return;
   if (const auto hit = physics::hit_in(impact, parts_->space)) parts_->hit_inbox.add(*hit);
 }
 
-BodyId Physics::listener_body() const { return parts_->listener_body.load(std::memory_order_relaxed); }
+BodyId Physics::listener_body(std::size_t listener) const {
+  return listener < max_listeners ? parts_->listener_bodies[listener].load(std::memory_order_relaxed) : 0;
+}
+
+bool Physics::is_listener(BodyId body) const {
+  return body != 0 && std::ranges::any_of(parts_->listener_bodies,
+                                          [&](const auto& own) { return own.load(std::memory_order_relaxed) == body; });
+}
+
+void Physics::shift_origin(Vec3 offset) {
+  const Vec3 own = parts_->space.to_engine(offset);
+  for (physics::Inbox* inbox : {&parts_->hit_inbox, &parts_->break_inbox, &parts_->rub_inbox}) inbox->shift_origin(own);
+  parts_->told_shift += own;
+  parts_->voices.shift_origin(offset);
+}
 
 Voice Physics::footstep(const Footstep& step) {
-  if (!parts_->accept(are_usable_numbers(magnitude_sum(step.position), step.strength))) return {};
+  if (!parts_->accept(are_usable_numbers(magnitude_sum(step.position), step.strength, step.walker.weight))) return {};
   const Engine& engine = parts_->engine;
   const Material ground = step.ground ? *step.ground : ground_under(engine, step.position, step.body).material;
   return parts_->voices.play(step, ground);
@@ -127,6 +147,9 @@ void Physics::set_settings(const PhysicsSettings& settings) {
     own.min_distance = settings.min_distance;
     own.max_distance = settings.max_distance;
   }
+  if (parts_->accept(std::isfinite(settings.cache_megabytes)))
+    own.cache_megabytes = std::clamp(settings.cache_megabytes, 0.0F, 1000.0F);
+  parts_->voices.limit_cache();
 }
 
 void Physics::update(double seconds) {
@@ -135,17 +158,25 @@ void Physics::update(double seconds) {
     parts.engine.log(LogLevel::warning, "physics: ignored a report with a number that is not finite");
   }
   seconds = seconds > 0 ? std::min(seconds, 60.0) : 0;
-  const Listener listener = parts.engine.listener();
-  parts.listener_body = listener.body;
-  const Vec3 ears = parts.space.to_engine(listener.distance_from.value_or(listener.position));
-  parts.hit_inbox.take(ears, parts.hits);
-  parts.break_inbox.take(ears, parts.breaks);
-  parts.rub_inbox.take(ears, parts.rubs);
+  std::array<Vec3, max_listeners> places{};
+  const std::span ears(places.data(), parts.engine.listener_count());
+  for (std::size_t index = 0; index < max_listeners; ++index) {
+    const Listener listener = index < ears.size() ? parts.engine.listener_at(index).get() : Listener{};
+    parts.listener_bodies[index] = listener.body;
+    places[index] = parts.space.to_engine(listener.distance_from.value_or(listener.position));
+  }
+  const Vec3 shift = parts.space.to_engine(parts.engine.origin_shift());
+  const Vec3 untold_shift = shift - std::exchange(parts.told_shift, {});
+  parts.hit_inbox.take(ears, untold_shift, parts.hits);
+  parts.break_inbox.take(ears, untold_shift, parts.breaks);
+  parts.rub_inbox.take(ears, untold_shift, parts.rubs);
+  parts.tracker.shift_origin(shift);
+  parts.voices.shift_origin(parts.space.to_game(untold_shift));
 
   const auto elapsed = static_cast<float>(seconds);
   const PhysicsSettings& settings = parts.settings;
-  const auto strikes = parts.chooser.choose(parts.hits, parts.breaks, parts.engine.materials(),
-                                            settings.impacts_per_update, settings.pair_gap, seconds);
+  const auto strikes =
+      parts.chooser.choose(parts.hits, parts.breaks, settings.impacts_per_update, settings.pair_gap, seconds);
   parts.voices.update(strikes, parts.tracker.follow(parts.rubs, settings.rubbing_contacts, elapsed), elapsed);
 }
 

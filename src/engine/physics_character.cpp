@@ -24,7 +24,7 @@ Steps Character::update(std::span<const Vec3> bones, double seconds) {
     const Vec3 middle = lerp(foot.ankle, foot.toe.value_or(foot.ankle), 0.5F);
     const Ground ground = ground_under(*engine_, middle, body_, reach);
     foot.ground = ground_[side] = ground.height.value_or(ground_[side]);
-    footsteps[side] = {.position = middle, .ground = ground.material, .body = body_};
+    footsteps[side] = {.position = middle, .ground = ground.material, .body = body_, .walker = walker_};
   }
   const Steps steps = detector_.update(feet, seconds);
   for (std::size_t side = 0; side < 2; ++side) {

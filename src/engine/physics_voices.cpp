@@ -3,122 +3,181 @@
 #include <algorithm>
 #include <cmath>
 
+#include "knell/body_traits.hpp"
+
 namespace knell {
 namespace {
 
 constexpr float rub_fade_seconds = 0.08F;
-constexpr float latest_strike_seconds = 0.1F;  // Any later, and it would be heard as another event.
+constexpr std::size_t preloaded_synths = 32;
 
 }  // namespace
 
+PhysicsVoices::PhysicsVoices(Engine& engine, const PhysicsSettings& settings, std::uint64_t seed)
+    : engine_(engine), settings_(settings), random_(seed), gait_seed_(random_.next()), riders_(engine) {
+  limit_cache();
+}
+
+void PhysicsVoices::limit_cache() { resonances_.set_limit(static_cast<std::size_t>(settings_.cache_megabytes * 1e6F)); }
+
 void PhysicsVoices::update(std::span<const physics::Strike> strikes,
                            std::span<const physics::Rub, physics::RubTracker::slots> rubs, float seconds) {
-  play(strikes, seconds);
+  riders_.update(seconds);
+  for (const physics::Strike& strike : strikes) play(strike);
   follow(rubs, seconds);
-  bank_.end_update();
 }
 
-void PhysicsVoices::play(std::span<const physics::Strike> strikes, float seconds) {
-  const std::size_t waited = waiting_.size();
-  for (const physics::Strike& strike : strikes) {
-    if (!play(strike)) waiting_.push_back(strike);
-  }
-  // What waits was among the weakest of its update, so it takes its turn after the new. It has that turn however long
-  // the update took, or a game that is slow for a moment would lose it.
-  std::size_t kept = 0;
-  for (std::size_t index = 0; index < waiting_.size(); ++index) {
-    physics::Strike strike = waiting_[index];
-    if (index < waited) strike.delay -= seconds;
-    if (!play(strike) && strike.delay > -latest_strike_seconds) waiting_[kept++] = strike;
-  }
-  waiting_.resize(kept);
+struck::Resonator PhysicsVoices::resonator_of(const ContactBody& body) const {
+  return struck::resonator_of(engine_.materials()[body.material], body.shape, body.size, body.mass);
 }
 
-bool PhysicsVoices::play(const physics::Strike& strike) {
-  const struck::Take take = bank_.impact(engine_.materials(), strike.material, strike.gain, strike.brightness);
-  if (!take.sound) return false;
-  const auto delay = static_cast<std::uint64_t>(std::max(strike.delay, 0.0F) * static_cast<float>(engine_.rate()));
-  engine_.play(take.sound, {.position = engine_.space().to_game(strike.position),
-                            .volume = take.volume,
-                            .pitch = strike.pitch,
-                            .loop = false,
-                            .start_frame = delay > 0 ? engine_.clock() + delay : 0,
-                            .min_distance = settings_.min_distance,
-                            .max_distance = settings_.max_distance,
-                            .category = Category::impacts,
-                            .body = strike.body,
-                            .kind = strike.kind,
-                            .material = strike.material});
-  return true;
+template <class MakeScore>
+const struck::SynthPool::Entry& PhysicsVoices::ready(const ContactBody& body, MakeScore make_score) {
+  const MaterialTable& materials = engine_.materials();
+  const struck::Resonator resonator = resonator_of(body);
+  return synths_.ready(make_score(struck::Part{materials[body.material].timbre, resonator,
+                                               resonances_.of(materials, body.material, resonator), body.spot}));
+}
+
+struck::Meeting PhysicsVoices::meeting_of(const physics::Touch& touch, const ContactBody& other, float speed) const {
+  const struck::Resonator a = resonator_of(touch.a), b = resonator_of(touch.b);
+  const float size = a.is_floor ? (b.is_floor ? 1 : b.size()) : b.is_floor ? a.size() : std::min(a.size(), b.size());
+  return {.speed = speed, .size = size, .other_hardness = engine_.materials()[other.material].timbre.hardness};
+}
+
+PlayOptions PhysicsVoices::options_for(const physics::Touch& touch, const ContactBody& body, CueKind kind) const {
+  return {.position = engine_.space().to_game(touch.position),
+          .min_distance = settings_.min_distance,
+          .max_distance = settings_.max_distance,
+          .category = Category::impacts,
+          // A floor that did not muffle its own thud would let it through to the room below.
+          .body = body.mass > 0 ? body.id : touch.a.id,
+          .kind = kind,
+          .material = body.material};
+}
+
+std::uint64_t PhysicsVoices::frame_after(float seconds) const {
+  const auto frames = static_cast<std::uint64_t>(seconds * static_cast<float>(engine_.rate()));
+  return frames > 0 ? engine_.clock() + frames : 0;
+}
+
+void PhysicsVoices::play(const physics::Strike& strike) {
+  const physics::Touch& touch = strike.touch;
+  const Space& space = engine_.space();
+  const Riders::Seat seat = riders_.seat_at(space.to_game(touch.position), space.direction_to_game(-touch.normal),
+                                            touch.a.id, space.to_game(touch.carried), is_loose(touch.b));
+  const std::uint64_t seed = random_.next();  // Both bodies feel the same rebounds.
+  play_side(strike, touch.a, touch.has_b ? touch.b : touch.a, seed, seat);
+  if (touch.has_b) play_side(strike, touch.b, touch.a, seed, seat);
+}
+
+void PhysicsVoices::play_side(const physics::Strike& strike, const ContactBody& body, const ContactBody& other,
+                              std::uint64_t seed, const Riders::Seat& seat) {
+  const physics::Touch& touch = strike.touch;
+  const MaterialDesc& material = engine_.materials()[body.material];
+  struck::Meeting meeting = meeting_of(touch, other, touch.speed);
+  meeting.seed = seed;
+  PlayOptions options = options_for(touch, body, strike.kind);
+  options.volume = strike.gain * physics::share_against(material.timbre.hardness, meeting.other_hardness);
+  options.loop = false;
+  options.start_frame = frame_after(strike.delay);
+  if (material.impact) {
+    const struck::Resonator resonator = resonator_of(body);
+    const float size = resonator.is_floor ? 1.2F * std::sqrt(meeting.size) : resonator.size();
+    options.pitch = std::clamp(1 / size, 0.3F, 3.0F) * random_.uniform(0.99F, 1.01F);
+    riders_.add(engine_.play(material.impact, options), seat);
+    if (strike.kind == CueKind::breakage) scatter_recording(material.impact, options, touch.pieces, seat);
+    return;
+  }
+  if (body.is_resting) {
+    meeting.rests_after = 0;
+  } else if (&body == &touch.a && touch.has_b && touch.normal.y > 0.7F) {
+    meeting.rests_after = 2 * material.restitution * meeting.other_hardness * touch.speed / physics::earth_gravity;
+  }
+  const auto& entry = ready(body, [&](const struck::Part& part) {
+    return strike.kind == CueKind::breakage ? struck::break_score(part, meeting, touch.pieces)
+                                            : struck::impact_score(part, meeting);
+  });
+  riders_.add(engine_.play(entry.sound, options), seat);
+}
+
+/// A recorded material's pieces are its recording, higher and softer.
+void PhysicsVoices::scatter_recording(const Sound& recording, PlayOptions options, int pieces,
+                                      const Riders::Seat& seat) {
+  const float volume = options.volume, pitch = std::max(options.pitch, 1.0F);
+  options.kind = CueKind::impact;
+  pieces = std::min(pieces, 16);
+  for (int index = 0; index < pieces; ++index) {
+    // Dense at first and thinning out, as the pieces fly apart and land.
+    const float lateness = (static_cast<float>(index) + random_.uniform()) / static_cast<float>(pieces);
+    options.start_frame = frame_after(0.015F + 0.5F * lateness * lateness);
+    options.volume = volume * std::lerp(0.5F, 0.15F, lateness) * random_.uniform(0.6F, 1);
+    options.pitch = std::min(pitch * std::exp2(random_.uniform(0.6F, 2.2F)), 5.0F);
+    riders_.add(engine_.play(recording, options), seat);
+  }
 }
 
 Voice PhysicsVoices::play(const Footstep& step, Material ground) {
-  const struck::Take take = bank_.footstep(engine_.materials(), ground, std::clamp(step.strength, 0.0F, 1.0F));
-  return engine_.play(take.sound, {.position = step.position,
-                                   .volume = take.volume * random_.uniform(0.9F, 1),
-                                   .pitch = random_.uniform(0.96F, 1.04F),
-                                   .loop = false,
-                                   .category = Category::footsteps,
-                                   .body = step.body,
-                                   .kind = CueKind::footstep,
-                                   .material = ground});
+  FootstepParams params{std::clamp(step.strength, 0.0F, 1.0F), random_.next(), step.walker};
+  if (params.walker.gait == 0) params.walker.gait = gait_seed_ ^ step.body;
+  PlayOptions options{.position = step.position,
+                      .volume = struck::gain_of_strength(params.strength) * random_.uniform(0.9F, 1),
+                      .loop = false,
+                      .category = Category::footsteps,
+                      .body = step.body,
+                      .kind = CueKind::footstep,
+                      .material = ground};
+  const Sound& recording = engine_.materials()[ground].footstep;
+  if (recording) options.pitch = random_.uniform(0.96F, 1.04F);
+  const auto score = [&](const struck::Part& floor) { return struck::footstep_score(floor, params); };
+  const Voice voice = engine_.play(recording ? recording : ready({.material = ground}, score).sound, options);
+  riders_.add(voice,
+              riders_.seat_at(step.position, engine_.space().direction_to_game({0, -1, 0}), step.body, {}, false));
+  return voice;
 }
 
 void PhysicsVoices::follow(std::span<const physics::Rub, physics::RubTracker::slots> rubs, float seconds) {
   for (std::size_t slot = 0; slot < rubs.size(); ++slot) {
     const physics::Rub& rub = rubs[slot];
-    auto& [moving, met] = loops_[slot];
+    auto& [moving, met] = rubbed_[slot];
     if (rub.gain > 0) {
+      // What moves starts first, since that is how captions tell the two apart.
       steer(moving, rub, rub.touch.a, rub.touch.b, seconds);
-    } else {
-      stop(moving);
-    }
-    // What moves starts first, even if its texture must wait, since that is how captions tell the two apart.
-    if (moving.voice) {
       steer(met, rub, rub.touch.b, rub.touch.a, seconds);
     } else {
+      stop(moving);
       stop(met);
     }
   }
 }
 
-void PhysicsVoices::steer(Loop& loop, const physics::Rub& rub, const ContactBody& body, const ContactBody& other,
+void PhysicsVoices::steer(Rubbed& rubbed, const physics::Rub& rub, const ContactBody& body, const ContactBody& other,
                           float seconds) {
-  const MaterialTable& materials = engine_.materials();
-  const float brightness =
-      physics::brightness_against(materials[body.material].timbre.hardness, materials[other.material].timbre.hardness);
-  const float volume = rub.gain * brightness;
-  const float pitch = rub.pitch * std::sqrt(physics::pitch_of(body, other));
-  const Vec3 position = engine_.space().to_game(rub.touch.position);
-  if (loop.material != body.material || loop.kind != rub.kind) stop(loop);
-  if (engine_.is_playing(loop.voice)) {
-    const float glide = std::min(seconds, rub_fade_seconds);
-    engine_.set_volume(loop.voice, volume, glide);
-    engine_.set_pitch(loop.voice, pitch, glide);
-    engine_.set_position(loop.voice, position);
-    return;
+  const Timbre& timbre = engine_.materials()[body.material].timbre;
+  const Rubbing how = rub.kind == CueKind::roll ? Rubbing::roll : Rubbing::slide;
+  struck::Meeting meeting = meeting_of(rub.touch, other, rub.speed);
+  PlayOptions options = options_for(rub.touch, body, rub.kind);
+  options.volume = rub.gain * physics::share_against(timbre.hardness, meeting.other_hardness);
+  if (rubbed.material != body.material || rubbed.kind != rub.kind || rubbed.body != options.body) stop(rubbed);
+  if (engine_.is_playing(rubbed.voice)) {
+    engine_.set_volume(rubbed.voice, options.volume, std::min(seconds, rub_fade_seconds));
+    engine_.set_position(rubbed.voice, *options.position);
+  } else {
+    meeting.seed = random_.next();
+    ContactBody whole = body;
+    whole.spot.reset();  // The contact goes on to other spots.
+    const auto& entry =
+        ready(whole, [&](const struck::Part& part) { return struck::rubbing_score(part, meeting, how); });
+    options.fade_in = rub_fade_seconds / 2;
+    options.doppler = false;  // The point of contact hops from corner to corner.
+    rubbed = {engine_.play(entry.sound, options), entry.synth.get(), options.body, body.material, rub.kind};
   }
-  const Sound texture =
-      bank_.texture(materials, body.material, rub.kind == CueKind::roll ? Rubbing::roll : Rubbing::slide);
-  if (!texture) return;
-  const Voice voice = engine_.play(texture, {.position = position,
-                                             .volume = volume,
-                                             .pitch = pitch,
-                                             .fade_in = rub_fade_seconds / 2,
-                                             .offset = random_.uniform(0, 1.5F),
-                                             .min_distance = settings_.min_distance,
-                                             .max_distance = settings_.max_distance,
-                                             .doppler = false,  // The point of contact hops from corner to corner.
-                                             .category = Category::impacts,
-                                             .body = body.mass > 0 ? body.id : rub.touch.a.id,
-                                             .kind = rub.kind,
-                                             .material = body.material});
-  loop = {voice, body.material, rub.kind};
+  rubbed.synth->rub(struck::rub_of(timbre, meeting, how));
 }
 
-void PhysicsVoices::stop(Loop& loop) {
-  if (loop.voice) engine_.stop(loop.voice, rub_fade_seconds);
-  loop = {};
+void PhysicsVoices::stop(Rubbed& rubbed) {
+  if (rubbed.voice) engine_.stop(rubbed.voice, rub_fade_seconds);
+  rubbed = {};
 }
 
 void PhysicsVoices::preload(Material material) {
@@ -126,7 +185,8 @@ void PhysicsVoices::preload(Material material) {
   for (const Sound& recording : {desc.impact, desc.footstep}) {
     if (recording) static_cast<void>(engine_.preload(recording));  // The engine logs an error.
   }
-  bank_.preload(engine_.materials(), material);
+  resonances_.of(engine_.materials(), material, resonator_of({.material = material}));
+  synths_.reserve(preloaded_synths);
 }
 
 }  // namespace knell

@@ -2,8 +2,8 @@
 
 #include <array>
 #include <span>
-#include <vector>
 
+#include "engine/physics_riders.hpp"
 #include "knell/engine.hpp"
 #include "knell/physics.hpp"
 #include "physics/rubs.hpp"
@@ -12,40 +12,53 @@
 
 namespace knell {
 
-/// Plays what the physics layer has chosen, with sounds from the cache.
+/// Plays what the physics layer has chosen, each on a synth of its own.
 class PhysicsVoices {
  public:
-  PhysicsVoices(Engine& engine, const PhysicsSettings& settings, std::uint64_t seed)
-      : engine_(engine), settings_(settings), random_(seed), bank_(random_.next()) {}
+  PhysicsVoices(Engine& engine, const PhysicsSettings& settings, std::uint64_t seed);
 
   void update(std::span<const physics::Strike> strikes, std::span<const physics::Rub, physics::RubTracker::slots> rubs,
               float seconds);
   Voice play(const Footstep& step, Material ground);
   void preload(Material material);
-  void forget(Material material) { bank_.forget(material); }
+  void forget(Material material) { resonances_.forget(material); }
+  void limit_cache();
+  void shift_origin(Vec3 offset) { riders_.shift_origin(offset); }
 
  private:
-  /// One material's share of a lasting contact.
-  struct Loop {
+  /// One body's share of a lasting contact.
+  struct Rubbed {
     Voice voice{};
+    struck::Synth* synth = nullptr;
+    BodyId body = 0;
     Material material = Material::standard;
     CueKind kind = CueKind::roll;
   };
 
-  /// False if its sound cannot be made in this update.
-  bool play(const physics::Strike& strike);
-  void play(std::span<const physics::Strike> strikes, float seconds);
-  /// Starts, steers and stops a pair of looping voices for each slot.
+  /// The sound of what `make_score` makes of a body.
+  template <class MakeScore>
+  const struck::SynthPool::Entry& ready(const ContactBody& body, MakeScore make_score);
+  struck::Resonator resonator_of(const ContactBody& body) const;
+  struck::Meeting meeting_of(const physics::Touch& touch, const ContactBody& other, float speed) const;
+  PlayOptions options_for(const physics::Touch& touch, const ContactBody& body, CueKind kind) const;
+  void play(const physics::Strike& strike);
+  void play_side(const physics::Strike& strike, const ContactBody& body, const ContactBody& other, std::uint64_t seed,
+                 const Riders::Seat& seat);
+  void scatter_recording(const Sound& recording, PlayOptions options, int pieces, const Riders::Seat& seat);
+  /// Starts, steers and stops a pair of voices for each slot.
   void follow(std::span<const physics::Rub, physics::RubTracker::slots> rubs, float seconds);
-  void steer(Loop& loop, const physics::Rub& rub, const ContactBody& body, const ContactBody& other, float seconds);
-  void stop(Loop& loop);
+  void steer(Rubbed& rubbed, const physics::Rub& rub, const ContactBody& body, const ContactBody& other, float seconds);
+  void stop(Rubbed& rubbed);
+  std::uint64_t frame_after(float seconds) const;
 
   Engine& engine_;
   const PhysicsSettings& settings_;
   Random random_;
-  struck::Bank bank_;
-  std::vector<physics::Strike> waiting_;  ///< For their sounds to be made. A delay below 0 is how late one is.
-  std::array<std::array<Loop, 2>, physics::RubTracker::slots> loops_{};
+  std::uint64_t gait_seed_;
+  struck::ResonanceCache resonances_;
+  struck::SynthPool synths_;
+  Riders riders_;
+  std::array<std::array<Rubbed, 2>, physics::RubTracker::slots> rubbed_{};
 };
 
 }  // namespace knell

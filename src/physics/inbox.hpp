@@ -1,11 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <mutex>
+#include <span>
 #include <vector>
 
+#include "knell/listener.hpp"
 #include "physics/touch.hpp"
 
 namespace knell::physics {
@@ -22,18 +25,30 @@ class Inbox {
   void add(Touch touch);
   /// Any thread. True if no touch under this limit, within a few centimetres of `position`, would be kept.
   bool is_too_weak(GainLimit limit, Vec3 position) const {
-    const Vec3 away = position - listener();
     const float weakest = 0.98F * weakest_kept_.load(std::memory_order_relaxed);
-    const float square = std::max(dot(away, away), alike_within_metres * alike_within_metres);
+    const float square = square_of_reach(position);
     return limit.eighth_power < fourth_power(weakest * weakest * square);
   }
-  /// Replaces `touches` with what has come since the last call, strongest at `listener` first.
-  void take(Vec3 listener, std::vector<Touch>& touches);
+  /// Replaces `touches` with what has come since the last call, strongest at its nearest listener first. If the game
+  /// has moved its origin by `untold_shift` unannounced, a touch may be from before that or after.
+  void take(std::span<const Vec3> listeners, Vec3 untold_shift, std::vector<Touch>& touches);
+  void shift_origin(Vec3 offset);
 
  private:
-  Vec3 listener() const {
-    constexpr auto relaxed = std::memory_order_relaxed;
-    return {listener_x_.load(relaxed), listener_y_.load(relaxed), listener_z_.load(relaxed)};
+  using AtomicPoint = std::array<std::atomic<float>, 3>;
+  static constexpr auto relaxed = std::memory_order_relaxed;
+
+  Vec3 listener(std::size_t index) const {
+    const AtomicPoint& point = listeners_[index];
+    return {point[0].load(relaxed), point[1].load(relaxed), point[2].load(relaxed)};
+  }
+  void set_listener(std::size_t index, Vec3 position);
+  /// Of the distance to the nearest listener, or of `alike_within_metres`.
+  float square_of_reach(Vec3 position) const {
+    float least = dot(position - listener(0), position - listener(0));
+    for (std::size_t index = listener_count_.load(relaxed); index-- > 1;)
+      least = std::min(least, dot(position - listener(index), position - listener(index)));
+    return std::max(least, alike_within_metres * alike_within_metres);
   }
   void keep_strongest();
 
@@ -41,7 +56,8 @@ class Inbox {
   std::mutex mutex_;
   std::vector<Touch> touches_;
   // Read outside the lock, so that in a big pile most reports are turned away without it.
-  std::atomic<float> listener_x_{0}, listener_y_{0}, listener_z_{0};
+  std::array<AtomicPoint, max_listeners> listeners_{};
+  std::atomic<std::size_t> listener_count_{1};
   std::atomic<float> weakest_kept_{0};
 };
 

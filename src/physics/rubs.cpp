@@ -28,6 +28,7 @@ bool RubTracker::Track::is_lost() const { return unseen > std::max(lost_seconds,
 
 std::span<const Rub, RubTracker::slots> RubTracker::follow(std::span<const Touch> touches, int budget, float seconds) {
   for (Track& track : tracks_) track.unseen += track.used ? seconds : 0;
+  for (Rub& rub : rubs_) rub.touch.position += rub.gain > 0 ? rub.touch.carried * seconds : Vec3{};
   for (const Touch& touch : touches) note(touch);
 
   struct Claim {
@@ -88,8 +89,7 @@ void RubTracker::sound(std::size_t slot, float speed, float seconds) {
   Track& track = tracks_[slot];
   Rub& rub = rubs_[slot];
   rub.gain = rubbing_gain(speed, rub.touch.weight) * (1 + 0.3F * track.loudness.next(random_, seconds));
-  // The roughness goes by faster, but the modes that it excites stay put, so the pitch follows speed only a little.
-  rub.pitch = std::pow(std::min(speed, 12.0F) / 2, 0.13F) * (1 + 0.04F * track.pitch.next(random_, seconds));
+  rub.speed = speed * (1 + 0.2F * track.pace.next(random_, seconds));
 }
 
 }  // namespace knell::physics

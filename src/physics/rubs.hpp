@@ -14,7 +14,7 @@ struct Rub {
   Touch touch{};
   CueKind kind = CueKind::roll;
   float gain = 0;
-  float pitch = 1;
+  float speed = 0;
 };
 
 /// Follows lasting contacts from one update to the next, and gives the loudest a slot each.
@@ -27,6 +27,9 @@ class RubTracker {
 
   /// `touches` come strongest first. A contact keeps its slot for as long as it lasts.
   std::span<const Rub, slots> follow(std::span<const Touch> touches, int budget, float seconds);
+  void shift_origin(Vec3 offset) {
+    for (Rub& rub : rubs_) rub.touch.position += offset;
+  }
 
  private:
   /// A value that drifts between random targets in -1 to 1, and so never repeats.
@@ -41,7 +44,7 @@ class RubTracker {
     float gap = 0;     ///< The seconds that have lately passed between reports.
     /// Smoothed as vectors, so that jitter to and fro comes to nothing.
     Vec3 rolling{}, slip{};
-    Wander loudness{}, pitch{};
+    Wander loudness{}, pace{};
 
     /// True once its next report is overdue.
     bool is_lost() const;

@@ -3,36 +3,31 @@
 #include <span>
 #include <vector>
 
-#include "knell/material.hpp"
 #include "knell/random.hpp"
 #include "knell/voice.hpp"
 #include "physics/touch.hpp"
 
 namespace knell::physics {
 
-/// One material sounding once.
+/// A hit or a break that is heard.
 struct Strike {
   CueKind kind = CueKind::impact;
-  Material material = Material::standard;
-  Vec3 position{};
-  BodyId body = 0;
-  float gain = 0;
-  float brightness = 1;
-  float pitch = 1;
+  Touch touch{};
+  float gain = 0;   ///< Of each body.
   float delay = 0;  ///< Seconds.
 };
 
 /// Chooses which hits and breaks are heard.
 class StrikeChooser {
  public:
-  static constexpr int most_impacts = 64, most_breaks = 4, most_pieces = 16;
+  static constexpr int most_impacts = 64, most_breaks = 4;
 
   explicit StrikeChooser(std::uint64_t seed);
 
   /// `hits` and `breaks` come strongest first, and `budget` of the hits may sound. The result is valid until the next
   /// call.
-  std::span<const Strike> choose(std::span<const Touch> hits, std::span<const Touch> breaks,
-                                 const MaterialTable& materials, int budget, float pair_gap, double seconds);
+  std::span<const Strike> choose(std::span<const Touch> hits, std::span<const Touch> breaks, int budget, float pair_gap,
+                                 double seconds);
 
  private:
   struct RecentHit {
@@ -42,8 +37,7 @@ class StrikeChooser {
 
   void pass_time(double seconds, float pair_gap);
   bool is_held_back(const Touch& hit) const;
-  void add_hit(const Touch& hit, const MaterialTable& materials, float delay);
-  void add_break(const Touch& broken, int pieces);
+  void add_hit(const Touch& hit, float delay);
 
   Random random_;
   std::vector<RecentHit> recent_;

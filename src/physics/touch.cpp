@@ -4,15 +4,10 @@
 #include <cmath>
 #include <tuple>
 
-#include "knell/random.hpp"
-
 namespace knell::physics {
 namespace {
 
 constexpr float usual_mass = 10;
-constexpr float usual_size = 0.5F;
-
-constexpr float earth_gravity = 9.81F;
 
 /// Mass spans many decades in a game, and all of it must be audible, so it counts for only 3.75 dB a decade.
 float heft_of(float mass) {
@@ -36,8 +31,10 @@ bool easier_to_move(const ContactBody& body, const ContactBody& other) {
 Touch touch_between(const Contact& contact, const Space& space) {
   const bool swap = easier_to_move(contact.b, contact.a);
   Touch touch{.a = swap ? contact.b : contact.a, .b = swap ? contact.a : contact.b};
+  touch.normal = space.direction_to_engine(swap ? -contact.normal : contact.normal);
+  touch.carried = space.to_engine(swap ? contact.carried + contact.velocity : contact.carried);
   // A solver's point may be a little inside the floor; the sound belongs on the side of the body that moves.
-  touch.position = space.to_engine(contact.point) + space.direction_to_engine(contact.normal) * (swap ? -0.03F : 0.03F);
+  touch.position = space.to_engine(contact.point) + touch.normal * 0.03F;
   return touch;
 }
 
@@ -47,8 +44,8 @@ bool outranks(const Touch& first, const Touch& second) {
   if (first.heard != second.heard) return first.heard > second.heard;
   const auto rest = [](const Touch& t) {
     return std::tie(t.a.id, t.b.id, t.position.x, t.position.y, t.position.z, t.a.material, t.b.material, t.has_b,
-                    t.a.size, t.b.size, t.gain, t.weight, t.pieces, t.slip.x, t.slip.y, t.slip.z, t.rolling.x,
-                    t.rolling.y, t.rolling.z);
+                    t.a.size, t.b.size, t.a.shape.size.x, t.a.shape.size.y, t.a.shape.size.z, t.speed, t.gain, t.weight,
+                    t.pieces, t.slip.x, t.slip.y, t.slip.z, t.rolling.x, t.rolling.y, t.rolling.z);
   };
   return rest(first) < rest(second);
 }
@@ -57,6 +54,7 @@ std::optional<Touch> hit_in(const Contact& contact, const Space& space) {
   const float speed = -dot(contact.velocity, contact.normal) * space.metres_per_unit;
   if (speed < min_impact_speed) return std::nullopt;
   Touch touch = touch_between(contact, space);
+  touch.speed = speed;
   touch.gain = hit_gain(speed, reduced_mass(touch));
   touch.key = std::minmax(touch.a.id, touch.b.id);
   return touch;
@@ -87,10 +85,16 @@ std::optional<Touch> rub_in(const Contact& contact, const Space& space) {
 
 std::optional<Touch> hit_in(const Impact& impact, const Space& space) {
   if (impact.speed <= 0) return std::nullopt;
-  return Touch{.a = {.id = impact.body, .material = impact.a, .mass = impact.mass, .size = impact.size},
+  return Touch{.a = {.id = impact.body,
+                     .material = impact.a,
+                     .mass = impact.mass,
+                     .size = impact.size,
+                     .shape = impact.shape,
+                     .spot = impact.spot},
                .b = {.material = impact.b.value_or(impact.a)},
                .has_b = impact.b.has_value(),
                .position = space.to_engine(impact.position),
+               .speed = impact.speed,
                .gain = hit_gain(impact.speed, impact.mass)};
 }
 
@@ -98,6 +102,7 @@ Touch hit_in(const Break& broken, const Space& space) {
   return {.a = broken.body,
           .has_b = false,
           .position = space.to_engine(broken.position),
+          .speed = std::abs(broken.speed),
           .gain = std::lerp(0.6F, 1.0F, hit_gain(std::abs(broken.speed), broken.body.mass)),
           .pieces = broken.pieces,
           .key = {broken.body.id, 0}};
@@ -108,16 +113,7 @@ float rubbing_gain(float speed, float weight) {
   return std::min(weight * root * std::sqrt(root), 1.0F);
 }
 
-float pitch_of(const ContactBody& body, const ContactBody& other) {
-  // The ground has no size of its own: a bigger body sets more of it ringing.
-  const float other_size = other.size > 0 ? other.size : usual_size;
-  const float size = body.size > 0 ? body.size : 1.2F * std::sqrt(other_size * usual_size);
-  // No two crates are quite alike, and each keeps its own note.
-  const float own_note = body.id == 0 ? 1 : Random(body.id).uniform(0.96F, 1.04F);
-  return std::clamp(usual_size / size, 0.3F, 3.0F) * own_note;
-}
-
-float brightness_against(float own_hardness, float other_hardness) {
+float share_against(float own_hardness, float other_hardness) {
   return 1 - 0.9F * std::max(own_hardness - other_hardness, 0.0F);
 }
 

@@ -15,9 +15,12 @@ struct Touch {
   ContactBody a{}, b{};
   bool has_b = true;
   Vec3 position{};
-  float gain = 0;   ///< 0 to 1, at the source.
-  float heard = 0;  ///< The gain after distance, which ranks it.
-  Vec3 rolling{};   ///< The velocity at which it rolls.
+  Vec3 normal{0, 1, 0};  ///< From `b` towards `a`.
+  Vec3 carried{};        ///< The velocity of `b`'s surface.
+  float speed = 0;       ///< At which a hit closes.
+  float gain = 0;        ///< 0 to 1, at the source.
+  float heard = 0;       ///< The gain after distance, which ranks it.
+  Vec3 rolling{};        ///< The velocity at which it rolls.
   Vec3 slip{};
   float weight = 0;  ///< How hard it presses, about 1 for ten kilograms.
   int pieces = 0;
@@ -34,6 +37,7 @@ std::optional<Touch> rub_in(const Contact& contact, const Space& space);
 std::optional<Touch> hit_in(const Impact& impact, const Space& space);
 Touch hit_in(const Break& broken, const Space& space);
 
+inline constexpr float earth_gravity = 9.81F;
 inline constexpr float loudest_hit_speed = 10;  ///< Metres a second: a fall of five metres.
 inline constexpr float loudest_rub_speed = 6;
 inline constexpr float greatest_heft = 1.35F;  ///< The most that mass multiplies a gain by.
@@ -60,9 +64,7 @@ inline GainLimit gain_limit(const Contact& contact, float metres_per_unit) {
 
 /// The gain of rolling or sliding at this speed.
 float rubbing_gain(float speed, float weight);
-/// The pitch at which `body` rings when it touches `other`.
-float pitch_of(const ContactBody& body, const ContactBody& other);
-/// What a soft partner leaves of a material's treble, 0 to 1.
-float brightness_against(float own_hardness, float other_hardness);
+/// What a soft partner leaves of a material's gain, 0 to 1.
+float share_against(float own_hardness, float other_hardness);
 
 }  // namespace knell::physics

@@ -59,6 +59,7 @@ MaterialDesc read_material_keys(JsonObject& keys, const std::string& name, const
   read_transmission(keys["transmission"], material);
   keys["sheet_thickness"].read(material.sheet_thickness, 0.001F, 10);
   keys["density"].read(material.density, 1, 30000);
+  keys["stiffness"].read(material.stiffness, 1e4F, 2e12F);
   keys["restitution"].read(material.restitution, 0, 1);
   keys["friction"].read(material.friction, 0, 10);
   read_timbre(keys, material.timbre);

@@ -50,6 +50,17 @@ bool read_setting(const JsonValue& value, const Setting&, Falloff& target) {
   return value.read_word(target, falloff_names);
 }
 
+bool read_setting(const JsonValue& value, const Setting&, Shoe& target) { return value.read_word(target, shoe_names); }
+
+bool read_setting(const JsonValue& value, const Setting& setting, Vec3& target) {
+  if (!value.read(target)) return false;
+  for (const JsonValue& item : value.items(3)) {
+    float unused = 0;
+    if (!read_setting(item, setting, unused)) return false;
+  }
+  return true;
+}
+
 bool read_setting(const JsonValue& value, const Setting&, Category& target) { return read_category(value, target); }
 
 bool read_setting(const JsonValue& value, const Setting& setting, Interval& target) {
@@ -78,6 +89,7 @@ bool read_setting(const JsonValue& value, const Setting& setting, std::vector<Ma
 }
 
 Json setting_json(Falloff falloff) { return falloff_names.at(static_cast<std::size_t>(falloff)); }
+Json setting_json(Shoe shoe) { return shoe_names.at(static_cast<std::size_t>(shoe)); }
 Json setting_json(const Category& category) { return category.name(); }
 
 Json setting_json(const Interval& interval) {

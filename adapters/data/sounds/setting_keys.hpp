@@ -43,13 +43,29 @@ inline constexpr Setting strike_strength_key{"strength", "Harder is louder and b
 inline constexpr Setting strike_seed_key{"seed", "The same seed gives the same sound.", 0,
                                          std::numeric_limits<std::uint32_t>::max()};
 
+template <class Source, class Visit>
+void for_each_body_key(Visit visit) {
+  visit(Setting{"material", "What it is made of."}, &Source::material);
+  visit(strike_strength_key, &Source::strength);
+  visit(Setting{"size", "Twice the size rings an octave lower.", min_object_size, max_object_size}, &Source::size);
+  visit(strike_seed_key, &Source::seed);
+  visit(Setting{"box", "Its full size in metres: a bar, a plate, a block or a crate.", 0.0001, 1000}, &Source::box);
+  visit(Setting{"sphere", "Its radius in metres.", 0.0001, 1000}, &Source::sphere);
+  visit(Setting{"mass", "Kilograms. Too little for a solid makes it hollow.", 0.000001, 1e7}, &Source::mass);
+  visit(Setting{"solid", "Default: by its mass, or as such things usually are."}, &Source::solid);
+}
+
 template <class Visit>
 void for_each_key(const ImpactSource&, Visit visit) {
-  visit(Setting{"material", "What is struck."}, &ImpactSource::material);
-  visit(strike_strength_key, &ImpactSource::strength);
-  visit(Setting{"size", "Twice the size rings an octave lower.", min_object_size, max_object_size},
-        &ImpactSource::size);
-  visit(strike_seed_key, &ImpactSource::seed);
+  for_each_body_key<ImpactSource>(visit);
+  visit(Setting{"spot", "Where it is struck, along each of its axes. Default: off centre.", -1, 1},
+        &ImpactSource::spot);
+}
+
+template <class Visit>
+void for_each_key(const BreakSource&, Visit visit) {
+  for_each_body_key<BreakSource>(visit);
+  visit(Setting{"pieces", "The large ones. Each brings a shower of small ones.", 1, 64}, &BreakSource::pieces);
 }
 
 template <class Visit>
@@ -57,6 +73,9 @@ void for_each_key(const FootstepSource&, Visit visit) {
   visit(Setting{"material", "The ground."}, &FootstepSource::material);
   visit(strike_strength_key, &FootstepSource::strength);
   visit(strike_seed_key, &FootstepSource::seed);
+  visit(Setting{"shoe", "What the walker wears."}, &FootstepSource::shoe);
+  visit(Setting{"weight", "The walker's, in kilograms.", 1, 1000}, &FootstepSource::weight);
+  visit(Setting{"gait", "Each number is a different way of treading.", 0, strike_seed_key.high}, &FootstepSource::gait);
 }
 
 }  // namespace knell

@@ -57,6 +57,25 @@ Sound with_samples_of(const Sound& other, const Sound& sound) {
   return both;
 }
 
+template <class Source>
+Shape shape_in(const Source& source) {
+  if (source.sphere) return Shape::sphere(*source.sphere, source.solid);
+  return source.box ? Shape::box(*source.box, source.solid) : Shape{.solid = source.solid};
+}
+
+Sound sound_of(const ImpactSource& hit, const MaterialDesc& material, const SoundSettings& settings) {
+  return impact_sound(material, {hit.strength, hit.size, hit.seed, shape_in(hit), hit.mass, hit.spot}, settings);
+}
+
+Sound sound_of(const BreakSource& broken, const MaterialDesc& material, const SoundSettings& settings) {
+  return break_sound(
+      material, {broken.strength, broken.size, broken.seed, shape_in(broken), broken.mass, broken.pieces}, settings);
+}
+
+Sound sound_of(const FootstepSource& step, const MaterialDesc& ground, const SoundSettings& settings) {
+  return footstep_sound(ground, {step.strength, step.seed, {step.shoe, step.weight, step.gait}}, settings);
+}
+
 /// Turns one description, and all the files that it leads to, into a sound.
 class SoundMaker {
  public:
@@ -107,19 +126,14 @@ class SoundMaker {
     return zzfx_sound(params, settings, origin());
   }
 
-  Sound make_from(const ImpactSource& impact, SoundSettings settings, KeptDefaults) {
-    const std::optional<Material> id = materials().find(impact.material);
-    if (!id) return unknown_material(impact.material, settings);
+  /// An impact, a break or a footstep.
+  template <class Source>
+    requires requires { Source::strength; }
+  Sound make_from(const Source& source, SoundSettings settings, KeptDefaults) {
+    const std::optional<Material> id = materials().find(source.material);
+    if (!id) return unknown_material(source.material, settings);
     settings.material = settings.material.value_or(*id);
-    return impact_sound(materials()[*id], {.strength = impact.strength, .size = impact.size, .seed = impact.seed},
-                        settings);
-  }
-
-  Sound make_from(const FootstepSource& step, SoundSettings settings, KeptDefaults) {
-    const std::optional<Material> id = materials().find(step.material);
-    if (!id) return unknown_material(step.material, settings);
-    settings.material = settings.material.value_or(*id);
-    return footstep_sound(materials()[*id], {.strength = step.strength, .seed = step.seed}, settings);
+    return sound_of(source, materials()[*id], settings);
   }
 
   Sound make_from(const VariationsSource& variations, const SoundSettings& settings, KeptDefaults kept) {

@@ -18,14 +18,19 @@ void read_keys_of(JsonObject& keys, Target& target) {
   });
 }
 
-/// An impact or a footstep: an object, or just its material.
+/// An impact, a break or a footstep: an object, or just its material.
 template <class Source>
 Source read_strike(const JsonValue& value) {
   Source source;
   if (value.is_text()) {
     value.read(source.material);
   } else {
-    value.read_object([&](JsonObject& keys) { read_keys_of(keys, source); });
+    value.read_object([&](JsonObject& keys) {
+      read_keys_of(keys, source);
+      if constexpr (requires { source.box; }) {
+        if (source.box && source.sphere) keys.fail(R"(give a "box" or a "sphere", not both)");
+      }
+    });
   }
   return source;
 }
@@ -63,13 +68,14 @@ SoundDesc read_source(JsonObject& keys, const std::filesystem::path& folder, std
   if (kind == "zzfx") return desc_of_line(read_zzfx_json(keys[kind]));
   if (kind == "file") return {read_file_source(keys[kind], folder)};
   if (kind == "impact") return {read_strike<ImpactSource>(keys[kind])};
+  if (kind == "break") return {read_strike<BreakSource>(keys[kind])};
   if (kind == "footstep") return {read_strike<FootstepSource>(keys[kind])};
   if (kind == "variations")
     return {VariationsSource{
         read_parts(keys[kind], folder, depth, max_sound_parts, "there are no variations to choose from")}};
   if (kind == "layers")
     return {LayersSource{read_parts(keys[kind], folder, depth, max_sound_layers, "there are no layers")}};
-  keys.fail(R"(a sound needs one of "zzfx", "file", "impact", "footstep", "variations" or "layers")");
+  keys.fail(R"(a sound needs one of "zzfx", "file", "impact", "break", "footstep", "variations" or "layers")");
   return {};
 }
 
@@ -145,7 +151,8 @@ bool operator==(const VariationsSource& a, const VariationsSource& b) { return a
 bool operator==(const LayersSource& a, const LayersSource& b) { return a.layers == b.layers; }
 
 SoundSettings default_settings(const SoundSource& source) {
-  if (std::holds_alternative<ImpactSource>(source)) return {.category = Category::impacts};
+  if (std::holds_alternative<ImpactSource>(source) || std::holds_alternative<BreakSource>(source))
+    return {.category = Category::impacts};
   if (std::holds_alternative<FootstepSource>(source)) return {.category = Category::footsteps};
   return {};
 }

@@ -55,6 +55,7 @@ Json sound_object_schema() {
       .add("file", schema_text("An audio file or another sound file, relative to this one."))
       .add("stream", schema_of("type", "boolean").add("description", "Default: a long file streams."))
       .add("impact", strike_schema<ImpactSource>())
+      .add("break", strike_schema<BreakSource>())
       .add("footstep", strike_schema<FootstepSource>())
       .add("variations", parts_schema("Each play picks one, never the same twice running.", max_sound_parts))
       .add("layers", parts_schema("All play together, as one voice.", max_sound_layers))

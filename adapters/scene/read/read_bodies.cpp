@@ -24,6 +24,7 @@ SceneBody read_body(JsonObject& keys, Reading& reading) {
   read_point(keys["velocity"], body.desc.velocity);
   read_point(keys["spin"], body.desc.spin);
   keys["mass"].read(body.desc.mass, 0.001F, 1e7F);
+  keys["solid"].read(body.desc.solid);
   keys["soft"].read(body.desc.soft);
   keys["breaks"].read(body.desc.breaks, 0.0F, max_scene_distance);
   if (!read_material(keys["material"], reading.scene.materials, body.desc.material) && body.desc.soft)
@@ -42,6 +43,8 @@ SceneWalker read_walker(JsonObject& keys, Reading& reading) {
   keys["speed"].read(walker.speed, 0.01F, 100);
   keys["stride"].read(walker.stride, 0.05F, 100);
   keys["strength"].read(walker.strength, 0, 1);
+  keys["shoe"].read_word(walker.shoe, shoe_names);
+  keys["weight"].read(walker.weight, 1, 1000);
   keys["loop"].read(walker.loop);
   if (Material ground{}; read_material(keys["ground"], reading.scene.materials, ground)) walker.ground = ground;
   read_start(keys["start"], walker.start);

@@ -47,7 +47,8 @@ void Walkers::step(std::size_t walker, double time) {
     walk.steps = std::floor(last_step / given.stride);
     engine_.physics().footstep({.position = along_route(walker, walk.steps * given.stride, time),
                                 .strength = given.strength,
-                                .ground = given.ground});
+                                .ground = given.ground,
+                                .walker = {given.shoe, given.weight, walker + 1}});
     ++walk.steps;
   }
   if (last_step < walked) walk.start.reset();

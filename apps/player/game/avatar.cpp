@@ -42,6 +42,26 @@ Listener Avatar::listener() const {
   return {.position = feet_ + skyward * (height_ - eye_lag_), .forward = forward(), .velocity = velocity_};
 }
 
+std::array<Vec3, 2> Avatar::ankles(const Geometry* geometry) const {
+  constexpr float ankle_height = 0.08F, hip_width = 0.2F;
+  const Vec3 travel{velocity_.x, 0, velocity_.z};
+  const float speed = length(travel), effort = std::min(speed / walk_speed * 2, 1.0F);
+  std::array<Vec3, 2> ankles{};
+  for (std::size_t side = 0; side < 2; ++side) {
+    // Each foot swings forward through the air, and goes back along the ground.
+    const float angle = qDegreesToRadians(180 * (gait_ + static_cast<float>(side)));
+    const float ahead = -(0.1F * effort + 0.055F * speed) * std::cos(angle);
+    Vec3 sole =
+        feet_ + heading(yaw_ + 90) * (hip_width * (static_cast<float>(side) - 0.5F)) + normalized(travel) * ahead;
+    // On a stair it stands on its own tread.
+    const RayHit tread =
+        grounded_ ? first_hit(geometry, sole + skyward * highest_step, -skyward, 2 * highest_step) : RayHit{};
+    if (tread) sole.y += highest_step - tread.distance;
+    ankles[side] = sole + skyward * (ankle_height + (grounded_ ? 0.14F * effort * std::max(std::sin(angle), 0.0F) : 0));
+  }
+  return ankles;
+}
+
 void Avatar::slide(Vec3 move, const Geometry& geometry) {
   // Feelers fan out ahead at the knees, chest and eyes. Each takes away the part of the move that goes into its wall.
   const float bearing = qRadiansToDegrees(std::atan2(move.x, -move.z));
@@ -73,10 +93,10 @@ void Avatar::walk(float seconds, const Intent& intent, const Geometry* geometry)
     slide(move, *geometry);
   }
   velocity_ = (feet_ - before) / seconds + skyward * velocity_.y;
-  if (grounded_) stride_ += distance(feet_, before);
+  if (grounded_) gait_ = std::fmod(gait_ + distance(feet_, before) / (intent.sprint ? 1.7F : 1.1F), 2.0F);
 }
 
-float Avatar::fall(float seconds, const Geometry* geometry) {
+void Avatar::fall(float seconds, const Geometry* geometry) {
   velocity_.y -= gravity * seconds;
   if (velocity_.y > 0 && first_hit(geometry, feet_ + skyward * height_, skyward, 0.25F)) velocity_.y = 0;
   // Walking keeps the feet on a stair that goes down.
@@ -87,22 +107,18 @@ float Avatar::fall(float seconds, const Geometry* geometry) {
   if (velocity_.y > 0 || ground < feet_.y - drop) {
     grounded_ = false;
     feet_.y += velocity_.y * seconds;
-    return 0;
+    return;
   }
-  const float landing = grounded_ ? 0 : -velocity_.y;
   if (grounded_) eye_lag_ += ground - feet_.y;
   feet_.y = ground;
   velocity_.y = 0;
   grounded_ = true;
-  return landing;
 }
 
-std::optional<Footstep> Avatar::step(float seconds, const Intent& intent, const Geometry* geometry) {
+void Avatar::step(float seconds, const Intent& intent, const Geometry* geometry) {
   yaw_ = std::remainder(yaw_ + intent.turn, 360.0F);
   pitch_ = std::clamp(pitch_ + intent.tilt, -89.0F, 89.0F);
-  std::optional<Footstep> footstep;
   if (intent.jump && grounded_) {
-    footstep = {.position = feet_, .strength = 0.55F};
     velocity_.y = jump_speed;
     grounded_ = false;
   }
@@ -110,17 +126,12 @@ std::optional<Footstep> Avatar::step(float seconds, const Intent& intent, const 
   for (int i = 0; i < slices; ++i) {
     const float slice = seconds / static_cast<float>(slices);
     walk(slice, intent, geometry);
-    const float landing = fall(slice, geometry);
+    fall(slice, geometry);
     eye_lag_ *= 1 - slice * 12;
-    if (landing > 1.5F || stride_ > (intent.sprint ? 1.7F : 1.1F)) {
-      footstep = {.position = feet_, .strength = std::clamp(landing / jump_speed, intent.sprint ? 0.7F : 0.4F, 1.0F)};
-      stride_ = 0;
-    }
   }
   const bool off_the_edge =
       velocity_.y < -15 && !first_hit(geometry, feet_ + skyward * height_, -skyward, deepest_fall);
   if (off_the_edge && !on_thin_air_) place(home_ + skyward * height_, forward(), geometry);
-  return footstep;
 }
 
 }  // namespace knell::player

@@ -93,6 +93,7 @@ void Session::start() {
 
 void Session::stand_at(std::size_t player, Vec3 eyes, Vec3 forward) {
   avatars_[player].place(eyes, forward, engine_.geometry());
+  walkers_[player].emplace(engine_, Avatar::legs);
   engine_.listener_at(player).set(avatars_[player].listener());
 }
 
@@ -108,9 +109,9 @@ void Session::set_split(bool split) {
 }
 
 void Session::move(std::size_t player, float seconds, const Intent& intent) {
-  const std::optional<Footstep> footstep = avatars_[player].step(seconds, intent, engine_.geometry());
+  avatars_[player].step(seconds, intent, engine_.geometry());
   engine_.listener_at(player).set(avatars_[player].listener());
-  if (footstep) engine_.physics().footstep(*footstep);
+  if (walkers_[player]) walkers_[player]->update(avatars_[player].ankles(engine_.geometry()), seconds);
 }
 
 void Session::step(float seconds, const Intent& keys, const Intent& controller) {

@@ -91,6 +91,7 @@ class Session {
   std::optional<Recorder> recorder_;
   std::optional<Device> device_;
   std::array<Avatar, 2> avatars_;
+  std::array<std::optional<Character>, 2> walkers_;
   bool touring_ = false, swapped_ = false;
   TourLog tour_log_;
   std::optional<double> tour_limit_;

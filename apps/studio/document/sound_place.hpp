@@ -10,10 +10,10 @@
 
 namespace knell::studio {
 
-enum class SoundKind : std::uint8_t { zzfx, impact, footstep, variations, file, layers };
+enum class SoundKind : std::uint8_t { zzfx, impact, footstep, variations, file, layers, breakage };
 /// The key that holds each kind's source.
-inline constexpr std::array<std::string_view, 6> sound_kind_keys{"zzfx",       "impact", "footstep",
-                                                                 "variations", "file",   "layers"};
+inline constexpr std::array<std::string_view, 7> sound_kind_keys{"zzfx", "impact", "footstep", "variations",
+                                                                 "file", "layers", "break"};
 
 /// A sound in a document: a whole `*.sound.json` or `.mres` file, or one that stands inline.
 class SoundPlace {

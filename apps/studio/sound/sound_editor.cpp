@@ -85,7 +85,8 @@ QWidget* SoundEditor::identity() {
   name_->setMaximumWidth(220);
   kind_ = steady_combo_box(tr("Kind of sound"));
 
-  kind_->addItems({tr("ZzFX"), tr("Impact"), tr("Footstep"), tr("Variations"), tr("Audio file"), tr("Layers")});
+  kind_->addItems(
+      {tr("ZzFX"), tr("Impact"), tr("Footstep"), tr("Variations"), tr("Audio file"), tr("Layers"), tr("Break")});
   connect(kind_, &QComboBox::activated, this, [this](int index) {
     if (static_cast<SoundKind>(index) != sound_.kind()) sound_.set_kind(static_cast<SoundKind>(index));
     document().commit(tr("Kind of sound"));

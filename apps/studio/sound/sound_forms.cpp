@@ -7,18 +7,23 @@
 namespace knell::studio {
 namespace {
 
-void add_struck_rows(Form& form, const Place& source, bool is_impact) {
+void add_struck_rows(Form& form, const Place& source, SoundKind kind) {
+  const bool is_impact = kind != SoundKind::footstep;
   const ImpactSource standard;
-  form.heading(is_impact ? "Impact" : "Footstep");
+  form.heading(kind == SoundKind::breakage ? "Break" : is_impact ? "Impact" : "Footstep");
   form.material(source["material"], is_impact ? "Material" : "Ground", to_qt(standard.material));
   form.slider(source["strength"],
               {"Strength", "", "Harder is louder and brighter.", 0, 1, as_written(standard.strength)});
   if (is_impact) {
     form.slider(source["size"], {"Size", "×", "Twice the size rings an octave lower. 1 is about half a metre across.",
                                  as_written(min_object_size), max_object_size, standard.size, SliderScale::squared});
+  } else {
+    form.choice(source["shoe"], "Shoe", {{"Boot", {}}, {"Bare", "bare"}, {"Soft", "soft"}, {"Hard", "hard"}});
+    form.slider(source["weight"], {"Weight", "kg", "Heavier is louder, lower and slower.", 1, 1000, Walker{}.weight,
+                                   SliderScale::squared});
   }
-  form.slider(source["seed"], {"Seed", "", "Each seed is a slightly different object.", 0, 199,
-                               static_cast<double>(standard.seed), SliderScale::choice});
+  form.slider(source["seed"], {"Seed", "", "Each seed is a different take.", 0, 199, static_cast<double>(standard.seed),
+                               SliderScale::choice});
 }
 
 void add_part_rows(Form& form, const Place& list, bool layered) {
@@ -108,7 +113,7 @@ QWidget* source_form(Workspace& workspace, const SoundPlace& sound) {
   } else if (kind == SoundKind::variations || kind == SoundKind::layers) {
     add_part_rows(*form, source, kind == SoundKind::layers);
   } else {
-    add_struck_rows(*form, source, kind == SoundKind::impact);
+    add_struck_rows(*form, source, kind);
   }
   return form;
 }
@@ -125,7 +130,7 @@ QWidget* playback_form(Workspace& workspace, const SoundPlace& sound) {
   }
   const SoundKind kind = sound.kind();
   SoundSettings standard;
-  if (kind == SoundKind::impact) standard = default_settings(ImpactSource{});
+  if (kind == SoundKind::impact || kind == SoundKind::breakage) standard = default_settings(ImpactSource{});
   if (kind == SoundKind::footstep) standard = default_settings(FootstepSource{});
   using enum SettingGroup;
   add_setting_rows(*form, sound.place(), standard, {level});

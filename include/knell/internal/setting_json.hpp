@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "knell/contact.hpp"
 #include "knell/internal/json.hpp"
 #include "knell/setting_table.hpp"
 
@@ -17,6 +18,8 @@ bool read_parameter_name(const JsonValue& place, std::string_view name, Paramete
 /// Such as `{"rpm": [[1500, 0.5], [6000, 2]]}`, with values in the setting's range. False for all but an object.
 bool read_curves(const JsonValue& value, const Setting& setting, Curves& curves);
 bool read_setting(const JsonValue& value, const Setting& setting, Falloff& target);
+bool read_setting(const JsonValue& value, const Setting& setting, Shoe& target);
+bool read_setting(const JsonValue& value, const Setting& setting, Vec3& target);
 bool read_setting(const JsonValue& value, const Setting& setting, Category& target);
 bool read_setting(const JsonValue& value, const Setting& setting, Interval& target);
 bool read_setting(const JsonValue& value, const Setting& setting, std::vector<Marker>& target);
@@ -38,6 +41,7 @@ bool read_setting(const JsonValue& value, const Setting& setting, std::optional<
 // Writing
 
 Json setting_json(Falloff falloff);
+Json setting_json(Shoe shoe);
 Json setting_json(const Category& category);
 Json setting_json(const Interval& interval);
 Json setting_json(const std::vector<Marker>& markers);
@@ -68,9 +72,12 @@ template <class T>
 Json type_schema(const Setting& setting, const T&) {
   if constexpr (std::is_same_v<T, bool>) return schema_of("type", "boolean");
   if constexpr (std::is_same_v<T, Falloff>) return schema_words(falloff_names);
+  if constexpr (std::is_same_v<T, Shoe>) return schema_words(shoe_names);
   if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, Category>) return schema_of("type", "string");
   if constexpr (std::is_same_v<T, std::vector<Marker>>) return markers_schema();
   const Json number = number_schema(setting, std::is_integral_v<T>);
+  if constexpr (std::is_same_v<T, Vec3>)
+    return schema_of("type", "array").add("items", number).add("minItems", 3).add("maxItems", 3);
   if constexpr (!std::is_same_v<T, Interval>) return number;
   const Json pair = schema_of("type", "array").add("items", number).add("minItems", 2).add("maxItems", 2);
   return schema_of("anyOf", Json::Array{number, pair});

@@ -1,63 +1,48 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <cstdint>
+#include <map>
 #include <memory>
+#include <utility>
 #include <vector>
 
-#include "knell/impact.hpp"
-#include "knell/random.hpp"
+#include "sound/struck/events.hpp"
 
 namespace knell::struck {
 
-/// A cached sound, and the volume at which it has the level asked for.
-struct Take {
-  Sound sound{};  ///< None if it must wait for the next update.
-  float volume = 1;
-};
-
-/// The cached impacts, footsteps and textures of a table's materials. Each is made on first use, but only so many
-/// frames in one update: after that the nearest sound that the material already has stands in, or the caller waits.
-class Bank {
+/// Keeps bodies' resonances, so that each is worked out once. What it holds changes no sound.
+class ResonanceCache {
  public:
-  static constexpr std::size_t variants = 4;
-  static constexpr std::array impact_strengths{0.1F, 0.4F, 0.7F, 1.0F};
-  static constexpr std::array footstep_strengths{0.35F, 0.65F, 1.0F};
-  /// No sound is begun once an update has made this many frames: enough for a first hit of any three built-in
-  /// materials.
-  static constexpr std::int64_t frames_per_update = 80'000;
-  /// The same for a sound whose stand-in has another strength, and so another brightness.
-  static constexpr std::int64_t strength_frames_per_update = 50'000;
-  /// The same for a sound that has a stand-in of its own strength, and for a texture, which is long and in no hurry.
-  static constexpr std::int64_t spare_frames_per_update = 20'000;
-
-  explicit Bank(std::uint64_t seed);
-  ~Bank();
-
-  /// `gain` is 0 to 1; `brightness` is the share of the treble, 0 to 1, that such a hit keeps.
-  Take impact(const MaterialTable& table, Material material, float gain, float brightness);
-  /// Never waits.
-  Take footstep(const MaterialTable& table, Material material, float strength);
-  /// None if it must wait.
-  Sound texture(const MaterialTable& table, Material material, Rubbing how);
-  void end_update() { frames_made_ = 0; }
-
-  /// Makes all that the material has no recording for.
-  void preload(const MaterialTable& table, Material material);
+  /// Valid until the next call.
+  const Resonance& of(const MaterialTable& table, Material material, const Resonator& resonator);
   void forget(Material material);
+  void set_limit(std::size_t bytes);
+  std::size_t bytes() const { return entries_.size() * entry_bytes; }
 
  private:
-  class Grid;
-  struct Shelf;
+  using Key = std::pair<Material, Resonator>;
+  static constexpr std::size_t entry_bytes =
+      sizeof(Key) + sizeof(Resonance) + 64;  // With the map's and the heap's own.
 
-  Shelf& shelf(const MaterialTable& table, Material material);
-  Take pick(Grid& grid, float strength, float gain);
-  void count(const Sound& made) { frames_made_ += made.format()->frames; }
+  std::map<Key, Resonance> entries_;
+  std::size_t most_entries_ = 1;
+};
 
-  Random random_;
-  std::vector<std::unique_ptr<Shelf>> shelves_;
-  std::int64_t frames_made_ = 0;
+/// Synths that are used again once their voices have ended, so that a play allocates nothing.
+class SynthPool {
+ public:
+  struct Entry {
+    std::shared_ptr<Synth> synth;
+    Sound sound;
+  };
+
+  /// Play it before the next call.
+  const Entry& ready(const Score& score);
+  void reserve(std::size_t count);
+
+ private:
+  std::vector<Entry> entries_;
+  std::size_t next_ = 0;
 };
 
 }  // namespace knell::struck

@@ -1,49 +1,45 @@
 #pragma once
 
 #include <array>
-#include <complex>
 #include <cstddef>
-#include <cstdint>
-#include <span>
 
-#include "dsp/block.hpp"
-#include "knell/random.hpp"
+#include "sound/struck/score.hpp"
 
-/// The vector loops of impacts, footsteps and textures. Every span is a whole number of quanta long.
+/// The vector loops of a `Synth`. Each lane is a resonator or a band of noise.
 namespace knell::struck_kernels {
 
-constexpr std::size_t whole_quanta(std::size_t frames) { return dsp::next_multiple(frames, dsp::quantum); }
+/// Frames between two changes of any gain.
+inline constexpr std::size_t hop = 32;
 
-/// Adds the imaginary part of `phasor` · `turn`^n to each sample n.
-void add_phasor(std::complex<double> phasor, std::complex<double> turn, std::span<float> out);
+/// y[n] = `feedback1` y[n-1] + `feedback2` y[n-2] + `input` x[n]. Those past `count` may be run too, so they must be
+/// silent or nearly so.
+struct Resonators {
+  static constexpr std::size_t capacity = 192;
+  using Values = std::array<float, capacity>;
 
-/// A mode whose response to an impulse is the imaginary part of `gain` · `turn`^n.
-struct Resonator {
-  float gain = 0;
-  std::complex<double> turn{}, state{};
+  alignas(64) Values feedback1{}, feedback2{}, input{}, last{}, before_last{};
+  std::size_t count = 0;
 };
-/// Adds what `in` excites.
-void add_resonance(Resonator& resonator, std::span<const float> in, std::span<float> out);
 
-/// An envelope of grains: bursts of uneven height that start with this chance at each sample, and at the first. With no
-/// chance it stays at 1. It writes up to `dsp::overrun` values past the end.
-void fill_grains(float chance, Random& random, std::span<float> out);
-/// Multiplies by white noise that starts at full scale and keeps this share of its level at each sample.
-void apply_noise(std::uint32_t seed, float kept, std::span<float> samples);
-
-/// Two one-pole low-passes and a one-pole high-pass.
-struct BandPass {
-  float low_pass_pole = 0, high_pass_pole = 0;
-  std::array<float, 3> states{};
+/// Two equal band-passes for each band.
+struct BandFilters {
+  alignas(64) struck::Spectrum feedback1{}, feedback2{};
 };
-void band_pass(BandPass& filter, std::span<float> samples);
+struct BandStates {
+  alignas(64) std::array<struck::Spectrum, 4> values{};
+};
 
-/// The sum of the products, over the length of `first`.
-float dot(std::span<const float> first, std::span<const float> second);
-/// Adds to the start of `to`.
-void add_scaled(std::span<const float> from, float gain, std::span<float> to);
-void scale(float gain, std::span<float> samples);
-/// x / sqrt(1 + x²), which stays within full scale and leaves what is well below it alone.
-void round_peaks(std::span<float> samples);
+/// All that sounds in one hop.
+struct Hop {
+  Resonators& modes;
+  const float* force;  ///< What drives `modes`, or null.
+  Resonators& grains;
+  const BandFilters& filters;
+  BandStates& states;
+  const float* noise;  ///< A value for each band at each frame, or null for silence.
+  const struck::Spectrum& noise_gains;
+};
+
+void render_hop(const Hop& parts, float* out);
 
 }  // namespace knell::struck_kernels

@@ -59,8 +59,13 @@ struct HeardMultibody : Listening {
 double db_of_hit_at(float speed, Vec3 place) {
   Listening heard;
   heard.engine.set_listener({.position = {0, 1.7F, 4}});
-  heard.engine.impact(
-      {.position = place, .a = Material::wood, .b = Material::stone, .speed = speed, .mass = 10, .size = 0.5F});
+  heard.engine.impact({.position = place,
+                       .a = Material::wood,
+                       .b = Material::stone,
+                       .speed = speed,
+                       .mass = 10,
+                       .shape = Shape::sphere(0.25F),
+                       .spot = Vec3{0, -1, 0}});
   heard.run(0.3);
   return db(peak(heard.samples));
 }

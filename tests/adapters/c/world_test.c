@@ -16,14 +16,14 @@ static void hear_walls_alone(void) {
 static knell_material add_felt(void) {
   knell_material_desc desc;
   OK(knell_get_material(engine, KNELL_MATERIAL_WOOD, &desc, sizeof desc));
-  CHECK(strcmp(desc.name, "wood") == 0 && desc.mode_count > 1 && desc.impact == NULL);
+  CHECK(strcmp(desc.name, "wood") == 0 && desc.like == KNELL_MATERIAL_WOOD && desc.impact == NULL);
   desc.name = "felt";
   desc.sheet_thickness = 0.3F;
   for (int band = 0; band < KNELL_BANDS; ++band) desc.transmission_bands[band] = 0.5F;
   knell_material felt, found;
   OK(knell_set_material(engine, &desc, &felt));
   OK(knell_find_material(engine, "M_Felt_02", &found));
-  CHECK(felt == 18 && found == felt);
+  CHECK(felt == KNELL_MATERIAL_LEAVES + 1 && found == felt);
   return felt;
 }
 
@@ -131,6 +131,7 @@ static double impact_level(float speed) {
   impact.position.z = -1;
   impact.a = KNELL_MATERIAL_WOOD;
   impact.speed = speed;
+  impact.shape = (knell_body_shape){KNELL_FORM_BOX, {0.5F, 0.2F, 0.02F}, 1};
   OK(knell_report_impact(engine, &impact));
   run(2);
   return rms(0, 0.2);

@@ -75,6 +75,24 @@ TEST_F(LoadSound, ImpactsAndFootstepsUseTheGivenTable) {
             synthesize_footstep(materials[Material::snow].timbre).interleaved);
 }
 
+TEST_F(LoadSound, ShapesBreaksAndShoesReachTheSynthesis) {
+  const MaterialDesc& metal = materials[Material::metal];
+  EXPECT_EQ(
+      load_keys(R"("impact":{"material":"metal","box":[0.5,0.01,0.02],"solid":true,"spot":[0,1,1]})")
+          .samples()
+          ->interleaved,
+      synthesize_impact(metal, {.shape = Shape::box({0.5F, 0.01F, 0.02F}, true), .spot = Vec3{0, 1, 1}}).interleaved);
+  const Sound broken = load_keys(R"("break":{"material":"metal","sphere":0.2,"mass":3,"pieces":2})");
+  EXPECT_EQ(broken.samples()->interleaved,
+            synthesize_break(metal, {.shape = Shape::sphere(0.2F), .mass = 3, .pieces = 2}).interleaved);
+  EXPECT_EQ(broken.settings().category, Category::impacts);
+  EXPECT_EQ(load_keys(R"("footstep":{"material":"metal","shoe":"bare","weight":30,"gait":2})").samples()->interleaved,
+            synthesize_footstep(metal.timbre, {.walker = {Shoe::bare, 30, 2}}).interleaved);
+  for (const char* bad :
+       {R"("impact":{"box":[1,1,1],"sphere":1})", R"("break":{"box":[1,0,1]})", R"("footstep":{"shoe":"clog"})"})
+    EXPECT_FALSE(load_keys(bad).preload()) << bad;
+}
+
 TEST_F(LoadSound, ASoundFileMayBuildOnAnother) {
   write_tone("sub/tone.wav");
   folder.write("sub/base.sound.json", R"({"format":1,"file":"tone.wav","volume_db":-6,"pitch":2})");

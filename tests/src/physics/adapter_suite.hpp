@@ -85,7 +85,7 @@ TYPED_TEST_P(PhysicsAdapter, APaneShatters) {
   heard.events.clear();
   heard.world.break_last();
   heard.simulate(1);
-  ASSERT_EQ(heard.events.size(), 9U);
+  ASSERT_EQ(heard.events.size(), 1U);
   const HeardEvent& crack = heard.events[0];
   EXPECT_TRUE(crack.kind == CueKind::breakage && crack.material == Material::glass && !crack.muffled);
   EXPECT_LT(distance(crack.position, {2, 0, 0}), 0.1);
@@ -239,6 +239,77 @@ TYPED_TEST_P(PhysicsAdapter, AHitInTheStepThatAddsPlacesOrThrowsABodyIsAsLoudAsA
   }
 }
 
+TYPED_TEST_P(PhysicsAdapter, ABodyRingsByItsCollidersShapeAndIsHollowIfLight) {
+  const auto ring = [](const test::TestBody& body) {
+    HeardWorld<TypeParam> heard;
+    heard.world.add({.centre = stone_floor.centre, .size = stone_floor.size, .density = 0, .material = Material::wood});
+    heard.world.add(body);
+    heard.simulate(0.5);
+    return heard.samples;
+  };
+  const Signal bar =
+      ring({.centre = {0, 0.2F, 0}, .size = {0.5F, 0.03F, 0.03F}, .density = 7800, .material = Material::metal});
+  // Euler and Bernoulli give 625 Hz, and shear takes 1 % off.
+  EXPECT_GT(band_energy_db(bar, 605, 635), band_energy_db(bar, 500, 600) + 3);
+  EXPECT_GT(band_energy_db(bar, 605, 635), band_energy_db(bar, 640, 740) + 3);
+  test::TestBody cube{.centre = {0, 0.3F, 0}, .size = {0.3F, 0.3F, 0.3F}, .density = 7800, .material = Material::metal};
+  const auto late_db = [&] { return band_energy_db(between(ring(cube), 0.28, 0.5), 600, 3000); };
+  const double solid = late_db();  // Its lowest mode is at 5 kHz.
+  cube.density = 300;
+  EXPECT_GT(late_db(), solid + 10);
+}
+
+TYPED_TEST_P(PhysicsAdapter, TheGeometryTellsWhereItsPartsAreAndWhatHasChanged) {
+  HeardWorld<TypeParam> heard;
+  heard.world.add(stone_floor);
+  heard.world.add({.centre = {3, 0.25F, 0}});
+  heard.world.add({.centre = {-9, 9, 0}, .sensor = true});
+  for (int step = 0; step < 30; ++step) heard.world.step();
+  const Geometry& geometry = *heard.engine.geometry();
+  std::uint64_t cursor = 0;
+  std::array<ChangedBox, 4> boxes{};
+  EXPECT_GT(geometry.changes(cursor, boxes).value(), 0U);
+  heard.world.step();
+  EXPECT_EQ(geometry.changes(cursor, boxes), 0U);
+
+  const PartId crate = heard.cast({{3, 2, 0}, {0, -1, 0}, 5}).part;
+  heard.world.place(1, {5, 0.25F, 0});
+  EXPECT_LT(distance(geometry.pose(crate).value().position, {5, 0.25F, 0}), 1e-4);
+  ASSERT_EQ(geometry.changes(cursor, boxes), 1U);
+  EXPECT_NEAR(boxes[0].min.x, 2.75, 0.05);
+  EXPECT_NEAR(boxes[0].max.x, 5.25, 0.05);
+
+  heard.world.remove(2);
+  EXPECT_EQ(geometry.changes(cursor, boxes), 0U);
+  heard.world.remove(1);
+  EXPECT_FALSE(geometry.pose(crate));
+  ASSERT_EQ(geometry.changes(cursor, boxes), 1U);
+  EXPECT_NEAR(boxes[0].min.x, 4.75, 0.05);
+}
+
+TYPED_TEST_P(PhysicsAdapter, AHitAndAStepRideWithTheDeckThatTheyHappenedOn) {
+  for (const float speed : {10.0F, 80.0F}) {
+    HeardWorld<TypeParam> heard;
+    const Vec3 sailing{speed, 0, 0};
+    heard.world.add({.centre = {0, -0.5F, 0}, .size = {6, 1, 6}, .density = 5000, .velocity = sailing});
+    heard.world.add({.centre = {1, 0.6F, 0}, .material = Material::metal, .velocity = sailing + Vec3{0, -2, 0}});
+    heard.world.set_gravity({});
+    float sailed = 0;
+    int cues = 0;
+    heard.run(0.6, [&] {
+      for (const Cue& cue : heard.engine.cues()) {
+        EXPECT_NEAR(cue.position.x - sailed, 1, 0.4) << speed << " m/s, at " << heard.now() << " s";
+        ++cues;
+      }
+      heard.world.step();
+      sailed += speed / 60;
+      heard.engine.set_listener({.position = {sailed, 1.7F, 2}});
+      if (heard.samples.size() == 800) heard.engine.physics().footstep({.position = {sailed + 1, 0, 1}});
+    });
+    EXPECT_GT(cues, 30);
+  }
+}
+
 TYPED_TEST_P(PhysicsAdapter, AFastBodySoundsTheTriangleThatItHits) {
   for (const float height : {3.0F, 3.3F, 3.6F}) {
     HeardWorld<TypeParam> heard;
@@ -276,14 +347,14 @@ TYPED_TEST_P(PhysicsAdapter, DetachingLeavesTheWorldSilentAndTheEngineWithoutIt)
   EXPECT_EQ(heard.engine.geometry(), nullptr);
 }
 
-REGISTER_TYPED_TEST_SUITE_P(PhysicsAdapter, ACrateIsHeardOnTimeAndSofterFromLowerDown, ABallRollsAudiblyAndStops,
-                            APushedCrateSlides, APaneShatters, AStackAtRestIsSilent, StrongGravityIsNoImpact,
-                            ABodyWithNoMaterialGetsAGuess, AMeshHasAMaterialForEachTriangle,
-                            RaysSkipSensorsLayersAndOwnBodies, ASensorMakesNoSound, AWallMufflesAnImpact,
-                            ACharacterWalksAndPushesAgainstAWallInSilence,
-                            WhatClearsTheFloorByACentimetreDoesNotScrapeIt, WhatRidesOnATurningBodyDoesNotRoll,
-                            RemovingBodiesLosesNoOtherBodysHit, AFallingBodyThatIsPutDownByHandIsSilent,
-                            AHitInTheStepThatAddsPlacesOrThrowsABodyIsAsLoudAsAnyOther,
-                            AFastBodySoundsTheTriangleThatItHits, DetachingLeavesTheWorldSilentAndTheEngineWithoutIt);
+REGISTER_TYPED_TEST_SUITE_P(
+    PhysicsAdapter, ACrateIsHeardOnTimeAndSofterFromLowerDown, ABallRollsAudiblyAndStops, APushedCrateSlides,
+    APaneShatters, AStackAtRestIsSilent, StrongGravityIsNoImpact, ABodyWithNoMaterialGetsAGuess,
+    AMeshHasAMaterialForEachTriangle, RaysSkipSensorsLayersAndOwnBodies, ASensorMakesNoSound, AWallMufflesAnImpact,
+    ACharacterWalksAndPushesAgainstAWallInSilence, WhatClearsTheFloorByACentimetreDoesNotScrapeIt,
+    WhatRidesOnATurningBodyDoesNotRoll, RemovingBodiesLosesNoOtherBodysHit, AFallingBodyThatIsPutDownByHandIsSilent,
+    AHitInTheStepThatAddsPlacesOrThrowsABodyIsAsLoudAsAnyOther, ABodyRingsByItsCollidersShapeAndIsHollowIfLight,
+    TheGeometryTellsWhereItsPartsAreAndWhatHasChanged, AHitAndAStepRideWithTheDeckThatTheyHappenedOn,
+    AFastBodySoundsTheTriangleThatItHits, DetachingLeavesTheWorldSilentAndTheEngineWithoutIt);
 
 }  // namespace knell::test

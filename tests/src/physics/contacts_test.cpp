@@ -3,6 +3,7 @@
 #include <limits>
 #include <thread>
 
+#include "knell/impact.hpp"
 #include "knell/material.hpp"
 #include "knell/random.hpp"
 #include "listening.hpp"
@@ -56,7 +57,7 @@ TEST(Impacts, FollowSpeedMassAndSize) {
 TEST(Impacts, ASoftPartnerDullsAHardOne) {
   const auto treble = [](Material partner) {
     const Signal hit = sound_of({.a = Material::metal, .b = partner, .speed = 7});
-    const SignalView ring = between(hit, 0.15, 0.4);  // The partner has died away by then.
+    const SignalView ring = between(hit, 0.02, 0.1);
     return band_energy_db(ring, 2000, 12000) - band_energy_db(ring, 300, 600);
   };
   EXPECT_LT(treble(Material::rubber), treble(Material::stone) - 6);
@@ -212,34 +213,86 @@ TEST(Impacts, AMaterialMayBeChangedOrRecorded) {
   EXPECT_NEAR(dominant_hz(heard.samples), 3000, 40);
 }
 
-TEST(Impacts, FirstHitsOfLongSoundsTakeTurnsLoudestFirst) {
-  Listening heard;
-  MaterialDesc gong = heard.engine.materials()[Material::metal];
-  gong.timbre.ring = 10;
-  std::vector<Material> gongs;
-  for (const float speed : {9.0F, 8.0F, 7.0F}) {
-    gong.name += "+";
-    gongs.push_back(heard.engine.set_material(gong));
-    heard.engine.impact({.position = {0, 0, -2}, .a = gongs.back(), .speed = speed});
-  }
-  heard.run(0.2);
-  ASSERT_EQ(heard.events.size(), 3U);
-  for (std::size_t turn = 0; turn < 3; ++turn) {
-    EXPECT_EQ(heard.events[turn].material, gongs[turn]);
-    EXPECT_NEAR(heard.events[turn].time, static_cast<double>(turn + 1) / 60, 1e-6);
-  }
+TEST(Impacts, RingAsASoundFileOfTheSameBodyDoes) {
+  constexpr Shape bar = Shape::box({0.3F, 0.01F, 0.02F}, true);
+  constexpr Vec3 middle{};
+  const Signal filed =
+      synthesize_impact(MaterialTable{}[Material::metal], {.strength = 0.53F, .shape = bar, .spot = middle})
+          .interleaved;
+  const Signal played = sound_of({.a = Material::metal, .speed = 4, .shape = bar, .spot = middle});
+  EXPECT_NEAR(dominant_hz(played), dominant_hz(filed), 2);
+  EXPECT_NEAR(rms_db(between(played, 0.12, 0.32)) + db(2), rms_db(between(filed, 0.1, 0.3)), 5);
 }
 
-TEST(Impacts, AFirstHitThatWaitsIsNotLostToASlowUpdate) {
+TEST(Impacts, WhatLiesOnTheGroundIsDampedByIt) {
+  const auto fall_db = [](bool is_resting) {
+    Listening heard;
+    Contact contact =
+        falling_contact(4, {.id = 1, .material = Material::metal, .mass = 5, .size = 0.5F, .is_resting = is_resting});
+    contact.normal = {1, 0, 0};
+    contact.velocity = {-4, 0, 0};
+    heard.engine.physics().report(contact);
+    heard.run(0.4);
+    return heard.level_db(0.1, 0.15) - heard.level_db(0.3, 0.35);
+  };
+  EXPECT_GT(fall_db(true), 1.5 * fall_db(false));
+}
+
+TEST(Impacts, AreTheSameBytesWhateverTheCacheHolds) {
+  const auto mix = [](float megabytes) {
+    Listening heard;
+    heard.engine.physics().set_settings({.cache_megabytes = megabytes});
+    Random random(4);
+    heard.run(0.5, [&] {
+      heard.engine.impact({.position = {0, 0, -2},
+                           .a = static_cast<Material>(random.below(5)),
+                           .size = 0.2F * static_cast<float>(1 + random.below(4))});
+    });
+    return heard.samples;
+  };
+  EXPECT_EQ(mix(0), mix(16));
+}
+
+TEST(Impacts, MoveWithTheSurfaceThatAContactReports) {
   Listening heard;
-  MaterialDesc gong = heard.engine.materials()[Material::metal];
-  gong.timbre.ring = 10;
-  heard.engine.impact({.a = heard.engine.set_material(gong), .speed = 9});
-  heard.engine.impact({.a = Material::wood, .speed = 5});
-  heard.engine.update(0.1);
-  EXPECT_EQ(heard.engine.stats().started, 1U);
-  heard.engine.update(0.1);
-  EXPECT_EQ(heard.engine.stats().started, 2U);
+  Contact contact = falling_contact(4, {1, Material::metal, 10, 1});
+  contact.carried = {10, 0, 0};
+  heard.engine.physics().report(contact);
+  heard.run(0.2 + Listening::frame_seconds);
+  ASSERT_FALSE(heard.engine.cues().empty());
+  EXPECT_NEAR(heard.engine.cues()[0].position.x, 2, 0.01);
+}
+
+TEST(Impacts, AreRankedAtTheNearestListener) {
+  Listening heard;
+  heard.engine.listener_at(1).set({.position = {500, 0, 0}});
+  heard.run(0.05);
+  for (BodyId body = 10; body < 400; ++body)
+    heard.engine.physics().report(falling_contact(2, {body, Material::wood, 10, 0.5F}));
+  heard.engine.physics().report(falling_contact(6, {1, Material::glass, 10, 0.5F}, {500, 0, -2}));
+  heard.engine.update(Listening::frame_seconds);
+  EXPECT_TRUE(std::ranges::any_of(heard.engine.listener_at(1).began(),
+                                  [](const Cue& cue) { return cue.material == Material::glass; }));
+}
+
+TEST(Physics, SoundsTheSameAcrossAnOriginShift) {
+  const auto mix = [](Vec3 shift) {
+    Listening heard;
+    Vec3 origin{};
+    int frame = 0;
+    heard.run(0.6, [&] {
+      Contact rolling = moving_contact(2, 0, 7), hit = falling_contact(4, {1, Material::metal, 10, 1});
+      rolling.point += origin;
+      hit.carried = {1, 0, 0};
+      if (frame % 6 == 0) heard.engine.physics().report(rolling);
+      if (frame == 14 || frame == 20) heard.engine.physics().report(hit);
+      if (frame++ == 20) heard.engine.shift_origin(origin = shift);
+      heard.engine.set_listener({.position = origin});
+    });
+    return heard.samples;
+  };
+  const Signal still = mix({});
+  EXPECT_LT(largest_difference(mix({512, 0, -256}), still), 0.02 * peak(still));
 }
 
 TEST(Impacts, BadNumbersAreIgnoredWithOneWarning) {
@@ -260,17 +313,21 @@ TEST(Impacts, BadNumbersAreIgnoredWithOneWarning) {
   EXPECT_EQ(heard.events.size(), 2U);
 }
 
-TEST(Breaks, AreOneHardHitAndAScatterOfSmallerHigherOnes) {
+TEST(Breaks, AreOneVoiceOrTheRecordingAndItsPieces) {
   Listening heard;
-  heard.engine.physics().report(Break{.body = {1, Material::wood, 10, 0.5F}, .position = {0, 0, -2}});
+  const Break crate{.body = {1, Material::wood, 10, 0.5F}, .position = {0, 0, -2}};
+  heard.engine.physics().report(crate);
   heard.run(1);
-  EXPECT_EQ(heard.of(CueKind::breakage).size(), 1U);
-  ASSERT_EQ(heard.of(CueKind::impact).size(), 8U);
-  EXPECT_GT(heard.events.back().time, 0.3);
-  const SignalView crack = between(heard.samples, 0, 0.04), pieces = between(heard.samples, 0.12, 1);
-  EXPECT_GT(peak(crack), 2 * peak(pieces));
-  EXPECT_GT(peak(pieces), 0.01);
-  EXPECT_GT(dominant_hz(pieces), 1.4 * 190);
+  ASSERT_EQ(heard.events.size(), 1U);
+  EXPECT_EQ(heard.events[0].kind, CueKind::breakage);
+  EXPECT_GT(heard.level_db(0.2, 0.3), -50);
+
+  MaterialDesc wood = heard.engine.materials()[Material::wood];
+  wood.impact = Sound::from_samples({.interleaved = sine(500, 0.05)});
+  heard.engine.set_material(wood);
+  heard.engine.physics().report(crate);
+  heard.run(1);
+  EXPECT_EQ(heard.of(CueKind::impact).size(), 8U);
 }
 
 TEST(Breaks, ALargeWindowShattersLowerThanASmallOneButStillBrightly) {
@@ -307,6 +364,20 @@ TEST(Rubs, FollowSpeedAndLoad) {
   Contact light = moving_contact(4, 0);
   light.load = 1;
   EXPECT_LT(rms_db(sound_of_lasting(light)), rms_db(fast) - 5);
+}
+
+TEST(Rubs, DriveTheBodysOwnModesAtAnySpeed) {
+  // A steel bar 30 cm long and 1 cm thick rings at 578 Hz.
+  for (const float slip : {0.0F, 1.0F}) {
+    for (const float speed : {0.5F, 2.0F, 6.0F}) {
+      Contact contact = moving_contact(speed, slip * speed);
+      contact.a.shape = Shape::box({0.3F, 0.01F, 0.01F}, true);
+      const Signal rub = sound_of_lasting(contact);
+      const double mode = band_energy_db(rub, 563, 593);
+      EXPECT_GT(mode, std::max(band_energy_db(rub, 520, 550), band_energy_db(rub, 606, 636)) + 6)
+          << speed << ' ' << slip;
+    }
+  }
 }
 
 TEST(Rubs, DieWhenTheBodyStopsOrLeavesTheGround) {

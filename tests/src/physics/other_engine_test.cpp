@@ -55,7 +55,7 @@ TEST(OtherEngines, TheExampleHearsContactsFracturesAndLandings) {
   });
   const double one_metre = std::sqrt(2 / 9.81);
   const std::vector<HeardEvent> hits = heard.of(CueKind::impact);
-  ASSERT_EQ(hits.size(), 4U + 6U);  // Two materials twice, and the pieces.
+  ASSERT_EQ(hits.size(), 4U);  // Two materials twice.
   for (const auto& [material, time] : {std::pair(Material::rubber, one_metre), std::pair(Material::glass, one_metre),
                                        std::pair(Material::stone, 2 * one_metre)}) {
     const auto first = std::ranges::find(hits, material, &HeardEvent::material);
