@@ -40,6 +40,18 @@ void pair_fields(knell_hearing& c, Hearing& own, const auto& both) {
   both(c.round_corner, own.round_corner);
 }
 
+void pair_fields(knell_hearer& c, Hearer& own, const auto& both) {
+  both(c.position, own.position);
+  both(c.body, own.body);
+}
+
+void pair_fields(knell_noise_heard& c, NoiseHeard& own, const auto& both) {
+  both(c.gain_db, own.gain_db);
+  both(c.direction, own.direction);
+  both(c.distance, own.distance);
+  both(c.muffled, own.muffled);
+}
+
 }  // namespace knell::c_api
 
 knell_result knell_get_acoustic_settings(knell_engine* engine, knell_acoustic_settings* out, size_t size) {
@@ -80,5 +92,18 @@ knell_result knell_hear(knell_engine* engine, knell_vec3 position, knell_body bo
   return api::guard(__func__, [&] {
     const knell::Hearing hearing = api::use(engine).acoustics().hear(api::from_c<knell::Vec3>(position), {}, body);
     api::fill(out, size, api::to_c<knell_hearing>(hearing));
+  });
+}
+
+knell_result knell_heard_by(knell_engine* engine, knell_vec3 noise, knell_body body, const knell_hearer* hearers,
+                            size_t count, knell_noise_heard* answers) {
+  return api::guard(__func__, [&] {
+    const auto out = api::items(answers, count, "answers");
+    std::vector<knell::Hearer> asked;
+    for (const knell_hearer& hearer : api::items(hearers, count, "hearers"))
+      asked.push_back(api::from_c<knell::Hearer>(hearer));
+    std::vector<knell::NoiseHeard> heard(count);
+    api::use(engine).acoustics().heard_by({api::from_c<knell::Vec3>(noise), body}, asked, heard);
+    for (std::size_t i = 0; i < count; ++i) out[i] = api::to_c<knell_noise_heard>(heard[i]);
   });
 }

@@ -40,7 +40,19 @@ Json path_json(const Path& path) {
       {"length", path.length}, {"direction", path.direction}, {"points", json_list(path.points, std::identity{})}};
 }
 
-Json probe_json(const SceneProbe& found, const MaterialTable& materials) {
+Json heard_by_json(std::span<const NoiseHeard> answers, std::span<const SceneHearer> hearers) {
+  Json::Array list;
+  for (std::size_t i = 0; i < answers.size(); ++i) {
+    list.emplace_back(Json::Object{{"name", hearers[i].name},
+                                   {"gain_db", answers[i].gain_db},
+                                   {"direction", answers[i].direction},
+                                   {"distance", answers[i].distance}});
+  }
+  return list;
+}
+
+Json probe_json(const SceneProbe& found, const Scene& scene) {
+  const MaterialTable& materials = scene.materials;
   const auto wall_json = [&](const Wall& wall) {
     return Json::Object{{"material", materials[wall.material].name}, {"thickness", wall.thickness}};
   };
@@ -52,7 +64,8 @@ Json probe_json(const SceneProbe& found, const MaterialTable& materials) {
                         {"walls", json_list(way.walls, wall_json)},
                         {"transmission", way.transmission},
                         {"path", way.path ? path_json(*way.path) : Json()},
-                        {"room", room_json(way.room)}};
+                        {"room", room_json(way.room)},
+                        {"heard_by", heard_by_json(emitter.heard_by, scene.hearers)}};
   };
   return Json::Object{{"time", found.time},
                       {"listener", Json::Object{{"position", found.listener}, {"forward", found.forward}}},
@@ -85,27 +98,34 @@ void print_room(const Room& room) {
     print_fact("opening", fmt::format("{:.1f} m wide, at {}", opening.width, point_text(opening.position)));
 }
 
-void print_emitter(const SceneProbe::Emitter& emitter, std::size_t index, const MaterialTable& materials) {
+void print_emitter(const SceneProbe::Emitter& emitter, std::size_t index, const Scene& scene) {
   const std::string name = emitter.name.empty() ? fmt::format("emitters[{}]", index) : emitter.name;
   print_line(name + (emitter.position ? " at " + point_text(*emitter.position) : ", not spatial"));
   print_fact("why", one_line(emitter.why));
   if (!emitter.position) return;
   const Propagation& way = emitter.propagation;
   for (const Wall& wall : way.walls)
-    print_fact("wall", fmt::format("{}, {:.2f} m", materials[wall.material].name, wall.thickness));
+    print_fact("wall", fmt::format("{}, {:.2f} m", scene.materials[wall.material].name, wall.thickness));
   print_fact("transmission", fmt::format("{:.3g} ({:.1f} dB)", way.transmission, db_from_gain(way.transmission)));
   print_fact("path",
              way.path ? fmt::format("{:.2f} m, from {}", way.path->length, point_text(way.path->direction)) : "none");
   if (way.path)
     for (const Vec3 bend : way.path->points) print_fact("bend", point_text(bend));
   print_decay("room's rt60", way.room);
+  for (std::size_t i = 0; i < emitter.heard_by.size(); ++i) {
+    const NoiseHeard& heard = emitter.heard_by[i];
+    const std::string& hearer = scene.hearers[i].name;
+    print_fact("heard by", fmt::format("{}: {:.1f} dB, {:.1f} m, from {}",
+                                       hearer.empty() ? fmt::format("hearers[{}]", i) : one_line(hearer), heard.gain_db,
+                                       heard.distance, point_text(heard.direction)));
+  }
 }
 
-void print_probe(const SceneProbe& found, const MaterialTable& materials) {
+void print_probe(const SceneProbe& found, const Scene& scene) {
   print_line(fmt::format("At {:g} s, the listener is at {}", found.time, point_text(found.listener)));
   print_room(found.room);
   for (std::size_t index = 0; index < found.emitters.size(); ++index)
-    print_emitter(found.emitters[index], index, materials);
+    print_emitter(found.emitters[index], index, scene);
 }
 
 void run_until(SceneRunner& runner, double time) {
@@ -142,9 +162,9 @@ Outcome probe(const Arguments& arguments) {
     if (const Status written = write_file(path_from_utf8(arguments.map), svg); !written) return written;
   }
   if (arguments.json) {
-    print(write_json(probe_json(found, engine.materials())));
+    print(write_json(probe_json(found, runner.scene())));
   } else {
-    print_probe(found, engine.materials());
+    print_probe(found, runner.scene());
   }
   return {};
 }

@@ -836,6 +836,23 @@ KNELL_API knell_result knell_get_room_at(knell_engine* engine, uint32_t listener
 KNELL_API knell_result knell_hear(knell_engine* engine, knell_vec3 position, knell_body body, knell_hearing* out,
                                   size_t size);
 
+/** A place that only asks, such as a guard's ears. */
+typedef struct knell_hearer {
+  knell_vec3 position;
+  knell_body body; /**< Its own, which rays skip. */
+} knell_hearer;
+
+typedef struct knell_noise_heard {
+  float gain_db;        /**< All that arrives at 1 kHz, reverb included, against the same noise 1 m away in the open. */
+  knell_vec3 direction; /**< From the hearer towards where it seems to come from. */
+  float distance;       /**< Metres, along the way that it travels. */
+  knell_bool muffled;
+} knell_noise_heard;
+
+/** Any thread. Writes how each hearer hears a noise that `body` makes. It needs no listener and no update. */
+KNELL_API knell_result knell_heard_by(knell_engine* engine, knell_vec3 noise, knell_body body,
+                                      const knell_hearer* hearers, size_t count, knell_noise_heard* answers);
+
 /* ---- Physics. Plain speeds are metres a second. */
 
 typedef int32_t knell_form;

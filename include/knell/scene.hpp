@@ -29,7 +29,7 @@ inline constexpr double max_scene_seconds = 24 * 3600;
 inline constexpr float max_scene_distance = 1e6F;  ///< Of any coordinate or speed.
 /// Of each kind: sounds, pieces of geometry, emitters, a route's points, and a timeline's actions.
 inline constexpr std::size_t max_scene_items = 100000;
-inline constexpr std::size_t max_scene_walkers = 1000, max_scene_stations = 1000;
+inline constexpr std::size_t max_scene_walkers = 1000, max_scene_stations = 1000, max_scene_hearers = 1000;
 
 /// When something starts by itself. None: it waits for the timeline to `play` it.
 using SceneStart = std::optional<double>;
@@ -63,6 +63,12 @@ struct SceneListener {
   Vec3 up{0, 1, 0};
   Vec3 velocity{};
   std::string name{};
+};
+
+/// A place that only asks, such as a guard's ears.
+struct SceneHearer {
+  std::string name{};
+  Vec3 position{};
 };
 
 /// Carries an emitter round a point, clockwise as seen from the tip of `axis`.
@@ -166,6 +172,7 @@ struct Scene {
   AudioCache audio{};                ///< The files that they name.
   SceneListener listener{};
   std::vector<SceneListener> other_listeners{};  ///< The rest of `listeners`, for a split screen.
+  std::vector<SceneHearer> hearers{};
   /// After the file's own comes one, not spatial, for each key of `sounds` that a timeline plays.
   std::vector<SceneEmitter> emitters{};
   std::size_t listed_emitters = 0;  ///< How many are the file's own.

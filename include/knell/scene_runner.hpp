@@ -39,8 +39,9 @@ struct SceneProbe {
   struct Emitter {
     std::string name{};
     std::optional<Vec3> position{};
-    Propagation propagation{};  ///< No walls and no path for one that is not spatial.
-    std::string why{};          ///< One sentence on what takes most from it.
+    Propagation propagation{};           ///< No walls and no path for one that is not spatial.
+    std::string why{};                   ///< One sentence on what takes most from it.
+    std::vector<NoiseHeard> heard_by{};  ///< By each of the scene's hearers. Empty for one that is not spatial.
   };
   double time = 0;
   Vec3 listener{};

@@ -1,27 +1,12 @@
 #include "voices/extent.hpp"
 
-#include <algorithm>
 #include <cmath>
 
+#include "knell/internal/nearest_point.hpp"
+
 namespace knell {
-namespace {
 
-Vec3 within_box(Vec3 point, Vec3 low, Vec3 high) {
-  return {std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y), std::clamp(point.z, low.z, high.z)};
-}
-
-}  // namespace
-
-Vec3 Extent::nearest(Vec3 from) const {
-  if (line.empty()) return within_box(from, low, high);
-  Vec3 best = line[0];
-  for (std::size_t i = 1; i < line.size(); ++i) {
-    const Vec3 start = line[i - 1], run = line[i] - start;
-    const Vec3 point = start + run * std::clamp(dot(from - start, run) / (dot(run, run) + 1e-12F), 0.0F, 1.0F);
-    if (dot(point - from, point - from) < dot(best - from, best - from)) best = point;
-  }
-  return best;
-}
+Vec3 Extent::nearest(Vec3 from) const { return nearest_point(line, {low, high}, from); }
 
 Vec3 Extent::mean_direction(Vec3 from, float radius) const {
   const Vec3 closest = nearest(from);
@@ -33,7 +18,7 @@ Vec3 Extent::mean_direction(Vec3 from, float radius) const {
     radius *= 2.5F;  // A face that is this near already lies on both sides of the head.
     for (const float x : {-reach, 0.0F, reach})
       for (const float y : {-reach, 0.0F, reach})
-        for (const float z : {-reach, 0.0F, reach}) sum += towards(within_box(closest + Vec3{x, y, z}, low, high));
+        for (const float z : {-reach, 0.0F, reach}) sum += towards(nearest(closest + Vec3{x, y, z}));
     return sum / 27;
   }
   // Each stretch counts by 1 / distance², which integrates in closed form over the angle that it covers.

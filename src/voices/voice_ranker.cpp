@@ -8,7 +8,7 @@
 #include <tuple>
 #include <utility>
 
-#include "base/wall_cutoff.hpp"
+#include "acoustics/walls.hpp"
 
 namespace knell {
 namespace {
@@ -19,9 +19,7 @@ constexpr std::size_t traced_count(std::size_t budget) { return 3 * budget + 256
 void muffle(Arrival& arrival, float transmission) {
   arrival.gain = transmission;
   arrival.muffled = transmission < 1;
-  arrival.bands = all_bands(transmission);
-  for (std::size_t band = 0; band < band_count && arrival.muffled; ++band)
-    arrival.bands[band] /= std::hypot(1.0F, band_centres_hz[band] / wall_cutoff_hz(transmission));
+  arrival.bands = acoustics::Transmission::of(transmission).bands;
 }
 
 /// Gives back all but `share` of the decibels and metres that the level takes.

@@ -74,6 +74,16 @@ void read_listeners(JsonObject& keys, Reading& reading) {
   }
 }
 
+void read_hearers(const JsonValue& value, Scene& scene) {
+  for (const JsonValue& item : value.items(max_scene_hearers)) {
+    item.read_object([&](JsonObject& keys) {
+      SceneHearer& hearer = scene.hearers.emplace_back();
+      keys["name"].read(hearer.name);
+      read_point(keys.require("position"), hearer.position);
+    });
+  }
+}
+
 void list_sounds(const JsonValue& value, Reading& reading) {
   const auto entries = value.entries();
   if (entries.size() > max_scene_items)
@@ -112,6 +122,7 @@ void read_scene_keys(JsonObject& keys, Reading& reading) {
   keys["acoustics"].read_object([&](JsonObject& acoustics) { read_acoustics(acoustics, scene); });
   scene.room = read_room(keys["room"]);
   read_listeners(keys, reading);
+  read_hearers(keys["hearers"], scene);
 
   // A material may name a sound and a sound a material, so each sound loads when it is first needed.
   list_sounds(keys["sounds"], reading);

@@ -225,3 +225,13 @@ void test_a_second_listener_hears_a_river_through_a_shift_of_the_origin(void) {
   OK(knell_list_cues(engine, &cues, &count));
   CHECK(count == 0);
 }
+
+void test_guards_hear_a_noise_with_no_update(void) {
+  const knell_hearer guards[] = {{{10, 0, 0}, 0}, {{0, 0, 2}, 0}};
+  knell_noise_heard heard[2];
+  OK(knell_heard_by(engine, (knell_vec3){0, 0, 0}, 0, guards, 2, heard));
+  NEAR(heard[0].gain_db, -20, 0.1);
+  NEAR(heard[0].direction.x, -1, 1e-3);
+  NEAR(heard[1].distance, 2, 1e-3);
+  REFUSED(knell_heard_by(engine, (knell_vec3){0, 0, 0}, 0, guards, 2, NULL), "answers");
+}

@@ -22,6 +22,20 @@ const std::string two_rooms = R"(
                  {"name": "later", "sound": {"zzfx": {}}, "position": [-4, 1.5, -1], "start": 30}],
     "timeline": [{"time": 1, "move": "door", "by": [0, 0, -1]}])";
 
+TEST_F(Cli, ProbeSaysHowEachHearerHearsAPointAndALine) {
+  write_scene(R"("hearers": [{"name": "guard", "position": [0, 0, 500]}, {"position": [10, 0, 510]}],
+    "emitters": [{"sound": {"zzfx": {}}, "position": [10, 0, 500]},
+                 {"sound": {"zzfx": {}}, "along": [[-90, 0, 490], [90, 0, 490]]}])");
+  const Printed found = Printed::parse(ok({"probe", "a.scene.json", "--json"}));
+  const Printed point = found["emitters"][0]["heard_by"], line = found["emitters"][1]["heard_by"];
+  ASSERT_EQ(point.size(), 2U);
+  EXPECT_EQ(point[0]["name"].text(), "guard");
+  EXPECT_NEAR(point[0]["gain_db"].number(), -20, 0.1);
+  EXPECT_NEAR(point[0]["direction"][0].number(), 1, 1e-3);
+  EXPECT_NEAR(point[1]["direction"][2].number(), -1, 1e-3);
+  EXPECT_NEAR(line[1]["distance"].number(), 20, 1e-3);
+}
+
 TEST_F(Cli, ProbeGivesWallsWaysAndRoomsWhenTheFirstSoundStarts) {
   write_scene(two_rooms);
   const Printed found = Printed::parse(ok({"probe", "a.scene.json", "--json"}));
