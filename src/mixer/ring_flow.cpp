@@ -69,6 +69,13 @@ void RingFlow::follow_drift(float aim, float in_hand, float seconds) {
 float RingFlow::watch_backlog(float aim, float in_hand, float per_quantum, float seconds) {
   constexpr float window_seconds = 1.5F;
   constexpr float least_backlog = 0.06F;  // Seconds. Bending the speed takes up less than this soon enough.
+  if (dropped_ > 0) {
+    // A backlog that is back straight after a drop is one that the game keeps up on purpose.
+    since_drop_ += seconds;
+    if (since_drop_ > 0.25F) is_topped_up_ = in_hand - aim > std::exchange(dropped_, 0.0F) / 2;
+    window_ = {};
+    return 0;
+  }
   window_.least_in_hand = window_.seconds == 0 ? in_hand : std::min(window_.least_in_hand, in_hand);
   window_.seconds += seconds;
   window_.played += per_quantum;
@@ -77,14 +84,12 @@ float RingFlow::watch_backlog(float aim, float in_hand, float per_quantum, float
   const Window window = std::exchange(window_, {});
   const float backlog = window.least_in_hand - aim;
   const bool has_backlog = backlog * seconds > least_backlog * per_quantum;
-  // A backlog that is back straight after a drop is one that the game keeps up on purpose.
-  is_topped_up_ = has_backlog && (is_topped_up_ || windows_since_drop_ == 1);
-  windows_since_drop_ = std::min(windows_since_drop_ + 1, 2);
+  is_topped_up_ = is_topped_up_ && has_backlog;
   // Only a writer that keeps pace with the clock is live. Speech that is made ahead of time must all be heard.
   const bool keeps_pace = window.pushes >= 5 && std::abs(window.pushed / window.played - 1) < 0.12F;
   if (!has_backlog || !keeps_pace || is_topped_up_) return 0;
-  windows_since_drop_ = 0;
-  return backlog;
+  since_drop_ = 0;
+  return dropped_ = backlog;
 }
 
 }  // namespace knell

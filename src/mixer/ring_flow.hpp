@@ -39,7 +39,7 @@ class RingFlow {
   std::int64_t last_written_ = -1;
   float since_push_ = 1, usual_in_hand_ = -1, bend_ = 0;
   Window window_;
-  int windows_since_drop_ = 2;
+  float dropped_ = 0, since_drop_ = 0;  // Frames and seconds, until the drop has been judged.
   bool is_topped_up_ = false;
 };
 

@@ -310,6 +310,34 @@ TEST(LiveSounds, AreBackAtTheirLatencySecondsAfterAStall) {
   }
 }
 
+TEST(LiveSounds, AreBackAtTheirLatencyWhenOneStallFollowsAnother) {
+  constexpr int rate = 16000;
+  const Signal packet(320, 0.1F);
+  for (double second_stall = 3; second_stall < 6; second_stall += 0.5) {
+    LiveSound chat{{.rate = rate}};
+    Rig rig{{.rate = rate}};
+    rig.engine.play(chat.sound());
+    double sent = 0;
+    rig.run(second_stall + 5, [&](double time) {
+      if ((time > 1 && time < 2) || (time > second_stall && time < second_stall + 1)) return;
+      for (; sent + 320 <= time * rate; sent += 320) chat.push(packet);
+    });
+    EXPECT_LT(chat.buffered(), 0.15) << second_stall;
+  }
+}
+
+TEST(LiveSounds, StopDroppingABacklogThatTheGameKeepsUp) {
+  const Signal chunk(480, 0.25F);
+  LiveSound synth;
+  Rig rig;
+  rig.engine.play(synth.sound());
+  const auto top_up = [&](double) {
+    while (synth.buffered() < 0.4) synth.push(chunk);
+  };
+  rig.run(4, top_up);
+  EXPECT_GT(std::ranges::min(rig.run(6, top_up).left()), 0.24);
+}
+
 TEST(LiveSounds, DropNothingThatIsMadeAheadOfTime) {
   const Signal chunk(4800, 0.25F);
   LiveSound speech;
