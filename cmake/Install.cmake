@@ -14,6 +14,7 @@ endif()
 # The targets that a program linking `target` needs too.
 function(knell_link_needs target out)
   get_target_property(needs ${target} INTERFACE_LINK_LIBRARIES)
+  string(REGEX REPLACE "\\$<BUILD_INTERFACE:[^>]*>" "" needs "${needs}")
   list(TRANSFORM needs REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1")
   list(FILTER needs INCLUDE REGEX "^[A-Za-z0-9_]+(::[^:]+)?$")
   set(${out} "${needs}" PARENT_SCOPE)
