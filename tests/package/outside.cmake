@@ -31,11 +31,13 @@ function(expect_to_sound program)
   endif()
 endfunction()
 
-# Prints the libraries that a program names itself, and fails if one matches.
+# Prints a program's size and the libraries that it names itself, and fails if one matches.
 function(expect_not_to_link program pattern)
   execute_process(COMMAND readelf --dynamic "${program}" OUTPUT_VARIABLE table COMMAND_ERROR_IS_FATAL ANY)
   string(REGEX MATCHALL "lib[^] /]+\\.so" libraries "${table}")
-  message(STATUS "${program} links ${libraries}")
+  run(strip "${program}")
+  file(SIZE "${program}" bytes)
+  message(STATUS "${program} is ${bytes} bytes, and links ${libraries}")
   if(libraries MATCHES "${pattern}" OR NOT libraries MATCHES "cubeb|knell")
     message(FATAL_ERROR "it should link the device, and nothing like ${pattern}")
   endif()
