@@ -148,12 +148,17 @@ knell_result knell_sound_from_layers(knell_sound* const* layers, size_t count, c
 }
 
 knell_result knell_sound_from_json(const char* text, const char* folder, knell_sound** out) {
+  return knell_sound_from_json_for(nullptr, text, folder, out);
+}
+
+knell_result knell_sound_from_json_for(knell_engine* engine, const char* text, const char* folder, knell_sound** out) {
   api::clear(out);
   return api::data.guard(__func__, [&](auto...) {
     const auto from = knell::path_from_utf8(folder != nullptr ? folder : "");
-    api::hand_over(knell::make_sound(api::check(knell::parse_sound_desc(api::given(text, "text"), "text", from)),
-                                     api::sound_context()),
-                   out);
+    knell::SoundContext context = api::sound_context();
+    if (engine != nullptr) context.materials = &api::use(engine).materials();
+    api::hand_over(
+        knell::make_sound(api::check(knell::parse_sound_desc(api::given(text, "text"), "text", from)), context), out);
   });
 }
 

@@ -306,6 +306,9 @@ KNELL_API knell_result knell_sound_from_layers(knell_sound* const* layers, size_
                                                const knell_sound_settings* settings, knell_sound** out);
 /** The text of a `.sound.json` file. Its paths are relative to `folder`, which may be NULL. Needs the data adapter. */
 KNELL_API knell_result knell_sound_from_json(const char* text, const char* folder, knell_sound** out);
+/** The same on an engine's thread, where the text may name its materials, such as a mix's. `engine` may be NULL. */
+KNELL_API knell_result knell_sound_from_json_for(knell_engine* engine, const char* text, const char* folder,
+                                                 knell_sound** out);
 /** Another sound that shares these samples. */
 KNELL_API knell_result knell_sound_with(const knell_sound* sound, const knell_sound_settings* settings,
                                         knell_sound** out);

@@ -78,9 +78,10 @@ void Clip::unroll(int channel, const Timeline& timeline, std::int64_t first, std
     const Timeline::Run run = timeline.run_at(first);
     const std::int64_t count = std::min<std::int64_t>(run.count, std::ssize(out));
     timeline.copy(run, run.kind == Kind::silent ? nullptr : plane(channel) + run.at,
-                  run.kind == Kind::seam ? plane(channel) + timeline.fading_in(run) : nullptr, out.first(count));
+                  run.kind == Kind::seam ? plane(channel) + timeline.fading_in(run) : nullptr,
+                  out.first(static_cast<std::size_t>(count)));
     first += count;
-    out = out.subspan(count);
+    out = out.subspan(static_cast<std::size_t>(count));
   }
 }
 

@@ -22,7 +22,8 @@ class LiveSource final : public Source {
   std::size_t push(std::span<const float> interleaved) {
     const std::scoped_lock lock{pushing_};
     const int channels = settings_.channels;
-    const auto frames = std::min<std::size_t>(interleaved.size() / channels, capacity_ - ring_.in_hand());
+    const auto frames =
+        std::min<std::size_t>(interleaved.size() / channels, static_cast<std::size_t>(capacity_ - ring_.in_hand()));
     if (frames == 0 || ring_.end() != endless) return 0;
     float energy = 0;
     ring_.write(frames, [&](std::size_t done, std::size_t count, float* planes, std::size_t stride) {

@@ -83,12 +83,13 @@ Status StreamCache::decode_page(std::int64_t frame) {
   Reader& reader = readers_.back();
   reader.at = -1;
   interleaved_.resize(page_frames * format_.channels);
-  const auto count = reader.decoder->read(std::span{interleaved_}.first(wanted * format_.channels));
+  const auto count =
+      reader.decoder->read(std::span{interleaved_}.first(static_cast<std::size_t>(wanted * format_.channels)));
   if (!count) return count.error();
   const std::int64_t frames = std::min(static_cast<std::int64_t>(*count), wanted);
   if (frame >= first + frames) return Error{"it ends sooner than when it was loaded"};
   reader.at = first + frames;
-  const auto samples = std::span{interleaved_}.first(frames * format_.channels);
+  const auto samples = std::span{interleaved_}.first(static_cast<std::size_t>(frames * format_.channels));
   dsp::sanitize(samples);
 
   const std::scoped_lock lock{listing_};

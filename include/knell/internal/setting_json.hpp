@@ -75,7 +75,7 @@ Json type_schema(const Setting& setting, const T&) {
   if constexpr (std::is_same_v<T, Shoe>) return schema_words(shoe_names);
   if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, Category>) return schema_of("type", "string");
   if constexpr (std::is_same_v<T, std::vector<Marker>>) return markers_schema();
-  const Json number = number_schema(setting, std::is_integral_v<T>);
+  Json number = number_schema(setting, std::is_integral_v<T>);
   if constexpr (std::is_same_v<T, Vec3>)
     return schema_of("type", "array").add("items", number).add("minItems", 3).add("maxItems", 3);
   if constexpr (!std::is_same_v<T, Interval>) return number;
