@@ -70,8 +70,9 @@ class Archive {
   void field(std::optional<T>& value) {
     bool has = value.has_value();
     field(has);
-    if (has != value.has_value()) value = has ? std::optional{T{}} : std::nullopt;
-    if (has) field(*value);
+    T held = value.value_or(T{});
+    if (has) field(held);
+    value = has ? std::optional{held} : std::nullopt;
   }
   void field(std::string& text) {
     text.resize(count(text.size()));
@@ -159,9 +160,10 @@ class VoiceArchiver {
     }
     for (Layer& layer : voice.layers) place(layer, heard);
     for (Trigger& trigger : voice.triggers) {
-      std::optional<double> last = trigger.last ? std::optional{*trigger.last / time_.rate} : std::nullopt;
-      archive_(trigger.spent, trigger.draw, last);
-      if (archive_.reads() && last) trigger.last = *last * time_.rate;
+      bool has_fired = trigger.last.has_value();
+      double last = trigger.last.value_or(0) / time_.rate;
+      archive_(trigger.spent, trigger.draw, has_fired, last);
+      if (archive_.reads() && has_fired) trigger.last = last * time_.rate;
     }
     if (voice.owner == nullptr) owned(voice);
   }
