@@ -1,0 +1,1 @@
+knell_add_bench(layers knell::core)
