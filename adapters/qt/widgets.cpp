@@ -1,7 +1,7 @@
 #include <QLabel>
 #include <QScrollArea>
 
-#include "knell/qt_widgets.hpp"
+#include "knell/internal/qt_widgets.hpp"
 
 namespace knell::qt {
 

@@ -10,8 +10,8 @@
 
 #include "game/session.hpp"
 #include "knell/internal/exporting.hpp"
+#include "knell/internal/qt_widgets.hpp"
 #include "knell/qt.hpp"
-#include "knell/qt_widgets.hpp"
 #include "window/player_window.hpp"
 
 namespace knell::player {

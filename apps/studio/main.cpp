@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <memory>
 
-#include "knell/qt_widgets.hpp"
+#include "knell/internal/qt_widgets.hpp"
 #include "window/main_window.hpp"
 
 namespace knell::studio {

@@ -3,7 +3,7 @@
 #include <QAccessible>
 #include <QLabel>
 
-#include "knell/qt_widgets.hpp"
+#include "knell/internal/qt_widgets.hpp"
 
 namespace knell::player {
 

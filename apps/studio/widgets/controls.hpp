@@ -8,7 +8,7 @@
 #include <initializer_list>
 
 #include "audio/preview.hpp"
-#include "knell/qt_widgets.hpp"
+#include "knell/internal/qt_widgets.hpp"
 #include "widgets/icons.hpp"
 
 class QHBoxLayout;
