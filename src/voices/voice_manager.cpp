@@ -300,7 +300,7 @@ void VoiceManager::offer(VoiceState& voice, const UpdateTime& time) {
     voice.volume = *std::exchange(voice.ending, std::nullopt);
   if (!voice.begun() && voice.start_frame < time.next) voice.begun_in_update = update_;
   if (voice.release_time) leave_loops(voice, time);
-  if (!voice.triggers.empty()) fire_triggers(voice, time);
+  if (!voice.plain) fire_triggers(voice, time);
 
   float level = 0;
   bool has_layers = false;
@@ -316,8 +316,9 @@ void VoiceManager::offer(VoiceState& voice, const UpdateTime& time) {
   voice.in_earshot = has_layers && ranker_.consider(voice, level * voice.volume.highest_from(now),
                                                     categories_.influence(voice.bus).gain, due, *listeners_);
   if (voice.in_earshot) {
-    const auto& counted = voice.counts_as != nullptr ? *voice.counts_as : voice.sound;
-    if (!voice.admitted && due && !admit(counted, std::max(voice.start_frame, time.now), time, &voice)) {
+    if (!voice.admitted && due &&
+        !admit(voice.counts_as != nullptr ? *voice.counts_as : voice.sound, std::max(voice.start_frame, time.now), time,
+               &voice)) {
       ranker_.forget_last();
       stats_.started -= voice.owner == nullptr ? 1 : 0;
       cut(voice, Ending::too_soon);
@@ -326,7 +327,7 @@ void VoiceManager::offer(VoiceState& voice, const UpdateTime& time) {
     return;
   }
   close_tracks(voice);
-  if (!voice.scores.empty()) announce(voice, time);
+  if (!voice.plain) announce(voice, time);
   if (!has_just_begun(voice) || !has_layers) return;
   begun_out_of_range_.push_back(&voice);
   stats_.started += voice.owner != nullptr ? 1 : 0;

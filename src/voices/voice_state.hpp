@@ -53,6 +53,12 @@ struct VoiceState {
   bool in_earshot = false;
   bool admitted = false;  ///< Its sound's `min_gap` and `max_copies` have had their say.
   bool known_to_acoustics = false;
+  bool awaiting = false;  ///< Its start waits for another voice, and may yet move.
+  bool has_curves = false, follows_speed = false, follows_indoors = false;
+  float fade_in = 0;  ///< Seconds, until the fade is under way.
+  std::optional<double> release_time{};
+  /// Set if a trigger started it. It follows its owner, which lasts until the last that it owns has ended.
+  VoiceState* owner = nullptr;
   int priority = 0;
   float doppler = 1;
   float heard_gain = 1, heard_distance = 0;  ///< Of its last arrival.
@@ -72,10 +78,7 @@ struct VoiceState {
   std::optional<double> start_time{};  ///< From its first update.
   double skipped = 0;                  ///< Frames by which seeking has put its sound's time ahead.
   std::uint32_t seeks = 0;
-  float fade_in = 0;         ///< Seconds, until the fade is under way.
   bool is_restored = false;  ///< It goes on from where it was being heard.
-  bool awaiting = false;     ///< Its start waits for another voice, and may yet move.
-  std::optional<double> release_time{};
   Ending stopped_by = Ending::stopped;
   std::shared_ptr<const SoundDefinition> sound{};                     ///< As played.
   const std::shared_ptr<const SoundDefinition>* counts_as = nullptr;  ///< Whose limits apply, if not that one's.
@@ -86,8 +89,6 @@ struct VoiceState {
   std::optional<Interval> repeat{};
   double repeat_offset = 0;  ///< Seconds into the sound at which each of those repeats starts.
 
-  // A voice that a trigger starts follows its owner, which lasts until the last of them has ended.
-  VoiceState* owner = nullptr;
   std::size_t trigger = 0;  ///< Of its owner's.
   Vec3 scattered_by{};
   int owned = 0;
@@ -97,7 +98,6 @@ struct VoiceState {
   std::pmr::vector<Score> scores;
   std::pmr::vector<float> draws;  ///< Each variation picked and each random number, so that it can be restored.
   ParameterTable parameters;
-  bool has_curves = false, follows_speed = false, follows_indoors = false;
   float distance = 0, speed = 0;  ///< The parameters that the engine sets.
   std::optional<float> indoors{};
   std::optional<Motion> motion{};
