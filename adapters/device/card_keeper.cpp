@@ -112,7 +112,7 @@ void CardKeeper::deepen_after_dropouts() {
   constexpr int too_many = 3, checks_to_forgive = 10 * checks_a_second;
   if (card_->dropouts() - dropouts_forgiven_ >= too_many)
     latency_ = std::max(latency_, std::min(longest_grown_latency, 2 * playing().latency));
-  if (checks_ == checks_to_forgive) {
+  if (checks_ >= checks_to_forgive) {
     checks_ = 0;
     dropouts_forgiven_ = card_->dropouts();
   }

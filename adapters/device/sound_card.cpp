@@ -6,6 +6,7 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <cstdlib>
 #include <future>
 #include <map>
 #include <mutex>
@@ -23,6 +24,12 @@ namespace knell {
 namespace {
 
 using Seconds = std::chrono::duration<double>;
+
+#ifdef __linux__
+// With no sound server, cubeb tries sndio before ALSA, and has no way to leave it out. sndio would seize the first card
+// whatever ALSA's default is, or print an error at every try. This runs at load, while no thread reads the variables.
+[[maybe_unused]] const int sndio_is_off_unless_chosen = setenv("AUDIODEVICE", "none", 0);
+#endif
 
 struct Output {
   std::string name, id;
@@ -232,9 +239,12 @@ double SoundCard::seconds_taken() const { return static_cast<double>(link_->fram
 int SoundCard::dropouts() const { return link_->dropouts; }
 
 Result<std::vector<std::string>> output_devices() {
+  std::packaged_task list{[] { return SoundSystem{}.outputs(); }};
+  auto listed = list.get_future();
+  std::thread{std::move(list)}.detach();
+  if (listed.wait_for(Seconds{3}) == std::future_status::timeout) return Error{"the sound server does not answer"};
   std::vector<std::string> names;
-  for (Output& output : std::async(std::launch::async, [] { return SoundSystem{}.outputs(); }).get())
-    names.push_back(std::move(output.name));
+  for (Output& output : listed.get()) names.push_back(std::move(output.name));
   if (names.empty()) return Error{no_output};
   return names;
 }

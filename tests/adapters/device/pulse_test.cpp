@@ -248,6 +248,15 @@ TEST_F(Pulse, PlaysOutWhatIsQueuedWhenItCloses) {
   EXPECT_LT(*last, 0.01) << "the end of the fade was cut off";
 }
 
+TEST_F(Pulse, WithNoServerItLooksQuietlyAndTakesAlsasDefault) {
+  testing::internal::CaptureStderr();
+  EXPECT_FALSE(output_devices());
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  folder.write("alsa.conf", "pcm.!default { type null }");
+  const ScopedVariable card{"ALSA_CONFIG_PATH", (folder / "alsa.conf").c_str()};
+  EXPECT_TRUE(output_devices());
+}
+
 TEST_F(Pulse, TakesUpAServerThatStartsLater) {
   EXPECT_FALSE(output_devices());
   const Device device{engine, {.buffer = roomy_buffer}};
@@ -350,6 +359,7 @@ TEST_F(Pulse, AServerThatAlreadyHangsDoesNotHoldTheGameUp) {
   server->send(SIGSTOP);
   const Device device{engine, {.buffer = roomy_buffer}};
   EXPECT_EQ(lines_with("does not answer"), 1);
+  EXPECT_EQ(output_devices().error().message, "the sound server does not answer");
   play_tone();
   run_for(0.1);
   server->send(SIGCONT);
