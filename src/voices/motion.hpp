@@ -80,8 +80,12 @@ class Motion {
                             alike(move * interval_, move_ * waited_);
       if (waited_ > longest_interval || !(expected || repeated)) return;
       moves_ = moves_twice_ = {};
-      intervals_ = intervals_twice_ = lateness_ = 0;
+      intervals_ = intervals_twice_ = lateness_ = steady_for_ = 0;
       usual_interval_ = waited_;
+    } else if (jitter_ < frame / 2 && has_slipped(move)) {
+      // Until the smoothing has grown, the slip would be heard as a change of speed.
+      move = move_ * (waited_ / interval_);
+      jitter_ = frame;
     } else {
       measure_jitter(move);
     }
@@ -97,6 +101,12 @@ class Motion {
     velocity_ = moves_twice_ / intervals_twice_;
   }
 
+  /// Whether a steady speed has exactly doubled or halved, as when a clock close to the updates' gains or loses a step.
+  bool has_slipped(Vec3 move) const {
+    const float steps = waited_ < 1.5F * interval_ ? 2 : 1;
+    return steady_for_ > 0.25F && squared(move - move_ * steps) < 0.01F * squared(move_);
+  }
+
   /// Uneven timing makes the speed go up and down, where a real change goes one way.
   void measure_jitter(Vec3 move) {
     const float speed = length(move) * interval_, before = length(move_) * waited_;  // Both times both intervals.
@@ -104,6 +114,7 @@ class Motion {
     jitter_ *= 1 - std::min(0.5F * waited_, 1.0F);
     if (lateness * lateness_ < 0) jitter_ = std::max(jitter_, std::min(std::abs(lateness), std::abs(lateness_)));
     lateness_ = lateness;
+    steady_for_ = std::abs(lateness) < 0.1F * waited_ ? steady_for_ + waited_ : 0;
   }
 
   Vec3 position_, velocity_;
@@ -112,6 +123,7 @@ class Motion {
   Vec3 move_;  // The last one, which took `interval_`.
   float interval_ = 0, usual_interval_ = 0;
   float lateness_ = 0, jitter_ = 0;  // Seconds by which the last move's timing seemed out, and by which they may be.
+  float steady_for_ = 0;             // Seconds.
   Vec3 moves_, moves_twice_;         // Leaky sums, and leaky sums of those.
   float intervals_ = 0, intervals_twice_ = 0;
 };

@@ -159,6 +159,8 @@ TEST(Doppler, IsSteadyWhenPositionsComeOnAnotherClock) {
                                            {144, 50, 0},
                                            {60, 64, 0},
                                            {60, 58, 0},
+                                           {59.5, 60, 0},
+                                           {60.5, 60, 0},
                                            {60, 20, 0.02},
                                            {60, 10, 0.03},
                                            {0, 1e5, 0},
