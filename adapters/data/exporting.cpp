@@ -38,8 +38,15 @@ Status FilesRead::batch_may_replace(const std::filesystem::path& file) const {
 }
 
 Status FilesRead::may_record() const {
-  const char* const file = std::getenv("KNELL_RECORD");
-  return file != nullptr ? may_replace(path_from_utf8(file)) : Status{};
+  const char* const set = std::getenv("KNELL_RECORD");
+  if (set == nullptr) return {};
+  // The device leaves out blanks at the end, and writes in place, so through any other name of the file too.
+  const std::string_view name = set;
+  const std::filesystem::path target = path_from_utf8(name.substr(0, name.find_last_not_of(" \t\r\n") + 1));
+  std::error_code missing;
+  for (const std::filesystem::path& file : files_)
+    if (equivalent(file, target, missing)) return may_replace(file);
+  return {};
 }
 
 Status export_wav(const Sound& sound, const std::filesystem::path& file, const ExportProgress& progress,

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "inputs.hpp"
+#include "knell/mix_file.hpp"
 #include "knell/sound_file.hpp"
 #include "knell/text.hpp"
 #include "render.hpp"
@@ -155,6 +156,8 @@ Outcome render_sounds(const Arguments& arguments) {
     return render_to_folder(arguments);
   const FilesRead read;
   note_sources_of(arguments.input);
+  const Result<fs::path> mix = nearest_mix_file(path_from_utf8(arguments.input).parent_path());
+  if (mix && !mix->empty()) FilesRead::note(*mix);
   if (const Status spared = read.may_replace(output); !spared) return spared;
   Progress progress{"rendering"};
   return write_own_samples(arguments.input, output, arguments.float_samples, &progress);

@@ -107,7 +107,11 @@ TEST_F(Cli, NoCommandReplacesAFileThatItsInputReads) {
   expect_refusal({"render", "a.scene.json", "-o", "a.wav", "--report", "coin.sound.json"}, 1, "made from");
   expect_refusal({"probe", "a.scene.json", "--map", "floor.obj"}, 1, "made from");
   expect_refusal({"zzfx", "wrap.sound.json", "-o", "coin.sound.json"}, 1, "made from");
-  expect_refusal({"play", "theme.sound.json"}, 1, "made from", "KNELL_RECORD=theme.wav");
+  std::filesystem::create_hard_link(folder / "theme.wav", folder / "twin.wav");
+  for (const char* variable : {"KNELL_RECORD=theme.wav", "KNELL_RECORD=twin.wav"})
+    expect_refusal({"play", "theme.sound.json"}, 1, "made from", variable);
+  folder.write("game.mix.json", R"({"format": 1})");
+  expect_refusal({"render", "coin.sound.json", "-o", "game.mix.json"}, 1, "made from");
 }
 
 TEST_F(Cli, ABatchReplacesOnlyItsOwnUneditedExportsAndNamesTheRest) {
