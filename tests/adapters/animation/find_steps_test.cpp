@@ -135,20 +135,21 @@ TEST(FindSteps, ARealWalkUpOrDownARampKeepsItsSteps) {
 struct ReferenceClip {
   const char *file, *clip;
   std::vector<double> left, right;
+  double most_error = 0.015;  // Seconds.
   std::size_t extra = 0;
 };
 
 TEST(FindSteps, MatchesTheReferenceTimesOfRealClips) {
   KNELL_SKIP_WITHOUT_CORPUS();
-  for (const ReferenceClip& reference :
-       std::vector<ReferenceClip>{{"cmu_02_01_walk.bvh", "", {1.217, 2.317}, {0.658, 1.767, 2.833}},
-                                  {"cmu_131_01_walk.bvh", "", {4.708, 5.9}, {1.917, 2.95, 4.167, 5.325, 6.592}, 1},
-                                  {"cesium_man.gltf", "", {0.825}, {1.842}},
-                                  {"mannequiny.glb", "run", {0.158}, {0.442, 0.608}},
-                                  {"mannequiny.glb", "idle_root.001", {}, {}},
-                                  {"godot_robot.glb", "walk", {0.633}, {0.092}},
-                                  {"godot_robot.glb", "RUN", {0.392}, {0.825}},
-                                  {"godot_robot.glb", "idle", {}, {}}}) {
+  for (const ReferenceClip& reference : std::vector<ReferenceClip>{
+           {"cmu_02_01_walk.bvh", "", {1.217, 2.317}, {0.658, 1.767, 2.833}, 0.09},
+           {"cmu_131_01_walk.bvh", "", {4.708, 5.9}, {1.917, 2.95, 4.167, 5.325, 6.592}, 0.12, 1},
+           {"cesium_man.gltf", "", {0.825}, {1.842}, 0.06},
+           {"mannequiny.glb", "run", {0.158}, {0.442, 0.608}},
+           {"mannequiny.glb", "idle_root.001", {}, {}},
+           {"godot_robot.glb", "walk", {0.633}, {0.092}},
+           {"godot_robot.glb", "RUN", {0.392}, {0.825}},
+           {"godot_robot.glb", "idle", {}, {}}}) {
     SCOPED_TRACE(std::string(reference.file) + ' ' + reference.clip);
     const Result<ClipSteps> found = find_steps(corpus_path("corpus/anim") / reference.file, {.clip = reference.clip});
     ASSERT_TRUE(found) << found.error().message;
@@ -156,7 +157,7 @@ TEST(FindSteps, MatchesTheReferenceTimesOfRealClips) {
     for (const bool left : {true, false}) {
       for (const double time : left ? reference.left : reference.right) {
         const auto matches = [&](const ClipStep& step) {
-          return step.left == left && std::abs(step.time - time) < 0.13;
+          return step.left == left && std::abs(step.time - time) < reference.most_error;
         };
         EXPECT_TRUE(std::ranges::any_of(found->steps, matches)) << time;
       }

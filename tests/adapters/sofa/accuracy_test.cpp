@@ -63,8 +63,8 @@ TEST(EarAccuracy, BuiltInEarsMatchTheKemarMeasurements) {
   for (const int rate : {44100, 48000, 96000}) {
     Engine engine{{.rate = rate, .mode = OutputMode::hrtf, .air = false}};
     const EarErrors errors = errors_against(engine, KNELL_KEMAR_FILE);
-    EXPECT_LT(errors.decibels, 1) << rate;
-    EXPECT_LT(errors.microseconds, 20) << rate;
+    EXPECT_LT(errors.decibels, 0.65) << rate;
+    EXPECT_LT(errors.microseconds, 2) << rate;
   }
 }
 
@@ -82,8 +82,8 @@ TEST_P(CorpusEars, MatchTheirFileAtTheSameLoudness) {
   test::render_ears(engine, 0.2);
   EXPECT_NEAR(test::loudness_db(engine), built_in_db, 0.5);
   const EarErrors errors = errors_against(engine, path);
-  EXPECT_LT(errors.decibels, 1.5);
-  EXPECT_LT(errors.microseconds, 30);
+  EXPECT_LT(errors.decibels, 0.9);
+  EXPECT_LT(errors.microseconds, 2);
 }
 
 }  // namespace

@@ -98,7 +98,7 @@ TEST(ScriptedPlayer, FindsTheDoorOfAnUnseenRoomByPingsAndDescriptionsAlone) {
   for (std::uint64_t seed = 1; seed <= 20; ++seed) {
     UnseenRoom room{seed};
     int turns = 0;
-    for (; turns < 12 && !room.is_outside(); ++turns) take_a_turn_by_ear(room);
+    for (; turns < 5 && !room.is_outside(); ++turns) take_a_turn_by_ear(room);
     EXPECT_TRUE(room.is_outside()) << "room " << seed;
     RecordProperty("turns_in_room_" + std::to_string(seed), turns);
   }
@@ -116,7 +116,7 @@ TEST(ScriptedPlayer, TurnsToFaceAHiddenSoundsDoorwayByMarksAlone) {
       room.turn(std::clamp(marks[0].bearing, -30.0F, 30.0F));
     }
     const float half_width = std::atan(0.6F / distance(room.door, room.position)) * 180 / std::numbers::pi_v<float>;
-    EXPECT_LT(room.degrees_off_the_door(), half_width) << "room " << seed;
+    EXPECT_LT(room.degrees_off_the_door(), std::min(half_width, 11.0F)) << "room " << seed;
     RecordProperty("degrees_off_in_room_" + std::to_string(seed), std::to_string(room.degrees_off_the_door()));
   }
 }

@@ -81,7 +81,7 @@ TEST_P(BothEars, CircleWithoutZipperNoise) {
     const EarSignals ears = test::spatialize(*prepared(), test::sine(hz, 1.2), circle);
     const double spill = spill_db(ears.left, hz);
     std::cout << "Spill from " << hz << " Hz: " << spill << " dB\n";
-    EXPECT_LT(spill, -55);
+    EXPECT_LT(spill, hz < 1000 ? -75 : GetParam() == OutputMode::hrtf ? -60 : -65);
   }
 }
 

@@ -22,7 +22,7 @@ TEST(MeasuredEars, AverageOverDirectionsIsFlat) {
   }
   const auto [low, high] = std::minmax_element(&power[200 * 2048 / 48000], &power[12000 * 2048 / 48000]);
   std::cout << "Peak to peak: " << 10 * std::log10(*high / *low) << " dB\n";
-  EXPECT_LT(10 * std::log10(*high / *low), 4);
+  EXPECT_LT(10 * std::log10(*high / *low), 1.8);
 }
 
 TEST(MeasuredEars, TellFrontFromBackAndAbove) {

@@ -15,7 +15,7 @@
 namespace knell::test {
 namespace {
 
-constexpr double zzfx_tolerance = 1e-5;
+constexpr double zzfx_tolerance = 1e-5, chromium_tolerance = 5e-7;
 
 /// The rows of a table whose second column is a list of parameters.
 std::vector<std::vector<std::string>> parameter_rows(const std::filesystem::path& file) {
@@ -107,14 +107,14 @@ TEST_P(ZzfxOnEachInstructionSet, MatchesChromiumOnEveryPublicLine) {
   for (const auto& row : rows) {
     const Signal made = synthesized(read_zzfx_line(row[1])->params);
     ASSERT_EQ(made.size(), std::stoul(row[2])) << row[1];
-    EXPECT_NEAR(rms(made), std::stod(row[3]), zzfx_tolerance) << row[1];
+    EXPECT_NEAR(rms(made), std::stod(row[3]), chromium_tolerance) << row[1];
     std::istringstream figures{row[4]};
     for (std::size_t k = 0; k < 16; ++k) {
       double figure = 0;
       ASSERT_TRUE(figures >> figure);
       worst = std::max(worst, std::abs(made[(2 * k + 1) * made.size() / 32] - figure));
     }
-    ASSERT_LE(worst, zzfx_tolerance) << row[1];
+    ASSERT_LE(worst, chromium_tolerance) << row[1];
   }
   RecordProperty("worst_error_in_billionths", static_cast<int>(worst * 1e9));
 }
