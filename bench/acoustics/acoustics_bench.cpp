@@ -77,6 +77,25 @@ void measure_house(std::uint64_t seed, int sounds, std::size_t triangles, Costs&
   }
 }
 
+/// A noise and 50 guards, in a house never seen before and in one that is known.
+void print_hearers() {
+  std::vector<double> first, later;
+  for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+    const House house{seed};
+    knell::Random random{seed};
+    AcousticRig rig{house.geometry(), {}};
+    std::vector<knell::Hearer> guards(50);
+    for (knell::Hearer& guard : guards) guard.position = house.random_point(random);
+    std::vector<knell::NoiseHeard> heard(guards.size());
+    for (int i = 0; i < 20; ++i) {
+      const knell::Noise noise{house.random_point(random)};
+      (i == 0 ? first : later).push_back(cpu_seconds([&] { rig.face().heard_by(noise, guards, heard); }));
+    }
+  }
+  std::printf("\nA noise and 50 hearers: %.0f µs, and %.1f ms the first time.\n", knell::bench::median(later) * 1e6,
+              knell::bench::median(first) * 1e3);
+}
+
 void print_row(int sounds, std::size_t triangles) {
   using knell::bench::median, knell::bench::percentile;
   Costs costs;
@@ -96,4 +115,5 @@ int main(int argc, char** argv) {
   for (const auto& [sounds, triangles] : {std::pair{0, 0}, {32, 0}, {256, 0}, {1024, 0}, {4096, 0}, {256, 1'000'000}}) {
     if (argc < 2 || std::atoi(argv[1]) == sounds) print_row(sounds, static_cast<std::size_t>(triangles));
   }
+  print_hearers();
 }

@@ -15,6 +15,7 @@ class Audio {
   void celebrate();
   /// Once a frame, after the physics.
   void update(double seconds);
+  const knell::Acoustics& acoustics() { return engine_.acoustics(); }
   /// The captions, and a mark for each sound.
   knell::DrawList overlay(float width, float height) const { return access_.draw(width, height); }
 

@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "audio.hpp"
+#include "guard.hpp"
 #include "screen.hpp"
 #include "yard.hpp"
 
@@ -33,14 +34,20 @@ class Game {
       won_ = true;
       audio_.celebrate();
     }
+    guard_.advance(seconds);
     audio_.update(seconds);
-    screen_.show(yard_, won_ ? "You did it! R starts again." : "Click to drop a crate. Stack them up to the line.",
+    screen_.show(yard_, guard_.ears(),
+                 won_ ? "You did it! R starts again." : "Click to drop a crate. Stack them up to the line.",
                  audio_.overlay(Screen::width, Screen::height));
   }
 
  private:
   void drop(const btVector3& place) {
-    if (const btRigidBody* crate = yard_.drop(place)) audio_.add_crate(*crate);
+    const btRigidBody* crate = yard_.drop(place);
+    if (crate == nullptr) return;
+    audio_.add_crate(*crate);
+    const btVector3& middle = crate->getCenterOfMassPosition();
+    guard_.hear({{middle.x(), middle.y(), middle.z()}, knell::BulletAudio::id_of(*crate)});
   }
 
   void restart() {
@@ -52,6 +59,7 @@ class Game {
   Screen& screen_;
   Yard yard_;
   Audio audio_{yard_.world()};
+  Guard guard_{audio_.acoustics()};
   bool won_ = false;
 };
 

@@ -38,14 +38,27 @@ btVector3 Screen::to_yard(int x, int y) {
   return btVector3(static_cast<float>(x) - middle, ground_level - static_cast<float>(y), 0) / pixels_per_metre;
 }
 
-void Screen::show(const Yard& yard, const std::string& message, const knell::DrawList& overlay) {
+void Screen::show(const Yard& yard, knell::Vec3 guard, const std::string& message, const knell::DrawList& overlay) {
   SDL_SetRenderDrawColor(renderer_, 28, 36, 52, 255);
   SDL_RenderClear(renderer_);
+  draw_wall_and(guard);
   draw_yard(yard);
   draw(knell::DrawText{message, {middle, 24}, 16, {}, {0, 0, 0, 0}});
   for (const knell::DrawShape& shape : overlay.shapes) draw(shape);
   for (const knell::DrawText& text : overlay.texts) draw(text);
   SDL_RenderPresent(renderer_);
+}
+
+/// The guard shows dimly through the wall while he is behind it.
+void Screen::draw_wall_and(knell::Vec3 guard) {
+  const knell::ScreenPoint door = to_screen({Yard::door_left, Yard::wall_height, 0}),
+                           head = to_screen({guard.x, guard.y, 0});
+  const knell::Colour wall{48, 56, 72};
+  fill(rectangle(0, door.y, door.x, ground_level), wall);
+  fill(rectangle(to_screen({Yard::door_right, 0, 0}).x, door.y, width, ground_level), wall);
+  const knell::Colour coat = guard.z < Yard::wall_z ? knell::Colour{64, 76, 104} : knell::Colour{96, 150, 230};
+  fill(rectangle(head.x - 12, head.y - 14, head.x + 12, head.y + 12), coat);
+  fill(rectangle(head.x - 22, head.y + 16, head.x + 22, ground_level), coat);
 }
 
 void Screen::draw_yard(const Yard& yard) {

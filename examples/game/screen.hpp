@@ -19,9 +19,10 @@ class Screen {
 
   bool is_open() const { return renderer_ != nullptr; }
   static btVector3 to_yard(int x, int y);
-  void show(const Yard& yard, const std::string& message, const knell::DrawList& overlay);
+  void show(const Yard& yard, knell::Vec3 guard, const std::string& message, const knell::DrawList& overlay);
 
  private:
+  void draw_wall_and(knell::Vec3 guard);
   void draw_yard(const Yard& yard);
   void draw(const knell::DrawShape& shape);
   void draw(const knell::DrawText& text);

@@ -4,12 +4,15 @@
 
 Yard::Yard() {
   ground_.translate({0, -1, 0});
-  world_.addRigidBody(&ground_);
+  left_wall_.translate({door_left - 15, wall_height / 2, wall_z});
+  right_wall_.translate({door_right + 15, wall_height / 2, wall_z});
+  roof_.translate({3, wall_height + 0.15F, wall_z - 2.85F});
+  for (btRigidBody* fixed : {&ground_, &left_wall_, &right_wall_, &roof_}) world_.addRigidBody(fixed);
 }
 
 Yard::~Yard() {
   clear();
-  world_.removeRigidBody(&ground_);
+  for (btRigidBody* fixed : {&ground_, &left_wall_, &right_wall_, &roof_}) world_.removeRigidBody(fixed);
 }
 
 const btRigidBody* Yard::drop(btVector3 place) {

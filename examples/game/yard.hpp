@@ -4,11 +4,12 @@
 
 #include <deque>
 
-/// The ground and the crates on it, in metres. Plain Bullet: it knows nothing of sound.
+/// The ground, the crates on it and the wall behind them, in metres. Plain Bullet: it knows nothing of sound.
 class Yard {
  public:
   static constexpr float crate_size = 0.6F;
   static constexpr float goal_height = 2.3F;
+  static constexpr float wall_z = -2, wall_height = 4, door_left = 2.4F, door_right = 3.6F;
 
   Yard();
   ~Yard();
@@ -33,6 +34,10 @@ class Yard {
   btDiscreteDynamicsWorld world_{&dispatcher_, &broadphase_, &solver_, &configuration_};
   btBoxShape ground_shape_{btVector3(50, 1, 50)};
   btBoxShape crate_shape_{btVector3(1, 1, 1) * (crate_size / 2)};
+  btBoxShape wall_shape_{btVector3(15, wall_height / 2, 0.15F)};
   btRigidBody ground_{0, nullptr, &ground_shape_};
+  btRigidBody left_wall_{0, nullptr, &wall_shape_}, right_wall_{0, nullptr, &wall_shape_};
+  btBoxShape roof_shape_{btVector3(31, 0.15F, 3)};
+  btRigidBody roof_{0, nullptr, &roof_shape_};
   std::deque<btRigidBody> crates_;
 };

@@ -55,6 +55,7 @@ void AcousticModel::Parts::copy_from_tracer(std::size_t listener) {
   own.frame = field.level().rays.frame();
   own.room = field.room();
   own.layout = field.layout();
+  for (const acoustics::Doorway& hatch : field.hatches()) own.layout.doorways.push_back(hatch);
   own.reverberation = field.own_reverberation();
   own.enclosure = field.view().enclosure;
   own.has_jumped = ears.has_jumped;

@@ -352,10 +352,11 @@ Bands Diffraction::mirror_gain(const Taut& taut, float excess, std::span<const M
     if (added > first_arrival_window) return Image{};
     const Vec3 over = lerp(listener, target, std::min(reach / (distance(listener, target) + 1e-6F), 1.0F));
     const Vec3 spot = over - mirror.normal * mirror.height_of(over);
-    // Rays meet a surface more sparsely further off. A small one, such as a rock's facet, is no mirror.
+    // Rays meet a surface more sparsely further off. A post's side or a rock's facet is no mirror.
     const float missed_by = distance(spot, mirror.seen.nearest_to(spot)) / (0.3F + 0.3F * reach);
-    return Image{&mirror, added,
-                 share * (1 - smoothstep(missed_by)) * smoothstep(distance(mirror.seen.min, mirror.seen.max) / 1.5F)};
+    return Image{
+        &mirror, added,
+        share * (1 - smoothstep(missed_by)) * smoothstep(length(flattened(mirror.seen.max - mirror.seen.min)) - 0.35F)};
   };
   const float just_hidden = 1 / (1 + (taut.length - distance(listener, source)) / 0.12F);
   FixedList<Image, 8> images;

@@ -74,6 +74,35 @@ void ListenerField::link_to_graph(bool afresh) {
   must_link_ = false;
   linked_at_ = now_;
   linked_revision_ = level_->graph.revision();
+  if (now_ >= listed_at_ + probe_period || afresh) list_hatches();
+}
+
+void ListenerField::list_hatches() {
+  constexpr float furthest = 25, least_size = 0.35F;  // Metres.
+  RayCaster& caster = rays();
+  Doorways found;
+  FixedList<Vec3, 24> tried;
+  for (const Edge& edge : level_->edges.all()) {
+    for (const Gap& gap : edge.gaps) {
+      const float height = gap.high - gap.low;
+      if (!gap.is_opening || std::min(gap.width, height) < least_size) continue;
+      const Vec3 middle = edge.at((gap.low + gap.high) / 2) + gap.across * (gap.width / 2);
+      const float rise = std::abs(edge.along.y) * height + std::abs(gap.across.y) * gap.width;
+      const auto is_same = [&](Vec3 other) { return distance_squared(other, middle) < squared(0.5F); };
+      const bool is_at_ear_height = std::abs(middle.y - position_.y) < rise / 2;
+      if (is_at_ear_height || distance_squared(middle, position_) > squared(furthest) ||
+          std::ranges::any_of(tried, is_same))
+        continue;
+      const Vec3 normal = facing(cross(edge.along, gap.across), middle - position_);
+      const float width = std::abs(edge.along.y) > 0.7F   ? gap.width
+                          : std::abs(gap.across.y) > 0.7F ? height
+                                                          : std::max(gap.width, height);
+      if (tried.push_back(middle) && caster.sees(position_, middle)) found.push_back({middle, normal, width});
+    }
+  }
+  if (caster.refused()) return;
+  hatches_ = found;
+  listed_at_ = now_;
 }
 
 void ListenerField::look(float seconds, bool in_haste, int rays_to_leave) {

@@ -60,6 +60,8 @@ class ListenerField {
   /// Of a sound beside the listener.
   const Reverberation& own_reverberation() const { return own_; }
   const RoomFigures& room() const { return meter_.figures(); }
+  /// Openings in sight that the level ring of rays does not meet, such as hatches and high windows.
+  const Doorways& hatches() const { return hatches_; }
   const Layout& layout() const { return surroundings_.layout(); }
 
  private:
@@ -78,13 +80,14 @@ class ListenerField {
   };
 
   void link_to_graph(bool afresh);
+  void list_hatches();
   Reverberation reverberation_of(const Flux& flux, float first_arrival, const Liveness& there,
                                  float in_same_room) const;
 
   Level* level_;
   Vec3 position_{}, viewed_from_{}, probed_from_{};
   BodyId body_ = 0;
-  double now_ = 0, linked_at_ = 0;
+  double now_ = 0, linked_at_ = 0, listed_at_ = 0;
   float views_owed_ = 0;
   std::uint32_t roster_ = 0, linked_revision_ = 0, digested_ = 0, views_ = 0, solution_ = 1;
   bool is_linked_ = false, must_link_ = false, is_solved_ = false, physical_ = false;
@@ -95,6 +98,7 @@ class ListenerField {
   Placing placing_;
   DecayMeter meter_;
   Surroundings surroundings_;
+  Doorways hatches_;
   Pace room_pace_, surroundings_pace_;
 
   Exchange::Field lit_{}, field_{};

@@ -36,6 +36,8 @@ constexpr float least_between_visits = 0.06F;  // Seconds.
 /// Seconds between solutions for the reverberation, each of which may take as long as so many rays.
 constexpr double solving_period = 0.06, reflecting_period = 0.12;
 constexpr int solving = 250, solving_at_once = 100'000;
+/// Metres a second from which a listener's reverberation is solved for as it is while settling.
+constexpr float fast_speed = 10;
 constexpr float polls_a_second = 4000;
 
 }  // namespace schedule
@@ -429,12 +431,14 @@ void Tracer::work() {
   const float seconds = std::min(static_cast<float>(context_.now - std::exchange(worked_at_, context_.now)), 0.25F);
   const int budget = std::min(context_.settings.ray_budget, RayCaster::unlimited / schedule::settling_budgets);
   const int allowance = (is_settling() ? schedule::settling_budgets : 1) * budget / static_cast<int>(levels_.size());
-  const bool is_due = context_.now >= solved_at_ + schedule::solving_period / (is_settling() ? 2 : 1);
+  const auto is_fast = [&](const auto& ears) { return length(ears->last_step) > schedule::fast_speed * seconds; };
+  const bool is_hurried = is_settling() || std::ranges::any_of(listening(), is_fast);
+  const bool is_due = context_.now >= solved_at_ + schedule::solving_period / (is_hurried ? 2 : 1);
   if (is_due) review_sounds();
   for (const auto& level : levels_) level->rays.allow(0);
   for (const auto& level : levels_) spend(*level, allowance, seconds);
   if (is_due) {
-    solve(schedule::solving * (is_settling() || context_.settings.settle_at_once ? 4 : 1));
+    solve(schedule::solving * (is_hurried || context_.settings.settle_at_once ? 4 : 1));
     share_out_reverbs();
   }
   for (const auto& level : levels_) level->rays.allow(RayCaster::unlimited);

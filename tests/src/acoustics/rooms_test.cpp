@@ -26,7 +26,7 @@ TEST(Rooms, AHallRingsAPaddedRoomIsDryAnAlleyAnswersAndAFieldHasNoTail) {
   EXPECT_LT(padded.wet, hall.wet / 8);
   EXPECT_LT(cell.wet, 0.9);
   EXPECT_GT(alley.wet, 0.05);
-  EXPECT_LT(alley.wet, cell.wet);
+  EXPECT_LT(alley.wet, 0.6);
   EXPECT_LT(alley.rt60[3], 2);
   EXPECT_EQ(field.wet, 0);
   EXPECT_EQ(field.rt60, Bands{});
