@@ -12,7 +12,8 @@
 
 namespace knell {
 
-/// The engine's side of acoustics, in knell's own space. It allocates when it is made and given geometry or materials.
+/// The engine's side of acoustics, in knell's own space. It allocates when it is made, when it is given geometry or
+/// materials, and when a listener joins or comes to ride something that the others do not.
 class AcousticModel {
  public:
   /// `space` is the game's, which the geometry and the public face use.
@@ -30,7 +31,7 @@ class AcousticModel {
 
   /// There is no geometry and no wall query, so only muffling that is set by hand changes a sound.
   bool is_open_field() const;
-  /// While no frame waits on an update, it settles at once whatever the settings say.
+  /// While rendering offline, it settles at once whatever the settings say.
   void set_unhurried(bool on);
 
   /// Writes one arrival for each source, in the same order. Every number must be finite.

@@ -116,7 +116,9 @@ void Hearers::spread_from(Vec3 origin) {
   }
   level.digest(100);
   known.field.fill(0);
-  for (int sweep = 0; sweep < 200 && level.exchange.sweep(known.lit, known.field) > 0.02F;) ++sweep;
+  for (int sweep = 0; sweep < 200; ++sweep) {
+    if (level.exchange.sweep(known.lit, known.field) < 0.02F) break;
+  }
 }
 
 NoiseHeard Hearers::answer(Vec3 origin, const Hearer& hearer, const Liveness& at_origin) {
@@ -150,13 +152,10 @@ NoiseHeard Hearers::answer(Vec3 origin, const Hearer& hearer, const Liveness& at
 
   const bool comes_round =
       seen.has_way && (seen.finding.round > 0.5F || reflected > through_walls + seen.walls / squared(straight + 1));
-  const bool is_hidden = seen.finding.is_walled;
-  NoiseHeard heard{
-      .gain_db = db_from_gain(std::sqrt(first * air + late)),
-      .direction = level.rays.direction_to_game(normalized((comes_round ? seen.last_bend : origin) - place)),
-      .distance = comes_round ? std::max(seen.length, straight) : straight,
-      .muffled = is_hidden && !comes_round};
-  return heard;
+  return {.gain_db = db_from_gain(std::sqrt(first * air + late)),
+          .direction = level.rays.direction_to_game(normalized((comes_round ? seen.last_bend : origin) - place)),
+          .distance = comes_round ? std::max(seen.length, straight) : straight,
+          .muffled = seen.finding.is_walled && !comes_round};
 }
 
 void Hearers::heard_by(const Noise& noise, std::span<const Hearer> hearers, std::span<NoiseHeard> answers) {

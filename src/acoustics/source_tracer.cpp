@@ -104,7 +104,7 @@ void SourceTracer::weigh(TracedSound& sound) {
       air.spread > 0 && !sound.is_hidden() ? normalized(air.bend - listener) - normalized(source - listener) : Vec3{};
 
   ++sound.visits;
-  sound.visits_owed -= sound.visits_owed > 0 ? 1 : 0;
+  if (sound.visits_owed > 0) --sound.visits_owed;
   sound.visited_at = context_.now;
   sound.visited_from = listener;
   sound.visited_to = sound.position;

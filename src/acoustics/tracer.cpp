@@ -17,8 +17,8 @@ constexpr float jump_distance = 2;  // Metres.
 constexpr int settling_updates = 60, settling_budgets = 2;
 constexpr float settling_haste = 8;
 /// Rays for learning in the update that starts to settle, and in one that has new sounds in places hardly known.
-constexpr int first_learning = 2500, first_learning_at_once = 300'000;
-constexpr int newcomers_learning = 4000, newcomers_learning_at_once = 60'000;
+constexpr int first_learning = 1000, first_learning_at_once = 300'000;
+constexpr int newcomers_learning = 3000, newcomers_learning_at_once = 60'000;
 /// After a jump, the quietest of the sounds that were playing wait for the budget once their walls have taken this
 /// many.
 constexpr int first_walls = 2048;
@@ -293,7 +293,7 @@ void Tracer::make_first_checks() {
     level->rays.allow(at_once ? RayCaster::unlimited : std::max(context_.settings.ray_budget, 1024));
   const bool has_just_learnt = updates_to_settle_ == schedule::settling_updates;
   const int may_learn =
-      at_once ? schedule::newcomers_learning_at_once : schedule::newcomers_learning / (has_just_learnt ? 4 : 1);
+      at_once ? schedule::newcomers_learning_at_once : schedule::newcomers_learning / (has_just_learnt ? 3 : 1);
   int rays_to_learn = may_learn;
   const std::span first =
       std::span{newcomers_}.first(std::min<std::size_t>(newcomers_.size(), at_once ? 512 : schedule::foreground_count));

@@ -25,7 +25,7 @@ TEST(Settling, NoUpdateOfALiveGameTakesMoreThanAFewBudgets) {
     if (update == 90) rig.listener.position = house.point_in(8, random, 1.7F);
     if (update == 180) rig.model.set_geometry(house.geometry());
     const int since = update % 90;
-    ASSERT_LE(rays_of_an_update(rig), since == 0 ? 11 * 1024U : since <= 60 ? 2 * 1024U : 1024U) << update;
+    ASSERT_LE(rays_of_an_update(rig), since == 0 ? 10 * 1024U : since <= 60 ? 2 * 1024U : 1024U) << update;
   }
 }
 

@@ -23,9 +23,9 @@ void expect_true_decay(const std::vector<ReferenceRoom>& rooms, float seconds) {
   }
   std::printf("after %.2f s: median %.1f %%; at 1 kHz, worst even room %.1f %%, median uneven room %.1f %%\n", seconds,
               100 * upper_median(all), 100 * std::ranges::max(even), 100 * upper_median(uneven));
-  EXPECT_LE(upper_median(all), 0.03);
-  EXPECT_LE(std::ranges::max(even), 0.1);
-  EXPECT_LE(upper_median(uneven), 0.25);
+  EXPECT_LE(upper_median(all), 0.013);
+  EXPECT_LE(std::ranges::max(even), 0.07);
+  EXPECT_LE(upper_median(uneven), 0.13);
 }
 
 TEST(Decay, MatchesTheReferenceRooms) {

@@ -29,7 +29,7 @@ void expect_true_tails(const std::vector<ReferenceRoom>& rooms) {
   std::vector<double> errors;
   for (const ReferenceRoom& room : rooms) add_tail_errors(room, errors);
   std::printf("median error of the rendered decay %.1f %%\n", 100 * upper_median(errors));
-  EXPECT_LE(upper_median(errors), 0.07);
+  EXPECT_LE(upper_median(errors), 0.06);
 }
 
 TEST(Rendered, TheTailDecaysAsInTheReferenceRooms) {

@@ -78,18 +78,18 @@ double share_right(const HouseCase& test) {
   return share;
 }
 
-TEST(Houses, StandingStill) { EXPECT_GE(share_right({.houses = 60}), 0.95); }
-TEST(Houses, HalfASecondAfterTheStart) { EXPECT_GE(share_right({.seconds = 0.5F}), 0.95); }
+TEST(Houses, StandingStill) { EXPECT_GE(share_right({.houses = 60}), 0.98); }
+TEST(Houses, HalfASecondAfterTheStart) { EXPECT_GE(share_right({.seconds = 0.5F}), 0.96); }
 TEST(Houses, InTheFirstUpdateOfARecording) { EXPECT_GE(share_right({.seconds = 0, .is_live = false}), 0.95); }
 TEST(Houses, WithoutSettling) { EXPECT_GE(share_right({.is_live = false, .starts_cold = true}), 0.95); }
-TEST(Houses, StandingStillWith256Sounds) { EXPECT_GE(share_right({.sounds = 256}), 0.95); }
+TEST(Houses, StandingStillWith256Sounds) { EXPECT_GE(share_right({.sounds = 256}), 0.975); }
 TEST(Houses, Walking) { EXPECT_GE(share_right({.speed = 1.4F}), 0.95); }
 TEST(Houses, WalkingWith256Sounds) { EXPECT_GE(share_right({.sounds = 256, .speed = 1.4F}), 0.95); }
 TEST(Houses, TwoStoreys) { EXPECT_GE(share_right({.storeys = 2}), 0.95); }
 
 TEST(Houses, At160RaysTheMostAudibleStillFindTheirWay) {
-  EXPECT_GE(share_right({.sounds = 256, .budget = 160, .speed = 1.4F, .judged = 32}), 0.85);
-  EXPECT_GE(share_right({.sounds = 32, .budget = 160, .seconds = 4, .is_live = false, .starts_cold = true}), 0.95);
+  EXPECT_GE(share_right({.sounds = 256, .budget = 160, .speed = 1.4F, .judged = 32}), 0.97);
+  EXPECT_GE(share_right({.sounds = 32, .budget = 160, .seconds = 4, .is_live = false, .starts_cold = true}), 0.97);
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ TEST(RealLevels, ALiveGameMatchesAConvergedTracerAfterAThirdOfASecond) {
       add_level_errors(level.geometry, listener, sources, 0.3F, errors);
     }
   }
-  expect_levels_within(errors, 1.5, 3.5);
+  expect_levels_within(errors, 1, 3.2);
 }
 
 TEST(RealLevels, TheFirstShotFromAHiddenPlaceIsAsLoudAsTheNext) {
