@@ -9,6 +9,8 @@ namespace {
 
 /// Keeps every ratio of energies finite, so that a door may shut on a ring and open on it again.
 constexpr float faintest = 1e-9F;
+/// Seconds. A sound that travels feeds its reverb late, so even a dead room's is kept for this long.
+constexpr double least_ring = 0.5;
 
 /// About 1 where the two can just be told apart among other sounds.
 float difference(const Reverberation& cell, const ReverbGroups::Group& group) {
@@ -31,7 +33,7 @@ void ReverbGroups::forget_cells() {
   ringing_.clear();
 }
 
-void ReverbGroups::feed(NodeId cell, float power, const Bands& through_walls, Vec3 towards) {
+void ReverbGroups::feed(NodeId cell, float power, const Bands& through_walls, Vec3 towards, double now) {
   Ring& ring = rings_[cell];
   if (!std::exchange(ring.is_listed, true)) ringing_.push_back(cell);
   power = std::clamp(power, 1e-12F, 1e12F);
@@ -41,6 +43,9 @@ void ReverbGroups::feed(NodeId cell, float power, const Bands& through_walls, Ve
     ring.towards = towards;
   }
   ring.fed += power;
+  if (ring.group == no_group) return;
+  double& rings_until = groups_[static_cast<std::size_t>(ring.group)].rings_until;
+  rings_until = std::max(rings_until, now + least_ring);
 }
 
 void ReverbGroups::follow_levels(float seconds, double now, ListenerField& field, bool physical) {
@@ -68,7 +73,7 @@ void ReverbGroups::follow_levels(float seconds, double now, ListenerField& field
       powers[group] += ring.power;
     }
     ring.heard = heard;
-    if (ring.fed > 0) ring.silent_at = now + 0.2 + 1.2 * std::ranges::max(heard.rt60);
+    if (ring.fed > 0) ring.silent_at = now + least_ring + 1.2 * std::ranges::max(heard.rt60);
     ring.power = std::max(ring.power, std::exchange(ring.fed, 0.0F));
   }
   for (std::size_t i = 0; i < count_; ++i) {

@@ -33,7 +33,7 @@ class ReverbGroups {
 
   /// A sound of this power at 1 m plays in the cell. Its ring also comes through walls that pass `through_walls` of it,
   /// from `towards`.
-  void feed(NodeId cell, float power, const Bands& through_walls, Vec3 towards);
+  void feed(NodeId cell, float power, const Bands& through_walls, Vec3 towards, double now);
   /// After every sound has been fed.
   void update(float seconds, double now, ListenerField& field, bool physical);
 

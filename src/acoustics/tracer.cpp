@@ -313,7 +313,12 @@ void Tracer::make_first_checks() {
                ? !sound->is_by_hand
                : ears_[sound->listener]->reverbs.group_of(sound->placing[0].cell) != ReverbGroups::no_group;
   };
-  if (!std::ranges::all_of(newcomers_, has_reverb) || rays_to_learn < may_learn) share_out_reverbs();
+  if (!std::ranges::all_of(newcomers_, has_reverb) || rays_to_learn < may_learn) {
+    share_out_reverbs();
+  } else {
+    // A short sound may be over before the reverbs are next shared out.
+    for (TracedSound* sound : newcomers_) feed_reverb(*sound);
+  }
   for (TracedSound* sound : newcomers_) weigh_reverberation(*sound);
   find_reflections(true);
 }
@@ -453,23 +458,25 @@ void Tracer::solve(int rays_worth) {
     ears->field.solve(ears->field.level().sweeps_worth(rays_worth), context_.settings.physical);
 }
 
+void Tracer::feed_reverb(TracedSound& sound) {
+  Ears& ears = *ears_[sound.listener];
+  const Vec3 offset = sound.position - ears.field.position();
+  const float straight = length(offset);
+  if (sound.is_by_hand) {
+    sound.placing = ears.field.placing();
+    sound.length = straight;
+  }
+  if (sound.placing.empty() || !context_.settings.reverb) return;
+  Bands through_walls{};
+  for (std::size_t band = 0; band < band_count && sound.walls.gain < 1; ++band)
+    through_walls[band] = ring_through(squared(sound.walls.bands[band]), straight);
+  ears.reverbs.feed(sound.placing[0].cell, squared(sound.audibility * std::max(straight, 1.0F)), through_walls,
+                    offset / (straight + 1e-6F), context_.now);
+}
+
 void Tracer::share_out_reverbs() {
   const auto seconds = static_cast<float>(context_.now - std::exchange(shared_at_, context_.now));
-  for (TracedSound* sound : active_) {
-    Ears& ears = *ears_[sound->listener];
-    const Vec3 offset = sound->position - ears.field.position();
-    const float straight = length(offset);
-    if (sound->is_by_hand) {
-      sound->placing = ears.field.placing();
-      sound->length = straight;
-    }
-    if (sound->placing.empty() || !context_.settings.reverb) continue;
-    Bands through_walls{};
-    for (std::size_t band = 0; band < band_count && sound->walls.gain < 1; ++band)
-      through_walls[band] = ring_through(squared(sound->walls.bands[band]), straight);
-    ears.reverbs.feed(sound->placing[0].cell, squared(sound->audibility * std::max(straight, 1.0F)), through_walls,
-                      offset / (straight + 1e-6F));
-  }
+  for (TracedSound* sound : active_) feed_reverb(*sound);
   for (const auto& ears : listening())
     ears->reverbs.update(seconds, context_.now, ears->field, context_.settings.physical);
   for (TracedSound* sound : active_) weigh_reverberation(*sound);

@@ -93,6 +93,7 @@ class Tracer {
   void spend(Level& level, int budget, float seconds);
 
   void solve(int rays_worth);
+  void feed_reverb(TracedSound& sound);
   void share_out_reverbs();
   void weigh_reverberation(TracedSound& sound);
   void find_reflections(bool for_newcomers);

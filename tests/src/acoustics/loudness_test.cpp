@@ -152,6 +152,21 @@ TEST(Reverberation, ATunnelIsThereWithinAFifthOfASecondAtSpeed) {
   EXPECT_NEAR(late_db_at(-60, 6), late_db_at(6, 6), 3);
 }
 
+TEST(Reverberation, AClickKeepsItsTailWheneverItComes) {
+  AcousticRig rig{solid_level(shell({-3, 0, -2}, {3, 3, 2}, Material::carpet)), {-1, 1.6F, 0}};
+  for (int gap = 30; gap < 100; ++gap) {
+    rig.add({1, 1.5F, 0});
+    rig.update();
+    const RoomTail& tail = rig.reverb_of(0).tail;
+    const float wet = tail.wet;
+    rig.sources.clear();
+    rig.arrivals.clear();
+    rig.run(0.3F);
+    ASSERT_NEAR(tail.wet / wet, 1, 0.05) << gap;
+    rig.run(static_cast<float>(gap) * AcousticRig::frame);
+  }
+}
+
 TEST(Reverberation, AHallOfAnySizeIsARoom) {
   AcousticRig rig{solid_level(shell({0, 0, 0}, {600, 200, 600})), {300, 1.7F, 300}};
   rig.add({310, 1.5F, 300});
