@@ -275,8 +275,11 @@ bool Edges::measure(Line clear, Line blocked, RayCaster& rays) {
 
   const Vec3 lateral = normalized(aside - direction * dot(aside, direction));
   const Vec3 behind_it = point - lateral * slender;
-  const bool is_post = !rays.between(behind_it - direction * 0.6F, behind_it + direction * 0.6F) &&
-                       !rays.between(point + direction * 0.6F, behind_it + direction * 0.6F);
+  // Each ray starts where the last found air, since one that starts inside a solid may leave it unseen.
+  const Vec3 run_up = direction * std::min(hit.distance, 0.6F);
+  const bool is_post = !rays.between(point - run_up, behind_it - run_up) &&
+                       !rays.between(behind_it - run_up, behind_it + direction * 0.6F) &&
+                       !rays.between(behind_it + direction * 0.6F, point + direction * 0.6F);
   const Vec3 onward = lateral - direction * (dot(lateral, normal) / slant);
   const std::uint32_t before = revision_;
   if (!is_post) {

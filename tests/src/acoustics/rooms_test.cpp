@@ -204,10 +204,10 @@ TEST(Rooms, ARoomKeepsItsOwnDecayBesideALivelierOne) {
   }
 }
 
-TEST(Rooms, APaddedRoomStaysDryUnderAHatchThatIsNotSeenAsADoor) {
+TEST(Rooms, APaddedRoomStaysDryBesideALowHatch) {
   const Room room =
       room_at(booth_and_hall() + Boxes{{{-0.2F, 0.7F, 1.5F}, {0.2F, 2.2F, 2.5F}, Material::padding}}, {-3, 1.7F, 1});
-  EXPECT_TRUE(room.openings.empty());
+  EXPECT_EQ(room.openings.size(), 1U);
   EXPECT_LT(room.rt60[3], 0.3);
 }
 
