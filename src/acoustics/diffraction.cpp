@@ -140,7 +140,6 @@ void Diffraction::add_other_way(Vec3 listener, const Edge& first, const Edge& la
   if (points.size() == 2) return;
   float nearest = endless;
   for (const Taut& known : std::span{ways_}.first(way_count_)) {
-    if (known.points.size() == 2) continue;
     float furthest = 0;
     for (std::size_t i = 1; i + 1 < points.size(); ++i) {
       float apart = endless;
@@ -244,7 +243,8 @@ const Edge* Diffraction::add_grazed_edge(Vec3 listener, Vec3 source, Terms& term
   for (const Edge* edge : near_) {
     const Vec3 point = best_point(*edge, listener, source);
     const float detour = detour_by(listener, point, source);
-    if (detour > 1 || edge->hides(listener, source)) continue;
+    // Right on the boundary, a line that rays find clear may just clip the edge.
+    if (detour > 1 || (detour > 0.001F && edge->hides(listener, source))) continue;
     const float share =
         shadowing(*edge, listener, source, std::sqrt(distance_to_segment_squared(point, listener, source)));
     if (share * loss(detour, 1) <= most) continue;
