@@ -75,7 +75,8 @@ void Engine::Parts::commit(double seconds, bool may_wait) {
   listeners.advance(now.seconds);
   // A glide that lasts until the next update joins the positions with no steps between.
   const int glide_quanta = quanta_in(std::clamp(now.seconds, shortest_glide, 0.05F), settings.rate);
-  categories.evaluate(now.now, now.next, glide_quanta);
+  categories.evaluate(now.now, now.next, glide_quanta,
+                      {length(listeners[0].motion().velocity()), acoustics.indoors(0)});
   names.check_noticed(logger);
   manager.listen(now, listeners, acoustics);
   const VoicePanner panner{output.update(now.now, host_channels.load(std::memory_order_relaxed)), settings.rate,

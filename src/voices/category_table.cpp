@@ -15,6 +15,13 @@ namespace {
 struct MixReader {
   const ParameterTable& parameters;
   std::uint64_t frame;
+  CategoryTable::Supplied supplied;
+
+  float parameter(const Parameter& name) const {
+    if (const ParameterTable::Entry* entry = parameters.find(name)) return entry->at(frame);
+    if (name == Parameter::speed) return supplied.speed;
+    return name == Parameter::indoors ? supplied.indoors : 0;
+  }
 
   template <class Part>
   float operator()(const Part& part, MixNumber Part::* member) const {
@@ -22,7 +29,7 @@ struct MixReader {
     const MixNumber& number = part.*member;
     float value = number.value;
     for (const Curve& curve : number.curves) {
-      const float read = curve.at(parameters.at(curve.parameter, frame), row.kind);
+      const float read = curve.at(parameter(curve.parameter), row.kind);
       value = &curve == number.curves.data() ? read : combine(row.kind, value, read);
     }
     return std::clamp(value, static_cast<float>(row.setting.low), static_cast<float>(row.setting.high));
@@ -97,10 +104,10 @@ std::optional<float> CategoryTable::high_pass_hz(std::size_t bus) const {
   return octaves > 0 ? std::optional{open_high_pass_hz * std::exp2(octaves)} : std::nullopt;
 }
 
-void CategoryTable::follow_settings(std::uint8_t bus, std::uint64_t frame) {
+void CategoryTable::follow_settings(std::uint8_t bus, std::uint64_t frame, Supplied supplied) {
   CategoryState& category = categories_[bus];
   const BusSettings& settings = *category.settings;
-  const MixReader read{parameters_, frame};
+  const MixReader read{parameters_, frame, supplied};
   category.mix_gain = gain_from_db(read(settings, &BusSettings::volume_db));
   category.mix_pitch = read(settings, &BusSettings::pitch);
 
@@ -131,10 +138,10 @@ void CategoryTable::follow_settings(std::uint8_t bus, std::uint64_t frame) {
                  read(given, &BusDucking::release), read(given, &BusDucking::threshold_db)});
 }
 
-void CategoryTable::evaluate(std::uint64_t now, std::uint64_t next, int glide_quanta) {
+void CategoryTable::evaluate(std::uint64_t now, std::uint64_t next, int glide_quanta, Supplied supplied) {
   for (std::size_t bus = 0; bus < categories_.size(); ++bus) {
     const CategoryState& category = categories_[bus];
-    if (category.settings) follow_settings(static_cast<std::uint8_t>(bus), next);
+    if (category.settings) follow_settings(static_cast<std::uint8_t>(bus), next, supplied);
     CategoryInfluence own{category.volume.highest_from(now) * category.trim() * category.mix_gain,
                           category.pitch.at(next) * category.mix_pitch, category.paused};
     if (bus != 0) {

@@ -47,6 +47,11 @@ struct CategoryInfluence {
 /// The game thread's side of the buses. The master is bus 0, and a bus comes after its parent.
 class CategoryTable {
  public:
+  /// The parameters that the engine supplies to a mix: those of the first listener.
+  struct Supplied {
+    float speed = 0, indoors = 0;
+  };
+
   CategoryTable(int rate, const ParameterTable& parameters);
 
   std::optional<std::uint8_t> find(Category name) const;
@@ -66,7 +71,7 @@ class CategoryTable {
   std::span<const DuckingPlan> duckings() const { return duckings_; }
 
   /// Works out each `influence()`, with pitch fades and curves read at `next`, and moves each `clock()` on to `now`.
-  void evaluate(std::uint64_t now, std::uint64_t next, int glide_quanta);
+  void evaluate(std::uint64_t now, std::uint64_t next, int glide_quanta, Supplied supplied);
   const BusClock& clock(std::size_t bus) const { return clocks_[bus]; }
   const CategoryInfluence& influence(std::size_t bus) const { return influences_[bus]; }
   /// The cutoffs of a bus's own filters, if they are on.
@@ -81,7 +86,7 @@ class CategoryTable {
   void write(MixPlan& plan) const;
 
  private:
-  void follow_settings(std::uint8_t bus, std::uint64_t frame);
+  void follow_settings(std::uint8_t bus, std::uint64_t frame, Supplied supplied);
 
   int rate_;
   const ParameterTable& parameters_;

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "knell/acoustics.hpp"
 #include "knell/mix.hpp"
 #include "knell/random.hpp"
 #include "support/rig.hpp"
@@ -147,6 +148,20 @@ TEST(BusChain, NumbersFollowParametersAndDecibelsAdd) {
   rig.engine.set_parameter("underwater", 0.5F);
   rig.engine.set_parameter("menu", 1);
   EXPECT_NEAR(db(fit_tone(between(rig.run(0.4).left(), 0.3, 0.4), 2000).amplitude / 0.5), -3.01 - 4 - 5, 0.02);
+}
+
+TEST(BusChain, NumbersFollowTheListenersSpeedAndIndoors) {
+  Rig rig;
+  BusSettings settings;
+  settings.volume_db.curves = {{Parameter::indoors, {{0, 0}, {1, -8}}}, {Parameter::speed, {{0, 0}, {20, -6}}}};
+  ASSERT_TRUE(rig.engine.bus(Category::effects).set(settings));
+  rig.engine.play(looping_tone(2000), {.reverb_send = 0.0F});
+  const auto gain_db = [&] { return db(fit_tone(between(rig.run(1).left(), 0.9, 1), 2000).amplitude / 0.5); };
+  EXPECT_NEAR(gain_db(), 0, 0.1);
+  rig.engine.acoustics().set_room(RoomPreset::padded_room);
+  EXPECT_NEAR(gain_db(), -8, 0.1);
+  rig.engine.set_listener({.velocity = Vec3{10, 0, 0}});
+  EXPECT_NEAR(gain_db(), -11, 0.1);
 }
 
 TEST(Ducking, GoesAsDeepAsTheOtherBusIsLoud) {
