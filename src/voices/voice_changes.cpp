@@ -57,6 +57,13 @@ std::uint64_t VoiceManager::end_frame(const VoiceState& voice) const {
 
 void VoiceManager::find_frame(Wait& wait, const UpdateTime& time) {
   const When& when = wait.change.when;
+  if (!when.at_next && wait.change.voice) {
+    // Like a start, it keeps its moment of the bus's time through pauses and slow motion.
+    const BusClock& clock = categories_.clock(voices_.find(wait.change.voice)->bus);
+    if (!wait.place) wait.place = clock.time_if_running(when.frame);
+    wait.frame = clock.frame_at(*wait.place);
+    return;
+  }
   const std::uint64_t earliest = std::max(when.frame, time.now);
   VoiceState* other = when.at_next ? voices_.find(when.of) : nullptr;
   if (other != nullptr && !bring_up(*other, time) && !other->ended) return;

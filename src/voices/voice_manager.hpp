@@ -84,7 +84,7 @@ class VoiceManager {
   struct Wait {
     Change change;
     std::uint64_t frame = BusClock::never;  // As last worked out.
-    std::optional<double> place{};          // In the voice that it waits for.
+    std::optional<double> place{};          // In the voice that it waits for, or else in its bus's time.
     std::uint32_t seeks = 0;                // That voice's, when the place was chosen.
   };
 

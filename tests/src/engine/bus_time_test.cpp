@@ -38,6 +38,20 @@ TEST(BusTime, ShotsThatWaitThroughAPauseKeepTheirSpacing) {
   }
 }
 
+TEST(BusTime, AStopAtAFrameWaitsThroughAPause) {
+  Rig rig;
+  const Voice voice = rig.engine.play(looping_level());
+  rig.engine.stop(voice, 0, {.frame = 24000});
+  rig.run(0.1);
+  rig.engine.pause(Category::master);
+  rig.run(1);
+  rig.engine.resume(Category::master);
+  rig.run(0.35);
+  EXPECT_TRUE(rig.engine.is_playing(voice));
+  rig.run(0.15);
+  EXPECT_FALSE(rig.engine.is_playing(voice));
+}
+
 TEST(BusTime, AWaitingLayerEntersOnTheBeatWhateverPausesAndSlowMotionCameFirst) {
   // Two ramps that show their place: the second joins the first a second in.
   Signal ramp(96000);
