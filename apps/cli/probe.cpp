@@ -51,6 +51,21 @@ Json heard_by_json(std::span<const NoiseHeard> answers, std::span<const SceneHea
   return list;
 }
 
+Json voice_json(const VoiceInfo& voice) {
+  if (!voice.playing) return {};
+  const auto parameter_json = [](const ParameterValue& each) {
+    return Json::Object{{"name", std::string{each.parameter.name()}}, {"value", each.value}};
+  };
+  const auto stage_json = [](const VoiceInfo::Stage& stage) {
+    return Json::Object{{"name", std::string{stage.name}}, {"gain_db", stage.gain_db}};
+  };
+  return Json::Object{{"sound", voice.name},
+                      {"time", voice.time},
+                      {"parameters", json_list(voice.parameters, parameter_json)},
+                      {"stages", json_list(voice.stages, stage_json)},
+                      {"gain_db", voice.gain_db}};
+}
+
 Json probe_json(const SceneProbe& found, const Scene& scene) {
   const MaterialTable& materials = scene.materials;
   const auto wall_json = [&](const Wall& wall) {
@@ -60,6 +75,7 @@ Json probe_json(const SceneProbe& found, const Scene& scene) {
     const Propagation& way = emitter.propagation;
     return Json::Object{{"name", emitter.name},
                         {"why", emitter.why},
+                        {"voice", voice_json(emitter.voice)},
                         {"position", emitter.position ? Json(*emitter.position) : Json()},
                         {"walls", json_list(way.walls, wall_json)},
                         {"transmission", way.transmission},
@@ -98,10 +114,20 @@ void print_room(const Room& room) {
     print_fact("opening", fmt::format("{:.1f} m wide, at {}", opening.width, point_text(opening.position)));
 }
 
+void print_voice(const VoiceInfo& voice) {
+  if (!voice.playing) return;
+  print_fact("playing", fmt::format("{:.2f} s in, at {:.1f} dB", voice.time, voice.gain_db));
+  for (const auto& [parameter, value] : voice.parameters)
+    print_fact("parameter", fmt::format("{} {:g}", one_line(std::string{parameter.name()}), value));
+  for (const auto& [name, gain_db] : voice.stages)
+    if (std::abs(gain_db) >= 0.05F) print_fact("stage", fmt::format("{} {:.1f} dB", name, gain_db));
+}
+
 void print_emitter(const SceneProbe::Emitter& emitter, std::size_t index, const Scene& scene) {
   const std::string name = emitter.name.empty() ? fmt::format("emitters[{}]", index) : emitter.name;
   print_line(name + (emitter.position ? " at " + point_text(*emitter.position) : ", not spatial"));
   print_fact("why", one_line(emitter.why));
+  print_voice(emitter.voice);
   if (!emitter.position) return;
   const Propagation& way = emitter.propagation;
   for (const Wall& wall : way.walls)

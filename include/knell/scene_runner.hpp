@@ -42,6 +42,7 @@ struct SceneProbe {
     Propagation propagation{};           ///< No walls and no path for one that is not spatial.
     std::string why{};                   ///< One sentence on what takes most from it.
     std::vector<NoiseHeard> heard_by{};  ///< By each of the scene's hearers. Empty for one that is not spatial.
+    VoiceInfo voice{};                   ///< Of its latest play.
   };
   double time = 0;
   Vec3 listener{};

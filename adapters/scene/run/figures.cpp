@@ -42,6 +42,7 @@ SceneProbe::Emitter probe_emitter(Performance& performance, std::size_t index) {
   const EmitterState state = performance.emitters.state(index, performance.time());
   SceneProbe::Emitter found{given.name, state.position};
   found.why = performance.emitters.why(index);
+  found.voice = engine.inspect(state.voice);
   if (!state.position) return found;
   // The engine measures only the sounds that have begun and are in earshot.
   const bool is_measured = engine.is_playing(state.voice) && !given.options.ride_with_listener &&

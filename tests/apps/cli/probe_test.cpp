@@ -36,6 +36,18 @@ TEST_F(Cli, ProbeSaysHowEachHearerHearsAPointAndALine) {
   EXPECT_NEAR(line[1]["distance"].number(), 20, 1e-3);
 }
 
+TEST_F(Cli, ProbeSaysWhatTakesFromAVoice) {
+  write_scene(R"("emitters": [{"sound": {"zzfx": {}, "loop": true, "volume_db": {"rpm": [[0, 0], [100, -40]]}},
+                               "parameters": {"rpm": 25}}, {"sound": {"zzfx": {}}, "start": 30}])");
+  const Printed found = Printed::parse(ok({"probe", "a.scene.json", "--json", "--time", "0.5"}));
+  const Printed car = found["emitters"][0];
+  EXPECT_EQ(car["why"].text(), "down 10 dB by its volume_db curve, with the parameter rpm at 25");
+  EXPECT_EQ(car["voice"]["parameters"][0]["value"].number(), 25);
+  EXPECT_EQ(car["voice"]["stages"][2]["name"].text(), "curves");
+  EXPECT_NEAR(car["voice"]["stages"][2]["gain_db"].number(), -10, 0.01);
+  EXPECT_TRUE(found["emitters"][1]["voice"].is_null());
+}
+
 TEST_F(Cli, ProbeGivesWallsWaysAndRoomsWhenTheFirstSoundStarts) {
   write_scene(two_rooms);
   const Printed found = Printed::parse(ok({"probe", "a.scene.json", "--json"}));
