@@ -57,7 +57,7 @@ void AcousticModel::Parts::copy_from_tracer(std::size_t listener) {
   own.layout = field.layout();
   for (const acoustics::Doorway& hatch : field.hatches()) own.layout.doorways.push_back(hatch);
   own.reverberation = field.own_reverberation();
-  own.enclosure = field.view().enclosure;
+  own.indoors = field.view().cover.indoors();
   own.has_jumped = ears.has_jumped;
   std::size_t slot = tracer.first_reverb(listener);
   for (const acoustics::ReverbGroups::Group& group : ears.reverbs.groups()) {
@@ -283,21 +283,8 @@ void AcousticModel::update(float seconds, std::span<const AcousticListener> list
 }
 
 float AcousticModel::indoors(std::size_t listener) const {
-  return acoustics::indoors_of(parts_->room_by_hand ? parts_->room_by_hand->enclosure
-                                                    : parts_->around[listener].enclosure);
-}
-
-float AcousticModel::indoors_at(Vec3 position) const {
-  if (!parts_->geometry || parts_->room_by_hand) return indoors(0);
-  constexpr std::uint32_t count = 32;
-  acoustics::RayCaster rays{geometry(), parts_->tracer.surfaces(), parts_->space};
-  rays.set_listener_body(parts_->around[0].listener.body);
-  position += lift_from_ground(rays, position);
-  float met = 0;
-  for (std::uint32_t i = 0; i < count; ++i)
-    met += rays.cast(position, acoustics::even_direction(i, 0x0555555512345678U), acoustics::longest_ray) ? 1.0F : 0.0F;
-  parts_->rays_this_update += rays.take_count();
-  return acoustics::indoors_of(met / count);
+  const auto& by_hand = parts_->room_by_hand;
+  return by_hand ? acoustics::indoors_of(by_hand->enclosure) : parts_->around[listener].indoors;
 }
 
 Arrival AcousticModel::estimate(const AcousticSource& source) const {

@@ -41,8 +41,6 @@ class AcousticModel {
   const RoomMix& room_mix() const;
   /// From 0 under open sky to 1, as of the last update.
   float indoors(std::size_t listener) const;
-  /// The same for any point, by a few dozen rays.
-  float indoors_at(Vec3 position) const;
   /// That listener's room, in the game's space.
   Room room(std::size_t listener) const;
   /// A rough first arrival at `source.listener`, for the cues of those whom a sound is not mixed for. It casts a few

@@ -151,7 +151,12 @@ Cells::Sample Cells::sample(Vec3 origin, Vec3 direction, RayHit& hit) {
   const Vec3 end = origin + direction * std::max(hit.distance - 10 * hair, 0.0F) + hit.normal * hair;
   NodeId owner = hit.distance > 0 ? nearest_seen(end, 1) : no_node;
   if (owner == no_node && hit.distance > 0) owner = adopt(end, hit.normal, hit.distance, hit.material);
-  return {.end = end, .owner = owner, .material = hit.material, .state = State::known, .is_hit = true};
+  return {.end = end,
+          .owner = owner,
+          .material = hit.material,
+          .state = State::known,
+          .is_hit = true,
+          .is_roof = hit.normal.y < -0.3F};
 }
 
 void Cells::note(NodeId id, Vec3 from, const Sample& found) {

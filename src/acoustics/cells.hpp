@@ -44,6 +44,7 @@ class Cells {
     std::uint8_t spoke = 0;  ///< That a bounce starts from.
     State state = State::uncast;
     bool is_hit = false;
+    bool is_roof = false;  ///< What it met faces down.
   };
   struct Cell {
     float radius = 0;
@@ -111,6 +112,24 @@ class Cells {
   std::vector<Cell> cells_;  ///< Reserved whole, and touched only as far as it is used.
   FixedList<Vec3, 64> interests_;
   std::uint32_t revision_ = 0, roster_ = 0;
+};
+
+/// Weighs the roof over a point against its sky. Walls count for neither, so a street is outdoors however narrow.
+class Cover {
+ public:
+  void add(const Cells::Sample& sample, bool rises) {
+    hits_ += sample.is_hit ? 1 : 0;
+    roof_ += sample.is_roof ? 1 : 0;
+    sky_ += rises && !sample.is_hit && sample.state != Cells::Sample::State::uncast ? 1 : 0;
+  }
+  /// From 0 under open sky to 1.
+  float indoors() const {
+    if (sky_ == 0) return hits_ > 0 ? 1 : 0;
+    return smoothstep(2 * roof_ / (roof_ + sky_) - 0.5F);
+  }
+
+ private:
+  float hits_ = 0, roof_ = 0, sky_ = 0;
 };
 
 }  // namespace knell::acoustics

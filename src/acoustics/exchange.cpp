@@ -86,9 +86,11 @@ void Exchange::tally(Row& row, NodeId id, const Cells::Cell& cell, Vec3 centre, 
   };
 
   float landed = 0, hits = 0, cubes = 0;
+  Cover cover;
   for (const Cells::Sample& spoke : cell.spokes) {
     const float metres = distance(centre, spoke.end);
     hits += spoke.is_hit ? 1 : 0;
+    cover.add(spoke, spoke.end.y > centre.y);
     // The few that go far, through doors, would otherwise make the room seem vast.
     const float within_room = std::min(metres, 3 * cell.radius + (cell.radius >= 10 ? metres : 0));
     cubes += squared(within_room) * within_room;
@@ -100,6 +102,7 @@ void Exchange::tally(Row& row, NodeId id, const Cells::Cell& cell, Vec3 centre, 
   for (float& moment : row.spoke) moment /= std::max(landed, 1.0F);
   row.spoke_share = 1 / std::max(static_cast<float>(cell.spokes.size()), 1.0F);
   row.enclosure = hits * row.spoke_share;
+  row.indoors = cover.indoors();
   row.volume = std::max(whole_sphere / 3 * cubes * row.spoke_share, 1.0F);
 
   float cast = 0, escaped = 0, flights = 0.1F, surface = 0.1F;
@@ -302,7 +305,7 @@ Liveness Exchange::liveness_of(const Row& row) const {
     flight += share * rows_[seen.cell].bounce[0];
     landed += share;
   }
-  Liveness found{.enclosure = row.enclosure};
+  Liveness found{.enclosure = row.enclosure, .indoors = row.indoors};
   if (landed == 0) return found;
   flight /= landed;
   for (std::size_t band = 0; band < band_count; ++band) {

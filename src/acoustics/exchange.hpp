@@ -33,7 +33,7 @@ struct Flux {
 struct Liveness {
   Bands rt60{};
   Bands energy{};  ///< Of a sound's reflections close by it, where 1 is the sound itself at 1 m.
-  float enclosure = 0;
+  float enclosure = 0, indoors = 0;
   float held_down = 1;  ///< `share_kept_for_play()` of these.
 };
 
@@ -93,7 +93,7 @@ class Exchange {
   struct Row {
     FixedList<Tally, 128> tallies{};
     float density = 0, escaping_area = 0, least_area = 1;
-    float spoke_share = 0, enclosure = 0, volume = 1;
+    float spoke_share = 0, enclosure = 0, indoors = 0, volume = 1;
     Flight bounce{}, spoke{};
     Bands reflection{};
 

@@ -31,7 +31,7 @@ struct AcousticModel::Parts {
     acoustics::RoomFigures room{};
     acoustics::Layout layout{};
     acoustics::Reverberation reverberation{};  ///< Of a sound close by.
-    float enclosure = 0;
+    float indoors = 0;
     bool has_jumped = false;  ///< In this update, so nothing should glide.
   };
 

@@ -498,7 +498,7 @@ void Tracer::weigh_reverberation(TracedSound& sound) {
   if (!sound.placing.empty()) {
     const NodeId cell = sound.placing[0].cell;
     const Liveness& there = ears.field.level().exchange.liveness(cell);
-    finding.indoors = indoors_of(there.enclosure);
+    finding.indoors = there.indoors;
     const std::int8_t group = ears.reverbs.group_of(cell);
     if (group != ReverbGroups::no_group && context_.settings.reverb) {
       const float walls = sound.walls.gain < 1 ? ring_through(squared(sound.walls.bands[band_1khz]), straight) : 0;

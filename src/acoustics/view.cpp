@@ -104,6 +104,7 @@ bool View::sum_up(const AirGraph& graph, Exchange::Field& lit) {
   std::ranges::fill(cells, Flux{});
   summary_ = {};
   for (const Sight& sight : sights_) {
+    summary_.cover.add(sight.met, sight.direction.y > 0);
     if (!sight.met.is_hit) continue;
     add_to_summary(sight, share);
     if (graph.has(sight.met.owner)) lit[sight.met.owner].add_ray(sight.direction, sight.hit.distance, share);

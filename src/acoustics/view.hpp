@@ -33,6 +33,7 @@ class View {
     Mirrors mirrors{};  ///< Largest first.
     FixedList<PartShare, Carrier::max_parts> parts{};
     float enclosure = 0;
+    Cover cover{};
   };
 
   View();
