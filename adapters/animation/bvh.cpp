@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "clip.hpp"
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell::animation {
 namespace {

@@ -5,7 +5,7 @@
 #include "foot_track.hpp"
 #include "knell/animation.hpp"
 #include "knell/data.hpp"
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 namespace animation {

@@ -12,7 +12,7 @@
 #include "knell/data.hpp"
 #include "knell/engine.hpp"
 #include "knell/internal/json.hpp"
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 namespace {

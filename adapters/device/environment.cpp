@@ -4,7 +4,7 @@
 #include <string>
 
 #include "knell/device.hpp"
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 
 #ifdef KNELL_HAS_SOFA
 #include "knell/sofa.hpp"

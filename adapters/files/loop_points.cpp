@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "codec.hpp"
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "../mesh/boxes.hpp"
 #include "knell/data.hpp"
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 #include "level.hpp"
 
 namespace knell {

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cstdint>
 
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 #include "level.hpp"
 
 namespace knell::importing {

@@ -6,7 +6,7 @@
 
 #include "knell/files.hpp"
 #include "knell/internal/json.hpp"
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 #include "opening_actions.hpp"
 
 namespace knell {

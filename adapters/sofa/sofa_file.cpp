@@ -8,8 +8,8 @@
 
 #include "knell/data.hpp"
 #include "knell/engine.hpp"
+#include "knell/internal/text.hpp"
 #include "knell/sofa.hpp"
-#include "knell/text.hpp"
 #include "netcdf_file.hpp"
 
 namespace knell {

@@ -6,9 +6,9 @@
 
 #include "knell/device.hpp"
 #include "knell/internal/json.hpp"
+#include "knell/internal/text.hpp"
 #include "knell/mix_file.hpp"
 #include "knell/sound_file.hpp"
-#include "knell/text.hpp"
 #include "terminal.hpp"
 
 namespace knell::cli {

@@ -4,9 +4,9 @@
 
 #include "inputs.hpp"
 #include "knell/access.hpp"
+#include "knell/internal/text.hpp"
 #include "knell/scene_runner.hpp"
 #include "knell/sound_file.hpp"
-#include "knell/text.hpp"
 #include "knell/tour_log.hpp"
 #include "report.hpp"
 #include "terminal.hpp"

@@ -2,9 +2,9 @@
 #include <set>
 
 #include "inputs.hpp"
+#include "knell/internal/text.hpp"
 #include "knell/mix_file.hpp"
 #include "knell/sound_file.hpp"
-#include "knell/text.hpp"
 #include "render.hpp"
 #include "terminal.hpp"
 

@@ -5,8 +5,8 @@
 
 #include "inputs.hpp"
 #include "knell/internal/json.hpp"
+#include "knell/internal/text.hpp"
 #include "knell/sound_file.hpp"
-#include "knell/text.hpp"
 #include "terminal.hpp"
 
 namespace knell::cli {

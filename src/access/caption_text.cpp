@@ -3,8 +3,8 @@
 
 #include "access/text_lines.hpp"
 #include "knell/captions.hpp"
+#include "knell/internal/text.hpp"
 #include "knell/material.hpp"
-#include "knell/text.hpp"
 
 namespace knell {
 namespace {

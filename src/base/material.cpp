@@ -6,7 +6,7 @@
 
 #include "base/built_in_materials.hpp"
 #include "base/limited.hpp"
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 namespace {

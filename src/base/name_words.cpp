@@ -1,6 +1,6 @@
 #include "base/name_words.hpp"
 
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 

@@ -1,8 +1,8 @@
 #include <array>
 #include <string>
 
+#include "knell/internal/text.hpp"
 #include "knell/output.hpp"
-#include "knell/text.hpp"
 
 namespace knell {
 namespace {

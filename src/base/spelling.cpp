@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "base/name_words.hpp"
 #include "knell/footsteps.hpp"
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 namespace {

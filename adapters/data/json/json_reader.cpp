@@ -6,8 +6,8 @@
 #include "knell/data.hpp"
 #include "knell/internal/json.hpp"
 #include "knell/internal/mix_json.hpp"
+#include "knell/internal/text.hpp"
 #include "knell/material.hpp"
-#include "knell/text.hpp"
 
 namespace knell {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "knell/internal/json.hpp"
 #include "knell/internal/spelling.hpp"
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 namespace {

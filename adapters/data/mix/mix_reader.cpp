@@ -5,9 +5,9 @@
 #include "knell/data.hpp"
 #include "knell/internal/mix_json.hpp"
 #include "knell/internal/setting_json.hpp"
+#include "knell/internal/text.hpp"
 #include "knell/mix_file.hpp"
 #include "knell/mix_table.hpp"
-#include "knell/text.hpp"
 
 namespace knell {
 namespace {

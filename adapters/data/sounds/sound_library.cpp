@@ -9,9 +9,9 @@
 
 #include "knell/data.hpp"
 #include "knell/engine.hpp"
+#include "knell/internal/text.hpp"
 #include "knell/mix_file.hpp"
 #include "knell/sound_file.hpp"
-#include "knell/text.hpp"
 
 namespace knell {
 namespace {

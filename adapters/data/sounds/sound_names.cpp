@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "knell/data.hpp"
+#include "knell/internal/text.hpp"
 #include "knell/sound_file.hpp"
-#include "knell/text.hpp"
 
 namespace knell {
 namespace {

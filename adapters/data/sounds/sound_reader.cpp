@@ -2,7 +2,7 @@
 
 #include "knell/data.hpp"
 #include "knell/internal/json.hpp"
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 #include "setting_keys.hpp"
 #include "zzfx_json.hpp"
 

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "knell/internal/json.hpp"
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 namespace {

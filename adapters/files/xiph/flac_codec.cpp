@@ -6,7 +6,7 @@
 #include <cstdio>
 
 #include "../codec.hpp"
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 namespace {

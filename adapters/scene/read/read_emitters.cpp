@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "knell/internal/setting_json.hpp"
+#include "knell/internal/text.hpp"
 #include "knell/sound_file.hpp"
-#include "knell/text.hpp"
 #include "reading.hpp"
 
 namespace knell::scene_file {

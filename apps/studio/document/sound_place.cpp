@@ -3,8 +3,8 @@
 #include <QDir>
 #include <cmath>
 
+#include "knell/internal/text.hpp"
 #include "knell/scene.hpp"
-#include "knell/text.hpp"
 
 namespace knell::studio {
 namespace {

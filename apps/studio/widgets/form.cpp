@@ -9,8 +9,8 @@
 #include <QWheelEvent>
 
 #include "document/sound_place.hpp"
+#include "knell/internal/text.hpp"
 #include "knell/scene.hpp"
-#include "knell/text.hpp"
 #include "widgets/controls.hpp"
 
 namespace knell::studio {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 #include "knell/zzfx.hpp"
 #include "sound/zzfx/line_text.hpp"
 #include "sound/zzfx/numbers.hpp"

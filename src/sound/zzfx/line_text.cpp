@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 namespace {

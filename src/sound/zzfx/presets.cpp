@@ -2,8 +2,8 @@
 #include <cmath>
 #include <initializer_list>
 
+#include "knell/internal/text.hpp"
 #include "knell/random.hpp"
-#include "knell/text.hpp"
 #include "knell/zzfx.hpp"
 #include "sound/zzfx/numbers.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "knell/animation.hpp"
 #include "knell/data.hpp"
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 #include "src/physics/walker.hpp"
 #include "support/files.hpp"
 

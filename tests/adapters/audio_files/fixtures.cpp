@@ -7,7 +7,7 @@
 #include <numeric>
 #include <random>
 
-#include "knell/text.hpp"
+#include "knell/internal/text.hpp"
 #include "support/files.hpp"
 #include "support/measure.hpp"
 
