@@ -1,5 +1,5 @@
-// What first hits cost: the slowest Engine::update() of a collapse, with nothing synthesised beforehand and with all
-// of it preloaded.
+// What first hits cost: the slowest Engine::update() of a collapse, and its mixing, in a fresh engine and in
+// one that has preloaded.
 
 #include <algorithm>
 #include <cstdio>
@@ -24,10 +24,13 @@ void report_collapse(Physics& physics, int frame, std::uint64_t seed) {
   Random chance(seed * 1000 + frame);
   for (int number = 0; number < collapsing_bodies; ++number) {
     Random own(seed * 1000 + number);
+    const Vec3 sides = Vec3{1, own.uniform(0.05F, 1), own.uniform(0.3F, 1)} * own.uniform(0.1F, 2);
     const ContactBody body{.id = static_cast<BodyId>(number + 1),
                            .material = material_numbered(number),
                            .mass = own.uniform(0.5F, 80),
-                           .size = own.uniform(0.1F, 2)};
+                           .size = sides.x,
+                           .shape = number % 4 == 0 ? Shape::sphere(sides.x / 2)
+                                                    : Shape{number % 4 == 1 ? Form::usual : Form::box, sides}};
     const Vec3 point{own.uniform(-6, 6), 0, own.uniform(-6, 6)}, travel{own.uniform(0.5F, 4), 0, 0};
     const bool hits = frame == 0 || (frame < 60 && chance.chance(0.1F));
     physics.report(Contact{.a = body,
@@ -41,7 +44,7 @@ void report_collapse(Physics& physics, int frame, std::uint64_t seed) {
 }
 
 void time_collapse(const char* name, bool preloaded) {
-  std::vector<double> slowest;
+  std::vector<double> slowest, mixing;
   std::uint64_t sounds = 0;
   std::vector<float> mix(1600);
   std::deque<Engine> engines;  // All are kept, so that each must get fresh pages from the system, as in a game.
@@ -51,22 +54,26 @@ void time_collapse(const char* name, bool preloaded) {
       engine.physics().preload(material_numbered(id));
     }
     slowest.push_back(0);
+    mixing.push_back(0);
     for (int frame = 0; frame < 120; ++frame) {
       report_collapse(engine.physics(), frame, seed);
       slowest.back() = std::max(slowest.back(), cpu_seconds([&] { engine.update(1.0 / 60); }));
-      engine.render(mix);
+      const double mixed = cpu_seconds([&] { engine.render(mix); });
+      if (frame < 60) mixing.back() += mixed;
     }
     sounds += engine.stats().started;
   }
-  std::printf("| %s | %.2f ms | %.2f ms | %llu |\n", name, 1000 * median(slowest), 1000 * percentile(slowest, 1),
-              static_cast<unsigned long long>(sounds));
+  std::printf("| %s | %.2f ms | %.2f ms | %.1f %% | %llu |\n", name, 1000 * median(slowest),
+              1000 * percentile(slowest, 1), 100 * median(mixing), static_cast<unsigned long long>(sounds));
 }
 
 }  // namespace
 }  // namespace knell::bench
 
 int main() {
-  std::puts("| sounds | slowest `update()`, median collapse | worst of 15 | sounds played |\n|---|---|---|---|");
+  std::puts(
+      "| sounds | slowest `update()`, median collapse | worst of 15 | mixing the first second, of a core | sounds "
+      "played |\n|---|---|---|---|---|");
   knell::bench::time_collapse("cold", false);
   knell::bench::time_collapse("preloaded", true);
 }

@@ -9,13 +9,15 @@ namespace knell {
 namespace {
 
 constexpr float rub_fade_seconds = 0.08F;
-constexpr std::size_t preloaded_synths = 32;
+// Fresh memory is slow to get, so an engine starts with enough for the first update of a collapse.
+constexpr std::size_t first_synths = 24, preloaded_synths = 96;
 
 }  // namespace
 
 PhysicsVoices::PhysicsVoices(Engine& engine, const PhysicsSettings& settings, std::uint64_t seed)
     : engine_(engine), settings_(settings), random_(seed), gait_seed_(random_.next()), riders_(engine) {
   limit_cache();
+  synths_.reserve(first_synths);
 }
 
 void PhysicsVoices::limit_cache() { resonances_.set_limit(static_cast<std::size_t>(settings_.cache_megabytes * 1e6F)); }

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::array<float, Roughness::speeds> roughness_seconds{0.001F, 0.004F, 0.016F};
 constexpr float jumps_per_decay = 0.6F;  // Which is also the mean and the variance of what they add up to.
-constexpr float quietest_noise = 3e-6F;  // Of the score's power: 55 dB down.
+constexpr float quietest_noise = 1e-5F;  // Of the score's power: 50 dB down.
 
 /// e^x to 0.3 %, for x between -80 and 80, in a form that compilers vectorise.
 float quick_exp(float x) {
@@ -17,7 +17,12 @@ float quick_exp(float x) {
   return std::bit_cast<float>(whole << 23) * (1 + part * (0.6565F + 0.3435F * part));
 }
 
-float exponential(Random& random) { return -std::log(1 - random.uniform()); }
+/// Minus the log of an even draw, by the same means.
+float exponential(Random& random) {
+  const auto bits = std::bit_cast<std::int32_t>(1 - random.uniform());
+  const float part = static_cast<float>(bits & 0x7fffff) * 0x1p-23F;
+  return (static_cast<float>(127 - (bits >> 23)) - part * (1.3435F - 0.3435F * part)) * std::numbers::ln2_v<float>;
+}
 
 /// The log of each band's power. `knots` holds where each band last was.
 Spectrum envelope_at(const Envelope& envelope, float time, std::array<std::size_t, noise_bands>& knots,
@@ -51,7 +56,7 @@ NoiseSource::NoiseSource() {
     filters.feedback2[band] = static_cast<float>((width - 1) / (1 + width));
     // Two such sections, each with a peak gain of 1, pass this share of white noise's power.
     const double passed = width * (1 + 2 * width) / (2 * (1 + width) * (1 + width)), section = width / (1 + width);
-    unit_gains[band] = static_cast<float>(section * section / std::sqrt(passed));
+    filters.input[band] = static_cast<float>(section * section / std::sqrt(passed));
     delays[band] = static_cast<float>(2 * (0.8 / band_hz[0] - q / band_hz[band]) / std::numbers::pi);
   }
 }
@@ -70,20 +75,22 @@ RoughWalk::RoughWalk(const Score& score, std::size_t speed)
 }
 
 void RoughWalk::advance(float seconds, Spectrum& logs) {
-  if (depths_.front() + depths_.back() == 0) return;
-  const float kept = std::exp(-seconds / seconds_);
+  if (is_still()) return;
+  const float passed = seconds / seconds_, kept = 1 / (1 + passed * (1 + passed * (0.5F + passed / 6)));  // e^-passed
   const float to_unit_variance = 1 / std::sqrt(jumps_per_decay);
   std::array<float, noise_bands + 3> walks{};
-  for (std::size_t index = 0; index < strands_.size(); ++index) {
+  for (std::size_t index = own_ > 0 ? 0 : strands_.size() - 1; index < strands_.size(); ++index) {
     auto& [random, value, next_jump] = strands_[index];
     value *= kept;
     for (next_jump -= seconds; next_jump < 0; next_jump += exponential(random) * seconds_ / jumps_per_decay)
       value += exponential(random) * quick_exp(next_jump / seconds_);
     walks[index] = (value - jumps_per_decay) * to_unit_variance;
   }
+  const float common = common_ * walks.back(), own = own_;
+  const Spectrum depths = depths_;  // A copy cannot overlap `logs`, so the loop is vectorised.
   for (std::size_t band = 0; band < noise_bands; ++band) {
     const float near = 0.76F * walks[band + 1] + 0.46F * (walks[band] + walks[band + 2]);
-    logs[band] += depths_[band] * (std::min(common_ * walks.back() + own_ * near, 3.0F) - depths_[band] / 2);
+    logs[band] += depths[band] * (std::min(common + own * near, 3.0F) - depths[band] / 2);
   }
 }
 
@@ -126,6 +133,7 @@ void BandNoise::set_pulse(const Score& score, const Pulse& pulse) {
 }
 
 void BandNoise::excite(float energy) {
+  is_silent_ = false;
   for (Decay* decay : {&rest_, &burst_}) {
     for (std::size_t band = 0; band < noise_bands; ++band) decay->power[band] += energy * decay->per_blow[band];
   }
@@ -143,6 +151,7 @@ void BandNoise::wait(float seconds) {
 }
 
 bool BandNoise::advance(const Score& score, float time) {
+  if (is_silent_ && time >= score.envelope.times.back()) return false;
   rough_ = burst_.power;
   if (time < score.envelope.times.back()) {
     const Spectrum logs = envelope_at(score.envelope, time, knots_, *source_);
@@ -156,17 +165,20 @@ bool BandNoise::advance(const Score& score, float time) {
   // Zeros, so that nothing decays into denormal numbers.
   if (rough_sum < 0.01F * silent_power_) burst_.power = {};
   if (rest_sum < 0.01F * silent_power_) rest_.power = {};
-  if (time < score.envelope.times.back() || rough_sum > 0.01F * silent_power_) {
+  const bool is_rough = !std::ranges::all_of(walks_, &RoughWalk::is_still);
+  if (is_rough && (time < score.envelope.times.back() || rough_sum > 0.01F * silent_power_)) {
     Spectrum logs{};
     for (RoughWalk& walk : walks_) walk.advance(hop_seconds, logs);
     for (std::size_t band = 0; band < noise_bands; ++band) rough_[band] *= quick_exp(logs[band]);
   }
   for (std::size_t band = 0; band < noise_bands; ++band) {
-    gains_[band] = source_->unit_gains[band] * std::sqrt(rough_[band] + rest_.power[band]);
+    power_[band] = rough_[band] + rest_.power[band];
     rest_.power[band] *= rest_.kept[band];
     burst_.power[band] *= burst_.kept[band];
   }
-  return rough_sum + rest_sum > silent_power_;
+  is_silent_ = rough_sum + rest_sum <= silent_power_;
+  if (is_silent_) power_ = {};
+  return !is_silent_;
 }
 
 }  // namespace knell::struck

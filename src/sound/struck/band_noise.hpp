@@ -16,8 +16,7 @@ struct NoiseSource {
   NoiseSource();
 
   struck_kernels::BandFilters filters;
-  Spectrum unit_gains{};  ///< What gives each band a power of 1.
-  Spectrum delays{};      ///< Seconds by which each band's filter is quicker than the lowest's.
+  Spectrum delays{};  ///< Seconds by which each band's filter is quicker than the lowest's.
   std::array<float, offsets + struck_kernels::hop * noise_bands> white{};
 };
 
@@ -28,6 +27,7 @@ class RoughWalk {
   RoughWalk() = default;
   RoughWalk(const Score& score, std::size_t speed);
 
+  bool is_still() const { return depths_.front() + depths_.back() == 0; }
   /// Moves on, and adds the log of a gain on each band's power, whose mean is about 1.
   void advance(float seconds, Spectrum& logs);
 
@@ -60,7 +60,7 @@ class BandNoise {
   /// Lets what is excited die away for so long.
   void wait(float seconds);
 
-  const Spectrum& gains() const { return gains_; }
+  const Spectrum& power() const { return power_; }
   /// Of the envelope and the burst alone, against which grains stand out.
   const Spectrum& rough_power() const { return rough_; }
 
@@ -74,7 +74,8 @@ class BandNoise {
   Decay rest_, burst_;
   std::array<std::size_t, noise_bands> knots_{};
   std::array<RoughWalk, Roughness::speeds> walks_{};
-  Spectrum rough_{}, gains_{};
+  Spectrum rough_{}, power_{};
+  bool is_silent_ = false;
 };
 
 }  // namespace knell::struck

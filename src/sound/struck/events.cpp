@@ -19,15 +19,15 @@ Pulse pulse_of(float hardness, float other_hardness, float size, float speed) {
 
 /// Adds the modes that a blow at the part's spot excites.
 void add_resonance(const Part& part, Random& random, Score& score) {
-  constexpr std::size_t most_waves = 64;
+  constexpr std::size_t swing_count = 64;
   const Vec3 off_centre{random.uniform(0.66F, 0.94F), random.uniform(0.66F, 0.94F), random.uniform(0.66F, 0.94F)};
   const Vec3 spot = part.spot && is_finite(*part.spot) ? *part.spot : off_centre;
-  std::array<std::array<float, most_waves>, 3> swings{};  // By axis and half waves, from Chebyshev's recurrence.
+  std::array<std::array<float, swing_count>, 3> swings{};  // By axis and half waves, from Chebyshev's recurrence.
   for (std::size_t axis = 0; const float place : {spot.x, spot.y, spot.z}) {
     auto& swing = swings[axis++];
     swing[0] = 1;
     swing[1] = std::sin(pi / 2 * std::clamp(place, -1.0F, 1.0F));
-    for (std::size_t waves = 2; waves < most_waves; ++waves)
+    for (std::size_t waves = 2; waves < swing_count; ++waves)
       swing[waves] = 2 * swing[1] * swing[waves - 1] - swing[waves - 2];
   }
   for (auto [mode, waves] : part.resonance.partials) {
@@ -158,6 +158,7 @@ Score struck_body(const Part& part, const Meeting& meeting, float noise_share, R
     // One blow works the ground more evenly than a foot does.
     score.roughness = loose->roughness;
     score.roughness.low.back() = score.roughness.high.back() = 0;
+    score.roughness.common = {1, 1, 1};
     for (float& depth : score.roughness.low) depth = std::min(depth, 0.6F);
     score.grains = {loose->grains.per_second, 3, loose->grains.bubbles};
     for (float& per_second : score.grains.per_second) per_second = std::min(per_second / 2, 50.0F);
@@ -179,7 +180,7 @@ Sole sole_of(Shoe shoe) {
     case Shoe::hard:
       return {0.95F, 700, 1.1F};
     default:
-      return {0.78F, 430, 1};
+      return {0.78F, 400, 1};
   }
 }
 
@@ -275,6 +276,7 @@ Score footstep_score(const Part& floor, const FootstepParams& params) {
     variation.level = 0.13F * level * std::sqrt(noise);
     add_texture(*construction.loose, variation, random, score);
     add_crunch(timbre, score);
+    even_out_roughness(score);
     score.blows.add({score.envelope.times[3], 1});
     set_peak(0.5F * level * std::sqrt(1 - noise), score);
     if (timbre.bubbles != built_in.bubbles) score.grains.bubbles = timbre.bubbles;
@@ -286,7 +288,7 @@ Score footstep_score(const Part& floor, const FootstepParams& params) {
   for (Mode& mode : score.modes) mode.loss = std::max(mode.loss, nepers_in_60_db / 0.5F);
   const float floor_energy = resonance_energy(score);
   scale_resonance(floor_energy > 0 ? square(construction.floor_gain) / std::sqrt(floor_energy) : 0, score);
-  add_thud(sole.thud_hz / size * std::exp2(0.2F * variation.style), 0.17F, 0.3F, random, score);
+  add_thud(sole.thud_hz / size * std::exp2(0.2F * variation.style), 0.25F, 0.3F, random, score);
   add_burst(timbre, 0.3F * square(timbre.noise), timbre.noise_hz * std::exp2(6 * (sole.hardness - 1)), score);
   set_peak(0.55F * level, score);
 
@@ -298,6 +300,7 @@ Score footstep_score(const Part& floor, const FootstepParams& params) {
   variation.level = 0.013F * level * sole.scuff * construction.grit;
   add_texture(textures::scuffs, variation, random, score);
   if (timbre.grains > 0) add_crunch(timbre, score);
+  even_out_roughness(score);
   add_bubbles(timbre, 0.5F * level, score);
   return score;
 }
@@ -313,8 +316,7 @@ Score rubbing_score(const Part& part, const Meeting& meeting, Rubbing how) {
     mode.gain *= std::sqrt(loss / mode.loss);
     mode.loss = loss;
   }
-  if (construction_of(part.timbre).loose == nullptr)
-    score.roughness = {{0, 0.4F, 0.5F}, {0.3F, 0.4F, 0.5F}, {1, 1, 0.8F}};
+  if (construction_of(part.timbre).loose == nullptr) score.roughness = {{0, 0.4F, 0.5F}, {0.3F, 0.4F, 0.5F}, {1, 1, 1}};
   score.is_rubbed = true;
   score.level = 0.07F * part.timbre.level * (part.resonator.is_floor ? construction_of(part.timbre).floor_gain : 1);
   return score;

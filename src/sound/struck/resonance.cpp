@@ -46,7 +46,7 @@ Resonance shape_resonance(const MaterialDesc& material, const Resonator& resonat
   const float compact_hz = 50 / resonator.solid.longest();
   const auto radiation = [&](float hz) {
     const float efficiency =
-        std::sqrt(std::sqrt(std::sqrt(hz / (hz + coincidence_hz)))) / std::hypot(1.0F, compact_hz / hz);
+        std::sqrt(std::sqrt(std::sqrt(hz / (hz + coincidence_hz)))) / std::sqrt(1 + square(compact_hz / hz));
     return timbre.tilt == built_in.tilt ? efficiency
                                         : efficiency * std::pow(hz / timbre.base_hz, built_in.tilt - timbre.tilt);
   };
@@ -126,8 +126,9 @@ const Construction& construction_of(const Timbre& timbre) {
                           .grit = 0.3F};
     of(Material::metal) = {.usual = {.size = {0.5F, 0.37F, 0.28F}, .wall = 0.004F},
                            .wall = 0.006F,
-                           .floor = {.size = {0.95F, 0.6F, 0.003F}},
-                           .floor_loss = 14};
+                           .floor = {.size = {1.1F, 0.75F, 0.002F}},
+                           .floor_loss = 18,
+                           .grit = 0.9F};
     of(Material::glass) = {.usual = {.size = {0.5F, 0.34F, 0.008F}},
                            .wall = 0.015F,
                            .floor = {.size = {1.1F, 0.75F, 0.01F}},

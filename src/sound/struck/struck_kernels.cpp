@@ -56,7 +56,7 @@ HWY_INLINE void add_resonators(Resonators& bank, const float* force, float* HWY_
 HWY_INLINE void add_noise(const Hop& parts, float* HWY_RESTRICT sums) {
   for (size_t first = 0; first < struck::noise_bands; first += lanes) {
     const Floats feedback1 = load(&parts.filters.feedback1[first]), feedback2 = load(&parts.filters.feedback2[first]);
-    const Floats gain = load(&parts.noise_gains[first]);
+    const Floats gain = hn::Mul(load(&parts.filters.input[first]), hn::Sqrt(load(&parts.noise_power[first])));
     Floats states[4];
     HWY_UNROLL(4)
     for (size_t k = 0; k < 4; ++k) states[k] = load(&parts.states.values[k][first]);

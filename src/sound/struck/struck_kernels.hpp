@@ -21,9 +21,9 @@ struct Resonators {
   std::size_t count = 0;
 };
 
-/// Two equal band-passes for each band.
+/// Two equal band-passes for each band, which with their `input` gain keep white noise's power.
 struct BandFilters {
-  alignas(64) struck::Spectrum feedback1{}, feedback2{};
+  alignas(64) struck::Spectrum feedback1{}, feedback2{}, input{};
 };
 struct BandStates {
   alignas(64) std::array<struck::Spectrum, 4> values{};
@@ -37,7 +37,7 @@ struct Hop {
   const BandFilters& filters;
   BandStates& states;
   const float* noise;  ///< A value for each band at each frame, or null for silence.
-  const struck::Spectrum& noise_gains;
+  const struck::Spectrum& noise_power;
 };
 
 void render_hop(const Hop& parts, float* out);

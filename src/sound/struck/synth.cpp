@@ -1,6 +1,7 @@
 #include "sound/struck/synth.hpp"
 
 #include <limits>
+#include <utility>
 
 #include "knell/math.hpp"
 
@@ -10,9 +11,9 @@ namespace {
 using struck_kernels::hop;
 
 constexpr float radians_per_hz = 2 * pi / synth_rate;
-constexpr float quietest_mode = 2e-3F;  // Of the score's level.
+constexpr float quietest_mode = 5e-3F;  // Of the score's level.
 constexpr float longest_seconds = 10;
-constexpr int band_filter_hops = 45;  // The lowest band rings on for this long.
+constexpr int band_filter_hops = 30;  // The lowest band rings on for this long.
 constexpr auto relaxed = std::memory_order_relaxed;
 
 float amplitude_of(const Mode& mode, const Pulse& pulse) {
@@ -187,11 +188,11 @@ void Synth::render_hop() {
   const bool has_noise = noise_.advance(score_, time);
   quiet_hops_ = has_noise ? 0 : std::min(quiet_hops_ + 1, band_filter_hops);
   age_grains();
-  if (has_noise) add_grains();
+  if (has_noise && score_.grains.per_second != Grains{}.per_second) add_grains();
   if (time < score_.debris.seconds) add_debris(time);
   const float* white = quiet_hops_ < band_filter_hops ? &source_->white[random_.below(NoiseSource::offsets)] : nullptr;
   struck_kernels::render_hop(
-      {modes_, is_driven ? force.data() : nullptr, grains_, source_->filters, band_states_, white, noise_.gains()},
+      {modes_, is_driven ? force.data() : nullptr, grains_, source_->filters, band_states_, white, noise_.power()},
       samples_.data());
   if (next_hop_++ == 0) samples_[0] = 0;
 }
@@ -215,12 +216,13 @@ bool Synth::strike(float time, HopSamples& force) {
     is_struck = true;
   }
   auto [slow, quick] = pulse_states_;
-  if (!is_struck && std::abs(slow) + std::abs(quick) < 1e-4F * (1 - pulse_poles_[0])) return false;
+  if (!is_struck && std::abs(slow) + std::abs(quick) < 1e-3F * (1 - pulse_poles_[0])) return false;
   const auto [slow_pole, quick_pole] = pulse_poles_;
   for (float& sample : force) {
     slow = slow_pole * slow + (1 - slow_pole) * sample;
     // Its change, since a surface radiates by its velocity: a slow push makes no sound.
-    quick += sample = (1 - quick_pole) * (slow - quick);
+    const float before = std::exchange(quick, quick_pole * quick + (1 - quick_pole) * slow);
+    sample = quick - before;
   }
   pulse_states_ = {slow, quick};
   return true;

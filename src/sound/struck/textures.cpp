@@ -2,8 +2,6 @@
 
 #include <numeric>
 
-#include "sound/struck/band_noise.hpp"
-
 namespace knell::struck {
 namespace textures {
 
@@ -25,7 +23,7 @@ const Texture dirt{.usual = {{1.6F, 0.6F, 0.8F, -0.1F, -0.1F, -1.1F, -1.7F, -3.1
                              {0.5F, -0.8F, 0.3F, -0.5F, 0.6F, -0.1F, 0.3F, 0.4F, -0.7F}},
                    .roughness = {{0.44F, 0.72F, 1.39F}, {0.33F, 0.23F, 0.55F}, {1, 0.85F, 0.96F}},
                    .grains = {{35, 0, 0, 1, 1}, 1.41F}};
-const Texture grass{.usual = {{1.6F, -1.1F, 0.2F, -0.1F, -0.4F, -0.4F, 0.1F, 0.0F},
+const Texture grass{.usual = {{1.6F, -1.1F, 0.2F, -0.1F, -0.4F, -0.4F, -0.2F, -0.3F},
                               {-5.6F, -4.1F, -3.5F, -3.7F, -3.4F, -3.1F, -2.9F, -2.7F, -3.4F},
                               {-0.2F, 0, 0.3F, 0.2F, 0.2F, -0.4F, -1.1F, 0.4F, 0.7F}},
                     .style = {{-0.9F, -1.3F, -1.1F, -0.3F, 0.6F, 1.1F, 2, 2.5F},
@@ -33,8 +31,8 @@ const Texture grass{.usual = {{1.6F, -1.1F, 0.2F, -0.1F, -0.4F, -0.4F, 0.1F, 0.0
                               {0.1F, -0.3F, 0.2F, 0.3F, -0.1F, -0.2F, 1.3F, -0.3F, -1.1F}},
                     .roughness = {{0.19F, 0.41F, 0.93F}, {0.57F, 0, 0.51F}, {0.86F, 0, 0.69F}},
                     .grains = {{0, 0, 0, 0, 5}, 1.43F}};
-const Texture gravel{.usual = {{-4.7F, 0.2F, 1.3F, 0.9F, 2.5F, -0.1F, -0.1F, 0.2F},
-                               {-5.1F, -5.1F, -4.3F, -3.5F, -2.5F, -2.8F, -2.8F, -3, -3.2F},
+const Texture gravel{.usual = {{-4.7F, 0.2F, 1.3F, 0.9F, 2.5F, -0.5F, -0.7F, -0.2F},
+                               {-4.8F, -4.5F, -3.9F, -3.5F, -2.5F, -2.8F, -2.8F, -3.0F, -3.2F},
                                {-0.7F, 0.1F, 0.6F, 0.2F, 0.8F, -1, 0.5F, -0.1F, -0.3F}},
                      .style = {{-1.3F, 0.6F, 1.4F, 1.5F, -0.1F, -1.1F, -1, 0.3F},
                                {0, 0.1F, -0.2F, -0.2F, -0.3F, -0.2F, 0, 0.2F, 0.9F},
@@ -192,7 +190,6 @@ void add_texture(const Texture& texture, const Variation& variation, Random& ran
   }
   score.roughness = texture.roughness;
   score.grains = texture.grains;
-  even_out_roughness(score);
 }
 
 }  // namespace knell::struck

@@ -31,7 +31,7 @@ Signal sound_of_drop(float height) {
   heard.simulate(2.5);
   const double late = onset(heard.samples, 1e-3) - std::sqrt(2 * height / 9.81);
   testing::Test::RecordProperty("late_ms_" + std::to_string(height), std::to_string(1000 * late));
-  EXPECT_LT(std::abs(late), 0.04);
+  EXPECT_LT(std::abs(late), 0.02);
   EXPECT_TRUE(heard.has(CueKind::impact, Material::wood) && heard.has(CueKind::impact, Material::stone));
   EXPECT_FALSE(heard.events.at(0).muffled);
   EXPECT_LT(heard.events.back().time, 1.3);
@@ -46,7 +46,7 @@ TYPED_TEST_SUITE_P(PhysicsAdapter);
 TYPED_TEST_P(PhysicsAdapter, ACrateIsHeardOnTimeAndSofterFromLowerDown) {
   const double high = rms_db(sound_of_drop<TypeParam>(2)), low = rms_db(sound_of_drop<TypeParam>(0.2F));
   this->RecordProperty("softer_db", std::to_string(high - low));
-  EXPECT_GT(high - low, 6);
+  EXPECT_NEAR(high - low, 9, 1.5);
 }
 
 TYPED_TEST_P(PhysicsAdapter, ABallRollsAudiblyAndStops) {
@@ -60,7 +60,7 @@ TYPED_TEST_P(PhysicsAdapter, ABallRollsAudiblyAndStops) {
                    .spin = {0, 0, -20}});
   heard.simulate(7);
   this->RecordProperty("rolling_db", std::to_string(heard.level_db(0.3, 1)));
-  EXPECT_GT(heard.level_db(0.3, 1), -65);
+  EXPECT_NEAR(heard.level_db(0.3, 1), -47, 3);
   EXPECT_EQ(heard.of(CueKind::roll).size(), 2U);
   EXPECT_EQ(heard.events.size(), 2U);
   EXPECT_LT(heard.level_db(6.5, 7), -100);
