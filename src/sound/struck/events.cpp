@@ -58,16 +58,16 @@ float resonance_energy(const Score& score) {
   return energy;
 }
 
-/// Adds a few broad resonances with so much energy: a thud or, at a high pitch, a click.
+/// Adds a few broad resonances with so much energy: a thud or, at a high pitch, a click. They overlap, so all
+/// go the same way: signs by chance would make one seed far louder than the next.
 void add_thud(float hz, float loss_factor, float energy, Random& random, Score& score) {
   constexpr std::array ratios{0.5F, 0.68F, 0.9F, 1.25F, 1.8F};
   std::array<Mode, ratios.size()> modes{};
   float sum = 0;
   for (std::size_t index = 0; index < modes.size(); ++index) {
     const float own_hz = std::clamp(hz * ratios[index] * random.uniform(0.86F, 1.16F), 25.0F, highest_mode_hz);
-    const float sign = random.chance(0.5F) ? 1 : -1;
     modes[index] = {own_hz, pi * own_hz * loss_factor * random.uniform(0.7F, 1.4F),
-                    sign * random.uniform(0.4F, 1) * std::sqrt(ratios[index])};
+                    random.uniform(0.4F, 1) * std::sqrt(ratios[index])};
     sum += energy_of(modes[index], score.pulse);
   }
   for (Mode& mode : modes) {
@@ -258,7 +258,7 @@ Score footstep_score(const Part& floor, const FootstepParams& params) {
   const Sole sole = sole_of(params.walker.shoe), boot = sole_of(Shoe::boot);
   const float heft = limited_or(params.walker.weight, 1, 1000, Walker{}.weight) / Walker{}.weight,
               size = std::cbrt(heft);
-  const float level = timbre.level * std::min(size, 1.6F) * std::sqrt(sole.hardness / boot.hardness);
+  const float level = timbre.level * std::min(std::pow(size, 1.3F), 1.7F) * std::sqrt(sole.hardness / boot.hardness);
   Variation variation{.style = (gait.chance(0.5F) ? 1.0F : -1.0F) * gait.uniform(0.5F, 1.3F),
                       .pitch = std::log2(timbre.noise_hz / (built_in.noise_hz * size)),
                       .tilt = 0.4F * (params.strength - 0.5F) +
@@ -293,7 +293,8 @@ Score footstep_score(const Part& floor, const FootstepParams& params) {
   set_peak(0.55F * level, score);
 
   // The heel, the ball of the foot, and the sole settling.
-  add_rebounds(0, 1, log_uniform(random, 0.003F, 0.012F), timbre.hardness > 0.4F ? 2 : 0, random, score);
+  // On a soft floor a quick rebound would fall within the first pulse.
+  add_rebounds(0, 1, log_uniform(random, 0.003F, 0.012F) * (timbre.hardness > 0.4F ? 1.0F : 4.0F), 2, random, score);
   const float ball =
       std::max(std::lerp(0.11F, 0.035F, params.strength) * log_uniform(random, 0.6F, 1.6F), score.blows.end()[-1].time);
   add_rebounds(ball, log_uniform(random, 0.06F, 0.3F), log_uniform(random, 0.008F, 0.04F), 2, random, score);
@@ -311,8 +312,10 @@ Score rubbing_score(const Part& part, const Meeting& meeting, Rubbing how) {
   const bool rolls = how == Rubbing::roll;
   const Meeting gentle{.speed = rolls ? 0.4F : 6, .size = meeting.size, .other_hardness = meeting.other_hardness};
   Score score = struck_body(part, gentle, std::lerp(part.timbre.noise, 1.0F, rolls ? 0.05F : 0.35F), random);
-  for (Mode& mode : score.modes) {
+  // Broad modes overlap, and go opposite ways so that their powers add up as `Synth::rub()` expects.
+  for (float sign = 1; Mode & mode : score.modes) {
     const float loss = std::max(2 * mode.loss, least_loss);
+    if (mode.loss > 0.2F * mode.hz) mode.gain *= sign = -sign;
     mode.gain *= std::sqrt(loss / mode.loss);
     mode.loss = loss;
   }

@@ -259,7 +259,7 @@ void Synth::add_grains() {
       const std::size_t band = band_of(hz);
       const float density = noise_.rough_power()[band] / (band_hz[band] * std::numbers::ln2_v<float> / 2);
       const float energy = faintest * std::pow(rarity, -1 / grains.exponent) * density;
-      add_grain({hz, loss, std::sqrt(4 * energy * loss)}, is_bubble ? 0.1F : 0, !is_bubble);
+      add_grain({hz, loss, std::sqrt(4 * energy * loss)}, is_bubble ? 0.1F : 0, !is_bubble && loss > 0.5F * hz);
     });
   }
 }
