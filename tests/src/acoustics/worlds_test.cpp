@@ -143,6 +143,27 @@ TEST(RealLevels, AHighWindowAndAHatchAreOpenings) {
   EXPECT_NEAR(openings[1].width, 1, 0.05);
 }
 
+TEST(RealLevels, APlayerWhoRunsHearsEveryShotByItsDoor) {
+  Boxes offices = shell({0, 0, -1}, {100, 3, 6});
+  for (float x = 0; x < 100; x += 5) {
+    offices = offices + Boxes{{{x, 0, 1}, {x + 2, 3, 1.2F}},
+                              {{x + 2.9F, 0, 1}, {x + 5, 3, 1.2F}},
+                              {{x + 2, 2.1F, 1}, {x + 2.9F, 3, 1.2F}},
+                              {{x, 0, 1}, {x + 0.2F, 3, 6}}};
+  }
+  AcousticRig rig{solid_level(offices), {1, 1.7F, 0}};
+  rig.model.set_unhurried(false);
+  for (int update = 1; rig.listener.position.x < 80; ++update) {
+    rig.listener.position.x += 8 * AcousticRig::frame;
+    const bool shoots = update % 20 == 0;
+    if (shoots) rig.add({5 * std::floor(rig.listener.position.x / 5) + 15.9F, 1.3F, 4.5F});
+    rig.update();
+    EXPECT_TRUE(!shoots || rig.path_of(0)) << update;
+    rig.sources.clear();
+    rig.arrivals.clear();
+  }
+}
+
 TEST(Listeners, EachHearsAsTheyWouldAlone) {
   const House house{4};
   Random random{4};
