@@ -33,6 +33,7 @@ inline constexpr auto mix_settings = [] {
         kind,
         {.name = name, .help = help, .low = low, .high = high, .label = label, .unit = unit, .slider = slider}};
   };
+  // NOLINTBEGIN(bugprone-branch-clone): it takes any two lists of one length in a template for the same.
   // clang-format off
   if constexpr (std::is_same_v<O, BusSettings>) return std::array{
     row(&O::volume_db, decibels, "volume_db", "Level", "dB", -200, 40, {-60, 12},
@@ -80,6 +81,7 @@ inline constexpr auto mix_settings = [] {
     row(&O::threshold_db, decibels, "threshold_db", "Threshold", "dB", -120, 0, {-80, 0},
         "The other bus's RMS level at which it starts. It is at its full depth 20 dB higher.")};
   // clang-format on
+  // NOLINTEND(bugprone-branch-clone)
 }();
 
 inline constexpr Setting ceiling_setting{.name = "ceiling_db",

@@ -43,7 +43,7 @@ SoundSettings shared_settings(std::span<const Sound> parts, const SoundSource& s
 std::string repeating_part(const Sound& sound) {
   const std::vector<Sound> parts = sound.parts();
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    const std::string place = "part " + std::to_string(i + 1);
+    std::string place = "part " + std::to_string(i + 1);
     if (parts[i].settings().repeats()) return place;
     if (std::string inner = repeating_part(parts[i]); !inner.empty()) return inner.append(" of ").append(place);
   }
