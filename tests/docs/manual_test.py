@@ -27,6 +27,7 @@ TRIED = {
     "c-api": ["c", "python"],
     "command-line": ["sh", "text", "json", "json"],
     "first-game": ["cmake", "text", "sh"],
+    "godot": ["gdscript"],  # scripts/godot runs it.
     "mixing": ["json"],
     "player": ["sh"],
     "scenes": ["json"],
