@@ -53,7 +53,7 @@ void ListenerField::restart(Level& level) {
   view_.forget();
   placing_.clear();
   is_linked_ = is_solved_ = false;
-  views_owed_ = View::ray_count / 4;
+  views_owed_ = static_cast<float>(View::ray_count) / 4;
   lit_.fill({});
   field_.fill({});
 }

@@ -44,7 +44,7 @@ void ReverbGroups::feed(NodeId cell, float power, const Bands& through_walls, Ve
   }
   ring.fed += power;
   if (ring.group == no_group) return;
-  double& rings_until = groups_[static_cast<std::size_t>(ring.group)].rings_until;
+  double& rings_until = groups_[std::size_t{static_cast<std::uint8_t>(ring.group)}].rings_until;
   rings_until = std::max(rings_until, now + least_ring);
 }
 
@@ -67,7 +67,7 @@ void ReverbGroups::follow_levels(float seconds, double now, ListenerField& field
 
     ring.power = std::max(ring.power * std::exp(-nepers_in_60_db * seconds / (heard.rt60[band_1khz] + 0.01F)), 1e-20F);
     if (ring.group != no_group) {
-      const auto group = static_cast<std::size_t>(ring.group);
+      const auto group = std::size_t{static_cast<std::uint8_t>(ring.group)};
       before[group] += ring.loudness();
       after[group] += ring.power * heard.energy[band_1khz];
       powers[group] += ring.power;
@@ -90,7 +90,8 @@ void ReverbGroups::regroup(Ring& ring, double now) {
   const auto distance_to = [&](const Group& group) {
     return group.rings_until < now ? endless : difference(ring.heard, group);
   };
-  const float current = ring.group != no_group ? distance_to(groups[static_cast<std::size_t>(ring.group)]) : endless;
+  const float current =
+      ring.group != no_group ? distance_to(groups[std::size_t{static_cast<std::uint8_t>(ring.group)}]) : endless;
   if (current < 1.6F) return;
   auto chosen = std::ranges::min_element(groups, {}, distance_to);
   const float nearest = distance_to(*chosen);
@@ -119,7 +120,7 @@ void ReverbGroups::describe_groups(double now) {
   for (const NodeId cell : ringing_) {
     const Ring& ring = rings_[cell];
     if (ring.group == no_group) continue;
-    const auto group = static_cast<std::size_t>(ring.group);
+    const auto group = std::size_t{static_cast<std::uint8_t>(ring.group)};
     const float weight = ring.loudness();
     for (std::size_t band = 0; band < band_count; ++band) {
       sums[group].energy[band] += ring.power * ring.heard.energy[band];

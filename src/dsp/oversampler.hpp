@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -45,7 +46,7 @@ class Oversampler {
       upsample(source + pairs, doubling_, made_.data(), out.size() / 2);
     } else {
       // The resampler's aliases and images all fall in the part of the band that is shut next.
-      const auto step = static_cast<Step>(0x1p32 / density(level) + 0.5);
+      const auto step = static_cast<Step>(std::llround(0x1p32 / density(level)));
       const Cursor start = Cursor::at(static_cast<double>(first - std::int64_t{2 * pairs}) / density(level));
       Resampler::Job job{start, step, Resampler::method_for(start, step), true};
       for (std::size_t at = 0; at < out.size() + 4 * pairs; at += quantum, job.cursor.advance(step, quantum))

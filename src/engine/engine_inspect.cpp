@@ -189,59 +189,59 @@ std::vector<Voice> Engine::voices() const {
   return playing;
 }
 
-VoiceInfo Engine::inspect(Voice handle) const {
+VoiceInfo Engine::inspect(Voice voice) const {
   Parts& parts = *parts_;
-  const VoiceState* voice = parts.voices.find(handle);
-  if (!handle) return {.why = why_ended(parts.last_refusal)};
-  if (voice == nullptr || voice->is_cut())
-    return {.why = why_ended(voice != nullptr ? voice->stopped_by : parts.voices.ending_of(handle))};
+  const VoiceState* state = parts.voices.find(voice);
+  if (!voice) return {.why = why_ended(parts.last_refusal)};
+  if (state == nullptr || state->is_cut())
+    return {.why = why_ended(state != nullptr ? state->stopped_by : parts.voices.ending_of(voice))};
   const UpdateTime& time = parts.last_update;
   VoiceInfo info{.playing = true,
-                 .name = voice->sound->settings.name,
-                 .category = parts.categories[voice->bus].name,
-                 .time = playback_position(handle)};
-  if (voice->spatial)
-    info.position = space().to_game(parts.listeners.of(voice->emitter).world_position(voice->emitter));
+                 .name = state->sound->settings.name,
+                 .category = parts.categories[state->bus].name,
+                 .time = playback_position(voice)};
+  if (state->spatial)
+    info.position = space().to_game(parts.listeners.of(state->emitter).world_position(state->emitter));
 
   // The stages are those of its loudest layer, which may be in one of its repeats.
-  const VoiceState* subject = voice;
+  const VoiceState* subject = state;
   const Layer* loudest = nullptr;
   const auto rank = [](const Layer& layer) {
     return layer.gain * layer.level.to * (layer.playhead.source ? layer.playhead.level_to_come() : 1);
   };
   const auto note = [&](const Parameter& parameter) {
     if (std::ranges::find(info.parameters, parameter, &ParameterValue::parameter) == info.parameters.end())
-      info.parameters.push_back({parameter, this->parameter(subject->handle, parameter)});
+      info.parameters.push_back({parameter, this->parameter(subject->voice, parameter)});
   };
-  for (const VoiceState* each : voice->owned > 0 ? parts.voices.all() : std::span<VoiceState* const>{}) {
-    if (each->owner != voice || each->ended || !each->begun()) continue;
+  for (const VoiceState* each : state->owned > 0 ? parts.voices.all() : std::span<VoiceState* const>{}) {
+    if (each->owner != state || each->ended || !each->begun()) continue;
     info.mixed = info.mixed || each->mixed;
     for (const Layer& layer : each->layers)
       if (!layer.over && (loudest == nullptr || rank(layer) >= rank(*loudest)))
         std::tie(subject, loudest) = std::pair{each, &layer};
   }
-  for (const Layer& layer : voice->layers)
+  for (const Layer& layer : state->layers)
     if (!layer.over && (loudest == nullptr || rank(layer) > rank(*loudest)))
-      std::tie(subject, loudest) = std::pair{voice, &layer};
-  info.mixed = info.mixed || voice->mixed;
-  for (const ParameterTable::Entry& entry : voice->parameters.all()) note(entry.parameter);
+      std::tie(subject, loudest) = std::pair{state, &layer};
+  info.mixed = info.mixed || state->mixed;
+  for (const ParameterTable::Entry& entry : state->parameters.all()) note(entry.parameter);
   for (const Layer& layer : subject->layers)
     for (const SoundCurves* curves : layer.shaping.curves())
       for_each_curve(*curves, [&](const Curve& curve) { note(curve.parameter); });
 
   Stages stages{info};
   if (loudest != nullptr) add_layer_stages(*loudest, {*subject, parts.parameters}, time.now, stages);
-  const BusClock& clock = parts.categories.clock(voice->bus);
-  const bool is_fading = clock.now() - voice->lag < static_cast<double>(voice->volume.end);
-  stages.add("volume", voice->volume.at(voice->heard_time(static_cast<double>(clock.next()))),
-             voice->stop_time != VoiceState::never ? "the fade of its stop"
+  const BusClock& clock = parts.categories.clock(state->bus);
+  const bool is_fading = clock.now() - state->lag < static_cast<double>(state->volume.end);
+  stages.add("volume", state->volume.at(state->heard_time(static_cast<double>(clock.next()))),
+             state->stop_time != VoiceState::never ? "the fade of its stop"
                                                    : (is_fading ? "a fade of its own volume" : "its own volume"));
   add_place_stages(*subject, parts.listeners, stages);
-  add_bus_stages(*voice, parts.categories, parts.mixer.ducker(), time.now, stages);
+  add_bus_stages(*state, parts.categories, parts.mixer.ducker(), time.now, stages);
 
-  info.why = why_idle(*voice, parts.categories, time);
+  info.why = why_idle(*state, parts.categories, time);
   if (info.why.empty() && !stages.is_silent() && subject->in_earshot && !subject->mixed)
-    info.why = "a virtual voice: the voice budget went to louder sounds or higher priorities";
+    info.why = "a virtual state: the state budget went to louder sounds or higher priorities";
   if (info.why.empty()) info.why = stages.worst();
   return info;
 }

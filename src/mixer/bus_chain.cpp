@@ -111,12 +111,12 @@ void BusChain::process(const ChainPlan& plan, bool paused, int speakers, Quantum
 
 void BusChain::filter_band(Channels channels, Band& band, const dsp::TwoPoleShape& wanted, bool jump,
                            const Quantum& quantum) {
-  using Shape = dsp::TwoPoleShape;
-  constexpr std::array parts{&Shape::warped, &Shape::damping, &Shape::input, &Shape::band, &Shape::low};
+  using Pole = dsp::TwoPoleShape;
+  constexpr std::array parts{&Pole::warped, &Pole::damping, &Pole::input, &Pole::band, &Pole::low};
   if (wanted.is_flat() && band.now.is_flat()) return band.filter.process(channels, band.now, band.now);
   // A band fades in and out at its own frequency, rather than sweeping from or to another.
-  const Shape aim = wanted.is_flat() ? Shape{band.now.warped, band.now.damping} : wanted;
-  Shape from;
+  const Pole aim = wanted.is_flat() ? Pole{band.now.warped, band.now.damping} : wanted;
+  Pole from;
   const bool was_flat = band.now.is_flat();
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const dsp::Slope slope = band.glides[i].next(aim.*parts[i], jump || (was_flat && i < 2), quantum);
