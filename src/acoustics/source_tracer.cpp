@@ -89,7 +89,10 @@ void SourceTracer::weigh(TracedSound& sound) {
   AirArrival air;
   if (context_.settings.paths && rays.geometry() != nullptr) {
     level.edges.measure_bends(sound.way, rays);
-    if (sound.is_hidden() && !sound.way.bends()) sound.way.points.clear();
+    if (sound.is_hidden() && !sound.way.bends()) {
+      const bool may_graze = sound.scan.walls.size() == 1;
+      sound.way = may_graze ? way_past_grazed_edge(listener, source, sound.scan.first_met, rays) : Way{};
+    }
     air = level.diffraction.arrival(listener, source, sound.way, sound.curve, field_.view().mirrors,
                                     sound.is_detailed ? &rays : nullptr);
   }

@@ -266,6 +266,19 @@ bool is_pinched(const Way& way, RayCaster& rays) {
   return false;
 }
 
+Way way_past_grazed_edge(Vec3 listener, Vec3 source, float metres, RayCaster& rays) {
+  const Vec3 along = normalized(source - listener), side = sideways(along), up = cross(side, along);
+  for (const Vec3 aside : {side, -side, up, -up}) {
+    const Vec3 bend = listener + along * metres + aside * 0.02F;
+    if (!rays.sees_both_ways(listener, bend) || !rays.sees_both_ways(bend, source, short_of_the_sound)) continue;
+    Way way;
+    way.make_straight(listener, source);
+    way.points.insert(1, {bend});
+    if (!is_pinched(way, rays)) return way;
+  }
+  return {};
+}
+
 Way way_over_the_top(Way way, RayCaster& rays) {
   auto& points = way.points;
   const Vec3 rise = upward * std::max(way.length() / 2, 4.0F);

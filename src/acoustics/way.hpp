@@ -38,6 +38,10 @@ bool follow_way(Way& way, RayCaster& rays, Vec3 listener, Vec3 source);
 /// Whether it squeezes through a crack under 2.5 cm wide, as round a shut door. Rays find such cracks only by chance.
 bool is_pinched(const Way& way, RayCaster& rays);
 
+/// For a line that only just clips an edge, so many metres along: pulled tight, a way round that has no bend left. None
+/// if it does more than clip.
+Way way_past_grazed_edge(Vec3 listener, Vec3 source, float metres, RayCaster& rays);
+
 /// A loose way that leaps over all that `way` goes round under open sky, or none. Random rays run mostly level, and
 /// are slow to find that a wall or a hut is shorter to cross than to pass. The rest of `way` is taken to be clear.
 Way way_over_the_top(Way way, RayCaster& rays);
