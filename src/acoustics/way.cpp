@@ -248,7 +248,7 @@ bool follow_way(Way& way, RayCaster& rays, Vec3 listener, Vec3 source) {
 }
 
 bool is_pinched(const Way& way, RayCaster& rays) {
-  constexpr float crack = 0.025F;  // Metres.
+  constexpr float crack = 0.03F;  // Metres.
   for (std::size_t i = 1; i < way.points.size(); ++i) {
     const Vec3 from = way.points[i - 1].at, to = way.points[i].at, along = normalized(to - from);
     for (const Vec3 side : {sideways(along), cross(along, sideways(along))}) {
@@ -257,9 +257,8 @@ bool is_pinched(const Way& way, RayCaster& rays) {
       const RayHit right = left ? rays.between(from + side * crack, to + side * crack, 0) : RayHit{};
       if (!right) continue;
       const Vec3 inside = from + along * (std::max(left.distance, right.distance) + 0.001F);
-      const bool is_slit_in_sheet = left.distance > 0 && std::abs(left.distance - right.distance) < 0.002F;
-      if (is_slit_in_sheet ||
-          rays.cast(inside, side, crack).distance + rays.cast(inside, -side, crack).distance < crack)
+      const bool has_close_lips = left.distance > 0 && std::abs(left.distance - right.distance) < 2 * crack;
+      if (has_close_lips || rays.cast(inside, side, crack).distance + rays.cast(inside, -side, crack).distance < crack)
         return true;
     }
   }
