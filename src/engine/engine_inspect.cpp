@@ -211,7 +211,7 @@ VoiceInfo Engine::inspect(Voice voice) const {
   };
   const auto note = [&](const Parameter& parameter) {
     if (std::ranges::find(info.parameters, parameter, &ParameterValue::parameter) == info.parameters.end())
-      info.parameters.push_back({parameter, this->parameter(subject->voice, parameter)});
+      info.parameters.push_back({parameter, this->parameter(subject->handle, parameter)});
   };
   for (const VoiceState* each : state->owned > 0 ? parts.voices.all() : std::span<VoiceState* const>{}) {
     if (each->owner != state || each->ended || !each->begun()) continue;
@@ -241,7 +241,7 @@ VoiceInfo Engine::inspect(Voice voice) const {
 
   info.why = why_idle(*state, parts.categories, time);
   if (info.why.empty() && !stages.is_silent() && subject->in_earshot && !subject->mixed)
-    info.why = "a virtual state: the state budget went to louder sounds or higher priorities";
+    info.why = "a virtual voice: the voice budget went to louder sounds or higher priorities";
   if (info.why.empty()) info.why = stages.worst();
   return info;
 }
