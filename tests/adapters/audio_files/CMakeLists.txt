@@ -1,5 +1,5 @@
 knell_needs(test_audio_files knell::files)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(encoders REQUIRED IMPORTED_TARGET sndfile ogg flac)
+pkg_check_modules(encoders QUIET IMPORTED_TARGET sndfile ogg flac)
 knell_add_test(audio_files knell::files PkgConfig::encoders)
 target_include_directories(test_audio_files PRIVATE "${PROJECT_SOURCE_DIR}/adapters/data")
