@@ -44,7 +44,9 @@ TEST(Extent, ItNeverFlipsAsTheListenerCrossesItOrWalksBetweenItsArms) {
     double last = 0;
     for (int step = -70; step <= 70; ++step) {
       const double now = balance(heard_in_the_open(options, {static_cast<float>(step) / 10, 0, 0}));
-      if (step > -70) EXPECT_NEAR(now, last, 0.1) << step;
+      if (step > -70) {
+        EXPECT_NEAR(now, last, 0.1) << step;
+      }
       last = now;
     }
     EXPECT_LT(last, -0.4);
