@@ -10,7 +10,7 @@ namespace knell {
 namespace {
 
 // Enough for most mixes. More are made, once, by the update that first needs them.
-constexpr std::size_t reverbs_at_first = 10, echoes_at_first = 6;
+constexpr std::size_t reverbs_at_first = 10;
 // A return outlives its sounds by its pre-delay, their fading out, and the time to fall this far.
 constexpr float spare_seconds = 0.35F, inaudible_db = 110;
 
@@ -36,16 +36,12 @@ RoomPlanner::RoomPlanner(int rate, std::uint32_t first_source)
   reverbs_.reserve(max_reverb_returns);
   echoes_.reserve(max_echo_returns);
   while (reverbs_.size() < reverbs_at_first) add_reverb();
-  while (echoes_.size() < echoes_at_first) add_echoes();
+  for (std::size_t i = 0; i < max_echo_returns; ++i)
+    echoes_.push_back({{std::make_unique<EchoReturn>(rate_, first_source_ + max_reverb_returns + i * max_echoes)}});
 }
 
 void RoomPlanner::add_reverb() {
   reverbs_.push_back({std::make_unique<ReverbReturn>(rate_, first_source_ + reverbs_.size())});
-}
-
-void RoomPlanner::add_echoes() {
-  const std::size_t source = first_source_ + max_reverb_returns + echoes_.size() * max_echoes;
-  echoes_.push_back({{std::make_unique<EchoReturn>(rate_, source)}});
 }
 
 void RoomPlanner::feed_reverb(std::uint8_t bus, std::size_t send) {
@@ -67,7 +63,7 @@ void RoomPlanner::feed_echoes(std::uint8_t bus, std::size_t send, Voice voice, s
     else
       echoes.plan.send = ReturnPlan::no_send;
   }
-  if (own == nullptr && has_taps(taps)) own = vacant(echoes_, max_echo_returns, [&] { add_echoes(); }, bus, send);
+  if (own == nullptr && has_taps(taps)) own = vacant(echoes_, max_echo_returns, [] {}, bus, send);
   if (own == nullptr) return;
   own->life = 1;
   own->voice = voice;

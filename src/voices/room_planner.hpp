@@ -63,7 +63,6 @@ class RoomPlanner {
   };
 
   void add_reverb();
-  void add_echoes();
   void feed_reverb(std::uint8_t bus, std::size_t send);
   void feed_echoes(std::uint8_t bus, std::size_t send, Voice voice, std::uint8_t listener,
                    const EarlyReflections& taps);

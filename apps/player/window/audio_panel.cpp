@@ -24,6 +24,8 @@ AudioPanel::AudioPanel(Session& session, Keys& keys)
   setAccessibleName("Audio panel");
   auto* tabs = new QTabWidget;
   tabs->setAccessibleName("Settings");
+  tabs->setUsesScrollButtons(false);  // They would hide a tab, and take the Tab key.
+  tabs->setElideMode(Qt::ElideRight);
   tabs->addTab(qt::scrolling(volume_page(session)), "Volume");
   tabs->addTab(qt::scrolling(sound_page(session)), "Sound");
   tabs->addTab(qt::scrolling(visualizer_page(session)), "Visualizer");

@@ -81,7 +81,7 @@ void PlayerWindow::lay_out() {
 
 void PlayerWindow::resizeEvent(QResizeEvent* /*event*/) {
   const int letter = fontMetrics().averageCharWidth();
-  side_->setFixedWidth(is_panel_open() ? 54 * letter : std::clamp(width() / 4, 40 * letter, 60 * letter));
+  side_->setFixedWidth(is_panel_open() ? 62 * letter : std::clamp(width() / 4, 40 * letter, 60 * letter));
 }
 
 bool PlayerWindow::is_panel_open() const { return side_->currentWidget() == panel_; }

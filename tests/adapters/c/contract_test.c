@@ -47,7 +47,8 @@ void test_numbers_out_of_range_are_refused(void) {
   REFUSED(knell_render(engine, mix, 16, 0), "channels");
   REFUSED(knell_render(engine, mix, SIZE_MAX / 2 + 2, 2), "that long");
   REFUSED(knell_category_pause(engine, ""), "name");
-  REFUSED(knell_category_pause(engine, "a name of more than thirty-one bytes"), "name");
+  REFUSED(knell_category_pause(engine, "a name of more than sixty-three bytes, which is the most that one has"),
+          "name");
   REFUSED(knell_preload_material(engine, KNELL_MATERIAL_LEAVES + 1), "material");
   knell_sound* sound;
   REFUSED(knell_sound_from_samples(mix, 16, 1, 0, NULL, &sound), "rate");

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 RATE = 48000
 BAD_ARGUMENT = 1
 BEEP = b"zzfx(...[,0,440,,2])"

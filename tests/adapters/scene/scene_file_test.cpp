@@ -49,8 +49,8 @@ TEST(SceneFile, ReadsEveryKey) {
   EXPECT_EQ(radio.sound.settings().pitch_randomness, 0);
   EXPECT_EQ(radio.range().gain(16), 0.5F);
   EXPECT_FALSE(scene->emitters[2].start);
-  EXPECT_EQ(scene->listed_emitters, 3U);
-  EXPECT_EQ(scene->emitters.size(), 4U);
+  EXPECT_EQ(scene->listed_emitters, 5U);
+  EXPECT_EQ(scene->emitters.size(), 6U);
   EXPECT_EQ(scene->bodies[1].desc.material, Material::rubber);
   EXPECT_EQ(scene->timeline.front().verb, SceneAction::Verb::move_by);
   EXPECT_EQ(scene->stations[0].timeline.size(), 3U);
@@ -70,7 +70,7 @@ void collect_keys(const Json& json, std::string_view holder, bool is_held, std::
 }
 
 TEST(SceneFile, SchemaHasTheSameKeys) {
-  std::set<std::string> in_file{"mesh", "scale"}, in_schema{"coin", "roof_tile", "wood"};
+  std::set<std::string> in_file{"listeners", "mesh", "scale"}, in_schema{"coin", "roof_tile", "wood"};
   collect_keys(*load_json(every_key_file), "", true, in_file);
   collect_keys(*load_json(KNELL_SOURCE_DIR "/schemas/scene.schema.json"), "properties", false, in_schema);
   // An emitter's settings come from the sound's schema.
