@@ -3,6 +3,7 @@
 #include <SDL.h>
 
 #include <knell/draw_list.hpp>
+#include <knell/math.hpp>
 #include <string>
 
 #include "yard.hpp"

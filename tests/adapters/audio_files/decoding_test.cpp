@@ -226,6 +226,7 @@ TEST(Decoding, ReadsBw64AndFlacInOgg) {
 
   const TempFolder folder;
   std::vector<FLAC__int32> whole;
+  whole.reserve(original.interleaved.size());
   for (const float sample : original.interleaved) whole.push_back(static_cast<FLAC__int32>(std::lrint(sample * 32768)));
   FLAC__StreamEncoder* const encoder = FLAC__stream_encoder_new();
   FLAC__stream_encoder_set_sample_rate(encoder, 48000);
