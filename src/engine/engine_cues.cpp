@@ -14,8 +14,8 @@ Cue Engine::Parts::cue_of(const VoiceState& voice, const Arrival& arrival, const
   if (caption.empty()) caption = voice.caption;
   const bool is_new = manager.has_just_begun(voice);
   const BusClock& clock = categories.clock(voice.bus);
-  const float volume = is_new ? voice.volume.highest_from(voice.heard_time(clock.now()))
-                              : voice.volume.at(voice.heard_time(static_cast<double>(clock.next())));
+  const float volume =
+      is_new ? voice.volume.highest_from(voice.heard_time(clock.now())) : voice.heard_value(voice.volume, clock.next());
   Cue cue{.voice = voice.handle,
           .kind = voice.kind,
           .category = categories[voice.bus].name,

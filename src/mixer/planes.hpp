@@ -1,17 +1,11 @@
 #pragma once
 
 #include <array>
-#include <bit>
 
 #include "dsp/block.hpp"
 #include "mixer/routing.hpp"
 
 namespace knell {
-
-template <class Visit>
-void for_each_outlet(outlet::Mask mask, Visit&& visit) {
-  for (; mask != 0; mask &= mask - 1) visit(static_cast<std::size_t>(std::countr_zero(mask)));
-}
 
 /// One quantum of a bus: a plane for each speaker and each reverb. Those that nothing uses cost nothing.
 class Planes {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -29,6 +30,11 @@ inline constexpr Mask send_mask = plane_mask & ~speaker_mask;
 inline constexpr Mask front_mask = 3;
 }  // namespace outlet
 
+template <class Visit>
+void for_each_outlet(outlet::Mask mask, Visit&& visit) {
+  for (; mask != 0; mask &= mask - 1) visit(static_cast<std::size_t>(std::countr_zero(mask)));
+}
+
 /// Where a sound goes and how dull it is. The game thread works it out; the mixer glides to it.
 struct Routing {
   std::array<float, outlet::count> gains{};
@@ -37,11 +43,11 @@ struct Routing {
   float filtered_sends = 0;  ///< From 0 to 1: how far the sends are taken after the shelf, not before it.
   Vec3 direction{0, 0, -1};  ///< For a spatializer.
   float spread = 0;
-  outlet::Mask mask = 0;  ///< The gains that have been set.
+  outlet::Mask mask = 0;  ///< The gains that have been set. The rest are 0.
 
   /// Quicker than assigning a new one. The direction and spread count only once a spatializer is sent to.
   void clear() {
-    gains.fill(0);
+    for_each_outlet(mask, [&](std::size_t to) { gains[to] = 0; });
     shelf = {};
     air = filtered_sends = 0;
     mask = 0;

@@ -94,7 +94,9 @@ dsp::OversampledJob TrackReader::from_pages(int channel, int level, Quantum& qua
   // Counted from a page before the first, so that it is never negative.
   const double at = dsp::Cursor{frame, cursor_.fraction}.frames() * density + (span + early);
   const auto sample = static_cast<std::int64_t>(at);
-  const std::int64_t number = (sample - 1) / span;
+  // Mostly it is the same page again, which the processor can then look for before `sample` is known.
+  if (static_cast<std::uint64_t>(sample - 1 - page_number_ * span) >= span) page_number_ = (sample - 1) / span;
+  const std::int64_t number = page_number_;
 
   const std::uint64_t key = key_ + static_cast<std::uint64_t>(number << 8 | level << 3 | channel) * 0x9e3779b97f4a7c15U;
   const PageCache::Page page = quantum.pages.find(key, page_hints_[channel], [&](std::span<std::int16_t> samples) {

@@ -40,6 +40,7 @@ class TrackReader {
   const TrackStart* start_ = nullptr;
   std::uint64_t key_ = 0;  // Of its clip as this timeline unrolls it.
   mutable std::array<std::uint16_t, max_sound_channels> page_hints_{};
+  mutable std::int64_t page_number_ = 0;  // The last that it read.
   dsp::Cursor cursor_;
   dsp::Step step_ = 0;
   std::uint32_t lead_in_ = 0;

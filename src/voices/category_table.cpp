@@ -156,12 +156,18 @@ void CategoryTable::evaluate(std::uint64_t now, std::uint64_t next, int glide_qu
 }
 
 void CategoryTable::write(MixPlan& plan) const {
-  plan.buses.clear();
+  plan.buses.resize(categories_.size());
   for (std::size_t bus = 0; bus < categories_.size(); ++bus) {
     const CategoryState& category = categories_[bus];
-    plan.buses.push_back({category.parent, influences_[bus].paused, category.has_chain, category.volume,
-                          Fade::steady(category.trim()), category.mix_gain, category.chain});
-    ChainPlan& chain = plan.buses.back().chain;
+    BusPlan& own = plan.buses[bus];
+    own.parent = category.parent;
+    own.paused = influences_[bus].paused;
+    own.volume = category.volume;
+    own.trim = Fade::steady(category.trim());
+    own.mix_gain = category.mix_gain;
+    own.has_chain = category.has_chain;
+    if (!own.has_chain) continue;
+    ChainPlan& chain = own.chain = category.chain;
     chain.faded_low_pass_octaves = category.low_pass_octaves;
     chain.delay.effect = category.delay.get();
     std::ranges::transform(category.effects, chain.effects.begin(), [](const auto& effect) { return effect.get(); });

@@ -18,7 +18,7 @@ struct ConeShape {
   float outer_gain = 1;
 };
 
-/// Where a voice is and how it radiates, in knell's own space.
+/// Where a voice is and how it radiates, in knell's own space. What every update reads comes first.
 struct Emitter {
   Vec3 position{};
   DistanceCurve curve{};
@@ -30,11 +30,11 @@ struct Emitter {
   float passing = 0;                 ///< From 1 to 0 while it passes over from another listener.
   std::optional<Vec3> placed_at{};   ///< Its position at its last update.
   std::shared_ptr<Extent> extent{};  ///< Null for a point.
+  std::optional<float> transmission{};
   float radius = 0;
   float reverb_send = 1;
   float occlusion = 1;
   BodyId body = 0;
-  std::optional<float> transmission{};
   std::optional<Vec3> velocity{};
   std::optional<ConeShape> cone{};
   Motion motion{};

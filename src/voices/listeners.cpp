@@ -1,5 +1,7 @@
 #include "voices/listeners.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 
 namespace knell {
@@ -52,7 +54,7 @@ void Listeners::give(Emitter& emitter, const Levels& levels) const {
   emitter.passing = 0;
 }
 
-void Listeners::assign_among_several(Emitter& emitter) const {
+HWY_NOINLINE void Listeners::assign_among_several(Emitter& emitter) const {
   const bool has_left = emitter.next_listener >= count_;
   if (emitter.rides) {
     emitter.listener = has_left ? 0 : emitter.next_listener;
@@ -81,13 +83,12 @@ void Listeners::pass_on(Emitter& emitter, const Arrival& arrival, const Levels& 
 }
 
 // It crosses by way of the middle of the head, where it is all round.
-Bearing Listeners::on_its_way(const Emitter& emitter, Bearing bearing) {
+HWY_NOINLINE void Listeners::blend_with_passed(const Emitter& emitter, Bearing& bearing) {
   const float share = smoothstep(emitter.passing);
   const Vec3 mean = lerp(bearing.direction * (1 - bearing.spread), emitter.passed.mean_direction, share);
   bearing.direction = normalized(mean, bearing.direction);
   bearing.spread = std::max(0.0F, 1 - length(mean));
   if (bearing.screen_side) bearing.screen_side = std::lerp(*bearing.screen_side, emitter.passed.screen_side, share);
-  return bearing;
 }
 
 }  // namespace knell

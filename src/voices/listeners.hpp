@@ -42,8 +42,9 @@ class Listeners {
   void pass_on(Emitter& emitter, const Arrival& arrival, const Levels& levels) const;
 
   Bearing bearing(const Emitter& emitter, const Arrival& arrival) const {
-    const Bearing now = of(emitter).bearing(emitter, arrival);
-    return emitter.passing > 0 ? on_its_way(emitter, now) : now;
+    Bearing bearing = of(emitter).bearing(emitter, arrival);
+    if (emitter.passing > 0) blend_with_passed(emitter, bearing);
+    return bearing;
   }
 
   /// The factor on its pitch. Once an update, since it also follows the emitter's motion.
@@ -60,7 +61,7 @@ class Listeners {
  private:
   void assign_among_several(Emitter& emitter) const;
   std::uint8_t best_of(const Emitter& emitter, const Levels& levels) const;
-  static Bearing on_its_way(const Emitter& emitter, Bearing bearing);
+  static void blend_with_passed(const Emitter& emitter, Bearing& bearing);
 
   std::vector<Viewpoint> viewpoints_;
   std::array<AcousticListener, max_acoustic_listeners> ears_{};

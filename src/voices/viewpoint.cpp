@@ -64,7 +64,7 @@ void Viewpoint::shift_origin(Vec3 offset) {
   if (view_) view_ = {view_->x + in_game.x, view_->y + in_game.y, view_->width, view_->height};
 }
 
-Vec3 Viewpoint::point_of_extent(const Emitter& emitter) const {
+HWY_NOINLINE Vec3 Viewpoint::point_of_extent(const Emitter& emitter) const {
   const Extent& extent = *emitter.extent;
   if (const auto& spot = extent.shelters[index_].spot) return emitter.position + *spot;
   const Vec3 from = view_ ? space_.to_engine({view_->x + view_->width / 2, view_->y + view_->height / 2, 0}) : centre_;
@@ -87,8 +87,7 @@ float Viewpoint::distance_to(const Emitter& emitter) const {
   return view_ ? 0 : distance(world_position(emitter), centre_);
 }
 
-Bearing Viewpoint::bearing(const Emitter& emitter, const Arrival& arrival) const {
-  if (view_ && !emitter.rides) return screen_bearing(emitter);
+Bearing Viewpoint::bearing_in_space(const Emitter& emitter, const Arrival& arrival) const {
   const Vec3 offset = emitter.rides ? emitter.position : turn(arrival.position - camera_);
   const float apart = length(offset);
   Bearing bearing{.distance_gain = emitter.curve.gain(arrival.distance)};
@@ -104,7 +103,7 @@ Bearing Viewpoint::bearing(const Emitter& emitter, const Arrival& arrival) const
 }
 
 // All of a line or a volume counts while its nearest point is in the open. Round a corner it comes as any sound does.
-void Viewpoint::widen(const Emitter& emitter, const Arrival& arrival, Bearing& bearing) const {
+HWY_NOINLINE void Viewpoint::widen(const Emitter& emitter, const Arrival& arrival, Bearing& bearing) const {
   constexpr float least_radius = 0.7F, hidden_detour = 1;  // Metres.
   const Extent& extent = *emitter.extent;
   const float detour = arrival.distance - distance_to(emitter);

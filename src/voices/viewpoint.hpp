@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <optional>
 
@@ -56,7 +58,9 @@ class Viewpoint {
   float distance_gain(const Emitter& emitter, float metres) const {
     return view_ && !emitter.rides ? screen_gain(emitter) : emitter.curve.gain(metres);
   }
-  Bearing bearing(const Emitter& emitter, const Arrival& arrival) const;
+  Bearing bearing(const Emitter& emitter, const Arrival& arrival) const {
+    return view_ && !emitter.rides ? screen_bearing(emitter) : bearing_in_space(emitter, arrival);
+  }
   /// Follows the emitter's motion over an update.
   void follow(Emitter& emitter, float seconds) const;
   /// The factor on its pitch.
@@ -66,6 +70,7 @@ class Viewpoint {
 
  private:
   Vec3 point_of_extent(const Emitter& emitter) const;
+  Bearing bearing_in_space(const Emitter& emitter, const Arrival& arrival) const;
   void widen(const Emitter& emitter, const Arrival& arrival, Bearing& bearing) const;
   Vec3 on_screen(const Emitter& emitter) const;
   float screen_gain(const Emitter& emitter) const;
@@ -81,7 +86,7 @@ class Viewpoint {
 };
 
 /// From the game's space, held near enough that no squared distance overflows.
-inline Vec3 point_in_engine(const Space& space, Vec3 point) {
+HWY_INLINE Vec3 point_in_engine(const Space& space, Vec3 point) {
   const auto held = [](float value) {
     return value < -1e9F ? -1e9F : (value > 1e9F ? 1e9F : value);
   };  // std::clamp would go through memory.

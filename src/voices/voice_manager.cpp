@@ -16,6 +16,8 @@ namespace {
 
 // A sound at least this long waits for its voice to come back. A shorter one would be over by then.
 constexpr double long_sound_seconds = 3;
+// Enough voices' work to cover the wait for memory.
+constexpr std::size_t voices_ahead = 8;
 
 void report_warnings(const SoundDefinition& sound, Logger& logger) {
   if (!sound.warnings_reported || sound.warnings_reported->exchange(true)) return;
@@ -33,6 +35,19 @@ double end_of(const Layer& layer) {
 bool is_long(const VoiceState& voice) {
   return !voice.triggers.empty() ||
          std::ranges::any_of(voice.layers, [](const Layer& layer) { return end_of(layer) >= long_sound_seconds; });
+}
+
+/// The highest amplitude that any of its layers has yet to reach, before the voice's own volume.
+float level_to_come(const VoiceState& voice, const UpdateTime& time) {
+  float level = 0;
+  for (const Layer& layer : voice.layers) {
+    if (layer.over) continue;
+    // Whether it is indoors is not known until it has been traced.
+    const float curves = voice.follows_indoors && !voice.indoors ? 1 : layer.level.highest_from(time.now);
+    // Silent samples count as faint rather than as nothing, since a track must not be lost to a rest in the sound.
+    level = std::max(level, layer.gain * curves * std::max(layer.playhead.level_to_come(), 1e-9F));
+  }
+  return level;
 }
 
 void cut_to_shape(Layer& layer) {
@@ -92,6 +107,7 @@ HWY_FLATTEN void VoiceManager::listen(const UpdateTime& time, const Listeners& l
   if (!waits_.empty()) resolve_waits(time);
   // By index, since triggers add voices on the way.
   for (std::size_t i = 0; i < voices_.all().size(); ++i) {
+    if (i + voices_ahead < voices_.all().size()) voices_.all()[i + voices_ahead]->prefetch();
     VoiceState& voice = *voices_.all()[i];
     if (!bring_up(voice, time)) continue;
     if (is_paused(voice)) {
@@ -238,8 +254,8 @@ HWY_NOINLINE void VoiceManager::advance_in_step(VoiceState& voice, const UpdateT
 }
 
 void VoiceManager::set_steps(VoiceState& voice) {
-  const auto next = static_cast<double>(categories_.clock(voice.bus).next());
-  const float pitch = voice.pitch.at(voice.heard_time(next)) * categories_.influence(voice.bus).pitch;
+  const float pitch =
+      voice.heard_value(voice.pitch, categories_.clock(voice.bus).next()) * categories_.influence(voice.bus).pitch;
   for (Layer& layer : voice.layers)
     layer.playhead.step =
         layer.playhead.rate_ratio * std::clamp(layer.tone.pitch * pitch, min_pitch, max_pitch) * voice.doppler;
@@ -288,34 +304,27 @@ HWY_NOINLINE void VoiceManager::announce(VoiceState& voice, const UpdateTime& ti
 
 void VoiceManager::offer(VoiceState& voice, const UpdateTime& time) {
   const BusClock& clock = categories_.clock(voice.bus);
-  const std::uint64_t now = voice.heard_time(clock.now());
+  const auto now = [&] { return voice.heard_time(clock.now()); };
   voice.held = false;
   if (voice.fade_in > 0 && !voice.awaiting) {
-    const std::uint64_t start = std::max(now, BusClock::whole(*voice.start_time));
+    const std::uint64_t start = std::max(now(), BusClock::whole(*voice.start_time));
     voice.volume = {0, voice.volume.to, start, start + time.frames(std::exchange(voice.fade_in, 0.0F)), true};
     if (voice.ending) voice.ending->from = voice.volume.at(voice.ending->start);
   }
   if (voice.ending &&
-      (voice.volume.end <= now || voice.ending->start < voice.heard_time(static_cast<double>(clock.next()))))
+      (voice.volume.end <= now() || voice.ending->start < voice.heard_time(static_cast<double>(clock.next()))))
     voice.volume = *std::exchange(voice.ending, std::nullopt);
   if (!voice.begun() && voice.start_frame < time.next) voice.begun_in_update = update_;
   if (voice.release_time) leave_loops(voice, time);
   if (!voice.plain) fire_triggers(voice, time);
 
-  float level = 0;
-  bool has_layers = false;
-  for (const Layer& layer : voice.layers) {
-    if (layer.over) continue;
-    has_layers = true;
-    // Whether it is indoors is not known until it has been traced.
-    const float curves = voice.follows_indoors && !voice.indoors ? 1 : layer.level.highest_from(time.now);
-    // Silent samples count as faint rather than as nothing, since a track must not be lost to a rest in the sound.
-    level = std::max(level, layer.gain * curves * std::max(layer.playhead.level_to_come(), 1e-9F));
-  }
-  const bool due = voice.start_frame < time.soon;
-  voice.in_earshot = has_layers && ranker_.consider(voice, level * voice.volume.highest_from(now),
-                                                    categories_.influence(voice.bus).gain, due, *listeners_);
+  const bool has_layers = !std::ranges::all_of(voice.layers, &Layer::over);
+  const Reach reach = has_layers ? place_for_update(voice, *listeners_) : Reach{};
+  voice.in_earshot = reach.gain != 0;
   if (voice.in_earshot) {
+    const bool due = voice.start_frame < time.soon;
+    ranker_.add(voice, reach, level_to_come(voice, time) * voice.volume.highest_from(now()),
+                categories_.influence(voice.bus).gain, due, *listeners_);
     if (!voice.admitted && due &&
         !admit(voice.counts_as != nullptr ? *voice.counts_as : voice.sound, std::max(voice.start_frame, time.now), time,
                &voice)) {
@@ -490,8 +499,7 @@ void VoiceManager::win(const Heard& heard, const UpdateTime& time, const VoicePa
     if (voice.spatial)
       channels.place_spatial(emitter, heard.arrival, bearing, layer.gain);
     else
-      channels.place_flat(heard.arrival, layer.gain, voice.pan.at(voice.heard_time(static_cast<double>(clock.next()))),
-                          (*listeners_)[0]);
+      channels.place_flat(heard.arrival, layer.gain, voice.heard_value(voice.pan, clock.next()), (*listeners_)[0]);
   }
   emitter.reverb_send = reverb_send;
   stats_.mixed += voice.mixed && voice.begun() ? 1 : 0;

@@ -1,5 +1,7 @@
 #include "voices/voice_panner.hpp"
 
+#include <hwy/base.h>
+
 #include <cmath>
 #include <numbers>
 
@@ -34,7 +36,7 @@ float VoicePanner::filter(const Bands& bands, float metres_of_air, float dullnes
 }
 
 // Further out the loss is a step near 350 Hz, from nitrogen, and a part that grows with the square of the frequency.
-float VoicePanner::filter_far(Bands bands, float metres_beyond, float dullness, Routing& routing) const {
+HWY_NOINLINE float VoicePanner::filter_far(Bands bands, float metres_beyond, float dullness, Routing& routing) const {
   constexpr Bands step_db_per_km{0.42F, 1.22F, 2.33F, 3.0F, 3.2F, 3.3F, 3.3F};
   constexpr float db_per_km_at_1_khz = 1.64F, farthest_km = 5;
   const float km = std::min(metres_beyond / 1000, farthest_km);
@@ -55,7 +57,7 @@ void VoicePanner::pan_front(float side, float gain, Routing& routing) const {
   routing.send(1, gain * gains.right);
 }
 
-void VoicePanner::aim(Vec3 direction, float spread, float gain, Routing& routing) const {
+void VoicePanner::aim(const Vec3& direction, float spread, float gain, Routing& routing) const {
   routing.direction = direction;
   routing.spread = spread;
   if (layout_.mode == OutputMode::stereo || layout_.mode == OutputMode::mono) {

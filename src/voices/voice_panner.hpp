@@ -36,7 +36,7 @@ class VoicePanner {
   void place_echo(const EchoTap& tap, Vec3 direction, Routing& routing) const;
 
   /// Sends to the speakers or ears only.
-  void aim(Vec3 direction, float spread, float gain, Routing& routing) const;
+  void aim(const Vec3& direction, float spread, float gain, Routing& routing) const;
   const OutputLayout& layout() const { return layout_; }
   const dsp::ShelfFitter& shelves() const { return shelves_; }
 

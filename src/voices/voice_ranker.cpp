@@ -43,6 +43,16 @@ bool has_sound(const RoomMix& mix) {
 
 }  // namespace
 
+Reach place_for_update(VoiceState& voice, const Listeners& listeners) {
+  Emitter& emitter = voice.emitter;
+  if (voice.spatial) listeners.assign(emitter);
+  emitter.placed_at = emitter.position;
+  if (!voice.spatial) return {0, 1};
+  const Viewpoint& viewpoint = listeners.of(emitter);
+  const float distance = viewpoint.distance_to(emitter);
+  return {distance, viewpoint.distance_gain(emitter, distance)};
+}
+
 AcousticSource acoustic_source_of(const VoiceState& voice, const Viewpoint& viewpoint, float audibility) {
   AcousticSource source = viewpoint.source_of(voice.emitter);
   source.index = voice.handle.index;
@@ -71,25 +81,18 @@ VoiceRanker::VoiceRanker(std::size_t emitters, std::size_t budget) : budget_(bud
   traced_.reserve(traced_count(budget));
 }
 
-bool VoiceRanker::consider(VoiceState& voice, float gain, float category_gain, bool due, const Listeners& listeners) {
-  if (voice.spatial) listeners.assign(voice.emitter);
-  voice.emitter.placed_at = voice.emitter.position;
-  const Viewpoint& viewpoint = listeners.of(voice.emitter);
+void VoiceRanker::add(VoiceState& voice, Reach reach, float gain, float category_gain, bool due,
+                      const Listeners& listeners) {
   const bool muted = category_gain == 0;
   gain *= std::max(category_gain, 1e-6F);
-  const float distance = voice.spatial ? viewpoint.distance_to(voice.emitter) : 0;
-  const float distance_gain = voice.spatial ? viewpoint.distance_gain(voice.emitter, distance) : 1;
-  if (distance_gain == 0) return false;
-
   // Filled in where it lies, since copying what has only just been written stalls the processor.
-  Heard& heard = heard_.emplace_back(voice, gain, gain * distance_gain, due, muted);
-  if (voice.spatial) heard.arrival.position = viewpoint.world_position(voice.emitter);
-  heard.arrival.distance = distance;
+  Heard& heard = heard_.emplace_back(voice, gain, gain * reach.gain, due, muted);
+  if (voice.spatial) heard.arrival.position = listeners.of(voice.emitter).world_position(voice.emitter);
+  heard.arrival.distance = reach.distance;
   if (const auto transmission = voice.emitter.transmission) {
     muffle(heard.arrival, *transmission);
     heard.loudness *= *transmission;
   }
-  return true;
 }
 
 HWY_NOINLINE void VoiceRanker::resolve(AcousticModel& acoustics, const Listeners& listeners, float seconds) {

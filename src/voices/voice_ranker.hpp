@@ -11,6 +11,12 @@
 
 namespace knell {
 
+/// How far a voice is from its listener in a straight line, and what that leaves of it.
+struct Reach {
+  float distance = 0;
+  float gain = 0;  ///< 0 is out of earshot.
+};
+
 /// A voice within earshot, for one update.
 struct Heard {
   Heard(VoiceState& whose, float own_gain, float at_listener, bool is_due, bool is_muted)
@@ -22,7 +28,7 @@ struct Heard {
   bool due;        ///< It starts soon enough to compete for a voice.
   bool muted;      ///< By its category. It is still ranked, as very faint, since it still gives a cue.
   bool wins = true;
-  Arrival arrival{};
+  Arrival arrival;
   bool traced = true;  ///< False if so many are louder that its walls were not looked for.
 
   bool is_audible() const { return loudness > 0 && !muted; }
@@ -38,8 +44,7 @@ class VoiceRanker {
   VoiceRanker(std::size_t emitters, std::size_t budget);
 
   void clear() { heard_.clear(); }
-  /// Adds the voice, unless it is out of range.
-  bool consider(VoiceState& voice, float gain, float category_gain, bool due, const Listeners& listeners);
+  void add(VoiceState& voice, Reach reach, float gain, float category_gain, bool due, const Listeners& listeners);
   void forget_last() { heard_.pop_back(); }
   /// Finds walls and ways, then picks the winners.
   void resolve(AcousticModel& acoustics, const Listeners& listeners, float seconds);
@@ -71,6 +76,8 @@ class VoiceRanker {
   std::vector<Heard*> traced_;
 };
 
+/// Gives the voice its listener and notes its position. Once an update.
+Reach place_for_update(VoiceState& voice, const Listeners& listeners);
 AcousticSource acoustic_source_of(const VoiceState& voice, const Viewpoint& viewpoint, float audibility);
 /// Roughly how it reaches a listener whom it need not be mixed for.
 Arrival estimate_arrival(const Emitter& emitter, const Viewpoint& viewpoint, const AcousticModel& acoustics);

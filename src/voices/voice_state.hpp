@@ -1,6 +1,10 @@
 #pragma once
 
+#include <hwy/base.h>
+#include <hwy/cache_control.h>
+
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <memory_resource>
@@ -29,12 +33,14 @@ enum class Ending : std::uint8_t {
   no_emitter
 };
 
-/// All that the game thread knows of one voice. What every update reads comes first.
+/// All that the game thread knows of one voice. What every update reads lies in two runs of cache lines,
+/// from `handle` and from `owner`, since thousands of voices do not fit in the cache.
 ///
 /// Its times and fades are frames of the voice's own time: that of its bus, less the `lag` that its own pauses add up
 /// to. They are heard `travel` later.
 struct VoiceState {
   static constexpr std::uint64_t never = UINT64_MAX;
+  static constexpr std::size_t cache_line = 64;
 
   VoiceState(Voice own, std::pmr::memory_resource* memory)
       : handle(own), several(memory), triggers(memory), scores(memory), draws(memory), parameters(memory) {}
@@ -56,13 +62,14 @@ struct VoiceState {
   bool awaiting = false;  ///< Its start waits for another voice, and may yet move.
   bool has_curves = false, follows_speed = false, follows_indoors = false;
   float fade_in = 0;  ///< Seconds, until the fade is under way.
-  std::optional<double> release_time{};
+  Emitter emitter{};
+  float heard_gain = 1, heard_distance = 0;  ///< Of its last arrival.
+
   /// Set if a trigger started it. It follows its owner, which lasts until the last that it owns has ended.
-  VoiceState* owner = nullptr;
+  alignas(cache_line) VoiceState* owner = nullptr;
   int priority = 0;
   float doppler = 1;
-  float heard_gain = 1, heard_distance = 0;  ///< Of its last arrival.
-  std::uint64_t start_frame = 0;             ///< On the engine's clock. While it waits, it follows `start_time`.
+  std::uint64_t start_frame = 0;  ///< On the engine's clock. While it waits, it follows `start_time`.
   std::uint64_t stop_time = never;
   std::uint64_t begun_in_update = 0;  ///< 0 until its start has come.
   std::uint64_t advanced_in_update = 0;
@@ -71,10 +78,10 @@ struct VoiceState {
   Fade volume{.equal_power = true}, pitch{};
   std::optional<Fade> ending{};     ///< The fade of a stop that is still to come, which will replace `volume`.
   std::optional<double> seek_to{};  ///< Seconds.
-  Emitter emitter{};
-  Fade pan = Fade::steady(0);
+  std::optional<double> release_time{};
   Layer only{};
 
+  Fade pan = Fade::steady(0);
   std::optional<double> start_time{};  ///< From its first update.
   double skipped = 0;                  ///< Frames by which seeking has put its sound's time ahead.
   std::uint32_t seeks = 0;
@@ -102,6 +109,14 @@ struct VoiceState {
   std::optional<float> indoors{};
   std::optional<Motion> motion{};
 
+  /// Starts to fetch those two runs. Inlined by force, or g++ takes it to have no effect and drops the call.
+  HWY_INLINE void prefetch() const {
+    HWY_UNROLL(8)
+    for (std::size_t line = 0; line < 8; ++line)
+      hwy::Prefetch(line < 2 ? reinterpret_cast<const std::byte*>(&handle) + line * cache_line
+                             : reinterpret_cast<const std::byte*>(&owner) + (line - 2) * cache_line);
+  }
+
   bool begun() const { return begun_in_update != 0; }
   /// Stopped with no fade, which takes effect at the next update.
   bool is_cut() const { return stop_time == 0; }
@@ -113,6 +128,10 @@ struct VoiceState {
   }
   /// The moment of its time that is being heard at a time of its bus.
   std::uint64_t heard_time(double bus_time) const { return BusClock::whole(std::max(0.0, bus_time - lag - travel)); }
+  /// The value of one of its fades that is being heard then.
+  float heard_value(const Fade& fade, std::uint64_t bus_time) const {
+    return fade.end == 0 ? fade.to : fade.at(heard_time(static_cast<double>(bus_time)));
+  }
   /// The engine's frame at which a moment of its time is heard, if nothing changes.
   std::uint64_t frame_at(const BusClock& clock, double time) const {
     const double bus_time = time + lag + travel;
