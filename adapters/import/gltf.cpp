@@ -61,7 +61,8 @@ std::string from_base64(std::string_view text) {
     const unsigned value = values[static_cast<unsigned char>(letter)];
     if (value > 63) refuse("a buffer's data is not base64");
     bits = bits << 6U | value;
-    if ((count += 6) >= 8) bytes += static_cast<char>(bits >> (count -= 8));
+    count += 6;
+    if (count >= 8) bytes += static_cast<char>(bits >> (count -= 8));
   }
   return bytes;
 }
@@ -218,7 +219,8 @@ void Gltf::list_nodes() {
 
 /// Compression, and accessors with no data, let a small file claim any size.
 void Gltf::spend(std::uint64_t bytes) {
-  if ((spent_ += bytes) > 2 * std::uint64_t{largest_buffer_bytes}) refuse("it unpacks to more than the limit of 2 GiB");
+  spent_ += bytes;
+  if (spent_ > 2 * std::uint64_t{largest_buffer_bytes}) refuse("it unpacks to more than the limit of 2 GiB");
 }
 
 std::string_view Gltf::buffer_range(const Json& range) {

@@ -50,7 +50,8 @@ void Riders::update(float seconds) {
     const Vec3 was = seat.position;
     if (pose) {
       seat.position = pose->position + (seat.turns ? turned_by(pose->rotation, 1, seat.offset) : seat.offset);
-      if ((age += seconds) > reported_velocity_seconds && std::exchange(seat.velocity, {}) != Vec3{})
+      age += seconds;
+      if (age > reported_velocity_seconds && std::exchange(seat.velocity, {}) != Vec3{})
         engine_.set_velocity(voice, std::nullopt);
     } else {
       seat.part = 0;
