@@ -5,9 +5,14 @@ if(NOT KNELL_WEB_EXPORTS)
 endif()
 knell_needs("the web module" knell::c knell::data knell::mesh)
 
+# Reading files and checking arguments are large and seldom run, and a page pays for every byte.
+foreach(library IN ITEMS data c)
+  target_compile_options(knell_${library} PRIVATE -Oz)
+endforeach()
+
 add_executable(knell_web module.c)
 target_link_libraries(knell_web PRIVATE knell::c)
 set_target_properties(knell_web PROPERTIES SUFFIX .wasm LINKER_LANGUAGE CXX COMPILE_WARNING_AS_ERROR ${KNELL_WERROR})
 # A worklet can run none of Emscripten's JavaScript.
-target_link_options(knell_web PRIVATE --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=512KB
-  -sERROR_ON_UNDEFINED_SYMBOLS=0 "-sEXPORTED_FUNCTIONS=_malloc,_free,${KNELL_WEB_EXPORTS}")
+target_link_options(knell_web PRIVATE -Oz --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=512KB
+  -sERROR_ON_UNDEFINED_SYMBOLS=0 "-sEXPORTED_FUNCTIONS=_aligned_alloc,_free,${KNELL_WEB_EXPORTS}")

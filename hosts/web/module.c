@@ -36,3 +36,4 @@ EMSCRIPTEN_KEEPALIVE void use_page_files(void) {
 EMSCRIPTEN_KEEPALIVE knell_log_fn log_callback(void) { return page_log; }
 EMSCRIPTEN_KEEPALIVE knell_decode_fn decode_callback(void) { return page_decode; }
 EMSCRIPTEN_KEEPALIVE knell_release_fn release_callback(void) { return page_release_clip; }
+EMSCRIPTEN_KEEPALIVE knell_release_fn free_callback(void) { return free; }

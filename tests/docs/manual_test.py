@@ -16,7 +16,7 @@ PAGES = {page.stem: page for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 # They need another system or the network, or take minutes, so only their names are checked.
-NOT_RUN = [("README", "sh"), ("performance", "sh"), ("platforms", "sh"), ("platforms", "cmake")]
+NOT_RUN = [("README", "sh"), ("performance", "sh"), ("platforms", "sh"), ("platforms", "cmake"), ("web", "js")]
 # The rest but for C++, in each page's order.
 # tests/adapters/c and tests/adapters/python run those of the C API, and the architecture's is a picture.
 TRIED = {

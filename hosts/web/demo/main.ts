@@ -1,0 +1,167 @@
+// The demo: joins the level, the visitor and the page's controls to knell.
+import RAPIER from "@dimforge/rapier3d-compat";
+import { Knell } from "knell";
+import { Overlay } from "knell/overlay";
+import { hearRapier } from "knell/rapier";
+import { listenFrom, playOn } from "knell/three";
+import * as THREE from "three";
+import { House, type Thing } from "./house.js";
+import { Walker } from "./walker.js";
+
+const presets = {
+  Pickup: "zzfx(...[,,763,,.0909,.232,1,.65,,,191,.0754])",
+  Laser: "zzfx(...[1.2,,1020,,.079,.154,1,.761,-14.7,63.2,,,,,,,.0278])",
+  Explosion: "zzfx(...[2,,101,,.155,1.09,4,.666,,,,,,,,.08,,.509,.12,,-1490])",
+  Jump: "zzfx(...[,,198,.01,.099,.161,,.761,2.59])",
+  Blip: "zzfx(...[,,468,.002,.0325,.0334,,.761])",
+};
+/** A broken chord: each note's semitones above middle C. */
+const tune = [12, 16, 19, 24, 19, 16, 9, 12, 16, 21, 16, 12, 5, 9, 12, 17, 7, 11, 14, 19];
+const noteLength = 0.24; // Seconds.
+
+const element = <T extends HTMLElement = HTMLButtonElement>(id: string): T => document.getElementById(id) as T;
+const say = (text: string): void => void (element("note").textContent = text);
+const view = element<HTMLCanvasElement>("view");
+const line = element<HTMLTextAreaElement>("line");
+
+const failToStart = (error: unknown): never => {
+  element("start").textContent = "This browser cannot run it";
+  say(String(error));
+  throw error;
+};
+const [audio, renderer] = await RAPIER.init()
+  .then(async () => [await Knell.create({ mode: "hrtf" }), new THREE.WebGLRenderer({ canvas: view, antialias: true })] as const)
+  .catch(failToStart);
+renderer.shadowMap.enabled = true;
+
+const house = new House();
+const walker = new Walker(house.world, view, element("stick"));
+const { camera } = walker;
+const overlay = new Overlay(audio, element("stage"));
+hearRapier(audio, house.world);
+listenFrom(audio, camera);
+walker.onStep = (position): void => audio.footstep({ position, strength: 0.5 });
+
+const musicBox = audio.sound({
+  repeat: tune.length * noteLength, caption: "Music box", category: "ambience", min_distance: 2,
+  layers: tune.map((note, i) => ({ zzfx: `zzfx(...[.7,0,${262 * 2 ** (note / 12)},.002,.02,.5,1,,,,,,,,,,,.4,.05])`, delay: i * noteLength })),
+});
+
+const done = new Set<string>();
+const tasks = {
+  walk: "Walk in through the arch. Listen to the floors, and to the hall.",
+  door: "A music box is playing behind the far door. Open the door, and shut it again.",
+  pane: "Throw something at the glass pane.",
+  compare: "Now switch Acoustics off and on, and compare.",
+  end: "Try the crates, the pond and the little room, or play a sound of your own.",
+};
+function finish(task: string): void {
+  if (done.has(task)) return;
+  done.add(task);
+  element("task").textContent = Object.entries(tasks).find(([name]) => !done.has(name))?.[1] ?? "";
+}
+
+function useDoor(): void {
+  house.isDoorOpen = !house.isDoorOpen;
+  audio.impact({ position: [0.5, 1, -9.9], a: "metal", b: "wood", speed: 0.6, mass: 0.1, size: 0.08 });
+  if (!house.isDoorOpen) finish("door");
+}
+
+let thrown: Thing | undefined;
+let throws = 0;
+function throwSomething(): void {
+  const material = ["stone", "metal", "wood", "rubber"][throws++ % 4];
+  const ahead = camera.getWorldDirection(new THREE.Vector3());
+  thrown = house.addLoose(material, material === "wood" ? [0.3, 0.2, 0.2] : 0.09, camera.position.clone().addScaledVector(ahead, 0.4).toArray());
+  thrown.body.setLinvel(ahead.multiplyScalar(11).add({ x: 0, y: 1.5, z: 0 }), true);
+}
+
+/** Looks a step ahead, so that what was thrown flies on through. */
+function breakPaneIfHit(): void {
+  const { pane, paneAt, paneSize } = house;
+  if (!pane || !thrown?.body.isValid()) return;
+  const speed = new THREE.Vector3().copy(thrown.body.linvel()).length();
+  const reach = 0.2 + speed * house.world.timestep;
+  if (speed < 4 || new THREE.Box3().setFromObject(pane.mesh).distanceToPoint(thrown.mesh.position) > reach) return;
+  audio.break({ position: paneAt, speed, pieces: 20, body: { material: "glass", mass: 20, size: paneSize[0] } });
+  house.remove(pane);
+  house.pane = undefined;
+  for (let i = 0; i < 9; i++)
+    house.addLoose("glass", [0.1 + 0.2 * Math.random(), 0.2, 0.02], [paneAt[0] + 0.45 * ((i % 3) - 1), 1 + 0.45 * Math.floor(i / 3), paneAt[2] - 0.12]);
+  setTimeout(() => house.mendPane(), 8000);
+  finish("pane");
+}
+
+function playLine(): void {
+  try {
+    audio.play(line.value, { position: camera.localToWorld(new THREE.Vector3(0, 0, -1.5)), caption: "Your sound" });
+    say("");
+  } catch (error) {
+    say((error as Error).message);
+  }
+}
+
+function onSwitch(id: string, turn: (on: boolean) => void): void {
+  const box = element<HTMLInputElement>(id);
+  box.checked = true;
+  box.onchange = (): void => turn(box.checked);
+}
+
+onSwitch("acoustics", (on) => {
+  audio.setAcoustics({ occlusion: on, paths: on, reverb: on, echoes: on });
+  if (on) finish("compare");
+});
+onSwitch("headphones", (on) => audio.setMode(on ? "hrtf" : "stereo"));
+onSwitch("marks", (on) => audio.setAccess({ visualizer: on, captions: on }));
+for (const [id, act] of [["door", useDoor], ["throw", throwSomething]] as const) {
+  element(id).onclick = act;
+  element(id).onmousedown = (event): void => event.preventDefault(); // The keys stay with the view.
+}
+walker.onTap = throwSomething;
+view.addEventListener("keydown", ({ code, repeat }) => {
+  if (code === "KeyE" && !repeat) useDoor();
+  if (code === "KeyF" && !repeat) throwSomething();
+});
+element("describe").onclick = async (): Promise<void> => say(await overlay.describe());
+element("play").onclick = playLine;
+element("share").onclick = async (): Promise<void> => {
+  history.replaceState(null, "", `#${new URLSearchParams({ zzfx: line.value }).toString()}`);
+  await navigator.clipboard.writeText(location.href).then(() => say("The link is copied."), () => say("The link is in the address bar."));
+};
+for (const [name, preset] of Object.entries(presets)) {
+  const onclick = (): void => {
+    line.value = preset;
+    playLine();
+  };
+  element("presets").append(Object.assign(document.createElement("button"), { textContent: name, onclick }));
+}
+line.value = new URLSearchParams(location.hash.slice(1)).get("zzfx") ?? presets.Pickup;
+
+Object.assign(element("start"), { disabled: false, textContent: "Start, with sound" });
+element("start").focus();
+element("start").onclick = (): void => {
+  element("start").remove();
+  view.focus();
+  playOn(audio, house.musicBox, musicBox);
+  finish("start");
+};
+
+new ResizeObserver(() => {
+  renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+  renderer.setSize(view.clientWidth, view.clientHeight, false);
+  camera.aspect = view.clientWidth / view.clientHeight;
+  camera.updateProjectionMatrix();
+}).observe(view);
+
+let simulatedUntil = 0; // Seconds.
+renderer.setAnimationLoop((milliseconds) => {
+  const { timestep } = house.world;
+  for (simulatedUntil = Math.max(simulatedUntil, milliseconds / 1000 - 0.25); simulatedUntil < milliseconds / 1000; simulatedUntil += timestep) {
+    walker.step(timestep);
+    breakPaneIfHit();
+    house.step();
+  }
+  if (camera.position.z < -1 && Math.abs(camera.position.x) < 5) finish("walk");
+  audio.update();
+  renderer.render(house.scene, camera);
+});

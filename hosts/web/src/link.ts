@@ -1,0 +1,122 @@
+// The page's end of the line to the audio thread. It gathers a frame's commands into one message, and holds them while
+// the context is locked or interrupted.
+import type { CFunction } from "../generated/api.js";
+import { toArray, type Vec3 } from "./abi.js";
+import type { Ref } from "./binding.js";
+import type { Instance } from "./instance.js";
+import type { Command, Frame, Report } from "./protocol.js";
+
+/** Milliseconds after which a short sound that could not be sent is too late to play. */
+const staleAfter = 300;
+/** Milliseconds that commands wait for an update before they are sent without one. */
+const longestWait = 200;
+
+export interface Sending {
+  /** While held, a later command with the same key replaces this one. */
+  key?: string;
+  /** It is dropped once stale. */
+  isFleeting?: boolean;
+}
+
+/** A plain copy, since a game may change or reuse its vectors before the frame is sent. Bytes are our own. */
+function snapshot(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (ArrayBuffer.isView(value)) return value instanceof Uint8Array ? value : structuredClone(value);
+  if (Array.isArray(value)) return value.map(snapshot);
+  if ("z" in value) return toArray(value as Vec3);
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, snapshot(member)]));
+}
+
+export class Link {
+  onEnded: (id: number) => void = () => undefined;
+  #outbox = new Map<string | number, { command: Command; expires: number }>();
+  readonly #positions = new Map<number, number[]>();
+  readonly #questions = new Map<number, { resolve: (value: never) => void; reject: (error: Error) => void }>();
+  #serial = 0;
+  #timer?: ReturnType<typeof setTimeout>;
+  #isClosed = false;
+
+  constructor(
+    readonly node: AudioWorkletNode,
+    readonly local: Instance,
+    private readonly isOffline: boolean,
+  ) {}
+
+  get #isHeld(): boolean {
+    return !this.isOffline && this.node.context.state !== "running";
+  }
+
+  newRef(): Ref {
+    return { id: ++this.#serial };
+  }
+
+  /** Runs it here first, which throws knell's own message for a wrong argument, and then sends it. */
+  both(command: Command, sending?: Sending): void {
+    this.local.run(command);
+    this.send(command, sending);
+  }
+
+  send(command: Command, { key, isFleeting }: Sending = {}): void {
+    if (this.#isClosed) return;
+    const slot = key && this.#isHeld ? key : ++this.#serial;
+    this.#outbox.delete(slot);
+    this.#outbox.set(slot, { command: { ...command, values: command.values.map(snapshot) }, expires: isFleeting && !this.isOffline ? performance.now() + staleAfter : Infinity });
+    this.#timer ??= setTimeout(() => this.flush(0), longestWait);
+  }
+
+  move(voice: Ref, position: Vec3): void {
+    this.#positions.set(voice.id, toArray(position));
+  }
+
+  /** The answer is as of the next update. */
+  ask<T>(name: CFunction, ...values: unknown[]): Promise<T> {
+    if (this.#isClosed) return Promise.reject(new Error("knell is closed"));
+    const question = ++this.#serial;
+    this.send({ name, values, question });
+    return new Promise<T>((resolve, reject) => this.#questions.set(question, { resolve, reject }));
+  }
+
+  flush(seconds: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const now = performance.now();
+    for (const [slot, { command, expires }] of this.#outbox) {
+      if (now < expires) continue;
+      this.#outbox.delete(slot);
+      if (command.into) this.onEnded(command.into.id);
+    }
+    if (this.#isHeld || this.#isClosed) return;
+    const positions = new Float64Array(4 * this.#positions.size);
+    let at = 0;
+    for (const [id, point] of this.#positions) {
+      positions[at] = id;
+      positions.set(point, at + 1);
+      at += 4;
+    }
+    const commands = Array.from(this.#outbox.values(), ({ command }) => command);
+    this.#outbox = new Map();
+    this.#positions.clear();
+    const large = commands.flatMap<ArrayBufferView>(({ clip, values }) => clip?.channels ?? values.filter((value) => value instanceof Uint8Array));
+    this.node.port.postMessage({ seconds, commands, positions } satisfies Frame, large.map(({ buffer }) => buffer));
+  }
+
+  receive({ ended, answers }: Report): void {
+    for (const id of ended) this.onEnded(id);
+    for (const { question, value, error } of answers) {
+      const asker = this.#questions.get(question);
+      this.#questions.delete(question);
+      if (error === undefined) asker?.resolve(value as never);
+      else asker?.reject(new Error(error));
+    }
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#outbox.clear();
+    for (const { reject } of this.#questions.values()) reject(new Error("knell is closed"));
+    this.#questions.clear();
+    this.node.port.postMessage(null);
+    this.node.port.onmessage = null;
+    this.node.disconnect();
+  }
+}

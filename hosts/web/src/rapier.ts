@@ -1,0 +1,123 @@
+// Rapier: a world's contacts make noise, and its fixed and kinematic colliders are walls. It imports nothing from Rapier.
+import type { Collider, Vector, World } from "@dimforge/rapier3d-compat";
+import type { ContactBody } from "../generated/api.js";
+import type { Knell, Piece } from "./knell.js";
+import { sizeOfShape, trianglesOf } from "./rapier_shapes.js";
+
+export interface RapierOptions {
+  /** A material's name, or null for a silent collider that is no wall. By default its body's `userData.material`. */
+  material?: (collider: Collider) => string | null | undefined;
+  /** Off if the level is given another way, such as from three.js. */
+  walls?: boolean;
+}
+
+export interface RapierSound {
+  /** The `body` by which knell knows a collider, for the listener and for sounds that it makes. */
+  bodyOf(collider: Collider): number;
+  /** Leaves the world as it was, and takes its walls out of the level. */
+  remove(): void;
+}
+
+interface Motion {
+  centre: Vector;
+  linear: Vector;
+  angular: Vector;
+}
+
+const zero: Vector = { x: 0, y: 0, z: 0 };
+const atRest: Motion = { centre: zero, linear: zero, angular: zero };
+const minus = (a: Vector, b: Vector): Vector => ({ x: a.x - b.x, y: a.y - b.y, z: a.z - b.z });
+
+function velocityAt({ centre, linear, angular: w }: Motion, point: Vector): Vector {
+  const r = minus(point, centre);
+  return { x: linear.x + w.y * r.z - w.z * r.y, y: linear.y + w.z * r.x - w.x * r.z, z: linear.z + w.x * r.y - w.y * r.x };
+}
+
+/** From now on each `world.step()` is heard. */
+export function hearRapier(audio: Knell, world: World, options: RapierOptions = {}): RapierSound {
+  const known = new Map<number, { body: ContactBody | null; wall?: Piece }>();
+  const ids = new WeakMap<object, number>();
+  let lastId = 0;
+
+  function bodyOf(collider: Collider): number {
+    const owner = collider.parent() ?? collider;
+    if (!ids.has(owner)) ids.set(owner, ++lastId);
+    return ids.get(owner) ?? 0;
+  }
+
+  function meet(collider: Collider): void {
+    const parent = collider.parent();
+    const own = (parent?.userData as { material?: string | null } | undefined)?.material;
+    const material = options.material ? options.material(collider) : own;
+    if (material === null || collider.isSensor()) return void known.set(collider.handle, { body: null });
+    const moves = parent?.isDynamic() ?? false;
+    const size = moves ? sizeOfShape(collider.shape) : 0;
+    const body = { id: bodyOf(collider), material: material ?? "default", mass: moves ? (parent?.mass() ?? 0) : 0, size };
+    const faces = moves || options.walls === false ? undefined : trianglesOf(collider.shape);
+    const wall = faces && audio.level.addTriangles(faces.vertices, faces.indices, body.material, body.id);
+    wall?.move(collider.translation(), collider.rotation());
+    known.set(collider.handle, { body, wall });
+  }
+
+  function followColliders(): void {
+    for (const [handle, { wall }] of known) {
+      const collider = world.colliders.get(handle);
+      if (collider?.handle === handle) {
+        if (wall && collider.parent()?.isKinematic()) wall.move(collider.translation(), collider.rotation());
+      } else {
+        wall?.remove();
+        known.delete(handle);
+      }
+    }
+    if (known.size !== world.colliders.len()) world.forEachCollider((each) => known.has(each.handle) || meet(each));
+  }
+
+  function report(first: Collider, second: Collider, before: Map<number, Motion>): void {
+    const a = known.get(first.handle)?.body;
+    const b = known.get(second.handle)?.body;
+    if (!a || !b) return;
+    const [motionA, motionB] = [first, second].map((each) => before.get(each.parent()?.handle ?? -1) ?? atRest);
+    world.contactPair(first, second, (manifold, flipped) => {
+      // Rapier lists contacts before they touch. Only those that pushed count, and each pair once from a moving side.
+      let impulse = 0;
+      for (let i = 0; i < manifold.numContacts(); i++) impulse += manifold.contactImpulse(i);
+      if (impulse <= 0) return;
+      const normal = flipped ? manifold.normal() : minus(zero, manifold.normal());
+      for (let i = 0; i < manifold.numSolverContacts(); i++) {
+        const point = manifold.solverContactPoint(i) ?? zero;
+        const velocity = minus(velocityAt(motionA, point), velocityAt(motionB, point));
+        audio.contact({ a, b, point, normal, velocity, travel: minus(motionA.linear, motionB.linear) });
+      }
+    });
+  }
+
+  const step = world.step.bind(world);
+  world.step = (...given): void => {
+    followColliders();
+    const before = new Map<number, Motion>();
+    world.forEachRigidBody((body) => {
+      if (!body.isFixed() && !body.isSleeping())
+        before.set(body.handle, { centre: body.worldCom(), linear: body.linvel(), angular: body.angvel() });
+    });
+    step(...given);
+    const done = new Set<number>();
+    world.forEachActiveRigidBody((body) => {
+      for (let i = 0; body.isDynamic() && i < body.numColliders(); i++) {
+        const collider = body.collider(i);
+        done.add(collider.handle);
+        const others: Collider[] = [];
+        world.contactPairsWith(collider, (other) => void (done.has(other.handle) || others.push(other)));
+        for (const other of others) report(collider, other, before);
+      }
+    });
+  };
+  followColliders();
+
+  return {
+    bodyOf,
+    remove(): void {
+      world.step = step;
+      for (const { wall } of known.values()) wall?.remove();
+    },
+  };
+}

@@ -1,0 +1,115 @@
+// The packed package, installed in a fresh project, and the demo, in Chromium and Firefox.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
+import type { Browser, Page } from "puppeteer-core";
+import { browsers, built, Rig } from "./browser.js";
+import { amplitude, peak, sine, wav } from "./signal.js";
+
+const rig = new Rig();
+const installed = join(rig.folder, "node_modules/knell/dist");
+
+function write(name: string, contents: string | Uint8Array): void {
+  mkdirSync(dirname(join(rig.folder, name)), { recursive: true });
+  writeFileSync(join(rig.folder, name), contents);
+}
+
+const firstGame = (from: string): string => `<!doctype html><script type="module">
+import { Knell } from "${from}";
+const audio = await Knell.create();
+audio.play("zzfx(...[,0,700,,2,0])", { loop: true });
+setInterval(() => audio.update(), 16);
+window.state = () => audio.context.state;
+console.log("ready");
+</script>`;
+
+before(async () => {
+  await rig.start();
+  const run = (command: string, ...words: string[]): unknown => execFileSync(command, words, { cwd: rig.folder, stdio: "pipe" });
+  write("package.json", '{"private": true, "type": "module"}');
+  run("npm", "install", "--no-audit", "--no-fund", "vite@8", join(built, readdirSync(built).find((name) => name.endsWith(".tgz")) ?? ""));
+  write("index.html", firstGame("knell"));
+  run("npx", "vite", "build", "--base=./");
+  write("plain.html", firstGame("./node_modules/knell/dist/knell.js"));
+
+  const alias = Object.fromEntries(["", "/three", "/rapier", "/overlay"].map((part) => [`knell${part}`, `${installed}${part || "/knell"}.js`]));
+  const entryPoints = [fileURLToPath(new URL("scenarios.ts", import.meta.url))];
+  buildSync({ entryPoints, alias, bundle: true, format: "esm", outdir: rig.folder });
+  write("scenarios.html", '<!doctype html><meta charset="utf-8"><script type="module" src="scenarios.js"></script>');
+  write("sfx/takes/idle.wav", wav(sine(400, 1)));
+  write("sfx/long.wav", wav(sine(600, 30)));
+  write("sfx/garbage.wav", "not audio");
+  write("sfx/broken.sound.json", '{"format": 1, "zzfx": "zzfx(1)", "volume_db": "loud"}');
+  write("sfx/engine é.sound.json", `\uFEFF{"format": 1, "layers": [
+    {"file": "takes/idle.wav", "loop": true, "pitch": {"rpm": [[0, 1], [1, 2]]}},
+    {"zzfx": "zzfx(...[,0,3000,,.3,.02])", "on_release": true}]}`);
+  write("sfx/game.mix.json", '{"format": 1, "categories": {"voice": {"volume_db": -6}, "voice/radio": {"volume_db": -6}}}');
+  cpSync(join(built, "demo"), join(rig.folder, "demo"), { recursive: true });
+});
+after(() => rig.stop());
+
+test("the engine is under 650 KB gzipped", () => {
+  assert.ok(gzipSync(readFileSync(join(installed, "knell.js"))).length < 650_000);
+});
+
+async function inPage(browser: Browser, work: (page: Page) => Promise<void>): Promise<void> {
+  const page = await browser.newPage();
+  const faults: unknown[] = [];
+  page.on("pageerror", (error) => faults.push(error));
+  page.on("request", (request) => /^(blob:|data:)/.test(request.url()) || request.url().startsWith(rig.url("")) || faults.push(request.url()));
+  page.setDefaultTimeout(120_000);
+  await work(page).finally(() => page.close());
+  assert.deepEqual(faults, []);
+}
+
+/** The loudest of several stretches, since a busy machine may be slow to start. */
+async function comesToBeHeard(measure: (signal: Float32Array) => number, least: number): Promise<boolean> {
+  for (let tries = 0; tries < 60; tries++) if (measure(await rig.listen(0.3)) > least) return true;
+  return false;
+}
+
+for (const name of browsers) {
+  void test(name, async (suite) => {
+    const browser = await rig.launch(name);
+
+    for (const path of ["dist/index.html", "plain.html"])
+      await suite.test(`${path} is silent until the first gesture, and then plays`, () => inPage(browser, async (page) => {
+        // Running a script in the page would itself count as a gesture.
+        const ready = new Promise((resolve) => page.on("console", (message) => message.text() === "ready" && resolve(0)));
+        await page.goto(rig.url(path));
+        await ready;
+        assert.equal(peak((await rig.listen(0.7)).subarray(-9600)), 0);
+        await page.mouse.click(10, 10);
+        assert.ok(await comesToBeHeard((signal) => amplitude(signal, 700), 0.25));
+      }));
+
+    await inPage(browser, async (page) => {
+      await page.goto(rig.url("scenarios.html"));
+      await page.mouse.click(10, 10);
+      for (const scenario of (await page.evaluate("scenarioNames")) as string[])
+        await suite.test(scenario, async () => void (await page.evaluate(`playScenario(${JSON.stringify(scenario)})`)));
+    });
+
+    // Headless Firefox has no WebGL.
+    if (name === "chrome")
+      await suite.test("the demo plays a line from a link, and takes a link's text as text", () => inPage(browser, async (page) => {
+        const hostile = '</textarea><img src="x">';
+        await page.setViewport({ width: 480, height: 640 });
+        await page.goto(rig.url(`demo/index.html#${new URLSearchParams({ zzfx: hostile }).toString()}`));
+        await page.locator("#start:enabled").click();
+        await page.locator("#play").click();
+        assert.equal(await page.$eval("textarea", (box) => box.value), hostile);
+        assert.match(await page.$eval("#note", (note) => note.textContent ?? ""), /./);
+        assert.equal(await page.$("img"), null);
+        await page.$eval("textarea", (box) => (box.value = "zzfx(...[,0,2500,,5,0])"));
+        await page.locator("#play").click();
+        assert.ok(await comesToBeHeard((signal) => amplitude(signal, 2500), 0.03));
+      }));
+    await browser.close();
+  });
+}
