@@ -83,6 +83,7 @@ TEST(BulletAudio, CastsOnAnotherThreadAgreeWithTheGamesOwnAndLeaveThemAlone) {
     };
     std::vector<Ray> rays(100);
     std::vector<BodyId> right;
+    right.reserve(rays.size());
     for (Ray& ray : rays) right.push_back(games_own(ray = {anywhere(), normalized(anywhere()), 20}));
 
     std::atomic<int> wrong{0};
