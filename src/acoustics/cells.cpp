@@ -29,6 +29,15 @@ void demote(Cells::Cell& cell, Cells::Sample& sample, State state) {
   cell.is_outdated = true;
 }
 
+/// A door may shut on a cell. Rays leave a solid unhindered, so that cell would see the rooms on both sides and join
+/// them. It is told by a change all round it, after which most of what it saw cannot see it.
+bool is_buried(const Cells::Cell& cell, Vec3 centre, RayCaster& rays) {
+  const std::span tried{cell.spokes.begin(), std::min<std::size_t>(cell.spokes.size(), 12)};
+  const auto is_stale = [](const Cells::Sample& spoke) { return spoke.state == State::stale; };
+  const auto is_cut_off = [&](const Cells::Sample& spoke) { return bool{rays.between(spoke.end, centre, 0)}; };
+  return std::ranges::all_of(tried, is_stale) && 3 * std::ranges::count_if(tried, is_cut_off) > 2 * std::ssize(tried);
+}
+
 }  // namespace
 
 Cells::Cells(AirGraph& graph, Roadmap& roadmap, RayCaster& rays, Random& random)
@@ -205,6 +214,7 @@ void Cells::cast_bounce(NodeId id, Sample& bounce) {
 
 void Cells::bring_up_to_date(NodeId id) {
   Cell& cell = cells_[id];
+  if (is_buried(cell, graph_.position(id), rays_) && !rays_.refused()) return remove(id);
   cell.is_outdated = false;
   const auto is_settled_by_one_look = [&](Sample& sample, Vec3 from, bool may_change_hands) {
     if (sample.state != State::disputed) return sample.state == State::known;

@@ -110,8 +110,10 @@ void ListenerField::look(float seconds, bool in_haste, int rays_to_leave) {
   for (const Box& box : level_->changes()) {
     must_link_ = true;
     if (view_.outdate(box)) room_pace_.owed = std::max(room_pace_.owed, probes_after_a_change);
-    if (distance_squared(box.nearest_to(position_), position_) < squared(40))
-      surroundings_pace_.owed = probes_after_a_change;
+    if (distance_squared(box.nearest_to(position_), position_) >= squared(40)) continue;
+    surroundings_pace_.owed = probes_after_a_change;
+    // The ground before a door belongs to a cell of the room behind it only while the door is open.
+    view_.outdate();
   }
   const float moved = distance(viewed_from_, position_);
   if (moved > 0.002F || level_->is_blind() || roster_ != level_->cells.roster()) view_.outdate();

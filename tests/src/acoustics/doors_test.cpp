@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "acoustics/level.hpp"
 #include "levels.hpp"
 #include "support/house.hpp"
 
@@ -275,6 +276,22 @@ TEST(Doors, ASwingingDoorCutsAndRestoresTheWay) {
     EXPECT_EQ(rig.arrivals[0].muffled, closes) << cycle;
     EXPECT_EQ(count_ways(rig), closes ? 0U : 1U) << cycle;
   }
+}
+
+TEST(Doors, ADoorThatShutsOnACellEndsIt) {
+  const auto geometry = solid_level(two_rooms());
+  const acoustics::Surfaces surfaces{MaterialTable{}};
+  const auto level = std::make_unique<acoustics::Level>(geometry.get(), surfaces, Space{}, 1);
+  const auto cells_after_learning_at = [&](Vec3 place, double now) {
+    level->begin_update(now, {});
+    level->learn();
+    return level->graph.within(place, 0.05F, acoustics::AirGraph::Kinds::cells).size();
+  };
+  level->rays.allow(acoustics::RayCaster::unlimited);
+  const Vec3 in_doorway = level->graph.position(level->cells.place({0.1F, 1, 2})[0].cell);
+  ASSERT_EQ(cells_after_learning_at(in_doorway, 0), 1U);
+  ASSERT_TRUE(geometry->add(MeshShape{.boxes = {door_leaf}}));
+  EXPECT_EQ(cells_after_learning_at(in_doorway, 1), 0U) << "it would join the two rooms' reverb";
 }
 
 TEST(Doors, NothingLeaksThroughASheetThatCanBeMetFromOneSideOnly) {
