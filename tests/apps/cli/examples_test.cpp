@@ -83,8 +83,10 @@ void expect_knocks_through_walls(const Heard& tour) {
   const double open = 0.5, wood = 2, glass = 3.5, stone = 5;
   const auto level = [&](double time) { return tour.level(time, time + 0.25); };
   const auto brightness = [&](double time) { return tour.brightness(time, time + 0.25); };
-  EXPECT_NEAR(level(wood) - level(open), db(0.35), 4);
-  EXPECT_NEAR(level(glass) - level(open), db(0.5), 4);
+  // Only the knock in the open has an image in the ground. Grass keeps 0.4 of the energy at the knock's 500 Hz.
+  const double image = std::sqrt(0.4) * 5 / std::hypot(5, 2 * 1.7), direct = level(open) - db(std::hypot(1, image));
+  EXPECT_NEAR(level(wood) - direct, db(0.35), 4);
+  EXPECT_NEAR(level(glass) - direct, db(0.5), 4);
   EXPECT_GT(level(glass), level(wood) + 1);
   EXPECT_LT(level(stone), level(wood) - 9);
   EXPECT_GT(level(stone), -75);

@@ -148,8 +148,8 @@ TEST_F(Cli, TheReportAndCaptionsTellWhatSounded) {
   EXPECT_NEAR(report["loudness"]["true_peak_db"].number(), db(peak(samples.interleaved)), 0.5);
   EXPECT_LT(report["loudness"]["lufs"].number(), report["loudness"]["true_peak_db"].number());
   EXPECT_EQ(report["voices"]["started"].number(), static_cast<double>(events.size()));
-  EXPECT_GT(report["rays"]["total"].number(), 0);
-  EXPECT_LE(report["rays"]["peak_per_update"].number(), 1024);
+  EXPECT_GT(report["rays"]["peak_per_update"].number(), 0);
+  EXPECT_GT(report["rays"]["total"].number(), report["rays"]["peak_per_update"].number());
   EXPECT_EQ(events[0]["time"].number(), 0.125);
   EXPECT_EQ(events[0]["kind"].text(), "sound");
   EXPECT_TRUE(events[0]["material"].is_null());
@@ -164,6 +164,25 @@ TEST_F(Cli, TheReportAndCaptionsTellWhatSounded) {
   EXPECT_TRUE(captions.starts_with("WEBVTT\n"));
   for (const char* expected : {"A &lt;b&gt; &amp; c", "left", "Wood impact", "\n00:00:00.125 --> "})
     EXPECT_NE(captions.find(expected), std::string::npos) << captions;
+}
+
+TEST_F(Cli, TheReportsRaysKeepToTheBudgetOnceTheLevelIsLearnt) {
+  const auto rays_after_learning = [&](int budget) {
+    mix(R"("duration": 1, "listener": {"position": [0, 1.7, 0]},
+           "geometry": [{"box": {"min": [-9, -1, -9], "max": [9, 0, 9]}, "material": "stone"},
+                        {"box": {"min": [2, 0, -2], "max": [2.3, 3, 2]}, "material": "stone"}],
+           "emitters": [{"sound": {"zzfx": {}}, "position": [5, 1, 0], "loop": true}],
+           "timeline": [{"time": 0, "move": "listener", "by": [0, 0, 4], "over": 1}],
+           "acoustics": {"ray_budget": )" +
+            std::to_string(budget) + "}",
+        {"--report", "report.json"});
+    const Printed rays = read_json("report.json")["rays"];
+    EXPECT_GT(rays["peak_per_update"].number(), budget) << "settling counts too";
+    return rays["total"].number() - rays["peak_per_update"].number();
+  };
+  const int later_updates = 59;
+  EXPECT_LE(rays_after_learning(64), 64 * later_updates);
+  EXPECT_GT(rays_after_learning(1024), 64 * later_updates) << "the scene is too easy to meet the cap";
 }
 
 TEST_F(Cli, ASoundThatStartsWithAJumpIsHeardFromAfterIt) {
