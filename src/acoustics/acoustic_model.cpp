@@ -14,6 +14,8 @@ using acoustics::squared;
 constexpr float arrival_time_constant = 0.06F, room_time_constant = 0.3F;  // Seconds.
 /// Seconds after its pre-delay from which the mixer's reverb is a plain decay.
 constexpr float reverb_build_up = 0.008F;
+/// Seconds from its start in which a sound's reverb may come in as fast as it is found.
+constexpr float attack = 0.31F;
 
 }  // namespace
 
@@ -197,6 +199,14 @@ void AcousticModel::Parts::glide_sends(const AcousticSource& source, Arrival& ar
       reflected_energy += squared(tap.gain);
     send *= std::sqrt(std::max(1 - reflected_energy / squared(finding.reverberation), 0.4F));
   }
+  if (share < 1 && finding.reverb >= 0 && sound.age > attack) {
+    // A way that is found late would bring in its reverb with a leap, so the whole sound grows under 2 dB a frame.
+    constexpr float most_rise = 1.7F, inaudible = 3e-5F;
+    float energy = squared(arrival.gain * source.curve.gain(arrival.distance)) + squared(inaudible);
+    for (const ReverbSend& any : sound.glide.sends()) energy += squared(any.gain * mix.reverbs[any.reverb].tail.wet);
+    const float wet = mix.reverbs[static_cast<std::uint8_t>(finding.reverb)].tail.wet;
+    send = std::min(send, most_rise * std::sqrt(energy) / (wet + 1e-12F));
+  }
   sound.glide.advance_sends(finding.reverb, send, share, arrival);
 }
 
@@ -275,6 +285,7 @@ void AcousticModel::update(float seconds, std::span<const AcousticListener> list
       for (std::size_t who = 0; who < parts.listener_count && parts.listener_count > 1; ++who)
         sound.finding.at_listeners[who] = source.curve.gain(distance(listeners[who].position, source.position));
     }
+    sound.age += seconds;
     const bool is_first = std::exchange(sound.last_update, parts.update) == 0;
     const float own_share = is_first || around.has_jumped ? 1 : share;
     sound.glide.advance(around.listener.position, source, sound.finding, own_share, arrivals[i]);

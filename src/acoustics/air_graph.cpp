@@ -75,9 +75,9 @@ RouteTree::RouteTree() {
 }
 
 /// `rest` is a least length from a node to the goal.
-template <class Rest>
+template <class Rest, class IsOpen>
 void RouteTree::run(const AirGraph& graph, std::span<const AirGraph::Link> starts, NodeId goal, float longest,
-                    Rest rest) {
+                    Rest rest, IsOpen is_open) {
   for (const NodeId node : reached_) {
     costs_[node] = endless;
     parents_[node] = no_node;
@@ -105,18 +105,32 @@ void RouteTree::run(const AirGraph& graph, std::span<const AirGraph::Link> start
     if (node == goal) return;
     if (is_done[node]) continue;
     is_done[node] = true;
-    for (const AirGraph::Link& link : graph.links(node)) offer(link.to, costs_[node] + link.length, node);
+    for (const AirGraph::Link& link : graph.links(node)) {
+      const float cost = costs_[node] + link.length;
+      if (cost < costs_[link.to] && is_open(node, link.to)) offer(link.to, cost, node);
+    }
   }
 }
 
 void RouteTree::search(const AirGraph& graph, std::span<const AirGraph::Link> starts) {
-  run(graph, starts, no_node, endless, [](NodeId) { return 0.0F; });
+  run(graph, starts, no_node, endless, [](NodeId) { return 0.0F; }, [](NodeId, NodeId) { return true; });
+}
+
+void RouteTree::search_avoiding(const AirGraph& graph, std::span<const AirGraph::Link> starts, Vec3 place, float radius,
+                                Vec3 goal, float longest) {
+  run(
+      graph, starts, no_node, longest, [&](NodeId node) { return distance(graph.position(node), goal); },
+      [&](NodeId a, NodeId b) {
+        return distance_to_segment_squared(place, graph.position(a), graph.position(b)) > squared(radius);
+      });
 }
 
 float RouteTree::length_between(const AirGraph& graph, NodeId from, NodeId to, float longest) {
   const std::array start{AirGraph::Link{from, 0}};
   const Vec3 goal = graph.position(to);
-  run(graph, start, to, longest, [&](NodeId node) { return distance(graph.position(node), goal); });
+  run(
+      graph, start, to, longest, [&](NodeId node) { return distance(graph.position(node), goal); },
+      [](NodeId, NodeId) { return true; });
   return costs_[to];
 }
 

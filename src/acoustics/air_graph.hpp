@@ -81,6 +81,9 @@ class RouteTree {
 
   /// `starts` are the nodes that the place sees.
   void search(const AirGraph& graph, std::span<const AirGraph::Link> starts);
+  /// Only routes that keep `radius` from `place`, and might reach `goal` within `longest`.
+  void search_avoiding(const AirGraph& graph, std::span<const AirGraph::Link> starts, Vec3 place, float radius,
+                       Vec3 goal, float longest);
   /// The length of the shortest route between two nodes, by A*, or `endless` if that is over `longest`.
   float length_between(const AirGraph& graph, NodeId from, NodeId to, float longest);
 
@@ -92,8 +95,9 @@ class RouteTree {
   std::size_t size() const { return reached_.size(); }
 
  private:
-  template <class Rest>
-  void run(const AirGraph& graph, std::span<const AirGraph::Link> starts, NodeId goal, float longest, Rest rest);
+  template <class Rest, class IsOpen>
+  void run(const AirGraph& graph, std::span<const AirGraph::Link> starts, NodeId goal, float longest, Rest rest,
+           IsOpen is_open);
 
   std::array<float, max_nodes + 1> costs_{};
   std::array<NodeId, max_nodes + 1> parents_{};

@@ -17,6 +17,7 @@ class ArrivalGlide {
   /// `reverb` is -1 for none.
   void advance_sends(int reverb, float send, float share, Arrival& arrival);
   bool comes_round() const { return round_ > 0.5F; }
+  std::span<const ReverbSend> sends() const { return sends_; }
 
  private:
   Bands bands_ = all_bands(1);

@@ -18,6 +18,7 @@ namespace knell {
 struct AcousticModel::Parts {
   /// The game thread's side of one sound.
   struct Sound {
+    float age = 0;  ///< Seconds.
     std::uint64_t last_update = 0;
     bool is_news_to_tracer = false;
     std::uint8_t listener = 0;

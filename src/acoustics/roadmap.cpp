@@ -214,6 +214,25 @@ Way Router::route(Vec3 listener, Vec3 source, RouteMemory& memory, const Way& cu
   return {};
 }
 
+Way Router::rival_route(Vec3 listener, Vec3 source, const Way& current, AirGraph& graph, RayCaster& rays) {
+  constexpr float opening = 1.3F;  // Metres from a bend to the far corner of a door.
+  const Vec3 bend = current.points[1].at;
+  const float longest = 1.25F * current.length();
+  search(graph, rays);
+  auto starts = seen_;
+  starts.erase_if([&](const AirGraph::Link& link) {
+    return !graph.has(link.to) ||
+           distance_to_segment_squared(bend, origin_, graph.position(link.to)) < squared(opening);
+  });
+  std::swap(routes_, rival_routes_);
+  routes_.search_avoiding(graph, starts, bend, opening, source, longest);
+  rays.charge(std::min(static_cast<int>(routes_.size() / 3), rays.left() / 4));
+  const NodeId last = last_node(source, no_node, longest, graph, rays);
+  const Way way = last != no_node ? recast(last, listener, source, graph, rays) : Way{};
+  std::swap(routes_, rival_routes_);
+  return way;
+}
+
 bool Router::follows(NodeId last, Vec3 source, const Way& current, const AirGraph& graph) const {
   if (!current.bends() || cost(last) + distance(graph.position(last), source) < 0.97F * current.length()) return false;
   const auto passes = [&](const Way::Point& bend) {

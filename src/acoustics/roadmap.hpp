@@ -79,12 +79,15 @@ class Router {
   /// passes through other openings than `current` does.
   Way route(Vec3 listener, Vec3 source, RouteMemory& memory, const Way& current, float longest, AirGraph& graph,
             RayCaster& rays);
+  /// The same, by another opening than the first that `current` bends at. Only routes that have been tried have their
+  /// corners in the graph, so a shorter one can look longer there for ever.
+  Way rival_route(Vec3 listener, Vec3 source, const Way& current, AirGraph& graph, RayCaster& rays);
 
  private:
   bool follows(NodeId last, Vec3 source, const Way& current, const AirGraph& graph) const;
   Way recast(NodeId last, Vec3 listener, Vec3 source, AirGraph& graph, RayCaster& rays);
 
-  RouteTree routes_;
+  RouteTree routes_, rival_routes_;
   FixedList<AirGraph::Link, 96> seen_;
   Vec3 origin_{};
   std::uint32_t revision_ = 0;

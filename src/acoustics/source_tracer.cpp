@@ -9,6 +9,10 @@ namespace knell::acoustics {
 namespace {
 
 constexpr int looks_a_visit = 4, looks_at_first = 24;
+/// A winding way is tried against a rival only with so many rays to spare, and once in so many seconds for a listener
+/// and for a sound.
+constexpr int rays_for_a_rival = 300;
+constexpr double rival_period = 0.04, own_rival_period = 0.5;
 
 }  // namespace
 
@@ -166,6 +170,14 @@ void SourceTracer::seek_way(TracedSound& sound) {
   const float longest = sound.way ? allowance * sound.way.length() : endless;
   start_trial(sound, field_.router().route(field_.position(), sound.in_air(), sound.route, sound.way, longest,
                                            field_.level().graph, rays));
+  const bool may_have_rival =
+      sound.is_detailed && sound.way.points.size() > 4 && context_.now >= std::max(next_rival_, sound.next_rival);
+  if (may_have_rival && trial_owner_ == nullptr && rays.left() > rays_for_a_rival) {
+    next_rival_ = context_.now + rival_period;
+    sound.next_rival = context_.now + own_rival_period;
+    start_trial(sound,
+                field_.router().rival_route(field_.position(), sound.in_air(), sound.way, field_.level().graph, rays));
+  }
   if (!looks_up || trial_owner_ != nullptr) return;
   Way level = sound.way;
   if (!level) level.make_straight(field_.position(), sound.in_air());

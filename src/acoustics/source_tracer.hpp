@@ -36,6 +36,7 @@ struct TracedSound {
   std::uint32_t visits = 0;
   Vec3 lift{};                 ///< Out of a surface that it is on or just inside.
   double next_long_route = 0;  ///< Until then, routes that look longer than its way are not worth pulling.
+  double next_rival = 0;
   RouteMemory route{};
   WallScan scan{};
   Way way{};
@@ -87,6 +88,7 @@ class SourceTracer {
   ListenerField& field_;
   Way trial_;
   TracedSound* trial_owner_ = nullptr;
+  double next_rival_ = 0;
 };
 
 /// The factor by which a sound's own distance curve differs from the inverse law, at the end of a path so long. Under a

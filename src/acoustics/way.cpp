@@ -258,8 +258,20 @@ bool is_pinched(const Way& way, RayCaster& rays) {
       if (!right) continue;
       const Vec3 inside = from + along * (std::max(left.distance, right.distance) + 0.001F);
       const bool has_close_lips = left.distance > 0 && std::abs(left.distance - right.distance) < 2 * crack;
-      if (has_close_lips || rays.cast(inside, side, crack).distance + rays.cast(inside, -side, crack).distance < crack)
-        return true;
+      if (!has_close_lips &&
+          rays.cast(inside, side, crack).distance + rays.cast(inside, -side, crack).distance >= crack)
+        continue;
+      // The corner of a wide opening is as narrow, but unlike a crack it opens out a little further along.
+      const float before = std::min(distance(from, inside), 0.4F), after = std::min(distance(inside, to), 0.4F);
+      const auto opens_out = [&](Vec3 aside) {
+        const Vec3 middle = inside + aside * (4 * crack);
+        const auto is_clear = [&](Vec3 lip) {
+          return !rays.between(middle, lip, 0) && !rays.between(lip, lip + along * (after + 0.001F), 0) &&
+                 !rays.between(lip, lip - along * (before + 0.001F), 0);
+        };
+        return !rays.between(inside, middle, 0) && is_clear(middle + side * crack) && is_clear(middle - side * crack);
+      };
+      if (!opens_out(cross(along, side)) && !opens_out(cross(side, along))) return true;
     }
   }
   return false;

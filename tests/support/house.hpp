@@ -32,7 +32,9 @@ class House {
     for (auto* lines : {&xs_, &zs_}) {
       for (std::size_t i = 1; i < 4; ++i) (*lines)[i] = (*lines)[i - 1] + random_.uniform(4, 7) + wall;
     }
-    placement_ = Placement::turned({0, 1, 0}, random_.uniform(0.1F, 1.4F), {random_.uniform(-9, 9), 0, 3});
+    // Drawn apart, since compilers evaluate arguments in different orders.
+    const float turn = random_.uniform(0.1F, 1.4F);
+    placement_ = Placement::turned({0, 1, 0}, turn, {random_.uniform(-9, 9), 0, 3});
     choose_doors();
     const MeshBox stair_room = room(random_.below(room_count));
     stairwell_ = {stair_room.min + Vec3{0.6F, height, 0.6F}, stair_room.min + Vec3{1.8F, height + wall, 3.1F}};

@@ -129,7 +129,11 @@ TEST(Reverberation, InHousesALiveGameMatchesAConvergedTracerAfterASecond) {
     const House house{seed};
     Random random{seed};
     std::vector<Vec3> sources;
-    for (int i = 0; i < 16; ++i) sources.push_back(house.point_in(random.below(9), random, random.uniform(0.6F, 2)));
+    sources.reserve(16);
+    for (int i = 0; i < 16; ++i) {
+      const std::size_t room = random.below(9);
+      sources.push_back(house.point_in(room, random, random.uniform(0.6F, 2)));
+    }
     add_level_errors(house.geometry(), house.point_in(seed, random, 1.7F), sources, 1, errors);
   }
   expect_levels_within(errors, 1, 2.4);

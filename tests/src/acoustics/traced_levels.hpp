@@ -32,7 +32,8 @@ inline std::vector<double> traced_energies(const Geometry& level, Vec3 listener,
   for (int i = 0; i < ray_count; ++i) {
     Ray ray{listener, any_direction(), 1000};
     double energy = 1;
-    for (int bounce = 0; bounce < 90; ++bounce) {
+    // What reaches a far room of stone has bounced a hundred times and more.
+    for (int bounce = 0; bounce < 250 && energy > 2e-4; ++bounce) {
       const RayHit hit = cast(ray);
       for (std::size_t k = 0; k < sources.size() && bounce > 0; ++k) {
         const Vec3 offset = sources[k] - ray.origin;

@@ -28,6 +28,7 @@ TEST(MovingRooms, AHouseThatMovesAndTurnsWithItsListenerSoundsAsAtRest) {
     for (const Vec3 place : places) rig.add(place);
     rig.run(2.5F);
     std::vector<std::tuple<float, float, Vec3>> at_rest;
+    at_rest.reserve(places.size());
     for (std::size_t i = 0; i < places.size(); ++i)
       at_rest.emplace_back(rig.total_db(i), rig.reverb_of(i).tail.rt60[3], rig.arrivals[i].position);
 
@@ -84,6 +85,7 @@ TEST(StillRooms, NothingWandersAndTheRaysStop) {
   for (int i = 0; i < 40; ++i) rig.add(house.random_point(random));
   rig.run(2);
   std::vector<float> levels;
+  levels.reserve(40);
   for (std::size_t i = 0; i < 40; ++i) levels.push_back(rig.total_db(i));
   rig.run(4);
   const std::uint64_t rays = rig.face().rays().total;
@@ -203,7 +205,9 @@ TEST(Hearers, AgreeWithAConvergedTracerWithNoListenerAndNoUpdate) {
     rig.face().set_settings({.physical = true});
     const Vec3 noise = house.point_in(4, random, 1);
     std::vector<Vec3> places;
+    places.reserve(24);
     std::vector<Hearer> guards;
+    guards.reserve(24);
     for (int i = 0; i < 24; ++i) guards.push_back({places.emplace_back(house.point_in(random.below(9), random, 1.6F))});
     std::vector<NoiseHeard> heard(guards.size());
     rig.face().heard_by({noise}, guards, heard);
