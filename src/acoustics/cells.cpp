@@ -278,7 +278,9 @@ bool Cells::step() {
     const Cell& cell = cells_[id];
     if (!graph_.has(id) || (!cell.is_outdated && cell.spokes.size() >= spokes_wanted(cell))) continue;
     const float known = cell.is_outdated ? 4 : static_cast<float>(cell.spokes.size() + 8);
-    const float ease = known * squared(1 + cell.remoteness / (2 * std::min(cell.radius, usual_largest_radius)));
+    const float patience = is_patient_ && known > 128 ? 8 : 1;
+    const float ease =
+        patience * known * squared(1 + cell.remoteness / (2 * std::min(cell.radius, usual_largest_radius)));
     if (ease >= least) continue;
     least = ease;
     neediest = id;

@@ -90,6 +90,8 @@ class Cells {
   Sample sample(Vec3 origin, Vec3 direction, RayHit& hit);
   /// Makes a cell there if none is near. Inside a body, only if none at all is in sight.
   Placing place(Vec3 point, bool is_in_body = false);
+  /// While on, fine cells near by wait for rough ones further off, which sway a far sound's level more.
+  void set_patient(bool on) { is_patient_ = on; }
 
  private:
   float remoteness_of(Vec3 point) const;
@@ -112,6 +114,7 @@ class Cells {
   std::vector<Cell> cells_;  ///< Reserved whole, and touched only as far as it is used.
   FixedList<Vec3, 64> interests_;
   std::uint32_t revision_ = 0, roster_ = 0;
+  bool is_patient_ = false;
 };
 
 /// Weighs the roof over a point against its sky. Walls count for neither, so a street is outdoors however narrow.

@@ -440,7 +440,10 @@ void Tracer::work() {
   const bool is_hurried = is_settling() || std::ranges::any_of(listening(), is_fast);
   const bool is_due = context_.now >= solved_at_ + schedule::solving_period / (is_hurried ? 2 : 1);
   if (is_due) review_sounds();
-  for (const auto& level : levels_) level->rays.allow(0);
+  for (const auto& level : levels_) {
+    level->rays.allow(0);
+    level->cells.set_patient(!is_hurried && !context_.settings.settle_at_once);
+  }
   for (const auto& level : levels_) spend(*level, allowance, seconds);
   if (is_due) {
     solve(schedule::solving * (is_hurried || context_.settings.settle_at_once ? 4 : 1));
