@@ -126,12 +126,13 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
   async "a large level loads during play, and characters hear through it"(game) {
     game.audio.play(game.tone(500));
     await game.run(0.2);
-    // Off centre, since a ray along an axis would pass through the crack that rounding leaves at its seam.
-    const dome = new THREE.SphereGeometry(8, 250, 200).translate(0.3, 0.2, 0.1);
+    const dome = new THREE.SphereGeometry(8, 250, 200);
     const before = game.audio.hear([0, 0, 0], [[12, 0, 0]])[0].gainDb;
     game.audio.level.addTriangles(dome.attributes.position.array, dome.index?.array ?? [], "stone");
     check(game.audio.hear([0, 0, 0], [[12, 0, 0]])[0].gainDb < before - 10, "a guard outside hears less");
     near(rms((await game.run(1.5))[0]), 0.25 / Math.SQRT2, 0.001, "the tone meanwhile");
+    // The room glides to what is measured.
+    for (let tries = 0; tries < 10 && (await game.audio.room()).enclosure < 0.99; tries++) await game.run(0.5);
     near((await game.audio.room()).enclosure, 1, 0.01, "enclosure");
   },
 
