@@ -117,7 +117,7 @@ knell_result knell_mesh_export_piece(const knell_mesh* mesh, knell_piece piece, 
   });
 }
 
-knell_result knell_mesh_import_piece(knell_mesh* mesh, void* bytes, size_t count, void (*release)(void* bytes),
+knell_result knell_mesh_import_piece(knell_mesh* mesh, void* bytes, size_t count, knell_release_fn release,
                                      knell_body body, knell_piece* out) {
   api::clear(out);
   std::unique_ptr<void, void (*)(void*)> owner{release != nullptr ? bytes : nullptr, release};

@@ -147,19 +147,28 @@ knell_result knell_sound_from_layers(knell_sound* const* layers, size_t count, c
   });
 }
 
-knell_result knell_sound_from_json(const char* text, const char* folder, knell_sound** out) {
-  return knell_sound_from_json_for(nullptr, text, folder, out);
-}
+namespace {
 
-knell_result knell_sound_from_json_for(knell_engine* engine, const char* text, const char* folder, knell_sound** out) {
+knell_result sound_from_json(const char* function, knell_engine* engine, const char* text, const char* folder,
+                             knell_sound** out) {
   api::clear(out);
-  return api::data.guard(__func__, [&](auto...) {
+  return api::data.guard(function, [&](auto...) {
     const auto from = knell::path_from_utf8(folder != nullptr ? folder : "");
     knell::SoundContext context = api::sound_context();
     if (engine != nullptr) context.materials = &api::use(engine).materials();
     api::hand_over(
         knell::make_sound(api::check(knell::parse_sound_desc(api::given(text, "text"), "text", from)), context), out);
   });
+}
+
+}  // namespace
+
+knell_result knell_sound_from_json(const char* text, const char* folder, knell_sound** out) {
+  return sound_from_json(__func__, nullptr, text, folder, out);
+}
+
+knell_result knell_sound_from_json_for(knell_engine* engine, const char* text, const char* folder, knell_sound** out) {
+  return sound_from_json(__func__, engine, text, folder, out);
 }
 
 knell_result knell_sound_with(const knell_sound* sound, const knell_sound_settings* settings, knell_sound** out) {

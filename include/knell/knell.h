@@ -767,8 +767,8 @@ KNELL_API knell_result knell_mesh_export_piece(const knell_mesh* mesh, knell_pie
                                                size_t* count);
 /** It builds no triangles. Given `release`, which it calls once whether or not it succeeds, it does not copy bytes that
  * are aligned to 64. */
-KNELL_API knell_result knell_mesh_import_piece(knell_mesh* mesh, void* bytes, size_t count,
-                                               void (*release)(void* bytes), knell_body body, knell_piece* out);
+KNELL_API knell_result knell_mesh_import_piece(knell_mesh* mesh, void* bytes, size_t count, knell_release_fn release,
+                                               knell_body body, knell_piece* out);
 KNELL_API knell_result knell_mesh_move(knell_mesh* mesh, knell_piece piece, const knell_placement* placement);
 KNELL_API knell_result knell_mesh_remove(knell_mesh* mesh, knell_piece piece);
 

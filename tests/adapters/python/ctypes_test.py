@@ -126,6 +126,9 @@ class Ctypes(unittest.TestCase):
                 result = getattr(knell, name)(*zeros)
                 if returns == "void" or name == "knell_use_sofa":
                     continue
+                if name in ("knell_set_audio_loader", "knell_set_file_reader"):  # Null removes them.
+                    self.assertEqual(result, 0)
+                    continue
                 self.assertEqual(result, BAD_ARGUMENT)
                 self.assertTrue(knell.knell_last_error().decode().startswith(name + ": "))
                 if types[0] == "knell_engine*" and name != "knell_list_devices":

@@ -224,7 +224,8 @@ TEST_F(PlayerDesk, ADamagedSettingsFileIsReportedAndKept) {
   EXPECT_LT(session->access().settings().of(Category::master).volume, 1);
   window.reset();
   session.reset();
-  EXPECT_EQ(test::file_contents(file), "{\"opacity\": ");
+  EXPECT_EQ(test::file_contents(file.string() + ".damaged"), "{\"opacity\": ");
+  EXPECT_NE(test::file_contents(file).find("0.95"), std::string::npos) << "the new volume is saved";
 }
 
 TEST_F(PlayerDesk, KeysCanBeReboundAndStaySo) {
