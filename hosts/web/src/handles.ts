@@ -199,7 +199,8 @@ export class Level {
   }
 
   #piece(ref: Ref): Piece {
-    if (!this.#isInUse) this.link.both({ name: "knell_set_geometry_mesh", values: [levelMesh] });
+    // Naming the piece makes this wait for it, so that the room is not first measured with nothing there.
+    if (!this.#isInUse) this.link.both({ name: "knell_set_geometry_mesh", values: [levelMesh, ref] });
     this.#isInUse = true;
     return new Piece(this.link, ref);
   }
