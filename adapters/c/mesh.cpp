@@ -122,9 +122,10 @@ knell_result knell_mesh_import_piece(knell_mesh* mesh, void* bytes, size_t count
   api::clear(out);
   std::unique_ptr<void, void (*)(void*)> owner{release != nullptr ? bytes : nullptr, release};
   return api::mesh.guard(__func__, [&](auto...) {
+    api::given(mesh, "mesh");
     const std::span all = api::items(static_cast<const std::byte*>(bytes), count, "bytes");
     auto piece = api::check(knell::MeshPiece::from_bytes(all, std::move(owner)));
-    api::offer(out, api::to_c<knell_piece>(api::given(mesh, "mesh")->geometry->add(std::move(piece), {}, body)));
+    api::offer(out, api::to_c<knell_piece>(mesh->geometry->add(std::move(piece), {}, body)));
   });
 }
 
