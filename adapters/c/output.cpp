@@ -43,7 +43,7 @@ knell_result knell_use_sofa(knell_engine* engine, const char* path) {
 knell_result knell_use_ears(knell_engine* engine, const void* bytes, size_t count) {
   return api::guard(__func__, [&] {
     knell::Engine& own = api::use(engine);
-    const std::span file = api::items(static_cast<const char*>(bytes), count, "bytes");
+    const std::span file = api::items(static_cast<const char*>(api::given(bytes, "bytes")), count, "bytes");
     auto ears = knell::make_measured_ears(api::check(knell::ears_from_bytes({file.data(), file.size()})));
     own.set_spatializer(knell::OutputMode::hrtf, std::move(ears));
   });
