@@ -65,6 +65,14 @@ std::vector<GlyphStroke> strokes_of(Glyph glyph) {
                              {line, {13.5, 10, 13.5, 13.5, 10, 13.5}}, {line, {6, 13.5, 2.5, 13.5, 2.5, 10}}};
     case Glyph::trash: return {bar(2.5, 4.5, 13.5, 4.5), {line, {4, 4.5, 4.5, 13.5, 11.5, 13.5, 12, 4.5}},
                                bar(6, 2.3, 10, 2.3)};
+    case Glyph::mixer: return {bar(3.5, 2.5, 3.5, 13.5), bar(8, 2.5, 8, 13.5), bar(12.5, 2.5, 12.5, 13.5),
+                               box(2.3, 9, 4.7, 10), box(6.8, 4.5, 9.2, 5.5), box(11.3, 7.5, 13.7, 8.5)};
+    case Glyph::curve: return {{line, {2, 12, 6, 12, 10, 4, 14, 4}}, {arc, {6, 12, 1, 0, 360}},
+                               {arc, {10, 4, 1, 0, 360}}};
+    case Glyph::pin: return {{outline, {5.5, 2.5, 10.5, 2.5, 10, 7, 12, 9.5, 4, 9.5, 6, 7}}, bar(8, 9.5, 8, 14)};
+    case Glyph::marker: return {{outline, {4, 2.5, 12.5, 5.5, 4, 8.5}}, bar(4, 8.5, 4, 14)};
+    case Glyph::zoom_in: return {{arc, {7, 7, 4.5, 0, 360}}, bar(10.5, 10.5, 14, 14), bar(5, 7, 9, 7), bar(7, 5, 7, 9)};
+    case Glyph::zoom_out: return {{arc, {7, 7, 4.5, 0, 360}}, bar(10.5, 10.5, 14, 14), bar(5, 7, 9, 7)};
   }
   // clang-format on
   return {};
