@@ -19,11 +19,10 @@ int fail_to_run(int status, const QString& message) {
 
 int run_window(const QString& path) {
   const QFileInfo given{path};
-  const bool is_document = given.isFile() && (kind_of(path) == FileKind::sound || kind_of(path) == FileKind::scene);
-  if (!given.isDir() && !is_document)
-    return fail_to_run(exit_bad_input, path + ": not a folder, a sound file or a scene");
-  MainWindow window{is_document ? given.canonicalPath() : path};
-  if (is_document) window.open(given.canonicalFilePath());
+  const bool is_file = given.isFile() && is_document(kind_of(path));
+  if (!given.isDir() && !is_file) return fail_to_run(exit_bad_input, path + ": not a folder, a sound file or a scene");
+  MainWindow window{is_file ? given.canonicalPath() : path};
+  if (is_file) window.open(given.canonicalFilePath());
   window.show();
   const int status = QApplication::exec();
   const Status recorded = window.workspace().preview().device().finish_recording();

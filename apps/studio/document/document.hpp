@@ -32,6 +32,7 @@ class Document : public QObject {
   /// whole history follows, and gains no entry.
   void follow(const Renaming& renaming);
   bool is_scene() const { return kind_of(path_) == FileKind::scene; }
+  bool is_mix() const { return kind_of(path_) == FileKind::mix; }
 
   /// Why the text is not a JSON object. Such a document has an empty tree.
   const Status& syntax() const { return syntax_; }

@@ -15,11 +15,12 @@ FileKind kind_of(const QString& file) {
   const QString suffix = suffix_of(file).toLower();
   if (suffix == sound_suffix || suffix == u".mres") return FileKind::sound;
   if (suffix == scene_suffix) return FileKind::scene;
+  if (suffix == mix_suffix) return FileKind::mix;
   return is_audio_file_name(to_path(file)) ? FileKind::audio : FileKind::other;
 }
 
 QString suffix_of(const QString& file) {
-  for (const QLatin1String suffix : {sound_suffix, scene_suffix}) {
+  for (const QLatin1String suffix : {sound_suffix, scene_suffix, mix_suffix}) {
     if (file.endsWith(suffix, Qt::CaseInsensitive)) return file.right(suffix.size());
   }
   const qsizetype dot = file.lastIndexOf('.');

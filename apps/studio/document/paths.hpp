@@ -7,9 +7,9 @@
 
 namespace knell::studio {
 
-enum class FileKind : std::uint8_t { folder, sound, scene, audio, other };
+enum class FileKind : std::uint8_t { folder, sound, scene, audio, mix, other };
 
-inline constexpr QLatin1String sound_suffix{".sound.json"}, scene_suffix{".scene.json"};
+inline constexpr QLatin1String sound_suffix{".sound.json"}, scene_suffix{".scene.json"}, mix_suffix{".mix.json"};
 
 QString to_qt(std::string_view text);
 QString path_to_qt(const std::filesystem::path& path);
@@ -17,6 +17,11 @@ std::filesystem::path to_path(const QString& path);
 
 /// From the name alone, so never `folder`.
 FileKind kind_of(const QString& file);
+/// Studio opens it, and it may refer to other files.
+inline bool is_document(FileKind kind) {
+  return kind == FileKind::sound || kind == FileKind::scene || kind == FileKind::mix;
+}
+inline bool is_playable(FileKind kind) { return kind == FileKind::sound || kind == FileKind::audio; }
 /// Such as ".sound.json" or ".wav", as the name spells it.
 QString suffix_of(const QString& file);
 /// The name without its folder and suffix.

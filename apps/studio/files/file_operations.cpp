@@ -107,7 +107,7 @@ std::optional<Renaming> rename_and_mend(Workspace& workspace, const QString& pat
   const bool renamed = file.rename(renaming.to);
   if (!announce(workspace, renamed, renaming.to, file.errorString())) return {};
   for (const FolderEntry& entry : scan_folder(workspace.folder())) {
-    if (entry.kind == FileKind::sound || entry.kind == FileKind::scene) mend_file(workspace, entry.path, renaming);
+    if (is_document(entry.kind)) mend_file(workspace, entry.path, renaming);
   }
   return renaming;
 }

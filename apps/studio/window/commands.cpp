@@ -91,7 +91,7 @@ void MainWindow::fill_file_menu(QMenu& menu) {
     menu.addAction(icon(playing ? Glyph::stop : Glyph::play), playing ? tr("Stop\tSpace") : tr("Play\tSpace"),
                    [this] { files_->toggle_play(); });
   }
-  if (kind == FileKind::sound || kind == FileKind::scene) menu.addAction(tr("Open"), [this] { files_->activate(); });
+  if (is_document(kind)) menu.addAction(tr("Open"), [this] { files_->activate(); });
   if (kind == FileKind::audio)
     menu.addAction(tr("Edit loop and settings"), [this, entry] { edit_audio_settings(workspace_, entry->path); });
   if (kind == FileKind::folder) menu.addAction(tr("Export this folder"), [this, entry] { export_all(entry->path); });
@@ -185,8 +185,8 @@ void MainWindow::toggle_play() {
     files_->toggle_play();
   } else if (sound_editor()) {
     sound_editor()->toggle_play();
-  } else {
-    tabs_->current()->scene_editor()->toggle_play();
+  } else if (SceneEditor* scene = tabs_->current()->scene_editor()) {
+    scene->toggle_play();
   }
 }
 
@@ -212,7 +212,8 @@ void MainWindow::delete_current() {
 void MainWindow::export_all(const QString& folder) {
   std::map<QString, SoundRecipe> edited;
   for (Document* document : tabs_->documents()) {
-    if (!document->is_scene()) edited.emplace(document->path(), SoundPlace{Place{*document}}.recipe());
+    if (kind_of(document->path()) == FileKind::sound)
+      edited.emplace(document->path(), SoundPlace{Place{*document}}.recipe());
   }
   export_folder(workspace_, this, folder, edited);
 }

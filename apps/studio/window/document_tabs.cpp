@@ -10,6 +10,7 @@
 namespace knell::studio {
 
 DocumentTabs::DocumentTabs(Workspace& workspace) : workspace_(workspace), recovery_(workspace.folder()) {
+  workspace.documents = [this] { return documents(); };
   setDocumentMode(true);
   setMovable(true);
   tabBar()->lower();  // The Tab key then comes to it before its pages.
@@ -108,6 +109,7 @@ bool DocumentTabs::save(Document& document) {
   }
   if (document.is_modified() && !workspace_.check(document.save())) return false;
   workspace_.inform(tr("Saved %1").arg(name));
+  emit workspace_.saved(document.path());
   return true;
 }
 

@@ -3,6 +3,8 @@
 #include <QObject>
 #include <QSettings>
 #include <QString>
+#include <functional>
+#include <vector>
 
 #include "audio/preview.hpp"
 #include "document/place.hpp"
@@ -25,6 +27,9 @@ class Workspace : public QObject {
   QSettings& settings() { return settings_; }
   std::uint64_t next_seed() { return seeds_.next(); }
 
+  /// The open files.
+  std::function<std::vector<Document*>()> documents;
+
   bool auto_play() const;
   void set_auto_play(bool on);
 
@@ -43,6 +48,8 @@ class Workspace : public QObject {
   void open_requested(const QString& path);
   void inline_sound_requested(const knell::studio::Place& place);
   void run_requested();
+  /// A sound, scene or mix has been written.
+  void saved(const QString& path);
   /// Studio has made, renamed or removed a file.
   void files_changed();
 
