@@ -7,7 +7,7 @@ std::vector<MeshTriangle> scene_triangles(const Scene& scene) {
   std::vector<MeshTriangle> triangles;
   triangles.reserve(scene_run::count_triangles(scene));
   for (const ScenePiece& piece : scene.geometry)
-    scene_run::add_triangles(piece, {.position = piece.door && piece.door->open ? piece.door->by : Vec3{}}, triangles);
+    scene_run::add_triangles(piece, piece.door && piece.door->open ? piece.door->opened() : Placement{}, triangles);
   return triangles;
 }
 

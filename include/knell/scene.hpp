@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <numbers>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,11 +35,21 @@ inline constexpr std::size_t max_scene_walkers = 1000, max_scene_stations = 1000
 /// When something starts by itself. None: it waits for the timeline to `play` it.
 using SceneStart = std::optional<double>;
 
-/// A piece that slides open and shut.
+/// A piece that slides or swings open and shut.
 struct SceneDoor {
-  Vec3 by{};          ///< From shut to open.
-  float over = 0.5F;  ///< Seconds.
-  bool open = false;  ///< At the start.
+  Vec3 by{};                    ///< From shut to open.
+  float over = 0.5F;            ///< Seconds.
+  bool open = false;            ///< At the start.
+  std::optional<Vec3> hinge{};  ///< A point on the upright line that it swings about.
+  float degrees = 90;           ///< Of the swing, anticlockwise as seen from above.
+
+  /// Takes the shut door to where it stands open.
+  Placement opened() const {
+    if (!hinge) return {.position = by};
+    Placement swung = Placement::turned({0, 1, 0}, degrees * std::numbers::pi_v<float> / 180);
+    swung.position = *hinge + by - swung.apply(*hinge);
+    return swung;
+  }
 };
 
 /// One entry of `geometry`: a box or a mesh.
@@ -65,10 +76,18 @@ struct SceneListener {
   std::string name{};
 };
 
-/// A place that only asks, such as a guard's ears.
+/// What a hearer does when a sound starts that it hears well enough.
+struct SceneAlarm {
+  std::size_t emitter = 0;  ///< Plays, unless it is playing. No hearer reacts to it.
+  float above_db = -25;     ///< Of `NoiseHeard::gain_db`.
+  float range = 20;         ///< Metres. It does not listen to what is further off.
+};
+
+/// A place that hears but has no mix, such as a guard's ears.
 struct SceneHearer {
   std::string name{};
   Vec3 position{};
+  std::optional<SceneAlarm> alarm{};
 };
 
 /// Carries an emitter round a point, clockwise as seen from the tip of `axis`.

@@ -23,7 +23,9 @@ std::optional<MeshBox> read_box(const JsonValue& value, Material material) {
 std::optional<SceneDoor> read_door(const JsonValue& value) {
   SceneDoor door;
   const bool found = value.read_object([&](JsonObject& keys) {
-    read_point(keys.require("by"), door.by);
+    if (Vec3 hinge; read_point(keys["hinge"], hinge)) door.hinge = hinge;
+    if (!read_point(keys["by"], door.by) && !door.hinge) keys.fail(R"(a door needs "by" or a "hinge")");
+    if (keys["degrees"].read(door.degrees, -179, 179) && !door.hinge) keys.fail(R"("degrees" needs a "hinge")");
     keys["over"].read(door.over, 0, 60);
     keys["open"].read(door.open);
   });

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "knell/engine.hpp"
@@ -74,12 +75,26 @@ void read_listeners(JsonObject& keys, Reading& reading) {
   }
 }
 
+SceneAlarm read_alarm(JsonObject& keys, const Scene& scene) {
+  SceneAlarm alarm;
+  keys["above_db"].read(alarm.above_db, -200, 60);
+  keys["range"].read(alarm.range, 0, max_scene_distance);
+  std::string name;
+  keys.require("play").read(name);
+  const auto emitter = std::ranges::find(scene.emitters, name, &SceneEmitter::name);
+  if (emitter == scene.emitters.end() || emitter->goes_on())
+    keys.fail(R"("play" must name an emitter that ends by itself)");
+  alarm.emitter = static_cast<std::size_t>(emitter - scene.emitters.begin());
+  return alarm;
+}
+
 void read_hearers(const JsonValue& value, Scene& scene) {
   for (const JsonValue& item : value.items(max_scene_hearers)) {
     item.read_object([&](JsonObject& keys) {
       SceneHearer& hearer = scene.hearers.emplace_back();
       keys["name"].read(hearer.name);
       read_point(keys.require("position"), hearer.position);
+      keys["alarm"].read_object([&](JsonObject& alarm) { hearer.alarm = read_alarm(alarm, scene); });
     });
   }
 }
@@ -122,7 +137,6 @@ void read_scene_keys(JsonObject& keys, Reading& reading) {
   keys["acoustics"].read_object([&](JsonObject& acoustics) { read_acoustics(acoustics, scene); });
   scene.room = read_room(keys["room"]);
   read_listeners(keys, reading);
-  read_hearers(keys["hearers"], scene);
 
   // A material may name a sound and a sound a material, so each sound loads when it is first needed.
   list_sounds(keys["sounds"], reading);
@@ -136,6 +150,7 @@ void read_scene_keys(JsonObject& keys, Reading& reading) {
   reading.names["listener"].push_back({});
   read_geometry(keys["geometry"], reading);
   read_emitters(keys["emitters"], reading);
+  read_hearers(keys["hearers"], scene);
   read_bodies(keys["bodies"], reading);
   read_walkers(keys["walkers"], reading);
   scene.timeline = read_timeline(keys["timeline"], reading);

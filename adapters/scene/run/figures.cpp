@@ -114,6 +114,8 @@ std::vector<std::string> station_figures(Performance& performance) {
       lines.push_back(emitter.name + ": " + way_figures(emitter.propagation, performance.scene.materials));
   }
   add_heard(performance.station_log(), performance.scene.materials, lines);
+  for (const auto& [hearer, gain_db] : performance.station_log().alarms)
+    lines.push_back(performance.scene.hearers[hearer].name + ": heard a sound at " + with_decimals(gain_db, 1) + " dB");
   return lines;
 }
 

@@ -85,6 +85,7 @@ void Performance::update(std::int64_t frame, std::int64_t horizon) {
   walkers.update(time_);
   play_pings();
   engine.update(seconds);
+  raise_alarms();
   if (station_) log_materials();
   if (meter_ && !end_frame_) watch_for_silence(frame);
   if (options_.after_update) options_.after_update(seconds);
@@ -148,6 +149,31 @@ void Performance::follow_listener_to_station() {
   for (Motion& listener : listeners_) listener.forget_before(time_);
   const std::optional<std::size_t> nearest = nearest_station(scene, engine.listener().position);
   if (nearest != director_.latest_station()) director_.go_to(nearest, scheduled_until_);
+}
+
+void Performance::raise_alarms() {
+  const auto voice_of = [&](const SceneHearer& hearer) { return emitters.state(hearer.alarm->emitter, time_).voice; };
+  if (std::ranges::none_of(scene.hearers, [](const SceneHearer& hearer) { return hearer.alarm.has_value(); })) return;
+  std::vector<Vec3> noises;
+  for (const Cue& cue : engine.began()) {
+    const auto made_it = [&](const SceneHearer& hearer) { return hearer.alarm && voice_of(hearer) == cue.played_as; };
+    if (cue.category == Category::ui || std::ranges::any_of(scene.hearers, made_it)) continue;
+    if (const std::optional<Vec3> position = engine.inspect(cue.voice).position) noises.push_back(*position);
+  }
+  for (std::size_t index = 0; index < scene.hearers.size(); ++index) {
+    const SceneHearer& hearer = scene.hearers[index];
+    for (const Vec3 noise : noises) {
+      if (!hearer.alarm || distance(noise, hearer.position) > hearer.alarm->range ||
+          engine.is_playing(voice_of(hearer)))
+        continue;
+      const Hearer ears{hearer.position};
+      NoiseHeard heard;
+      engine.acoustics().heard_by({noise}, {&ears, 1}, {&heard, 1});
+      if (heard.gain_db <= hearer.alarm->above_db) continue;
+      station_log_.alarms.try_emplace(index, heard.gain_db);
+      perform({scheduled_until_, SceneAction::Verb::play, {SceneTarget::Kind::emitter, hearer.alarm->emitter}});
+    }
+  }
 }
 
 void Performance::log_materials() {

@@ -21,6 +21,7 @@ namespace knell::scene_run {
 struct StationLog {
   std::map<CueKind, std::vector<Material>> materials{};  ///< Each once, in the order heard.
   std::vector<Ping> pings{};                             ///< The last sweep.
+  std::map<std::size_t, float> alarms{};                 ///< By hearer: the decibels at which it was first alarmed.
 };
 
 /// One playing of a scene, an update at a time. Frames count from the scene's time 0.
@@ -59,6 +60,7 @@ class Performance {
   void update_listeners();
   void play_pings();
   void follow_listener_to_station();
+  void raise_alarms();
   void log_materials();
   void watch_for_silence(std::int64_t frame);
 

@@ -12,6 +12,15 @@ Vec3 centre_of_piece(const ScenePiece& piece) {
   return lerp(bounds.min, bounds.max, 0.5F);
 }
 
+/// What it turns about, and what a `move` places.
+Vec3 pivot_of(const ScenePiece& piece) {
+  return piece.door && piece.door->hinge ? *piece.door->hinge : centre_of_piece(piece);
+}
+
+Vec3 door_forward(const SceneDoor& door, bool open) {
+  return Placement{.rotation = (open ? door.opened() : Placement{}).rotation}.apply({0, 0, -1});
+}
+
 Status add_obstacle(Simulation& simulation, const ScenePiece& piece) {
   if (piece.box) {
     simulation.add_box(piece.box->min, piece.box->max, piece.box->material);
@@ -39,8 +48,9 @@ void Stage::find_movable_pieces() {
   const auto mark = [&](std::size_t index) {
     const ScenePiece& piece = scene_.geometry[index];
     const bool open = piece.door && piece.door->open;
-    const Vec3 centre = centre_of_piece(piece) + (open ? piece.door->by : Vec3{});
-    movable_.try_emplace(index, MovablePiece{.motion = Motion{centre}, .open = open});
+    const Motion motion =
+        open ? Motion{pivot_of(piece) + piece.door->by, {}, door_forward(*piece.door, true)} : Motion{pivot_of(piece)};
+    movable_.try_emplace(index, MovablePiece{.motion = motion, .open = open});
   };
   const auto mark_targets = [&](const std::vector<SceneAction>& timeline) {
     for (const SceneAction& action : timeline)
@@ -97,8 +107,11 @@ void Stage::add(const TimedAction& timed) {
     return movable.motion.add(timed);
   const ScenePiece& piece = scene_.geometry[action.target.index];
   movable.open = action.verb == SceneAction::Verb::open;
-  const Vec3 to = centre_of_piece(piece) + (movable.open ? piece.door->by : Vec3{});
-  movable.motion.add({{.verb = SceneAction::Verb::move_to, .vector = to}, timed.start, timed.start + piece.door->over});
+  const auto go = [&](SceneAction::Verb verb, Vec3 vector) {
+    movable.motion.add({{.verb = verb, .vector = vector}, timed.start, timed.start + piece.door->over});
+  };
+  go(SceneAction::Verb::move_to, pivot_of(piece) + (movable.open ? piece.door->by : Vec3{}));
+  if (piece.door->hinge) go(SceneAction::Verb::turn, door_forward(*piece.door, movable.open));
 }
 
 void Stage::jump_early(double now, double until) {
@@ -119,7 +132,7 @@ void Stage::update(double time, double seconds) {
 
 void Stage::place_piece(std::size_t piece, MovablePiece& movable, double time) {
   Placement placement{.rotation = movable.motion.rotation(time)};
-  placement.position = movable.motion.position(time) - placement.apply(centre_of_piece(scene_.geometry[piece]));
+  placement.position = movable.motion.position(time) - placement.apply(pivot_of(scene_.geometry[piece]));
   movable.placement = placement;
   movable.motion.forget_before(time);
   geometry_->move(movable.id, placement);

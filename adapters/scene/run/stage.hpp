@@ -36,7 +36,7 @@ class Stage {
 
  private:
   struct MovablePiece {
-    Motion motion;  ///< Of its centre.
+    Motion motion;  ///< Of its hinge, or else its centre.
     PieceId id{};
     Placement placement{};
     bool open = false;

@@ -56,6 +56,34 @@ struct Running {
 
 const std::string stone_floor = R"({"box": {"min": [-20, -1, -20], "max": [20, 0, 20]}, "material": "stone"})";
 
+TEST(SceneDoors, OneWithAHingeSwingsAboutItFromOpenAndBack) {
+  Running run{R"("geometry": [{"name": "gate", "box": {"min": [4, 0, -0.1], "max": [6, 2, 0.1]},
+                               "door": {"hinge": [4, 0, 0], "over": 1, "open": true}}],
+                 "timeline": [{"time": 1, "close": "gate"}, {"time": 3, "open": "gate"}])"};
+  const std::vector<MeshTriangle> drawn = scene_triangles(run.scene), placed = run.at(0).moving_triangles();
+  for (std::size_t i = 0; i < placed.size(); ++i)
+    EXPECT_LT(distance(drawn.at(i).corners[0], placed[i].corners[0]), 1e-4);
+  EXPECT_AT(run.at(0.5).piece_centre(0), 4, 1, -1);
+  EXPECT_AT(run.at(1.5).piece_centre(0), 4.70711F, 1, -0.70711F);
+  EXPECT_AT(run.at(2.5).piece_centre(0), 5, 1, 0);
+  EXPECT_AT(run.at(4.5).piece_centre(0), 4, 1, -1);
+}
+
+TEST(SceneHearers, AnAlarmAnswersWhatIsLoudEnoughAndInRangeButNoAlarm) {
+  // In the open, 20 m takes 26 dB and 4 m takes 12.
+  Running run{R"("sounds": {"beep": "[,0,500,,.05,.05]"},
+      "emitters": [{"sound": "beep", "position": [20, 0, 0]}, {"sound": "beep", "position": [4, 0, 0], "start": 1},
+                   {"name": "a", "sound": "beep", "position": [0, 0, 1], "start": null},
+                   {"name": "b", "sound": "beep", "position": [0, 0, 2], "start": null}],
+      "hearers": [{"position": [0, 0, 0], "alarm": {"play": "a", "above_db": -20, "range": 50}},
+                  {"position": [0, 0, 0], "alarm": {"play": "b", "above_db": -20, "range": 3}}])"};
+  run.at(2);
+  ASSERT_EQ(run.times().size(), 3U);
+  EXPECT_NEAR(run.times()[2], 1.025, 0.026);
+  EXPECT_TRUE(run.runner->emitter(2).voice);
+  EXPECT_FALSE(run.runner->emitter(3).voice);
+}
+
 TEST(SceneListeners, EachMovesByItsNameAndHearsLinesAndVolumes) {
   Running scene{R"x("listeners": [{"name": "ann"}, {"name": "bob", "position": [400, 0, 0]}],
     "sounds": {"hum": {"zzfx": "[,0,110,,1,0]", "loop": true}},
