@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
@@ -19,10 +20,11 @@ struct Heard {
     const Signal both = program.read_audio("mix.wav").interleaved;
     left = channel(both, 0);
     right = channel(both, 1);
-    const Printed listed = program.read_json("report.json")["events"];
+    const Printed report = program.read_json("report.json"), listed = report["events"];
+    lufs = report["loudness"]["lufs"].number();
     for (const Json& event : std::get<Json::Array>(listed.json.value)) events.push_back({event});
     EXPECT_TRUE(all_finite(both));
-    EXPECT_LT(peak(both), 0.9) << "the limiter has had to work";
+    EXPECT_LT(peak(both), 0.9) << "over -1 dB";
   }
 
   SignalView ear(const Signal& side, double from, double to) const { return between(side, origin + from, origin + to); }
@@ -53,72 +55,77 @@ struct Heard {
   Signal left, right;
   std::vector<Printed> events;
   std::string log;
-  double origin = 0;
+  double lufs = 0, origin = 0;
 };
 
-void expect_open_field(const Heard& tour) {
-  EXPECT_GT(tour.level(0.5, 0.56), -35);
-  EXPECT_LT(tour.level(0.65, 1.9), -90);
-  EXPECT_NEAR(tour.level(0.5, 0.56) - tour.level(2, 2.06), db(15.0 / 3), 5);
-  EXPECT_GT(tour.rightness(2, 2.06), 6);
+void expect_a_car_to_pass(const Heard& tour) {
+  // At 4,200 rpm it fires 140 times a second. It drives at 20 m/s, and passes 9 m away at 4.05 s.
+  const auto firing_hz = [&](double time) {
+    const double ahead = 20 * (4.05 - time), closing = 20 * ahead / std::hypot(ahead, 9);
+    return 140 * 343 / (343 - closing);
+  };
+  for (const double time : {3.0, 5.0})
+    EXPECT_NEAR(dominant_hz(tour.louder_ear(time - 0.1, time + 0.1)), firing_hz(time), 2) << time;
+  EXPECT_LT(dominant_hz(tour.louder_ear(1.45, 1.55)), 0.7 * dominant_hz(tour.louder_ear(1.15, 1.25)));
+  EXPECT_LT(tour.rightness(3, 3.5), -6);
+  EXPECT_GT(tour.rightness(4.5, 5), 6);
+  // It is as far away in both, but behind the barn in the second.
+  EXPECT_LT(tour.band(6.5, 7, 2000, 12000), tour.band(1.1, 1.6, 2000, 12000) - 15);
 }
 
-void expect_small_stone_room(const Heard& tour) {
-  EXPECT_GT(tour.ring(0.6, 3), 0.8);
-  EXPECT_LT(tour.ring(0.6, 3), 3);
-  EXPECT_GT(tour.level(0.6, 0.7), tour.level(0.5, 0.56) - 25);
+void expect_a_door_to_swing(const Heard& tour) {
+  const double shut = 0.5, open = 4.5;  // The same bars of the tune.
+  EXPECT_NEAR(tour.rightness(shut, shut + 2), 0, 2);
+  EXPECT_GT(tour.rightness(open, open + 2), 3);
+  EXPECT_GT(tour.level(open, open + 2), tour.level(shut, shut + 2) + 6);
+  EXPECT_GT(tour.brightness(open, open + 2), tour.brightness(shut, shut + 2) + 6);
+  EXPECT_NEAR(tour.level(10.5, 11), tour.level(2.5, 3), 2) << "shut again";
 }
 
-void expect_great_hall(const Heard& tour) {
-  EXPECT_GT(tour.ring(0.9, 9), 4);
-  EXPECT_GT(tour.level(3, 3.5), -85);
-}
-
-void expect_padded_room(const Heard& tour) {
-  EXPECT_LT(tour.level(0.6, 1), -85) << "the hall still rings";
-  EXPECT_LT(tour.level(1.25, 2.4), tour.level(1, 1.06) - 60);
-}
-
-void expect_knocks_through_walls(const Heard& tour) {
-  const double open = 0.5, wood = 2, glass = 3.5, stone = 5;
-  const auto level = [&](double time) { return tour.level(time, time + 0.25); };
-  const auto brightness = [&](double time) { return tour.brightness(time, time + 0.25); };
-  // Only the knock in the open has an image in the ground. Grass keeps 0.4 of the energy at the knock's 500 Hz.
-  const double image = std::sqrt(0.4) * 5 / std::hypot(5, 2 * 1.7), direct = level(open) - db(std::hypot(1, image));
-  EXPECT_NEAR(level(wood) - direct, db(0.35), 4);
-  EXPECT_NEAR(level(glass) - direct, db(0.5), 4);
-  EXPECT_GT(level(glass), level(wood) + 1);
-  EXPECT_LT(level(stone), level(wood) - 9);
-  EXPECT_GT(level(stone), -75);
-  EXPECT_LT(brightness(wood), brightness(glass));
-  EXPECT_LT(brightness(stone), brightness(wood) - 6);
-}
-
-void expect_sound_round_a_door(const Heard& tour) {
-  const double shut = 4.2;
-  EXPECT_NEAR(tour.rightness(shut, shut + 1.6), 0, 2);
-  for (const double open : {0.8, 7.2}) {
-    EXPECT_GT(tour.level(open, open + 1.6), tour.level(shut, shut + 1.6) + 6);
-    EXPECT_GT(tour.brightness(open, open + 1.6), tour.brightness(shut, shut + 1.6) + 6);
-    EXPECT_GT(tour.rightness(open, open + 1.6), 3);
-  }
-}
-
-void expect_falling_things(const Heard& tour) {
-  const std::map<std::string, double> landings = tour.first_times("impact", 7);
-  double dropped = 0.3;
-  for (const std::string material : {"wood", "metal", "plastic", "rubber", "stone", "glass"}) {
-    const double due = dropped++ + std::sqrt(2 * 1.5 / 9.81);
+void expect_a_crash_of_glass(const Heard& tour) {
+  const std::map<std::string, double> landings = tour.first_times("impact", 5);
+  for (const auto& [material, dropped] : {std::pair{"wood", 0.2}, {"metal", 1.2}, {"plastic", 2.4}}) {
+    const double due = dropped + std::sqrt(2 * 1.5 / 9.81);
+    EXPECT_NEAR(landings.at(material), due, 0.04) << material;
     EXPECT_GT(tour.level(due - 0.04, due + 0.08), tour.level(due - 0.16, due - 0.04) + 6) << material;
-    if (material != "stone") {  // The yard is stone too.
-      EXPECT_NEAR(landings.at(material), due, 0.04) << material;
-    }
   }
-  EXPECT_GT(tour.level(8, 9), -65);
-  EXPECT_LT(tour.rightness(7.3, 7.7), tour.rightness(9.2, 9.6) - 6);
-  const double shattered = tour.first_times("break", 12).at("glass");
+  EXPECT_GT(tour.level(4.5, 5), -45);
+  EXPECT_LT(tour.rightness(3.6, 4), tour.rightness(5.2, 5.6) - 2);
+  const double shattered = tour.first_times("break", 9).at("glass");
   EXPECT_GT(tour.level(shattered, shattered + 0.5), tour.level(shattered - 0.3, shattered) + 20);
-  EXPECT_GT(tour.brightness(shattered, shattered + 0.5), tour.brightness(8, 8.5) + 10);
+  EXPECT_GT(tour.brightness(shattered, shattered + 0.5), tour.brightness(4.5, 5) + 10);
+}
+
+void expect_a_lift_to_rise(const Heard& tour) {
+  const auto hammer = [&](double time) { return tour.band(time, time + 1, 4350, 4450); };
+  const auto bass = [&](double time) { return tour.band(time, time + 1, 80, 135); };
+  EXPECT_LT(hammer(4.5), hammer(0) - 20) << "between the floors";
+  EXPECT_GT(bass(8), bass(0) + 8) << "the same bar of the tune";
+  const auto hum = [&](double time) { return tour.band(time, time + 0.5, 146, 154); };
+  for (const double time : {3.0, 4.5, 5.5}) EXPECT_NEAR(hum(time), hum(2.4), 4) << time;
+}
+
+void expect_a_guard_to_hear(const Heard& tour) {
+  const auto is_whistle = [](const Printed& event) { return event["caption"].text() == "The guard whistles"; };
+  const auto whistle = std::ranges::find_if(tour.events, is_whistle);
+  ASSERT_NE(whistle, tour.events.end());
+  // The steps round the corner at 4.5 s, and reach his door at 6.5 s.
+  const double time = (*whistle)["time"].number() - tour.origin;
+  EXPECT_GT(time, 4.4);
+  EXPECT_LT(time, 6.6);
+  EXPECT_NEAR(dominant_hz(tour.louder_ear(time + 0.1, time + 0.9)), 2700, 100);
+}
+
+void expect_a_gun_near_and_far(const Heard& tour) {
+  EXPECT_GT(tour.brightness(0.5, 1.1), tour.brightness(3, 4) + 30);
+  EXPECT_LT(tour.rightness(0.5, 1.1), -3);
+  EXPECT_GT(tour.level(3, 4), -30);
+  EXPECT_LT(tour.level(2.3, 2.9), -70);
+}
+
+void expect_a_hall_to_ring(const Heard& tour) {
+  EXPECT_NEAR(tour.ring(2, 7), 4.5, 1);
+  EXPECT_GT(tour.level(2.3, 2.9), -50);
 }
 
 void expect_six_grounds(const Heard& tour) {
@@ -141,11 +148,11 @@ void expect_a_tick_round_and_over(const Heard& tour) {
   const auto colour = [&](double time) {
     return tour.band(time, time + 0.1, 7000, 9000) - tour.band(time, time + 0.1, 2000, 5000);
   };
-  EXPECT_GT(tour.rightness(1, 1.1), 8);
-  EXPECT_LT(tour.rightness(3, 3.1), -8);
-  for (const double time : {0.0, 2.0, 4.0, 5.0, 6.0}) EXPECT_NEAR(tour.rightness(time, time + 0.1), 0, 3) << time;
+  EXPECT_GT(tour.rightness(2, 2.1), 8);
+  EXPECT_LT(tour.rightness(4, 4.1), -8);
+  for (const double time : {1.0, 3.0, 5.0, 6.0}) EXPECT_NEAR(tour.rightness(time, time + 0.1), 0, 3) << time;
   // The outer ear cuts a notch near 8 kHz for a sound ahead, and none for one overhead.
-  EXPECT_GT(colour(5), colour(4) + 4);
+  EXPECT_GT(colour(6), colour(5) + 4);
 }
 
 void expect_pings(const Heard& tour) {
@@ -158,9 +165,9 @@ void expect_pings(const Heard& tour) {
 }
 
 TEST_F(Cli, EachStationOfTheTourSoundsAsItClaims) {
-  const std::array claims{expect_open_field,     expect_small_stone_room,     expect_great_hall,
-                          expect_padded_room,    expect_knocks_through_walls, expect_sound_round_a_door,
-                          expect_falling_things, expect_six_grounds,          expect_a_tick_round_and_over,
+  const std::array claims{expect_a_car_to_pass,  expect_a_door_to_swing, expect_a_crash_of_glass,
+                          expect_a_lift_to_rise, expect_a_guard_to_hear, expect_a_gun_near_and_far,
+                          expect_a_hall_to_ring, expect_six_grounds,     expect_a_tick_round_and_over,
                           expect_pings};
   const Printed stations = Printed::parse(file_contents(example("stations")))["stations"];
   ASSERT_EQ(stations.size(), claims.size());
@@ -169,11 +176,15 @@ TEST_F(Cli, EachStationOfTheTourSoundsAsItClaims) {
     SCOPED_TRACE(stations[index]["name"].text());
     EXPECT_NE(tour.log.find(stations[index]["name"].text()), std::string::npos);
     claims[index](tour);
-    tour.origin += stations[index]["duration"].number();
+    const double duration = stations[index]["duration"].number();
+    EXPECT_GT(tour.level(0, duration), -33);
+    tour.origin += duration;
   }
   EXPECT_EQ(static_cast<double>(tour.left.size()), tour.origin * 48000);
-  for (const char* figures : {"knock behind glass: through 0.30 m of glass, -6.0 dB; no way round",
-                              "Footsteps: stone, wood, metal, gravel, snow, carpet", "Pings: 8.0 m, 11.3 m, open"})
+  EXPECT_NEAR(tour.lufs, -21, 2);
+  for (const char* figures :
+       {"band in the hut: through 0.30 m of plaster, -20.0 dB; no way round", "guard: heard a sound at",
+        "Footsteps: stone, wood, metal, gravel, snow, carpet", "Pings: 8.0 m, 11.3 m, open"})
     EXPECT_NE(tour.log.find(figures), std::string::npos) << tour.log;
 }
 

@@ -79,9 +79,19 @@ TEST_F(Cli, ProbeAtALaterTimeSeesTheDoorShut) {
 }
 
 TEST_F(Cli, APaddedRoomWithAnOpenDoorStaysDry) {
-  const char* const stations = KNELL_SOURCE_DIR "/examples/stations.scene.json";
-  for (const char* time : {"19.5", "21", "22.75"}) {
-    const std::string found = ok({"probe", stations, "--json", "--time", time});
+  write_scene(R"("listener": {"position": [1.7, 1.7, 0.4]}, "geometry": [
+      {"box": {"min": [-80, -1, -80], "max": [80, 0, 80]}, "material": "grass"},
+      {"box": {"min": [-39, 0, -26], "max": [-16, 13, 10]}, "material": "stone"},
+      {"box": {"min": [0, 0, -3.5], "max": [4, 0.02, 1.8]}, "material": "padding"},
+      {"box": {"min": [-0.3, 3, -3.8], "max": [4.3, 3.3, 1.8]}, "material": "padding"},
+      {"box": {"min": [-0.3, 0, -3.8], "max": [0, 3, 1.8]}, "material": "padding"},
+      {"box": {"min": [4, 0, -3.8], "max": [4.3, 3, 1.8]}, "material": "padding"},
+      {"box": {"min": [0, 0, -3.8], "max": [4, 3, -3.5]}, "material": "padding"},
+      {"box": {"min": [0, 0, 1.5], "max": [2.7, 3, 1.8]}, "material": "padding"},
+      {"box": {"min": [3.6, 0, 1.5], "max": [4, 3, 1.8]}, "material": "padding"},
+      {"box": {"min": [2.7, 2.1, 1.5], "max": [3.6, 3, 1.8]}, "material": "padding"}])");
+  for (const char* time : {"0.5", "2", "3.75"}) {
+    const std::string found = ok({"probe", "a.scene.json", "--json", "--time", time});
     EXPECT_LT(Printed::parse(found)["room"]["rt60"][3].number(), 0.2) << time;
   }
 }
