@@ -6,7 +6,13 @@
 #include <knell/physics.hpp>
 #include <map>
 
-/// `Scene` is the game's own view of its solver, as docs/physics.md lists.
+/// `Scene` is the game's own view of its solver. In FEMFX:
+/// - `contacts()` and `fractures()` are the buffers of `FmGetSceneCollisionReportRef` and
+///   `FmGetSceneFractureReportRef`.
+/// - `position()` is `FmGetInterpolatedPosition`, and `velocity_before()` puts the same weights on vertex velocities
+///   that were saved before the step.
+/// - `centre()` is `FmGetCenterOfMass`, `velocity()` its change in the step, and `lowest()` is `FmGetMinPosition`.
+/// - `objects()` and `body()` are the game's own list; `guess_material()` helps with a material.
 template <class Scene>
 class FemSounds {
  public:

@@ -31,7 +31,7 @@ TRIED = {
     "mixing": ["json"],
     "player": ["sh"],
     "scenes": ["json"],
-    "sounds": ["text", "json", "text"],
+    "sounds": ["json", "text", "text"],
 }
 
 
@@ -161,7 +161,7 @@ class Trying(unittest.TestCase):
         self.shell("knell render drum.sound.json -o drum.wav")
 
     def test_a_probe_has_the_keys_shown(self) -> None:
-        probe = json.loads(self.shell("knell probe examples/stations.scene.json --time 31 --json"))
+        probe = json.loads(self.shell("knell probe examples/stations.scene.json --time 15 --json"))
         self.assertEqual(key_paths(json.loads(blocks("command-line", "json")[1])), key_paths(probe))
 
     def test_the_sound_files_load(self) -> None:
@@ -173,12 +173,12 @@ class Trying(unittest.TestCase):
             self.shell("knell render a.sound.json -o a.wav")
 
     def test_the_zzfx_lines_are_one_sound(self) -> None:
-        for line in re.split(r"\n| {2,}", blocks("sounds", "text")[0].strip()):
+        for line in re.split(r"\n| {2,}", blocks("sounds", "text")[1].strip()):
             self.assertIn("[,,500,.02,,.3]", self.shell('knell zzfx "$1"', line))
 
     def test_errors_read_as_shown(self) -> None:
         self.save("coin.sound.json", '{\n  "format": 1,\n  "zzfx": {\n    "frequncy": 925}}')
-        self.assertIn(blocks("sounds", "text")[1], self.shell("knell info coin.sound.json", status=1))
+        self.assertIn(blocks("sounds", "text")[0], self.shell("knell info coin.sound.json", status=1))
         self.save("hall.scene.json", '{"format": 1,\n "emitters": [{"sound": null, "volume": 1}]}')
         self.assertEqual(blocks("command-line", "text")[0], self.shell("knell probe hall.scene.json", status=1))
 
