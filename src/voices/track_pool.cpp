@@ -33,6 +33,13 @@ HWY_NOINLINE void TrackPool::seek(Playhead& playhead, double seconds) {
       static_cast<double>(playhead.timeline.first()) + std::round(seconds * playhead.source->format().rate);
 }
 
+HWY_NOINLINE bool TrackPool::is_end_unheard(const Playhead& playhead, std::uint64_t rendered) const {
+  if (!playhead.has_track()) return false;
+  const auto [position, frame] = mixer_.status_of(playhead.track).place();
+  return frame > rendered && position - static_cast<double>(frame - rendered) * playhead.step <
+                                 static_cast<double>(playhead.timeline.end());
+}
+
 void TrackPool::leave_loop(Playhead& playhead, std::int64_t frame) {
   if (!playhead.timeline.loops()) return;
   playhead.timeline.leave_loop(frame);

@@ -26,6 +26,8 @@ class TrackPool {
   /// Brings its position to the engine's frame `now`. With no track, one that is `held` stays where it is.
   void advance(Playhead& playhead, std::uint64_t now, bool held);
   bool has_run_out(const Playhead& playhead) const;
+  /// The mixer works ahead, so the end of one that has run out can lie past the `rendered` frames.
+  bool is_end_unheard(const Playhead& playhead, std::uint64_t rendered) const;
   /// Live audio stays where it is.
   void seek(Playhead& playhead, double seconds);
   /// Lets the pass that holds the voice's `frame` be the last. The next track takes over with no seam.

@@ -223,7 +223,7 @@ bool VoiceManager::advance(VoiceState& voice, const UpdateTime& time) {
   bool goes_on = false;
   for (Layer& layer : voice.layers) {
     if (stopped) tracks_.close(layer.playhead);
-    if (stopped || tracks_.has_run_out(layer.playhead)) {
+    if (stopped || (tracks_.has_run_out(layer.playhead) && !tracks_.is_end_unheard(layer.playhead, time.rendered))) {
       tracks_.let_finish(layer.playhead);
       layer.over = true;
     }

@@ -36,6 +36,18 @@ TEST(Playback, ALateStartPlaysAtOnceAndWhole) {
   EXPECT_EQ(largest_difference(between(rig.run(0.1).left(), 0, 0.05), noise), 0);
 }
 
+TEST(Playback, ALoudSoundIsPlayingUntilItsLastFrameHasBeenRendered) {
+  for (std::size_t frames = 4800; frames < 5300; frames += 31) {
+    Engine engine;
+    const Voice voice = engine.play(mono_sound(Signal(frames, 0.9F)));
+    constexpr std::size_t block = 48;
+    Signal out(2 * block);
+    for (engine.update(0.001); engine.is_playing(voice); engine.update(0.001)) engine.render(out);
+    EXPECT_GE(engine.clock(), frames);
+    EXPECT_LT(engine.clock(), frames + 128 + block);
+  }
+}
+
 TEST(Playback, ALoopRepeatsItsRangeToTheSample) {
   const Signal noise = white_noise(0.02);
   Rig rig;
