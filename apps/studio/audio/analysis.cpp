@@ -15,8 +15,14 @@ namespace {
 /// Takes a sound block by block, and transforms a window round each column's time.
 class SpectrogramMaker {
  public:
-  SpectrogramMaker(const AudioFormat& format, int columns)
-      : format_(format), columns_(columns), recent_(window_size / 2), first_frame_(-window_size / 2) {
+  static constexpr int window_size = 1024, rows = 128;
+
+  /// It will be given `lead` frames, up to half a window, before the `format.frames` that it shows.
+  SpectrogramMaker(const AudioFormat& format, int columns, std::int64_t lead)
+      : format_(format),
+        columns_(columns),
+        recent_(static_cast<std::size_t>(window_size / 2 - lead)),
+        first_frame_(-window_size / 2) {
     fft_.SetFlag(Eigen::FFT<float>::HalfSpectrum);
     for (int index = 0; index < window_size; ++index) {
       // Hann, scaled so that a sine's bin has the sine's amplitude.
@@ -51,8 +57,6 @@ class SpectrogramMaker {
   }
 
  private:
-  static constexpr int window_size = 1024, rows = 128;
-
   void transform_ready_columns() {
     for (; column_ < columns_; ++column_) {
       const std::int64_t start = format_.frames * (2 * column_ + 1) / (2 * columns_) - window_size / 2 - first_frame_;
@@ -85,16 +89,20 @@ class SpectrogramMaker {
   std::vector<std::size_t> row_bins_;
 };
 
-/// Widens the peaks that the samples from `first_frame` on fall in.
-void add_to_peaks(Analysis& analysis, std::span<const float> samples, std::int64_t first_frame) {
-  const std::int64_t count = std::ssize(analysis.peaks), frames = analysis.format.frames;
+/// Widens the peaks that the samples from `first_frame` on fall in, of `frames` in all.
+void add_to_peaks(Analysis& analysis, std::span<const float> samples, std::int64_t first_frame, std::int64_t frames) {
+  const std::int64_t count = std::ssize(analysis.peaks);
+  const std::size_t channels = analysis.channels.size();
   for (std::int64_t frame = first_frame; !samples.empty() && frame < frames;) {
     const std::int64_t index = frame * count / frames, end = ((index + 1) * frames + count - 1) / count;
-    const auto size = std::min(static_cast<std::size_t>((end - frame) * analysis.format.channels), samples.size());
-    const auto [low, high] = std::ranges::minmax(samples.first(size));
-    Peak& peak = analysis.peaks[static_cast<std::size_t>(index)];
-    peak = {std::min(peak.low, low), std::max(peak.high, high)};
-    analysis.peak = std::max({analysis.peak, -low, high});
+    const auto size = std::min(static_cast<std::size_t>(end - frame) * channels, samples.size());
+    Peak& all = analysis.peaks[static_cast<std::size_t>(index)];
+    for (std::size_t channel = 0; channel < channels; ++channel) {
+      Peak peak = analysis.channels[channel][static_cast<std::size_t>(index)];
+      for (std::size_t at = channel; at < size; at += channels) peak.widen({samples[at], samples[at]});
+      all.widen(analysis.channels[channel][static_cast<std::size_t>(index)] = peak);
+    }
+    analysis.peak = std::max({analysis.peak, -all.low, all.high});
     samples = samples.subspan(size);
     frame = end;
   }
@@ -102,27 +110,59 @@ void add_to_peaks(Analysis& analysis, std::span<const float> samples, std::int64
 
 }  // namespace
 
-Result<Analysis> analyse(const Sound& sound, int peaks, int columns, const std::atomic<bool>& cancelled) {
-  const Result<std::unique_ptr<Decoder>> decoder = sound.open();
-  if (!decoder) return decoder.error();
-  Analysis analysis{.format = (*decoder)->format()};
-  analysis.peaks.resize(static_cast<std::size_t>(std::min<std::int64_t>(peaks, analysis.format.frames)));
+Result<Analysis> analyse(const Sound& sound, int peaks, int columns, const std::atomic<bool>& cancelled,
+                         std::optional<Interval> span) {
+  const Result<std::unique_ptr<Decoder>> opened = sound.open();
+  if (!opened) return opened.error();
+  Decoder& decoder = **opened;
+  Analysis analysis{.format = decoder.format()};
+  AudioFormat part = analysis.format;
+  const double rate = part.rate;
+  const std::int64_t last = span ? std::min<std::int64_t>(std::llround(span->to * rate), part.frames) : part.frames;
+  const std::int64_t first = span ? std::min<std::int64_t>(std::llround(span->from * rate), last) : 0;
+  const std::int64_t margin = SpectrogramMaker::window_size / 2, lead = std::min(first, margin);
+  if (const Status sought = first > 0 ? decoder.seek(first - lead) : Status{}; !sought) return sought.error();
+  part.frames = last - first;
+  const auto channels = static_cast<std::size_t>(part.channels);
+  analysis.span = {static_cast<double>(first) / rate, static_cast<double>(last) / rate};
+  analysis.peaks.resize(static_cast<std::size_t>(std::min<std::int64_t>(peaks, part.frames)));
+  analysis.channels.assign(channels, analysis.peaks);
   std::optional<SpectrogramMaker> spectrogram;
-  if (columns > 0) spectrogram.emplace(analysis.format, columns);
+  if (columns > 0) spectrogram.emplace(part, columns, lead);
 
-  const auto channels = static_cast<std::size_t>(analysis.format.channels);
   std::vector<float> block(8192 * channels);
-  for (std::int64_t frame = 0; !cancelled;) {
-    const Result<std::size_t> frames = (*decoder)->read(block);
+  for (std::int64_t frame = -lead; frame < part.frames + margin && !cancelled;) {
+    const auto wanted = static_cast<std::size_t>(frame < 0 ? lead : 8192);
+    const Result<std::size_t> frames = decoder.read(std::span{block}.first(wanted * channels));
     if (!frames) return frames.error();
     if (*frames == 0) break;
     const auto samples = std::span{block}.first(*frames * channels);
-    add_to_peaks(analysis, samples, frame);
+    if (frame >= 0) add_to_peaks(analysis, samples, frame, part.frames);
     if (spectrogram) spectrogram->add(samples);
     frame += static_cast<std::int64_t>(*frames);
   }
   if (spectrogram) analysis.spectrogram = spectrogram->finish(analysis.peak);
   return analysis;
+}
+
+double nearest_zero_crossing(const Sound& sound, double seconds) {
+  const Result<std::unique_ptr<Decoder>> decoder = sound.open();
+  if (!decoder) return seconds;
+  const AudioFormat format = (*decoder)->format();
+  const std::int64_t reach = format.rate / 50, wanted = std::llround(seconds * format.rate);
+  if (wanted <= 0 || wanted >= format.frames) return seconds;
+  const std::int64_t first = std::max<std::int64_t>(wanted - reach, 0);
+  std::vector<float> samples(static_cast<std::size_t>(2 * reach * format.channels));
+  if (!(*decoder)->seek(first) || !(*decoder)->read(samples)) return seconds;
+  std::optional<std::int64_t> best;
+  float before = 0;
+  for (std::int64_t frame = first; frame < std::min(first + 2 * reach, format.frames); ++frame) {
+    const float* start = &samples[static_cast<std::size_t>((frame - first) * format.channels)];
+    const float sum = std::accumulate(start, start + format.channels, 0.0F);
+    if (before < 0 && sum >= 0 && (!best || std::abs(frame - wanted) < std::abs(*best - wanted))) best = frame;
+    before = sum;
+  }
+  return best ? static_cast<double>(*best) / format.rate : seconds;
 }
 
 }  // namespace knell::studio

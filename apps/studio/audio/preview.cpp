@@ -1,5 +1,8 @@
 #include "audio/preview.hpp"
 
+#include <algorithm>
+
+#include "audio/field_words.hpp"
 #include "document/paths.hpp"
 
 namespace knell::studio {
@@ -10,8 +13,8 @@ constexpr int playing_update_ms = 16, idle_update_ms = 250;
 }  // namespace
 
 Preview::Preview()
-    : engine_({.voices = 8,
-               .emitters = 64,
+    : engine_({.voices = 64,
+               .emitters = 1024,
                .log =
                    [this](LogLevel level, std::string_view message) {
                      // The device's threads log too.
@@ -25,20 +28,37 @@ Preview::Preview()
   timer_.start(idle_update_ms);
 }
 
-void Preview::play(const QString& id, const Sound& sound) {
-  if (const Status loaded = sound.preload(); !loaded) {
+bool Preview::loads(const Sound& sound) {
+  const Status loaded = sound.preload();
+  if (!loaded) emit logged(LogLevel::error, in_field_words(loaded.error()));
+  return bool{loaded};
+}
+
+Voice Preview::play(const QString& id, const Sound& sound, PlayOptions options) {
+  if (!loads(sound)) {
     stop();
-    emit logged(LogLevel::error, to_qt(loaded.error().message));
-    return;
+    return {};
   }
   engine_.stop(voice_);
   update_engine();  // The time since the last update must not count against the new voice.
-  voice_ = engine_.play(sound, {.category = Category::master});
+  bypass_mix(false);
+  if (!mix_) options.category = Category::master;
+  voice_ = engine_.play(sound, options);
   id_ = voice_ ? id : QString{};
   engine_.update(0);
-  timer_.start(playing_update_ms);
   emit started();
-  emit changed();
+  announce();
+  return voice_;
+}
+
+Voice Preview::play_unmixed(const QString& id, const Sound& sound) {
+  play(id, sound, {.category = Category::master});
+  bypass_mix(bool{voice_});
+  return voice_;
+}
+
+void Preview::bypass_mix(bool on) {
+  if (on != std::exchange(is_mix_bypassed_, on) && mix_) apply_mix();
 }
 
 void Preview::toggle(const QString& id, const SoundRecipe& recipe) {
@@ -54,7 +74,48 @@ void Preview::stop() {
   engine_.stop(std::exchange(voice_, {}));
   update_engine();
   id_.clear();
-  timer_.start(idle_update_ms);
+  bypass_mix(false);
+  announce();
+}
+
+void Preview::pin(const QString& id, const Sound& sound) {
+  if (!loads(sound)) return;
+  engine_.stop(pins_.value(id).voice);
+  update_engine();
+  pins_[id] = {sound, engine_.play(sound, {.repeat = repeat_for(sound, 0.25, 86400)})};
+  announce();
+}
+
+void Preview::unpin(const QString& id) {
+  if (!pins_.contains(id)) return;
+  engine_.stop(pins_.take(id).voice);
+  update_engine();
+  announce();
+}
+
+void Preview::set_mix(std::optional<Mix> mix) {
+  mix_ = std::move(mix);
+  apply_mix();
+}
+
+void Preview::apply_mix() {
+  Mix mix = mix_ && !is_mix_bypassed_ ? *mix_ : Mix{};
+  mix.parameters = parameters_;  // The engine warns of one that is set before any sound has used it.
+  if (const Status set = engine_.set_mix(mix); !set) emit logged(LogLevel::error, to_qt(set.error().message));
+}
+
+void Preview::set_parameter(const Parameter& parameter, float value) {
+  if (std::ranges::count(parameters_, parameter) == 0) {
+    parameters_.push_back(parameter);
+    apply_mix();
+  }
+  engine_.set_parameter(parameter, value);
+  update_engine();
+  emit parameter_changed();
+}
+
+void Preview::announce() {
+  timer_.start(voice_ || !pins_.empty() ? playing_update_ms : idle_update_ms);
   emit changed();
 }
 
@@ -63,6 +124,7 @@ std::optional<double> Preview::position(const QString& id) const {
 }
 
 void Preview::set_volume(float gain) {
+  volume_ = gain;
   engine_.set_player_volume(Category::master, gain);
   update_engine();
 }
@@ -73,6 +135,12 @@ void Preview::update() {
   update_engine();
   if (!engine_.is_playing(voice_)) stop();
   if (voice_) emit advanced();
+}
+
+std::optional<Interval> repeat_for(const Sound& sound, double gap, double longest) {
+  if (sound.goes_on()) return {};
+  const Result<AudioFormat> format = sound.format();
+  return Interval{std::clamp((format ? format->seconds() / sound.settings().pitch : 0) + gap, 0.15, longest)};
 }
 
 }  // namespace knell::studio

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QElapsedTimer>
+#include <QMap>
 #include <QObject>
 #include <QTimer>
 #include <optional>
@@ -8,18 +9,27 @@
 #include "audio/recipe.hpp"
 #include "knell/device.hpp"
 #include "knell/engine.hpp"
+#include "knell/mix.hpp"
 
 namespace knell::studio {
 
-/// The one voice that Studio plays. An `id` names what is playing, so that its button and its file can show it.
+/// What Studio plays: one sound at a time, and those that are pinned. An `id` names a sound, so that its button and
+/// its file can show that it is playing.
 class Preview : public QObject {
   Q_OBJECT
 
  public:
+  struct Pin {
+    Sound sound;
+    Voice voice;
+  };
+
   Preview();
 
-  /// Stops whatever was playing. A sound that cannot load is logged.
-  void play(const QString& id, const Sound& sound);
+  /// Stops whatever was playing. A sound that cannot load is logged, and gives no voice.
+  Voice play(const QString& id, const Sound& sound, PlayOptions options = {});
+  /// With the mix out of the way while it plays, for what has been through one already.
+  Voice play_unmixed(const QString& id, const Sound& sound);
   void toggle(const QString& id, const SoundRecipe& recipe);
   void stop();
   bool is_playing(const QString& id) const { return voice_ && id == id_; }
@@ -28,6 +38,18 @@ class Preview : public QObject {
   /// Seconds into the sound, if `id` is playing.
   std::optional<double> position(const QString& id) const;
   void set_volume(float gain);
+  float volume() const { return volume_; }
+
+  /// Keeps it playing in its category, over and over, in place of any that was pinned as `id`.
+  void pin(const QString& id, const Sound& sound);
+  void unpin(const QString& id);
+  const QMap<QString, Pin>& pins() const { return pins_; }
+
+  /// With a mix, sounds play in their categories. With none they go straight to the master.
+  void set_mix(std::optional<Mix> mix);
+  bool has_mix() const { return mix_.has_value(); }
+  /// For every sound and bus.
+  void set_parameter(const Parameter& parameter, float value);
 
   Engine& engine() { return engine_; }
   Device& device() { return device_; }
@@ -39,9 +61,14 @@ class Preview : public QObject {
   void changed();
   /// About once a display frame while a sound plays.
   void advanced();
+  void parameter_changed();
   void logged(knell::LogLevel level, const QString& message);
 
  private:
+  bool loads(const Sound& sound);
+  void apply_mix();
+  void bypass_mix(bool on);
+  void announce();
   void update();
   void update_engine();
 
@@ -49,8 +76,16 @@ class Preview : public QObject {
   Device device_;
   Voice voice_;
   QString id_;
+  QMap<QString, Pin> pins_;
+  std::optional<Mix> mix_;
+  std::vector<Parameter> parameters_;
+  float volume_ = 1;
+  bool is_mix_bypassed_ = false;
   QTimer timer_;
   QElapsedTimer since_update_;
 };
+
+/// How often to play a sound that does not go on by itself, so as to hear it again and again.
+std::optional<Interval> repeat_for(const Sound& sound, double gap, double longest);
 
 }  // namespace knell::studio

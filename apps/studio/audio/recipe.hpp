@@ -18,7 +18,7 @@ struct SoundRecipe {
   /// A sound, `.mres` or audio file as it is on disk.
   static SoundRecipe of_file(const QString& file);
   /// A long recording streams whatever its settings say, so that it starts at once.
-  Sound make(const std::function<void(const std::filesystem::path&)>& on_file = {}) const;
+  Sound make(const std::function<void(const std::filesystem::path&)>& on_file = {}, AudioCache* audio = nullptr) const;
   /// Tells this thread's `FilesRead` what the sound is made from.
   void note_sources() const;
   /// Refuses a file that the sound is made from.

@@ -3,6 +3,7 @@
 #include <QDir>
 #include <cmath>
 
+#include "audio/project_mix.hpp"
 #include "knell/internal/text.hpp"
 #include "knell/scene.hpp"
 
@@ -67,13 +68,26 @@ SoundKind SoundPlace::kind() const {
 }
 
 void SoundPlace::set_kind(SoundKind kind) const {
+  const auto has_parts = [](SoundKind each) { return each == SoundKind::variations || each == SoundKind::layers; };
+  const SoundKind old = this->kind();
+  Json first;
+  if (const Place held = place_[sound_kind_keys[static_cast<std::size_t>(old)]];
+      has_parts(old) ? !held.children().empty() : held && !same_json(*held.get(), "")) {
+    first.add(held.key(), *held.get());
+    // These make sense only for the samples that they were set for.
+    for (const char* key : {"stream", "trim", "loop_start", "loop_end", "loop_crossfade", "ambix"}) {
+      if (!has_parts(kind) || !place_[key]) continue;
+      first.add(key, *place_[key].get());
+      place_[key].erase();
+    }
+  }
   for (const std::string_view key : sound_kind_keys) place_[key].erase();
   place_["stream"].erase();
   const Place source = place_[sound_kind_keys[static_cast<std::size_t>(kind)]];
   if (kind == SoundKind::file) {
     source.set("");
-  } else if (kind == SoundKind::variations || kind == SoundKind::layers) {
-    source.set(Json::Array{});
+  } else if (has_parts(kind)) {
+    source.set(same_json(first, {}) ? Json::Array{} : Json::Array(1, first));
   } else {
     source.set(Json::Object{});
   }
@@ -141,12 +155,14 @@ void SoundPlace::set_params(const ZzfxParams& wanted) const {
 }
 
 MaterialTable materials_of(Document& document) {
-  const Json* materials = Place{document}["materials"].get();
-  if (!materials || !document.is_scene()) return {};
+  if (!document.is_scene()) return project_mix(folder_of(document.path()))->materials;
+  if (!Place{document}["materials"] && !Place{document}["mix"]) return {};
   // Read alone, they cost no mesh and survive a fault elsewhere in the scene.
   Json alone;
-  alone.add("format", scene_file_format).add("materials", *materials);
-  if (const Json* sounds = Place{document}["sounds"].get()) alone.add("sounds", *sounds);
+  alone.add("format", scene_file_format);
+  for (const char* key : {"mix", "materials", "sounds"}) {
+    if (const Json* part = Place{document}[key].get()) alone.add(key, *part);
+  }
   Result<Scene> scene = parse_scene(write_json(alone), to_path(document.path()));
   return scene ? std::move(scene->materials) : MaterialTable{};
 }

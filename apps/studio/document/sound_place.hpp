@@ -42,7 +42,7 @@ class SoundPlace {
   SoundRecipe recipe() const;
 
   SoundKind kind() const;
-  /// Keeps the settings, and starts the source afresh.
+  /// Keeps the settings. The source becomes the first of variations or layers, and otherwise starts afresh.
   void set_kind(SoundKind kind) const;
   /// Turns a line, a bare path or a bare material into an object, whose keys can be edited one by one.
   void spell_out() const;
@@ -63,7 +63,7 @@ class SoundPlace {
   Place place_;
 };
 
-/// The built-in materials, and a scene's own.
+/// The built-in materials, and a scene's own or those of the project's mix.
 MaterialTable materials_of(Document& document);
 
 }  // namespace knell::studio

@@ -10,12 +10,15 @@
 #include <QTabWidget>
 #include <QToolButton>
 
+#include "audio/field_words.hpp"
 #include "files/dialogs.hpp"
 #include "files/exporting.hpp"
+#include "sound/layer_lanes.hpp"
 #include "sound/mutation_grid.hpp"
 #include "sound/sound_forms.hpp"
 #include "sound/zzfx_panel.hpp"
 #include "widgets/controls.hpp"
+#include "widgets/curve_editor.hpp"
 #include "widgets/waveform.hpp"
 
 namespace knell::studio {
@@ -36,44 +39,81 @@ QString facts_of(const Analysis& analysis) {
 SoundEditor::SoundEditor(Workspace& workspace, const Place& place)
     : workspace_(workspace),
       sound_(place),
+      audition_(workspace.preview(), sound_, [this](std::size_t layer) { return lanes_->is_heard(layer); }),
       facts_(qt::plain_label()),
-      wave_(new WaveView{[this](int marker, double seconds, bool finished) { drag_loop(marker, seconds, finished); }}),
+      wave_(new WaveView{sound_}),
+      lanes_(new LaneView{sound_}),
+      parameters_(new ParameterBar{workspace.preview(), 2}),
       body_(new Rebuilt) {
   setFocusPolicy(Qt::ClickFocus);
+  setMinimumWidth(660);  // Its top row then has only icons.
   facts_->setObjectName("facts");
   facts_->setWordWrap(true);
+  wave_->sought = lanes_->sought = [this](double seconds) { audition_.play(seconds); };
+  lanes_->switched = [this] { follow_lanes(); };
   auto* page = new QVBoxLayout{this};
   page->setContentsMargins(10, 8, 10, 6);
   page->setSpacing(4);
-  page->addLayout(row_of({transport(), identity(), nullptr, exchange()}, 14));
-  page->addWidget(wave_, 1);
-  page->addWidget(facts_);
-  page->addSpacing(2);
+  page->addLayout(row_of({transport(), identity(), nullptr, exchange_ = exchange()}, 10));
+  page->addWidget(widget_of(row_of({lanes_->headers(), lanes_, wave_})), 1);
+  page->addWidget(ruler_tools());
+  page->addWidget(parameters_);
   page->addWidget(body_);
 
   // This comes before the rows' own connections, so that they find a line already spelled out.
   connect(&document(), &Document::changed, this, &SoundEditor::follow_document);
   connect(&document(), &Document::committing, this, [this] { sound_.arrange(); });
-  connect(&document(), &Document::committed, this, [this] {
-    if (isVisible() && workspace_.auto_play()) play();
-  });
-  const auto move_playhead = [this] { wave_->show_playhead(workspace_.preview().position(sound_.id())); };
+  connect(&document(), &Document::committed, this, &SoundEditor::follow_commit);
+  const auto move_playhead = [this] { ruler().show_playhead(audition_.playhead()); };
   connect(&workspace.preview(), &Preview::advanced, this, move_playhead);
   connect(&workspace.preview(), &Preview::changed, this, move_playhead);
+  connect(&watch_sources_, &QTimer::timeout, this, [this] {
+    const auto is_stale = [](const auto& source) { return FileStamp::of(source.first) != source.second; };
+    if (!isVisible() || std::ranges::none_of(sources_, is_stale)) return;
+    lanes_analysed_.clear();
+    analyse_anew();
+  });
+  watch_sources_.start(300);
+  parameters_->hide();
   follow_document();
 }
+
+// With no mixer to list it, a pinned sound could not be stopped.
+SoundEditor::~SoundEditor() {
+  workspace_.preview().disconnect(this);
+  if (!workspace_.preview().has_mix()) workspace_.preview().unpin(sound_.id());
+}
+
+TimeView& SoundEditor::ruler() const { return lanes_->isHidden() ? static_cast<TimeView&>(*wave_) : *lanes_; }
 
 QWidget* SoundEditor::transport() {
   QToolButton* play = text_button(icon(Glyph::play), tr("Play"), tr("Play or stop (Space)"), [this] { toggle_play(); });
   play->setFixedWidth(fontMetrics().horizontalAdvance("Stop") + 48);
   show_play_state(*play, workspace_.preview(), [this] { return sound_.id(); });
+  QToolButton* hold =
+      text_button({}, tr("Hold"), tr("Hold this down to repeat the sound, and let go to release it"), {});
+  connect(hold, &QToolButton::pressed, this, [this] { audition_.hold(); });
+  connect(hold, &QToolButton::released, this, [this] { audition_.release(); });
+  Preview& preview = workspace_.preview();
+  QToolButton* pin =
+      text_button(icon(Glyph::pin), tr("Pin"), tr("Keep it playing while you work on others"), [this, &preview] {
+        if (preview.pins().contains(sound_.id())) return preview.unpin(sound_.id());
+        if (preview.is_playing(sound_.id())) preview.stop();
+        preview.pin(sound_.id(), sound_.recipe().make());
+      });
+  pin->setCheckable(true);
+  pin->setToolButtonStyle(Qt::ToolButtonIconOnly);
+  const auto show_pin = [this, pin, &preview] { pin->setChecked(preview.pins().contains(sound_.id())); };
+  show_pin();
+  connect(pin, &QToolButton::clicked, this, show_pin);
+  connect(&preview, &Preview::changed, this, show_pin);
   auto* automatic = new QCheckBox{tr("Auto-play")};
   automatic->setToolTip(tr("Play after each change"));
   automatic->setFocusPolicy(Qt::TabFocus);
   automatic->setChecked(workspace_.auto_play());
   connect(automatic, &QCheckBox::toggled, &workspace_, &Workspace::set_auto_play);
   connect(&workspace_, &Workspace::auto_play_changed, automatic, &QCheckBox::setChecked);
-  return widget_of(row_of({play, automatic}, 8));
+  return widget_of(row_of({play, hold, pin, automatic}, 5));
 }
 
 QWidget* SoundEditor::identity() {
@@ -109,33 +149,76 @@ QWidget* SoundEditor::exchange() {
   return widget_of(row);
 }
 
+QWidget* SoundEditor::ruler_tools() {
+  QComboBox* snap = steady_combo_box(tr("Snap"));
+  snap->addItems({tr("Snap to zero"), tr("Snap to beats"), tr("Snap to bars"), tr("No snap")});
+  snap->setToolTip(
+      tr("Where a drag lands: on a zero crossing, or on the grid of the sound's Tempo. Alt drags freely."));
+  connect(snap, &QComboBox::activated, this, [this](int index) {
+    wave_->set_snap(static_cast<Snap>(index));
+    lanes_->set_snap(static_cast<Snap>(index));
+  });
+  seam_ = text_button(icon(Glyph::play), tr("Hear the seam"), tr("Play across the join of the loop"),
+                      [this] { audition_.play_seam(wave_->loop()); });
+  QHBoxLayout* row = row_of({
+      facts_,
+      seam_,
+      snap,
+      icon_button(Glyph::marker, tr("Add a marker"), tr("Add a marker at the playhead or the cursor (M)"),
+                  [this] { ruler().add_marker(); }),
+      icon_button(Glyph::zoom_in, tr("Zoom in"), tr("Zoom in (+, or the wheel; Shift and the wheel scroll)"),
+                  [this] { ruler().zoom(2); }),
+      icon_button(Glyph::zoom_out, tr("Zoom out"), tr("Zoom out (-)"), [this] { ruler().zoom(0.5); }),
+      icon_button(Glyph::fit, tr("Show it all"), tr("Show it all (0)"), [this] { ruler().fit(); }),
+  });
+  row->setStretch(0, 1);
+  return widget_of(row);
+}
+
 QWidget* SoundEditor::body() {
   auto* side = new QTabWidget;
-  side->setFixedWidth(fontMetrics().horizontalAdvance("Near range (m)") + 205);
-  side->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Ignored);
-  side->setMinimumHeight(360);
+  side->setMinimumSize(fontMetrics().horizontalAdvance("Near range (m)") + 255, 350);
+  side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   side->setDocumentMode(true);
   side->tabBar()->setDrawBase(false);
   side->tabBar()->lower();  // The Tab key then comes to it before its pages.
   zzfx_ = nullptr;
+  layer_ = sound_.kind() == SoundKind::layers ? new Rebuilt : nullptr;
   if (sound_.kind() == SoundKind::zzfx) {
     auto* grid = new MutationGrid{workspace_, sound_, locks_};
     side->addTab(grid, tr("Mutations"));
     zzfx_ = new ZzfxPanel{workspace_, sound_, locks_, [grid] { grid->deal(); }};
   }
   side->addTab(qt::scrolling(playback_form(workspace_, sound_)), tr("Playback"));
-  QHBoxLayout* row = row_of({zzfx_ ? zzfx_ : source_form(workspace_, sound_), nullptr, side}, 10);
-  row->setStretch(0, 1);
-  return widget_of(row);
+  if (!sound_.is_mres()) side->addTab(qt::scrolling(marker_form(workspace_, sound_)), tr("Markers"));
+  QWidget* source = zzfx_;
+  if (!source) {
+    source = qt::scrolling(layer_ ? layer_ : source_form(workspace_, sound_));
+    source->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    source->setMinimumSize(420, 300);
+  }
+  auto* columns = new Columns;
+  columns->add(source, 2);
+  columns->add(side, 1);
+  return columns;
 }
 
 void SoundEditor::follow_document() {
   if (!sound_.is_editable()) return;  // This page is about to close.
   sound_.spell_out();
   const SoundKind kind = sound_.kind();
-  const std::size_t choices = sound_.place()[kind == SoundKind::layers ? "layers" : "variations"].children().size();
-  body_->show_shape(QString{"%1 %2 %3"}.arg(static_cast<int>(kind)).arg(sound_.is_mres()).arg(choices),
+  const bool is_layered = kind == SoundKind::layers;
+  wave_->setHidden(is_layered);
+  lanes_->setHidden(!is_layered);
+  lanes_->headers()->setHidden(!is_layered);
+  lanes_->follow_document();
+  body_->show_shape(QString{"%1 %2 %3"}
+                        .arg(static_cast<int>(kind))
+                        .arg(sound_.is_mres())
+                        .arg(sound_.place()["variations"].children().size()),
                     [this] { return body(); });
+  follow_lanes();
+  seam_->setVisible(!is_layered && sound_.setting("loop").flag());
   name_->show_text(sound_.setting("name").text());
   kind_->setCurrentIndex(static_cast<int>(kind));
   line_buttons_->setVisible(zzfx_ != nullptr);
@@ -143,46 +226,85 @@ void SoundEditor::follow_document() {
   for (QWidget* part : std::initializer_list<QWidget*>{name_, line_buttons_, body_}) part->setEnabled(readable);
   kind_->setEnabled(readable && !sound_.is_mres());
   const Result<SoundDesc> desc = sound_.read();
-  if (!desc || desc->source != analysed_) analyse_anew();
-  show_loop();
+  if (!desc || desc->source != analysed_ || desc->settings.curves != curves_analysed_) analyse_anew();
 }
 
-void SoundEditor::showEvent(QShowEvent* /*event*/) {
-  if (!zzfx_) analyse_anew();  // The files that it is made of may have changed.
-}
-
-void SoundEditor::analyse_anew() {
-  const Result<SoundDesc> desc = sound_.read();
-  analysed_ = desc ? std::optional{desc->source} : std::nullopt;
-  worker_.run([this, recipe = sound_.recipe()](const Worker::Cancelled& cancelled) {
-    return [this, analysis = analyse(recipe.make(), 4096, 512, cancelled)] { show_analysis(analysis); };
+void SoundEditor::follow_lanes() {
+  audition_.follow_levels();
+  if (!layer_) return;
+  const Place layer = sound_.place()["layers"].item(lanes_->selected());
+  layer_->show_shape(to_qt(layer.name()) + (layer ? '+' : '-') + layer["file"].text(), [this, layer] {
+    return layer_form(workspace_, layer, [this](std::size_t added) { lanes_->select(added); });
   });
 }
 
-void SoundEditor::show_analysis(const Result<Analysis>& analysis) {
-  facts_->setText(analysis ? facts_of(*analysis) : to_qt(analysis.error().message));
+void SoundEditor::follow_commit() {
+  if (!sound_.is_editable()) return;
+  if (workspace_.preview().pins().contains(sound_.id())) {
+    workspace_.preview().pin(sound_.id(), sound_.recipe().make());
+  } else if (!audition_.carry_on() && isVisible() && workspace_.auto_play()) {
+    play();
+  }
+}
+
+void SoundEditor::showEvent(QShowEvent* /*event*/) {
+  if (!zzfx_) analyse_anew();  // The materials that it is made of may have changed.
+}
+
+void SoundEditor::resizeEvent(QResizeEvent* /*event*/) {
+  for (QToolButton* button : exchange_->findChildren<QToolButton*>())
+    button->setToolButtonStyle(width() < 980 ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextBesideIcon);
+}
+
+void SoundEditor::analyse_anew() {
+  const SoundRecipe recipe = sound_.recipe();
+  analysed_ = recipe.desc ? std::optional{recipe.desc->source} : std::nullopt;
+  curves_analysed_ = recipe.desc ? recipe.desc->settings.curves : SoundCurves{};
+  sources_.clear();
+  std::vector<SoundSource> layers;
+  for (const Place& layer : sound_.place()["layers"].children()) {
+    const Result<SoundDesc> own = SoundPlace{layer}.read();
+    layers.push_back(own ? own->source : FileSource{});
+  }
+  worker_.run([this, recipe, layers, has_lanes = layers == lanes_analysed_](const Worker::Cancelled& cancelled) {
+    std::vector<LaneView::Lane> lanes(has_lanes ? 0 : layers.size());
+    for (std::size_t index = 0; index < lanes.size(); ++index) {
+      const Sound bare = SoundRecipe{SoundDesc{layers[index]}, recipe.materials}.make({}, &audio_);
+      const Result<Analysis> analysis = analyse(bare, 16384, 0, cancelled);
+      lanes[index] = {analysis ? *analysis : Analysis{}, bare.settings()};
+    }
+    if (!has_lanes) {
+      worker_.post([this, lanes, layers] {
+        lanes_analysed_ = layers;
+        lanes_->show_lanes(lanes);
+      });
+    }
+    decltype(sources_) sources;
+    const Sound made =
+        recipe.make([&sources](const auto& file) { sources.emplace_back(file, FileStamp::of(file)); }, &audio_);
+    audio_.forget_unused();
+    return [this, made, sources, analysis = analyse(made, 4096, layers.empty() ? 512 : 0, cancelled)] {
+      sources_ = sources;
+      show_analysis(analysis, made);
+    };
+  });
+}
+
+void SoundEditor::show_analysis(const Result<Analysis>& analysis, const Sound& made) {
+  facts_->setText(analysis ? facts_of(*analysis) : in_field_words(analysis.error()));
   facts_->setForegroundRole(!analysis || analysis->peak > 1 ? warning_role : QPalette::WindowText);
-  wave_->show_analysis(analysis ? *analysis : Analysis{});
-  show_loop();
+  wave_->show_analysis(analysis && !layer_ ? *analysis : Analysis{}, made);
+  ParameterBar::Ranges ranges;
+  ranges.add(made);
+  parameters_->show_ranges(ranges);
 }
 
-void SoundEditor::show_loop() {
-  const AudioFormat& format = wave_->analysis().format;
-  const LoopRange own = format.loop.value_or(LoopRange{0, format.frames});
-  const LoopPoints loop{sound_.setting("loop_start").number(static_cast<double>(own.start) / format.rate),
-                        sound_.setting("loop_end").number(static_cast<double>(own.end) / format.rate),
-                        sound_.setting("loop").flag()};
-  wave_->show_loop(loop.on || sound_.kind() == SoundKind::file ? std::optional{loop} : std::nullopt);
-}
+void SoundEditor::play() { audition_.play(); }
 
-void SoundEditor::drag_loop(int marker, double seconds, bool finished) {
-  sound_.setting("loop").set(true);
-  sound_.setting(marker == 0 ? "loop_start" : "loop_end").set(seconds);
-  document().drag(marker == 0 ? tr("Loop start") : tr("Loop end"), finished);
+void SoundEditor::toggle_play() {
+  if (workspace_.preview().is_playing(sound_.id())) return workspace_.preview().stop();
+  play();
 }
-
-void SoundEditor::play() { workspace_.preview().play(sound_.id(), sound_.recipe().make()); }
-void SoundEditor::toggle_play() { workspace_.preview().toggle(sound_.id(), sound_.recipe()); }
 
 void SoundEditor::export_wav() {
   export_one(workspace_, this, folder_of(document().path()) + '/' + file_stem_for(sound_.name()) + ".wav",

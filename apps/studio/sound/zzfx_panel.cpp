@@ -15,14 +15,14 @@ ZzfxPanel::ZzfxPanel(Workspace& workspace, SoundPlace sound, ZzfxLocks& locks, s
   auto* page = new QVBoxLayout{this};
   page->setContentsMargins({});
   page->addLayout(preset_row());
-  QHBoxLayout* columns = row_of({}, 14);
-  page->addLayout(columns, 1);
+  auto* columns = new Columns;
+  page->addWidget(columns, 1);
 
   for (const auto& groups :
        {std::array{ZzfxGroup::sound, ZzfxGroup::envelope}, std::array{ZzfxGroup::pitch, ZzfxGroup::effects}}) {
     auto* form = new Form{workspace, sound_.place().document()};
     for (const ZzfxGroup group : groups) add_group(*form, group);
-    columns->addWidget(form, 1);
+    columns->add(form, 1);
   }
 }
 

@@ -60,11 +60,32 @@ void TextField::keyPressEvent(QKeyEvent* event) {
   }
 }
 
+QFont small_font(QFont font) {
+  font.setPointSizeF(font.pointSizeF() * 0.85);
+  return font;
+}
+
+NumberSpec NumberSpec::of(const Setting& setting, double standard) {
+  const Setting::Slider& own = setting.slider;
+  const Setting::Slider range = own.low < own.high ? own : Setting::Slider{setting.low, setting.high};
+  return {to_qt(setting.label),
+          to_qt(setting.unit),
+          to_qt(setting.help),
+          range.low,
+          range.high,
+          standard,
+          range.scale,
+          {},
+          Interval{setting.low, setting.high}};
+}
+
 NumberSpec NumberSpec::of(const ZzfxParameter& parameter) {
   NumberSpec spec{to_qt(parameter.label), to_qt(parameter.unit),     to_qt(parameter.help), parameter.slider_min,
                   parameter.slider_max,   parameter.default_value(), parameter.scale};
   if (parameter.scale == SliderScale::choice) {
     for (const std::string_view name : zzfx_shape_names) spec.names << to_qt(name);
+  } else {
+    spec.valid = {-Setting::unlimited, Setting::unlimited};
   }
   return spec;
 }
@@ -88,24 +109,27 @@ NumberField::NumberField(const NumberSpec& spec, const std::function<void(std::o
   describe();
 }
 
-std::optional<double> NumberField::parse(const QString& typed) const {
+std::optional<double> NumberField::parse(QString typed) const {
   if (const qsizetype index = spec_.names.indexOf(typed.toLower()); index >= 0) return static_cast<double>(index);
+  if (typed.endsWith(spec_.unit, Qt::CaseInsensitive)) typed.chop(spec_.unit.size());
+  typed.replace(u'−', '-');
   bool is_number = false;
   double value = typed.toDouble(&is_number);
   if (!is_number) value = locale().toDouble(typed, &is_number);
   if (!is_number || std::isnan(value)) return {};
-  return std::clamp(spec_.scale == SliderScale::choice ? std::round(value) : value, spec_.low, spec_.high);
+  const Interval valid = spec_.valid.value_or(Interval{spec_.low, spec_.high});
+  return std::clamp(spec_.scale == SliderScale::choice ? std::round(value) : value, valid.from, valid.to);
 }
 
 void NumberField::show_number(std::optional<double> value) {
   show_text(value ? spec_.text_of(*value) : QString{});
-  const bool outside = value && (*value < spec_.low || *value > spec_.high);
+  const bool outside = value && *value != spec_.standard && (*value < spec_.low || *value > spec_.high);
   if (outside != std::exchange(outside_, outside)) describe();
 }
 
 void NumberField::describe() {
-  const QString range =
-      tr("%1 to %2 %3").arg(spec_.text_of(spec_.low), spec_.text_of(spec_.high), spec_.unit).trimmed();
+  const QString high = spec_.high < Setting::unlimited ? spec_.text_of(spec_.high) : tr("any");
+  const QString range = tr("%1 to %2 %3").arg(spec_.text_of(spec_.low), high, spec_.unit).trimmed();
   const QString help = spec_.help + '\n' + (outside_ ? tr("Outside the usual %1, and kept.").arg(range) : range);
   setToolTip(plain_tip(help));
   setAccessibleDescription(help);

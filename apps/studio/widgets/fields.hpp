@@ -23,15 +23,20 @@ class TextField : public QLineEdit {
   QString shown_;
 };
 
+/// For the figures on a scale.
+QFont small_font(QFont font);
+
 struct NumberSpec {
   QString label{};
   QString unit{};
   QString help{};
-  double low = 0, high = 1;  ///< Bounds sliders and typing, not what a file holds.
+  double low = 0, high = 1;  ///< Of a slider.
   double standard = 0;
   SliderScale scale = SliderScale::linear;  ///< `choice` takes whole numbers.
   QStringList names{};                      ///< For 0, 1, 2 and so on.
+  std::optional<Interval> valid{};          ///< What may be typed, if that is more than the slider reaches.
 
+  static NumberSpec of(const Setting& setting, double standard);
   static NumberSpec of(const ZzfxParameter& parameter);
   /// A slider's travel runs from 0 to 1.
   double position_of(double value) const;
@@ -39,7 +44,7 @@ struct NumberSpec {
   QString text_of(double value) const;
 };
 
-/// Typing clamps to the range. A value that is shown is left as it is, and marked if it lies outside.
+/// Typing clamps to what is valid, and may end in the unit. A value beyond the slider's range is marked.
 class NumberField : public TextField {
  public:
   /// An emptied field enters none.
@@ -52,7 +57,7 @@ class NumberField : public TextField {
   void paintEvent(QPaintEvent* event) override;
 
  private:
-  std::optional<double> parse(const QString& typed) const;
+  std::optional<double> parse(QString typed) const;
   void describe();
 
   NumberSpec spec_;

@@ -7,19 +7,40 @@
 #include <QLabel>
 #include <QToolButton>
 #include <QWheelEvent>
+#include <array>
+#include <memory>
 
+#include "audio/project_mix.hpp"
 #include "document/sound_place.hpp"
 #include "knell/internal/text.hpp"
 #include "knell/scene.hpp"
 #include "widgets/controls.hpp"
+#include "widgets/curve_editor.hpp"
 
 namespace knell::studio {
 namespace {
 
 class SteadyComboBox : public QComboBox {
+ public:
+  std::function<void()> on_show;
+
  protected:
+  void showEvent(QShowEvent* event) override {
+    if (on_show) on_show();
+    QComboBox::showEvent(event);
+  }
   void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 };
+
+QToolButton* lit_switch(const QString& name, const char* lit, std::function<void()> clicked) {
+  QToolButton* button =
+      text_button({}, name, QObject::tr("%1, while you listen. This is not saved.").arg(name), std::move(clicked));
+  button->setText(name.left(1));
+  button->setCheckable(true);
+  button->setFixedSize(22, 22);
+  button->setStyleSheet(QString{"QToolButton:checked { background: %1; color: black; border-radius: 3px }"}.arg(lit));
+  return button;
+}
 
 /// A value that is none of the choices is shown as it is.
 void show_choice(QComboBox& box, const Place& place, const std::vector<Choice>& choices) {
@@ -28,6 +49,20 @@ void show_choice(QComboBox& box, const Place& place, const std::vector<Choice>& 
       choices, [&held](const Choice& choice) { return equal_ignoring_case(write_json(choice.value), held); });
   box.setPlaceholderText(place.as<std::string>() ? place.text() : to_qt(held).simplified());
   box.setCurrentIndex(match == choices.end() ? -1 : static_cast<int>(match - choices.begin()));
+}
+
+/// Empty if the ranges in a sound or an emitter run forward.
+QString backward_range(const Place& holder) {
+  constexpr double none = Setting::unlimited;
+  const auto end = [&holder](const char* key, std::size_t index) { return holder[key].item(index); };
+  if (holder["min_distance"].number() > holder["max_distance"].number(none))
+    return QObject::tr("Far range cannot be less than Near range");
+  if (holder["loop_start"].number() >= holder["loop_end"].number(none))
+    return QObject::tr("Loop end must be after Loop start");
+  if (end("trim", 0).number() >= end("trim", 1).number(none)) return QObject::tr("Trim must end after it starts");
+  if (end("repeat", 0).number() > end("repeat", 1).number(none))
+    return QObject::tr("Repeat's longest time cannot be less than its shortest");
+  return {};
 }
 
 }  // namespace
@@ -47,6 +82,23 @@ void Form::heading(const QString& text) {
   wide_row(label);
 }
 
+void Form::heading(const QString& text, const std::function<void()>& remove) {
+  const QString name = tr("Remove %1").arg(text);
+  QWidget* bar =
+      widget_of(row_of({qt::heading_label(text), nullptr, icon_button(Glyph::trash, name, name, [this, remove, name] {
+                          remove();
+                          document_.commit(name);
+                        })}));
+  bar->setContentsMargins(0, rows_ == 0 ? 0 : 5, 0, 0);
+  wide_row(bar);
+}
+
+void Form::show_row_if(const std::function<bool()>& condition) {
+  follow([this, condition, last = rows_ - 1] {
+    for (const int column : {0, 1}) grid_->itemAtPosition(last, column)->widget()->setVisible(condition());
+  });
+}
+
 void Form::row(const QString& label, QWidget* control) {
   QLabel* caption = qt::plain_label(label);
   caption->setToolTip(control->toolTip());
@@ -54,16 +106,32 @@ void Form::row(const QString& label, QWidget* control) {
   grid_->addWidget(control, rows_++, 1);
 }
 
-void Form::wide_row(QWidget* control) { grid_->addWidget(control, rows_++, 0, 1, 2); }
+void Form::wide_row(QWidget* control) { grid_->addWidget(control, rows_++, 0, 1, 3); }
 
 void Form::follow(std::function<void()> show) {
   show();
   connect(&document_, &Document::changed, this, std::move(show));
 }
 
+NumberSpec Form::named(NumberSpec spec) const {
+  spec.label = named(spec.label);
+  return spec;
+}
+
+void Form::commit_in_order(const Place& place, const QString& label) {
+  const QString fault = backward_range(place.parent());
+  if (fault.isEmpty()) return document_.commit(label);
+  const Json typed = *place.parent().get();
+  document_.revert();
+  if (backward_range(place.parent()) != fault)
+    return workspace_.complain(tr("%1 was not changed: %2").arg(label, fault));
+  place.parent().set(typed);  // The file came with that fault.
+  document_.commit(label);
+}
+
 SliderRow* Form::slider(const NumberSpec& spec, const std::function<double()>& get,
                         const std::function<void(double)>& set) {
-  auto* control = new SliderRow{spec, [this, get, set, label = spec.label](double value, bool finished) {
+  auto* control = new SliderRow{named(spec), [this, get, set, label = named(spec.label)](double value, bool finished) {
                                   if (value != get()) set(value);
                                   document_.drag(label, finished);
                                 }};
@@ -79,75 +147,138 @@ void Form::slider(const Place& place, const NumberSpec& spec) {
 }
 
 void Form::number(const Place& place, const NumberSpec& spec, const QString& when_empty) {
-  auto* field = new NumberField{spec, [place, label = spec.label](std::optional<double> value) {
+  auto* field = new NumberField{named(spec), [this, place, label = named(spec.label)](std::optional<double> value) {
                                   place.set_unless(value ? Json{*value} : Json{}, {});
-                                  place.document().commit(label);
+                                  commit_in_order(place, label);
                                 }};
   field->setAlignment(Qt::AlignLeft);
   row(spec.unit.isEmpty() ? spec.label : spec.label + " (" + spec.unit + ')', field);
   follow([field, place, when_empty] {
     field->show_number(place.as<double>() ? std::optional{place.number()} : std::nullopt);
-    field->setPlaceholderText(place.as<Json::Array>() ? tr("several numbers")
-                                                      : (place.as<Json::Object>() ? tr("a curve") : when_empty));
+    field->setPlaceholderText(place.as<Json::Array>() ? tr("several numbers") : when_empty);
   });
 }
 
-void Form::interval(const Place& place, const NumberSpec& spec, const QString& when_empty) {
-  QHBoxLayout* ends = row_of({}, 3);
+void Form::curved(const Place& place, const NumberSpec& spec, CurveKind kind) {
+  const int last = rows_ - 1;
+  QWidget* plain = grid_->itemAtPosition(last, 1)->widget();
+  auto* editor = new CurveEditor{workspace_, place, named(spec), kind};
+  QToolButton* toggle =
+      icon_button(Glyph::curve, tr("%1 curve").arg(named(spec.label)),
+                  tr("Follow a parameter that the game sets, such as rpm or distance"), [editor] { editor->toggle(); });
+  toggle->setCheckable(true);
+  grid_->addWidget(toggle, last, 2);
+  wide_row(editor);
+  follow([place, plain, editor, toggle] {
+    const bool is_curve = place.as<Json::Object>() != nullptr;
+    plain->setVisible(!is_curve);
+    toggle->setChecked(is_curve);
+    editor->follow_document();
+  });
+}
+
+void Form::interval(const Place& place, const NumberSpec& spec, const QString& when_empty, bool end_is_optional) {
+  const auto read = [place] {
+    std::array<std::optional<double>, 2> ends;
+    if (place.as<double>()) ends[0] = place.number();
+    if (place.as<Json::Array>()) ends = {place.item(0).number(), place.item(1).number()};
+    if (ends[1] >= max_scene_seconds) ends[1].reset();
+    return ends;
+  };
+  QHBoxLayout* fields = row_of({}, 3);
   for (std::size_t end = 0; end < 2; ++end) {
-    NumberSpec own = spec;
-    own.label += end == 0 ? tr(" start") : tr(" end");
-    auto* field = new NumberField{own, [place, label = spec.label, end](std::optional<double> value) {
-                                    if (!place) place.set(Json::Array{0, max_scene_seconds});
-                                    place.item(end).set(value.value_or(0));
-                                    if (!value && end == 1) place.erase();
-                                    place.document().commit(label);
-                                  }};
-    field->setPlaceholderText(when_empty);
-    ends->addWidget(field);
-    follow([field, place, end] { field->show_number(place ? std::optional{place.item(end).number()} : std::nullopt); });
+    NumberSpec own = named(spec);
+    own.label += QStringList{tr(" start"), tr(" end"), {}, tr(" at most")}[(end_is_optional ? 2 : 0) + (end == 1)];
+    const auto enter = [this, place, read, end, end_is_optional, label = own.label](std::optional<double> value) {
+      auto ends = read();
+      ends[end] = value;
+      if (end_is_optional && !(ends[0] && ends[1])) {
+        place.set_unless(ends[0] ? Json{*ends[0]} : Json{}, {});
+      } else {
+        place.set_unless(Json::Array{ends[0].value_or(0), ends[1].value_or(max_scene_seconds)},
+                         Json::Array{0, max_scene_seconds});
+      }
+      commit_in_order(place, label);
+    };
+    auto* field = new NumberField{own, enter};
+    field->setAlignment(Qt::AlignLeft);
+    field->setPlaceholderText(end == 0 ? when_empty : end_is_optional ? tr("at most") : tr("its end"));
+    fields->addWidget(field);
+    follow([field, read, end] { field->show_number(read()[end]); });
   }
-  row(spec.label + " (" + spec.unit + ')', widget_of(ends));
+  row(spec.label + " (" + spec.unit + ')', widget_of(fields));
 }
 
 void Form::flag(const Place& place, const QString& label, const QString& help, bool standard) {
   auto* box = new QCheckBox{label};
+  box->setAccessibleName(named(label));
   box->setToolTip(plain_tip(help));
   box->setFocusPolicy(Qt::TabFocus);
-  connect(box, &QCheckBox::clicked, box, [place, label, standard](bool on) {
+  connect(box, &QCheckBox::clicked, box, [place, name = named(label), standard](bool on) {
     place.set_unless(on, standard);
-    place.document().commit(label);
+    place.document().commit(name);
   });
   wide_row(box);
   follow([box, place, standard] { box->setChecked(place.flag(standard)); });
 }
 
 void Form::choice(const Place& place, const QString& label, const std::vector<Choice>& choices) {
-  QComboBox* box = steady_combo_box(label);
+  changing_choice(place, label, [choices] { return choices; });
+}
+
+void Form::changing_choice(const Place& place, const QString& label,
+                           const std::function<std::vector<Choice>()>& choices) {
+  auto* box = static_cast<SteadyComboBox*>(steady_combo_box(named(label)));
   box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   box->setMaxVisibleItems(20);
-  for (const Choice& each : choices) box->addItem(each.label);
-  connect(box, &QComboBox::activated, box, [place, label, choices](int index) {
-    place.set_unless(choices[static_cast<std::size_t>(index)].value, {});
-    place.document().commit(label);
+  const auto listed = std::make_shared<std::vector<Choice>>();
+  box->on_show = [box, place, listed, choices] {
+    const std::vector<Choice> before = std::exchange(*listed, choices());
+    if (!std::ranges::equal(before, *listed, {}, &Choice::label, &Choice::label)) {
+      box->clear();
+      for (const Choice& each : *listed) box->addItem(each.label);
+    }
+    show_choice(*box, place, *listed);
+  };
+  connect(&document_, &Document::state_changed, box, box->on_show);
+  connect(box, &QComboBox::activated, box, [place, name = named(label), listed](int index) {
+    place.set_unless((*listed)[static_cast<std::size_t>(index)].value, {});
+    place.document().commit(name);
   });
   row(label, box);
-  follow([box, place, choices] { show_choice(*box, place, choices); });
+  follow([box, place, listed] { show_choice(*box, place, *listed); });
+}
+
+void Form::category(const Place& place, const QString& label, const Category& standard) {
+  changing_choice(place, label, [place, standard] {
+    Mix mix = project_mix(folder_of(place.document().path()))->mix;
+    for (const Place& own : place.root()["mix"]["categories"].children())
+      mix.categories.push_back({Category{own.key()}});
+    mix.categories.push_back({standard});
+    std::vector<Choice> choices;
+    for (const Category& each : category_tree(mix)) {
+      if (each != Category::master || each == standard)
+        choices.push_back({to_qt(each.name()), each == standard && !place ? Json{} : Json{each.name()}});
+    }
+    return choices;
+  });
 }
 
 void Form::material(const Place& place, const QString& label, const QString& first) {
-  std::vector<Choice> choices{{first, {}}};
-  const MaterialTable table = materials_of(document_);
-  for (const MaterialDesc& each : table.all()) {
-    if (to_qt(each.name) != first) choices.push_back({to_qt(each.name), each.name});
-  }
-  choice(place, label, choices);
+  changing_choice(place, label, [this, first] {
+    std::vector<Choice> choices{{first, {}}};
+    const MaterialTable table = materials_of(document_);
+    for (const MaterialDesc& each : table.all()) {
+      if (to_qt(each.name) != first) choices.push_back({to_qt(each.name), each.name});
+    }
+    return choices;
+  });
 }
 
 void Form::text(const Place& place, const QString& label, const QString& when_empty) {
-  auto* field = new TextField{label, [place, label](const QString& typed) {
+  auto* field = new TextField{named(label), [place, name = named(label)](const QString& typed) {
                                 place.set_unless(typed.trimmed().toStdString(), "");
-                                place.document().commit(label);
+                                place.document().commit(name);
                               }};
   field->setPlaceholderText(when_empty);
   row(label, field);
@@ -173,7 +304,7 @@ void Form::point(const Place& place, const QString& label, Vec3 standard) {
 }
 
 void Form::button(Glyph glyph, const QString& text, const QString& tip, std::function<void()> clicked) {
-  grid_->addWidget(text_button(icon(glyph), text, tip, std::move(clicked)), rows_++, 0, 1, 2, Qt::AlignLeft);
+  grid_->addWidget(text_button(icon(glyph), text, tip, std::move(clicked)), rows_++, 0, 1, 3, Qt::AlignLeft);
 }
 
 Rebuilt::Rebuilt() { (new QVBoxLayout{this})->setContentsMargins({}); }
@@ -188,6 +319,39 @@ void Rebuilt::show_shape(const QString& shape, const std::function<QWidget*()>& 
   }
   layout()->addWidget(content_);
   content_->show();
+}
+
+Columns::Columns() : box_(new QHBoxLayout{this}) {
+  box_->setContentsMargins({});
+  box_->setSpacing(12);
+}
+
+void Columns::add(QWidget* part, int stretch) { box_->addWidget(part, stretch); }
+
+QSize Columns::minimumSizeHint() const {
+  int widest = 0;
+  for (int index = 0; index < box_->count(); ++index)
+    widest = std::max(widest, box_->itemAt(index)->minimumSize().width());
+  return {widest, QWidget::minimumSizeHint().height()};
+}
+
+bool Columns::event(QEvent* event) {
+  if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest) {
+    int wanted = -box_->spacing();
+    for (int index = 0; index < box_->count(); ++index)
+      wanted += box_->spacing() + box_->itemAt(index)->minimumSize().width();
+    const QBoxLayout::Direction direction = wanted > width() ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight;
+    if (direction != box_->direction()) box_->setDirection(direction);
+  }
+  return QWidget::event(event);
+}
+
+QToolButton* mute_button(const QString& of, std::function<void()> clicked) {
+  return lit_switch(QObject::tr("Mute %1").arg(of), "#EE7B6A", std::move(clicked));
+}
+
+QToolButton* solo_button(const QString& of, std::function<void()> clicked) {
+  return lit_switch(QObject::tr("Solo %1").arg(of), "#F2C84B", std::move(clicked));
 }
 
 QComboBox* steady_combo_box(const QString& name) {

@@ -105,7 +105,7 @@ SliderRow::SliderRow(const NumberSpec& spec, const Edited& edited)
 
   QLabel* unit = qt::plain_label(spec.unit);
   unit->setIndent(3);
-  unit->setFixedWidth(fontMetrics().horizontalAdvance("Hz") + 6);
+  unit->setFixedWidth(std::max(fontMetrics().horizontalAdvance("Hz"), fontMetrics().horizontalAdvance(spec.unit)) + 6);
   unit->setForegroundRole(QPalette::PlaceholderText);
   setLayout(row_of({slider_, field_, unit, reset_}, 0));
 }

@@ -1,59 +1,52 @@
 #pragma once
 
-#include <QWidget>
-#include <functional>
-#include <optional>
+#include <span>
 
 #include "audio/analysis.hpp"
+#include "audio/worker.hpp"
+#include "widgets/time_view.hpp"
 
 namespace knell::studio {
 
-/// Fills `area` with a bar a pixel, from the lowest sample there to the highest. The peak reaches the edge.
+/// Fills `area` with a bar a pixel, from the lowest sample there to the highest. Its edges are full scale.
 void paint_peaks(QPainter& painter, const QRectF& area, const Analysis& analysis, const QColor& colour);
+/// The same with a lane for each channel, after a gain.
+void paint_channels(QPainter& painter, const QRectF& area, const Analysis& analysis, const QColor& colour,
+                    float gain = 1);
 /// Such as "0.35 s" or "5:00".
 QString duration_text(double seconds);
 
-struct LoopPoints {
-  double start = 0, end = 0;  ///< Seconds.
-  bool on = false;
-};
-
-/// A sound's waveform above its spectrogram, with a playhead and loop points.
-class WaveView : public QWidget {
+/// A sound's waveform above its spectrogram, with its loop, crossfade and trim to drag.
+class WaveView : public TimeView {
  public:
-  /// The start is marker 0 and the end marker 1.
-  using LoopDragged = std::function<void(int marker, double seconds, bool finished)>;
+  explicit WaveView(const SoundPlace& sound);
 
-  explicit WaveView(LoopDragged dragged);
-
-  void show_analysis(Analysis analysis);
-  void show_playhead(std::optional<double> seconds);
-  void show_loop(std::optional<LoopPoints> loop);
+  /// `source` is read again for the detail of a closer view.
+  void show_analysis(Analysis analysis, Sound source);
   const Analysis& analysis() const { return analysis_; }
-  std::optional<double> playhead() const { return playhead_; }
-  double x_of(double seconds) const;
-  QSize sizeHint() const override { return {400, 150}; }
+  /// Of the closer view, once it is ready.
+  const Analysis& detail() const { return detail_; }
+  /// As it would be if the sound looped.
+  Interval loop() const;
 
  protected:
-  void paintEvent(QPaintEvent* event) override;
-  void mousePressEvent(QMouseEvent* event) override;
-  void mouseMoveEvent(QMouseEvent* event) override;
-  void mouseReleaseEvent(QMouseEvent* event) override;
+  std::vector<Grip> grips() const override;
+  void paint_content(QPainter& painter) override;
+  void span_changed() override;
+  double zero_crossing_near(double seconds) const override { return nearest_zero_crossing(source_, seconds); }
+  void keyPressEvent(QKeyEvent* event) override;
 
  private:
-  QRectF plot() const;
-  std::optional<int> marker_at(double x) const;
-  double dragged_seconds(double x) const;
-  void paint_time_axis(QPainter& painter) const;
-  void paint_spectrogram(QPainter& painter, const QRectF& area) const;
+  Interval trim() const;
+  bool shows_loop() const;
+  QRectF wave_area() const;
+  void set_loop_point(bool is_end, double seconds) const;
+  void paint_scales(QPainter& painter) const;
   void paint_loop(QPainter& painter) const;
 
-  LoopDragged dragged_;
-  Analysis analysis_;
-  std::optional<double> playhead_;
-  std::optional<LoopPoints> loop_;
-  std::optional<int> held_;
-  bool moved_ = false;
+  Analysis analysis_, detail_;
+  Sound source_;
+  Worker worker_;
 };
 
 }  // namespace knell::studio

@@ -6,6 +6,7 @@
 #include <QStackedWidget>
 #include <QToolButton>
 
+#include "mix/mix_editor.hpp"
 #include "scene/scene_editor.hpp"
 #include "sound/sound_editor.hpp"
 #include "widgets/controls.hpp"
@@ -32,8 +33,13 @@ DocumentTab::DocumentTab(Workspace& workspace, std::unique_ptr<Document> documen
     // An undo, or saving it as a file, has taken the inline sound away.
     while (pages_->count() > 1 && !sound_editor()->sound().is_editable()) pop()->deleteLater();
   });
-  push(document_->is_scene() ? static_cast<QWidget*>(new SceneEditor{workspace, *document_})
-                             : new SoundEditor{workspace, Place{*document_}});
+  if (document_->is_scene()) {
+    push(new SceneEditor{workspace, *document_});
+  } else if (document_->is_mix()) {
+    push(new MixEditor{workspace, *document_});
+  } else {
+    push(new SoundEditor{workspace, Place{*document_}});
+  }
 }
 
 // The editors go before the document that they show.

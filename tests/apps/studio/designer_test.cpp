@@ -41,16 +41,16 @@ TEST_F(Designer, ScalesFrequencyAndTimesForTheEar) {
   EXPECT_LT(params().attack, 0.3);
 }
 
-TEST_F(Designer, ClampsTypingButKeepsWhatWasLoadedOrPasted) {
+TEST_F(Designer, KeepsWhatWasTypedLoadedOrPastedBeyondASlider) {
   open("wild.sound.json", R"({"format": 1, "zzfx": {"slide": 512.25, "shape": 7}})");
   EXPECT_EQ(field("Slide"), "512.25");
   EXPECT_TRUE(get<QLineEdit>("Slide").accessibleDescription().contains("Outside"));
   click(get<QLineEdit>("Slide"), {5, 5});
   press("Return");
   type("Volume", "99");
-  EXPECT_EQ(params().volume, 5);
+  EXPECT_EQ(params().volume, 99);
   type("Volume", "loud");
-  EXPECT_EQ(field("Volume"), "5");
+  EXPECT_EQ(field("Volume"), "99");
   type("Volume", "");
   EXPECT_EQ(params(), (ZzfxParams{.shape = 7, .slide = 512.25}));
   type("Shape", "Saw");
@@ -270,9 +270,10 @@ TEST_F(Designer, EditsImpactsAndVariations) {
   answer_with_file("step.wav");
   click("Add a file…");
   click("Add a ZzFX sound");
-  click("Edit variation 2");
+  click("Edit variation 3");
   type("Frequency", "333");
   click("Back");
+  click("Clear variation 1");
   click("Clear variation 1");
   press("Ctrl+S");
   const auto choices = std::get<VariationsSource>(saved_sound("knock.sound.json").source).choices;

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QWidget>
+#include <functional>
+#include <set>
+
+#include "widgets/form.hpp"
+
+namespace knell::studio {
+
+/// A row for each bus of a mix, under its parent: fader, meter, mute and solo.
+class BusTree : public Rebuilt {
+ public:
+  BusTree(Workspace& workspace, Document& document, std::function<void()> selection_changed);
+  ~BusTree() override;
+
+  void show_buses(const std::vector<Category>& tree);
+  const Category& selected() const { return selected_; }
+  void select(const Category& bus);
+
+ private:
+  QWidget* bus_row(Form& form, const Category& bus);
+  /// Sets the engine's mutes, and the buttons.
+  void apply_switches();
+
+  Workspace& workspace_;
+  Document& document_;
+  std::function<void()> selection_changed_;
+  std::vector<Category> tree_;
+  Category selected_ = Category::master;
+  std::set<std::string, std::less<>> muted_, soloed_;
+  std::vector<std::function<void()>> show_switches_;
+};
+
+}  // namespace knell::studio

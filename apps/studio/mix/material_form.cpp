@@ -1,0 +1,133 @@
+#include "mix/material_form.hpp"
+
+#include <QHBoxLayout>
+#include <QToolButton>
+
+#include "knell/impact.hpp"
+#include "knell/physics.hpp"
+#include "sound/slot_row.hpp"
+#include "sound/sound_forms.hpp"
+#include "widgets/controls.hpp"
+
+namespace knell::studio {
+namespace {
+
+/// A body that rolls to rest on stone, as the engine's physics would play it.
+Sound rolling(const MaterialDesc& material, const ImpactSource& body) {
+  constexpr int steps = 150;
+  constexpr std::size_t frames = 800;
+  Engine engine{{.mode = OutputMode::mono, .voices = 16, .emitters = 64}};
+  const Shape shape = body.sphere ? Shape::sphere(*body.sphere * body.size, body.solid)
+                      : body.box  ? Shape::box(*body.box * body.size, body.solid)
+                                  : Shape::sphere(body.size / 4, body.solid);
+  const ContactBody roller{.id = 1,
+                           .material = engine.set_material(material),
+                           .mass = body.mass.value_or(usual_mass(material, shape)),
+                           .shape = shape};
+  Samples heard{1, engine.rate(), std::vector<float>((steps + 20) * frames)};
+  for (int step = 0; step < steps + 20; ++step) {
+    const float speed = (1 + 4 * body.strength) * static_cast<float>(steps - step) / steps;
+    if (speed > 0) {
+      engine.physics().report(Contact{.a = roller,
+                                      .b = {.id = 2, .material = Material::stone},
+                                      .point = {0, 0, -1},
+                                      .normal = {0, 1, 0},
+                                      .travel = Vec3{speed, 0, 0}});
+    }
+    engine.update(static_cast<double>(frames) / heard.rate);
+    engine.render(std::span{heard.interleaved}.subspan(static_cast<std::size_t>(step) * frames, frames), 1);
+  }
+  return Sound::from_samples(std::move(heard), {.category = Category::impacts});
+}
+
+Sound walking(const std::string& ground, std::uint32_t seed, const MaterialTable& table) {
+  LayersSource walk;
+  for (std::uint32_t step = 0; step < 4; ++step) {
+    walk.layers.push_back({FootstepSource{.material = ground, .seed = seed + step}});
+    walk.layers.back().settings.delay = 0.52 * step;
+  }
+  return make_sound({walk}, {.materials = &table});
+}
+
+}  // namespace
+
+QWidget* material_audition(Workspace& workspace, Document& document, const std::function<std::string()>& name) {
+  // The shape belongs to no file, so its rows edit a document of their own.
+  auto* trial = new Document{"trial.sound.json", R"({"format": 1, "impact": {}})"};
+  auto* form = new Form{workspace, *trial};
+  const auto play = [&workspace, &document, trial, name](int how) {
+    const Result<SoundDesc> desc = SoundPlace{Place{*trial}}.read();
+    const MaterialTable table = materials_of(document);
+    const std::optional<Material> id = table.find(name());
+    if (!workspace.check(desc) || !id) return;
+    ImpactSource body = std::get<ImpactSource>(desc->source);
+    body.material = name();
+    body.seed = static_cast<std::uint32_t>(workspace.next_seed());
+    const BreakSource broken{body.material, body.strength, body.size, body.seed,
+                             body.box,      body.sphere,   body.mass, body.solid};
+    workspace.preview().play(document.path() + "#material",
+                             how == 1 ? walking(body.material, body.seed, table)
+                             : how == 2
+                                 ? rolling(table[*id], body)
+                                 : make_sound(how == 0 ? SoundDesc{body} : SoundDesc{broken}, {.materials = &table}));
+  };
+  QHBoxLayout* buttons = row_of({}, 3);
+  const QStringList verbs{"Hit", "Walk", "Roll", "Break"};
+  for (int how = 0; how < verbs.size(); ++how)
+    buttons->addWidget(text_button(icon(Glyph::play), verbs[how], "Hear this material", [play, how] { play(how); }));
+  buttons->addStretch();
+  form->heading("Hear it");
+  form->wide_row(widget_of(buttons));
+  const Place body = Place{*trial}["impact"];
+  form->slider(body["strength"],
+               {"Strength", "", "Harder is louder and brighter.", 0, 1, as_written(ImpactSource{}.strength)});
+  add_shape_rows(*form, body);
+  trial->setParent(form);  // Last, so that it outlives the rows.
+  return form;
+}
+
+void add_material_rows(Form& form, const Place& material) {
+  const MaterialTable table = materials_of(material.document());
+  const MaterialTable built_in;
+  const std::optional<Material> named = table.find(material["base"].text().toStdString());
+  const MaterialDesc& base =
+      named ? table[*named] : built_in[built_in.find(material.key()).value_or(Material::standard)];
+  const auto slider = [&](const char* key, NumberSpec spec, float standard, std::optional<Interval> valid = {}) {
+    spec.standard = as_written(standard);
+    spec.valid = valid;
+    form.slider(material[key], spec);
+  };
+  // A base must come first in the file.
+  std::vector<Choice> bases{{"not set", {}}};
+  for (const MaterialDesc& each : built_in.all()) bases.push_back({to_qt(each.name), each.name});
+  for (const Place& earlier : material.parent().children()) {
+    if (earlier == material) break;
+    if (!built_in.find(earlier.key())) bases.push_back({to_qt(earlier.key()), earlier.key()});
+  }
+  using enum SliderScale;
+  const Timbre& timbre = base.timbre;
+  form.choice(material["base"], "Based on", bases);
+  form.text(material["caption"], "Caption", to_qt(base.caption));
+  form.heading("When struck");
+  slider("base_hz", {"Pitch", "Hz", "The lowest mode of an object half a metre across.", 20, 8000, 0, octaves},
+         timbre.base_hz, Interval{20, 20000});
+  slider("ring", {"Ring", "s", "How long that mode takes to fall 60 dB.", 0.002, 10, 0, squared}, timbre.ring);
+  slider("damping", {"Damping", "", "How much sooner the higher modes die.", 0, 2}, timbre.damping);
+  slider("noise", {"Noise", "", "The noise's share of the energy."}, timbre.noise);
+  slider("noise_hz", {"Noise colour", "Hz", "The noise is low-passed here.", 20, 20000, 0, octaves}, timbre.noise_hz);
+  slider("hardness", {"Hardness", "", "A soft material dulls whatever it meets."}, timbre.hardness);
+  slider("level", {"Peak", "", "Of the hardest hit."}, timbre.level);
+  slider("density", {"Density", "kg/m³", "Heavier rings lower.", 1, 12000, 0, squared}, base.density,
+         Interval{1, 30000});
+  form.heading("As a wall");
+  form.number(material["absorption"], {"Absorption", "", "The share of energy lost in a bounce."}, "as its base");
+  form.number(material["transmission"], {"Transmission", "", "The amplitude that passes through 0.3 m."},
+              "as its base");
+  slider("scattering", {"Scattering", "", "The share of a bounce that leaves in a random direction."}, base.scattering);
+  for (const char* key : {"impact", "footstep"}) {
+    form.heading(QString{"Recorded %1"}.arg(key));
+    form.wide_row(new SlotRow{form, material[key], key});
+  }
+}
+
+}  // namespace knell::studio
