@@ -1,5 +1,6 @@
 #pragma once
 
+#include <BulletCollision/CollisionDispatch/btCollisionObject.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 
 #include <optional>
@@ -66,5 +67,12 @@ class RigidMotions {
   std::vector<const Noted*> by_address_;
   std::vector<Impulse> impulses_;
 };
+
+/// False for any other kind of body, and for a link that is static, kinematic or a fixed base.
+bool is_free_link(const btCollisionObject& body);
+
+// Each takes a free link.
+float link_mass(const btCollisionObject& link);
+RigidMotion link_motion(const btCollisionObject& link);
 
 }  // namespace knell::bullet

@@ -7,8 +7,7 @@
 
 #include <utility>
 
-#include "corners.hpp"
-#include "seams.hpp"
+#include "contact_mending.hpp"
 
 namespace knell::bullet {
 namespace {

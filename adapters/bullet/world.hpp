@@ -4,11 +4,12 @@
 
 #include <memory>
 
+#include "contact_mending.hpp"
 #include "contact_reader.hpp"
-#include "flush_prisms.hpp"
-#include "soft_body.hpp"
 
 namespace knell::bullet {
+
+inline constexpr double soft_step_seconds = 1.0 / 480;
 
 /// A Bullet world with all that it needs, and its contacts read. The deformable kind is much slower.
 class World {

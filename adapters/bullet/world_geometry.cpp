@@ -4,7 +4,7 @@
 #include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
 #include <BulletSoftBody/btSoftBody.h>
 
-#include "piece.hpp"
+#include "body_table.hpp"
 #include "vectors.hpp"
 
 namespace knell::bullet {

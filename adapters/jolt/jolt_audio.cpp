@@ -1,5 +1,4 @@
-#include "listener.hpp"
-#include "soft_listener.hpp"
+#include "listeners.hpp"
 #include "system_geometry.hpp"
 
 #include <Jolt/Physics/PhysicsSystem.h>
