@@ -44,7 +44,7 @@ TEST(Playback, ALoudSoundIsPlayingUntilItsLastFrameHasBeenRendered) {
     Signal out(2 * block);
     for (engine.update(0.001); engine.is_playing(voice); engine.update(0.001)) engine.render(out);
     EXPECT_GE(engine.clock(), frames);
-    EXPECT_LT(engine.clock(), frames + 128 + block);
+    EXPECT_LT(engine.clock(), frames + 256 + 128 + block);  // A track rings out for two quanta.
   }
 }
 
