@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "knell/bus.hpp"
@@ -21,8 +22,12 @@ struct Mix {
   std::vector<Entry> categories{};
   std::vector<Parameter> parameters{};  ///< Names that the game may set before any curve that uses them is loaded.
   std::vector<MaterialDesc> materials{};
+  bool reports_names = true;  ///< Of categories and parameters that nothing defines.
 
   friend bool operator==(const Mix&, const Mix&) = default;
 };
+
+/// Fails, naming the buses, if some duck each other in a circle.
+Status check_ducking(std::span<const Mix::Entry> categories);
 
 }  // namespace knell

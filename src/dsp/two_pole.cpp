@@ -39,11 +39,12 @@ TwoPoleShape TwoPoleShape::high_shelf(float middle, float gain_db, float q) {
 }
 
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the loop fills them all.
-TwoPoleSweep::TwoPoleSweep(const TwoPoleShape& from, const TwoPoleShape& to) {
+TwoPoleSweep::TwoPoleSweep(const TwoPoleShape& from, const TwoPoleShape& to, std::size_t hold) {
   // The copies tell the compiler that nothing overlaps, so that it makes vector code.
   const TwoPoleShape first = from, last = to;
+  const float per_frame = 1 / static_cast<float>(quantum - hold);
   for (int i = 0; i < static_cast<int>(quantum); ++i) {
-    const float share = static_cast<float>(i) / quantum;
+    const float share = static_cast<float>(std::max(0, i - static_cast<int>(hold))) * per_frame;
     const auto at = [&](float TwoPoleShape::* part) { return first.*part + (last.*part - first.*part) * share; };
     const float warped = at(&TwoPoleShape::warped);
     warped_[i] = warped;

@@ -32,7 +32,8 @@ class TwoPoleSweep {
     float band = 0, low = 0;
   };
 
-  TwoPoleSweep(const TwoPoleShape& from, const TwoPoleShape& to);
+  /// It stays at `from` for the first `hold` frames.
+  TwoPoleSweep(const TwoPoleShape& from, const TwoPoleShape& to, std::size_t hold = 0);
 
   void process(float* samples, State& state) const { process({&samples, 1}, {&state, 1}); }
   /// Quicker than one at a time, since the channels' steps overlap in the processor.

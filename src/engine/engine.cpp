@@ -69,19 +69,26 @@ void Engine::Parts::commit(double seconds, bool may_wait) {
   waiting_since.store(VoiceState::never, std::memory_order_relaxed);
   for (std::size_t i = 0; i < max_listeners; ++i) cues[i].is_current = began[i].is_current = false;
 
+  const std::uint64_t then = last_update.now;
   last_update = time(static_cast<float>(seconds));
   last_update.may_wait = may_wait;
   const UpdateTime& now = last_update;
   listeners.advance(now.seconds);
   // A glide that lasts until the next update joins the positions with no steps between.
   const int glide_quanta = quanta_in(std::clamp(now.seconds, shortest_glide, 0.05F), settings.rate);
-  categories.evaluate(now.now, now.next, glide_quanta,
-                      {length(listeners[0].motion().velocity()), acoustics.indoors(0)});
+  // The engine's ramps wait with the master, but for those that come with the pause, such as a menu's.
+  if (categories.influence(0).paused)
+    parameters.fall_behind(static_cast<double>(now.now - then), then, now.now);
+  else
+    parameters.exempt_from(now.now - std::min(now.now, now.frames(0.05)));
+  categories.evaluate(now, glide_quanta, {length(listeners[0].motion().velocity()), acoustics.indoors(0)});
+  manager.prepare(then, now);
   names.check_noticed(logger);
   manager.listen(now, listeners, acoustics);
   const VoicePanner panner{output.update(now.now, host_channels.load(std::memory_order_relaxed)), settings.rate,
                            settings.air};
   manager.assign(now, listeners, panner, settings.doppler);
+  manager.time_tones(now);
   pump_unless_serviced();
 
   MixPlan& plan = mixer.draft();

@@ -39,7 +39,42 @@ Status check_room(CategoryTable table, std::span<const Mix::Entry> entries) {
   return {};
 }
 
+/// A depth-first search from the last bus of `path`, through the buses that duck it. True, with the circle at the end
+/// of `path`, if it comes back to one that it has passed.
+bool finds_circle(std::span<const Mix::Entry> entries, std::vector<const Mix::Entry*>& path,
+                  std::vector<bool>& searched) {
+  const Mix::Entry& last = *path.back();
+  if (std::ranges::count(path, &last) > 1) return true;
+  const auto index = static_cast<std::size_t>(&last - entries.data());
+  if (searched[index]) return false;
+  searched[index] = true;
+  for (const BusDucking& ducking : last.settings.duck) {
+    // A bus's level falls with that of any above or under it.
+    for (const Mix::Entry& entry : entries) {
+      if (!entry.category.is_within(ducking.by) && !ducking.by.is_within(entry.category)) continue;
+      path.push_back(&entry);
+      if (finds_circle(entries, path, searched)) return true;
+      path.pop_back();
+    }
+  }
+  return false;
+}
+
 }  // namespace
+
+Status check_ducking(std::span<const Mix::Entry> categories) {
+  std::vector<bool> searched(categories.size());
+  for (const Mix::Entry& first : categories) {
+    std::vector path{&first};
+    if (!finds_circle(categories, path, searched)) continue;
+    path.erase(path.begin(), std::ranges::find(path, path.back()));
+    std::string message = "duck: a cycle: " + quoted_name(path[0]->category);
+    for (std::size_t i = 1; i < path.size(); ++i)
+      message.append(i == 1 ? " is ducked by " : ", which is ducked by ").append(quoted_name(path[i]->category));
+    return Error{message};
+  }
+  return {};
+}
 
 Status check(Category category, const BusSettings& settings) {
   if (settings.eq.size() > max_eq_bands) return Error{"eq: has more than " + std::to_string(max_eq_bands) + " bands"};
@@ -64,6 +99,11 @@ Status Engine::Parts::set_buses(std::span<const Mix::Entry> entries) {
     if (const Status checked = check(category, given); !checked)
       return Error{std::string{category.name()} + ": " + checked.error().message};
   if (Status fits = check_room(categories, entries); !fits) return fits;
+  std::vector<Mix::Entry> all{entries.begin(), entries.end()};
+  for (const CategoryState& other : categories.all())
+    if (other.settings && std::ranges::count(entries, other.name, &Mix::Entry::category) == 0)
+      all.push_back({other.name, *other.settings});
+  if (Status checked = check_ducking(all); !checked) return checked;
 
   for (const auto& [category, given] : entries) {
     names.define(category);
@@ -95,7 +135,7 @@ Status Engine::set_mix(const Mix& mix) {
     if (!present || materials()[*present] != material) set_material(material);
   }
 
-  parts.names.turn_on();
+  parts.names.set_on(mix.reports_names);
   for (const Parameter& parameter : mix.parameters) parts.names.define(parameter);
   for (const VoiceState* voice : parts.voices.all())
     if (voice->sound) parts.names.define_parameters_of(*voice->sound);

@@ -92,8 +92,6 @@ struct Engine::Parts {
 
   /// A new voice of the sound, yet to be arranged. Null if every emitter is taken.
   VoiceState* add_voice(const Sound& sound, std::string_view caption);
-  /// Whether a play that starts at once would be within any listener's range.
-  bool is_in_earshot(const Emitter& emitter) const;
   Emitter emitter_of(const SoundSettings& own, const PlayOptions& options);
   std::shared_ptr<Extent> extent_of(const PlayOptions& options);
   /// False, with a warning, if there can be no such listener.

@@ -20,12 +20,6 @@ float Engine::Parts::usable(float value, float lowest, float highest, float othe
   return accept("play()", value) ? std::clamp(value, lowest, highest) : otherwise;
 }
 
-bool Engine::Parts::is_in_earshot(const Emitter& emitter) const {
-  for (std::size_t i = 0; i < listeners.size(); ++i)
-    if (listeners[i].distance_gain(emitter, listeners[i].distance_to(emitter)) > 0) return true;
-  return false;
-}
-
 VoiceState* Engine::Parts::add_voice(const Sound& sound, std::string_view caption) {
   if (voices.is_full()) {
     ++refused;
@@ -36,6 +30,7 @@ VoiceState* Engine::Parts::add_voice(const Sound& sound, std::string_view captio
   }
   VoiceState& voice = voices.add(caption);
   voice.sound = SoundAccess::definition(sound);
+  voice.played_as = sound;
   if (names.is_on()) names.define_parameters_of(*voice.sound);
   if (waiting_since.load(std::memory_order_relaxed) == VoiceState::never)
     waiting_since.store(mixer.rendered(), std::memory_order_relaxed);
@@ -82,13 +77,16 @@ Voice Engine::play(const Sound& sound, const PlayOptions& options) {
   const bool spatial = options.position || options.ride_with_listener || !options.along.empty() || options.within;
   const Emitter emitter = parts.emitter_of(own, options);
   const std::uint64_t start = std::min(std::max(options.start_frame, options.when.frame), BusClock::never);
+  const float volume = parts.usable(options.volume, 0, highest_gain, 1);
 
   // The limits have their say on any other play once it starts in earshot.
-  const bool is_judged_now = (own.min_gap > 0 || own.max_copies > 0) && start <= clock() && !options.when.at_next &&
+  const bool can_be_judged = (own.min_gap > 0 || own.max_copies > 0) && start <= clock() && !options.when.at_next &&
                              !options.paused && !parts.categories.influence(bus).paused && !own.repeats() &&
-                             !options.repeat && own.scatter == 0 && !own.on_release && !parts.voices.is_full() &&
-                             (!spatial || parts.is_in_earshot(emitter));
-  if (is_judged_now && !parts.manager.admit(definition, clock(), parts.time(), nullptr))
+                             !options.repeat && own.scatter == 0 && !own.on_release && !parts.voices.is_full();
+  const float reach = can_be_judged && spatial ? std::ranges::max(parts.listeners.levels_by_distance(emitter)) : 1;
+  const bool is_judged_now = can_be_judged && reach > 0;
+  if (is_judged_now && !parts.manager.admit(definition, clock(), parts.time(), nullptr,
+                                            volume * reach * parts.categories.gain(bus, clock())))
     return refuse(Ending::too_soon);
 
   VoiceState* added = parts.add_voice(sound, options.caption);
@@ -103,7 +101,7 @@ Voice Engine::play(const Sound& sound, const PlayOptions& options) {
   voice.loop = options.loop;
   voice.paused = options.paused;
   voice.start_frame = start;
-  voice.volume = Fade::steady(parts.usable(options.volume, 0, highest_gain, 1));
+  voice.volume = Fade::steady(volume);
   voice.pitch = Fade::steady(parts.usable(options.pitch, 0, highest_pitch_factor, 1));
   voice.pan = Fade::steady(parts.usable(options.pan, -1, 1, 0));
   voice.fade_in = parts.usable(options.fade_in, 0, 1e9F, 0);

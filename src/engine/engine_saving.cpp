@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <string>
 
 #include "engine/engine_parts.hpp"
@@ -34,6 +35,13 @@ class Archive {
     (*this)(found);
     good_ = good_ && found == value;
   }
+  /// Fails unless what has been read is within a range, and holds it there.
+  template <class T>
+  void require(T& value, std::type_identity_t<T> lowest, std::type_identity_t<T> highest) {
+    if (!reads_) return;
+    good_ = good_ && value >= lowest && value <= highest;
+    value = std::clamp(value, lowest, highest);
+  }
   /// Of a list that follows.
   std::size_t count(std::size_t value) {
     std::uint64_t found = value;
@@ -64,7 +72,13 @@ class Archive {
     using Number = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::type_identity<T>>::type;
     auto bits = std::bit_cast<std::uint64_t>(static_cast<double>(static_cast<Number>(value)));
     word(bits);
-    value = static_cast<T>(static_cast<Number>(std::bit_cast<double>(bits)));
+    // A double is a time in seconds, which must fit a count of frames.
+    constexpr double highest =
+        std::is_same_v<Number, double> ? 1e12 : static_cast<double>(std::numeric_limits<Number>::max());
+    const auto number = std::bit_cast<double>(bits);
+    if (!reads_) return;
+    good_ = good_ && number >= (std::is_signed_v<Number> ? -highest - 1 : 0) && number <= highest;
+    value = static_cast<T>(static_cast<Number>(good_ ? number : 0));
   }
   template <class T>
   void field(std::optional<T>& value) {
@@ -81,7 +95,16 @@ class Archive {
     std::ranges::copy(left_.first(text.size()), std::as_writable_bytes(std::span{text}).begin());
     left_ = left_.subspan(text.size());
   }
-  void field(Vec3& value) { (*this)(value.x, value.y, value.z); }
+  void field(Vec3& value) {
+    (*this)(value.x, value.y, value.z);
+    for (float* part : {&value.x, &value.y, &value.z}) require(*part, -1e12F, 1e12F);
+  }
+  void field(Voice& value) { (*this)(value.index, value.generation); }
+  void field(Parameter& value) {
+    std::string name{value.name()};
+    field(name);
+    value = Parameter{std::string_view{name}};
+  }
   void field(std::shared_ptr<Extent>& extent) {
     bool has = extent != nullptr;
     field(has);
@@ -90,9 +113,17 @@ class Archive {
     extent->line.resize(count(extent->line.size()));
     for (Vec3& point : extent->line) field(point);
     (*this)(extent->low, extent->high);
+    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) require(extent->high.*axis, extent->low.*axis, 1e12F);
   }
-  void field(Interval& value) { (*this)(value.from, value.to); }
-  void field(ConeShape& value) { (*this)(value.axis, value.inner_radians, value.outer_radians, value.outer_gain); }
+  void field(Interval& value) {
+    (*this)(value.from, value.to);
+    require(value.from, shortest_repeat, 1e9);
+    require(value.to, value.from, 1e9);
+  }
+  void field(ConeShape& value) {
+    (*this)(value.axis, value.inner_radians, value.outer_radians, value.outer_gain);
+    require(value.outer_gain, 0, 1);
+  }
 
   bool reads_ = false, good_ = true;
   std::span<const std::byte> left_;
@@ -119,35 +150,66 @@ class VoiceArchiver {
     archive_(emitter.position, emitter.curve.min_distance, emitter.curve.max_distance, emitter.curve.falloff,
              emitter.rides, emitter.doppler, emitter.radius, emitter.reverb_send, emitter.transmission,
              emitter.velocity, emitter.cone, emitter.travels, emitter.occlusion, emitter.extent, emitter.next_listener);
-    if (archive_.reads()) emitter.listener = emitter.next_listener %= max_listeners;
     archive_.word(emitter.body);
+    archive_.require(voice.kind, CueKind::sound, CueKind::ping);
+    archive_.require(emitter.curve.falloff, Falloff::inverse, Falloff::none);
+    archive_.require(emitter.curve.min_distance, 1e-3F, 1e9F);
+    archive_.require(emitter.curve.max_distance, emitter.curve.min_distance, 1e12F);
+    archive_.require(emitter.radius, 0, 1e9F);
+    archive_.require(emitter.reverb_send, 0, 100);
+    archive_.require(emitter.occlusion, 0, 1);
+    if (emitter.transmission) archive_.require(*emitter.transmission, 0, 1);
+    archive_.require(emitter.next_listener, 0, max_listeners - 1);
+    if (archive_.reads()) emitter.listener = emitter.next_listener;
+  }
 
-    const auto own = voice.parameters.all();
-    for (std::size_t i = 0, count = archive_.count(own.size()); i < count; ++i) {
-      ParameterTable::Entry entry = archive_.reads() ? ParameterTable::Entry{} : own[i];
-      std::string name{entry.parameter.name()};
-      archive_(name);
-      Fade moving = entry.upcoming.value_or(entry.fade);
-      fade(moving, static_cast<double>(time_.now));
-      if (archive_.reads())
-        voice.parameters.set(Parameter{std::string_view{name}}, moving.to, time_.now, time_.now, moving.end - time_.now,
-                             moving.from);
+  /// Its parameters, as changes that take the rest of their ramps, and the changes that still wait.
+  void changes(const VoiceState& voice) {
+    std::vector<Change> all;
+    for (const ParameterTable::Entry& entry : voice.parameters.all()) {
+      const Fade& ramp = entry.fade_at(time_.now);
+      all.push_back({.kind = Change::Kind::set, .parameter = {entry.parameter, ramp.at(time_.now)}});
+      if (ramp.end <= time_.now) continue;
+      const auto seconds = static_cast<float>(ramp.end - time_.now) / static_cast<float>(time_.rate);
+      all.push_back({.kind = Change::Kind::set, .seconds = seconds, .parameter = {entry.parameter, ramp.to}});
     }
+    std::ranges::copy(manager_.changes_of(voice, time_), std::back_inserter(all));
+
+    Voice handle = voice.handle;
+    archive_(handle);
+    all.resize(archive_.count(all.size()));
+    for (auto& [kind, whose, when, seconds, parameter] : all) {
+      double wait = std::min(static_cast<double>(when.frame - std::min(when.frame, time_.now)) / time_.rate, 1e9);
+      archive_(kind, when.at_next, when.of, wait, seconds, parameter.parameter, parameter.value);
+      when.frame = time_.now + time_.frames(wait);
+      archive_.require(kind, when.at_next ? Change::Kind::start : Change::Kind::stop, Change::Kind::set);
+      if (when.at_next) archive_.require(*when.at_next, Boundary::beat, Boundary::end);
+      archive_.require(parameter.value, -highest_parameter, highest_parameter);
+    }
+    if (archive_.reads() && archive_.is_good()) manager_.restore(handle, voice.handle, all, time_);
   }
 
   void progress(VoiceState& voice) {
     const double now = archive_.reads() ? clock_.time_at(time_.now) : clock_.now() - voice.lag;
     arrangement(voice);
-    for (Fade* each : {&voice.volume, &voice.pitch, &voice.pan}) fade(*each, now);
+    fade(voice.volume, now, 0, highest_gain);
+    fade(voice.pitch, now, 0, highest_pitch_factor);
+    fade(voice.pan, now, -1, 1);
+    bool is_ending = voice.ending.has_value();
+    archive_(is_ending);
+    if (is_ending) fade(archive_.reads() ? voice.ending.emplace() : *voice.ending, now, 0, highest_gain);
 
     // Seconds from its start, and that its sound has played.
     double age = voice.loaded && !voice.awaiting ? (now - *voice.start_time) / time_.rate : 0;
-    if (!voice.loaded && voice.start_time) age = std::min(0.0, (now - *voice.start_time) / time_.rate);
+    if (!voice.loaded)
+      age = std::min(0.0, (now - voice.start_time.value_or(clock_.time_if_running(voice.start_frame))) / time_.rate);
+    age = std::max(age, -1e9);
     double skipped = voice.skipped / time_.rate, travel = voice.travel / time_.rate;
     std::optional<double> stop, release;
     if (voice.stop_time != VoiceState::never) stop = (static_cast<double>(voice.stop_time) - now) / time_.rate;
     if (voice.release_time) release = (*voice.release_time - now) / time_.rate;
     archive_(age, skipped, travel, stop, release, voice.seek_to, voice.scattered_by);
+    if (voice.seek_to) archive_.require(*voice.seek_to, 0, 1e9);
     // One that was being heard goes on at once, from where it was heard.
     const double heard = age > travel ? age - travel : 0;
     if (archive_.reads()) {
@@ -163,25 +225,35 @@ class VoiceArchiver {
       bool has_fired = trigger.last.has_value();
       double last = trigger.last.value_or(0) / time_.rate;
       archive_(trigger.spent, trigger.draw, has_fired, last);
+      archive_.require(trigger.draw, 0, 1);
       if (archive_.reads() && has_fired) trigger.last = last * time_.rate;
     }
     if (voice.owner == nullptr) owned(voice);
   }
 
  private:
-  void fade(Fade& fade, double now) {
+  void fade(Fade& fade, double now, float lowest, float highest) {
     const std::uint64_t frame = BusClock::whole(now);
+    const auto seconds_until = [&](std::uint64_t at) {
+      return static_cast<double>(at - std::min(at, frame)) / time_.rate;
+    };
     Fade rest{fade.at(frame), fade.to, frame, frame, fade.equal_power};
-    double seconds = static_cast<double>(fade.end - std::min(fade.end, frame)) / time_.rate;
-    archive_(rest.from, rest.to, rest.equal_power, seconds);
-    rest.end += time_.frames(seconds);
+    double start = seconds_until(fade.start), end = seconds_until(fade.end);
+    archive_(rest.from, rest.to, rest.equal_power, start, end);
+    archive_.require(rest.from, lowest, highest * 1.001F);  // An equal-power fade may round past its ends.
+    archive_.require(rest.to, lowest, highest);
+    rest.start += time_.frames(std::min(start, end));
+    rest.end += time_.frames(end);
     if (archive_.reads()) fade = rest;
   }
 
   void arrangement(VoiceState& voice) {
     std::vector<float> draws{voice.draws.begin(), voice.draws.end()};
     draws.resize(archive_.count(draws.size()));
-    for (float& draw : draws) archive_(draw);
+    for (float& draw : draws) {
+      archive_(draw);
+      archive_.require(draw, 0, 1e9F);
+    }
     const std::span<const float> replayed{draws};
     if (archive_.reads()) Arranger{voice, history_, random_, time_.rate, &replayed}.arrange();
     for (const std::size_t size : {voice.draws.size(), voice.layers.size(), voice.triggers.size()})
@@ -196,6 +268,8 @@ class VoiceArchiver {
     double wait = std::max(0.0, layer.wait / time_.rate - heard);
     archive_(at, wait, layer.left_loop_at);
     if (!archive_.reads()) return;
+    if (at) archive_.require(*at, 0, 1e9);
+    if (layer.left_loop_at) archive_.require(*layer.left_loop_at, 0, 1e9);
     layer.resume_at = at;
     layer.wait = wait * time_.rate;
   }
@@ -209,6 +283,7 @@ class VoiceArchiver {
     for (VoiceState* voice : others) {
       const std::size_t trigger = archive_.count(voice != nullptr ? voice->trigger : 0);
       if (archive_.reads() && trigger < owner.triggers.size()) voice = manager_.add_owned(owner, trigger);
+      archive_.expect(voice != nullptr ? 1 : 0);
       if (voice == nullptr) return;
       progress(*voice);
     }
@@ -238,6 +313,7 @@ std::vector<std::byte> Engine::save(Voice voice) const {
                          parts.last_update};
   archiver.play_options(state);
   archiver.progress(state);
+  archiver.changes(state);
   std::uint64_t sum = checksum(archive.written());
   archive.word(sum);
   return std::move(archive.written());
@@ -265,8 +341,12 @@ Result<Voice> Engine::restore(const Sound& sound, std::span<const std::byte> sta
       archive, parts.voices, parts.manager, parts.history, parts.random, parts.categories.clock(voice->bus), time};
   archiver.play_options(*voice);
   archiver.progress(*voice);
+  archiver.changes(*voice);
   if (archive.is_good()) return voice->handle;
-  voice->stop_time = 0;
+  const bool was_full = parts.voices.is_full();
+  for (VoiceState* each : parts.voices.all())
+    if (&each->played() == voice) parts.voices.end(*each, Ending::stopped);
+  if (was_full) return Error{"every emitter is taken"};
   return SoundAccess::definition(sound)->named({"the saved voice was of a sound with other layers or variations"});
 }
 

@@ -8,8 +8,7 @@
 namespace knell {
 namespace {
 
-/// So that the way from one value to another is finite.
-float held_parameter(float value) { return std::clamp(value, -1e37F, 1e37F); }
+float held_parameter(float value) { return std::clamp(value, -highest_parameter, highest_parameter); }
 
 }  // namespace
 

@@ -14,7 +14,7 @@ class NameChecker {
  public:
   NameChecker();
 
-  void turn_on() { on_ = true; }
+  void set_on(bool on) { on_ = on; }
   bool is_on() const { return on_; }
 
   /// Its parents too.

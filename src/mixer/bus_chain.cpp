@@ -54,7 +54,8 @@ void DelayEffect::process(std::span<float* const> channels, const DelayPlan& pla
   }
 }
 
-void BusChain::Filter::process(Channels channels, const dsp::TwoPoleShape& from, const dsp::TwoPoleShape& to) {
+void BusChain::Filter::process(Channels channels, const dsp::TwoPoleShape& from, const dsp::TwoPoleShape& to,
+                               std::size_t hold) {
   if (from.is_flat() && to.is_flat()) {
     running_ = 0;
     return;
@@ -63,7 +64,7 @@ void BusChain::Filter::process(Channels channels, const dsp::TwoPoleShape& from,
   for (std::size_t i = running_; i < channels.size(); ++i)
     states_[i] = {0, from.is_flat() && from.warped > 1 ? channels[i][0] : 0};
   running_ = channels.size();
-  dsp::TwoPoleSweep{from, to}.process(channels, states_);
+  dsp::TwoPoleSweep{from, to, hold}.process(channels, states_);
 }
 
 void BusChain::process(const ChainPlan& plan, bool paused, int speakers, Quantum& quantum) {
@@ -83,13 +84,14 @@ void BusChain::process(const ChainPlan& plan, bool paused, int speakers, Quantum
     compressor_.jump(plan.compressor);
   }
   const dsp::Slope high = high_pass_octaves_.next(plan.high_pass_octaves, jump, quantum);
-  high_pass_.process(channels, high_pass_at(high.from, quantum.rate), high_pass_at(high.to, quantum.rate));
+  high_pass_.process(channels, high_pass_at(high.from, quantum.rate), high_pass_at(high.to, quantum.rate),
+                     quantum.hold);
   for (std::size_t i = 0; i < max_eq_bands; ++i) filter_band(channels, bands_[i], plan.eq[i], jump, quantum);
   saturate(channels, drive_.next(plan.drive, jump, quantum));
   const dsp::Slope low = low_pass_octaves_.next(plan.low_pass_octaves, jump, quantum);
   const dsp::Slope faded = faded_low_pass_octaves_.next(plan.faded_low_pass_octaves, quantum.now, quantum.glide_quanta);
   low_pass_.process(channels, low_pass_at(std::max(low.from, faded.from), quantum.rate),
-                    low_pass_at(std::max(low.to, faded.to), quantum.rate));
+                    low_pass_at(std::max(low.to, faded.to), quantum.rate), quantum.hold);
   compressor_.process(channels, plan.compressor, quantum.rate);
   if (plan.delay.effect != nullptr) plan.delay.effect->process(channels, plan.delay, paused, jump, quantum);
   for (Effect* effect : plan.effects) {
@@ -113,7 +115,7 @@ void BusChain::filter_band(Channels channels, Band& band, const dsp::TwoPoleShap
                            const Quantum& quantum) {
   using Pole = dsp::TwoPoleShape;
   constexpr std::array parts{&Pole::warped, &Pole::damping, &Pole::input, &Pole::band, &Pole::low};
-  if (wanted.is_flat() && band.now.is_flat()) return band.filter.process(channels, band.now, band.now);
+  if (wanted.is_flat() && band.now.is_flat()) return band.filter.process(channels, band.now, band.now, 0);
   // A band fades in and out at its own frequency, rather than sweeping from or to another.
   const Pole aim = wanted.is_flat() ? Pole{band.now.warped, band.now.damping} : wanted;
   Pole from;
@@ -123,7 +125,7 @@ void BusChain::filter_band(Channels channels, Band& band, const dsp::TwoPoleShap
     from.*parts[i] = slope.from;
     band.now.*parts[i] = slope.to;
   }
-  band.filter.process(channels, from, band.now);
+  band.filter.process(channels, from, band.now, quantum.hold);
 }
 
 // The curve is x / √(1 + x²). Its mean from one sample to the next, which aliases far less than its value at each

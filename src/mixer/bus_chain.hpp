@@ -67,7 +67,7 @@ class BusChain {
 
   class Filter {
    public:
-    void process(Channels channels, const dsp::TwoPoleShape& from, const dsp::TwoPoleShape& to);
+    void process(Channels channels, const dsp::TwoPoleShape& from, const dsp::TwoPoleShape& to, std::size_t hold);
 
    private:
     std::array<dsp::TwoPoleSweep::State, outlet::speakers> states_{};

@@ -24,17 +24,26 @@ dsp::Slope BusMixer::process(const BusPlan& plan, dsp::Slope ducking, int channe
     volume_.jump(plan.volume, quantum.now);
     trim_.jump(plan.trim, quantum.now);
   }
+  const TimedScope scope{quantum, plan.glide};
+  const dsp::Slope mix_gain = mix_gain_.next(plan.mix_gain, !sounding_, quantum);
   const dsp::Slope gain = volume_.next(plan.volume, quantum.now, quantum.glide_quanta) *
-                          trim_.next(plan.trim, quantum.now, quantum.glide_quanta) *
-                          mix_gain_.next(plan.mix_gain, !sounding_, quantum) * ducking;
+                          trim_.next(plan.trim, quantum.now, quantum.glide_quanta) * mix_gain * ducking;
   if (plan.has_chain)
     chain_.process(plan.chain, plan.paused, channels, quantum);
   else
     chain_.bypass(planes_.used() != 0);
+  if (quantum.hold > 0) hold_back(mix_gain, quantum.hold);
   sounding_ = planes_.used() != 0;
   latest_gain_ = gain.to;
   meter(quantum);
   return gain;
+}
+
+void BusMixer::hold_back(dsp::Slope gain, std::size_t frames) {
+  for_each_outlet(planes_.used(), [&](std::size_t plane) {
+    for (std::size_t i = 0; i < dsp::quantum; ++i)
+      planes_[plane][i] *= Fade{gain.from, gain.to, frames, dsp::quantum}.at(i) / std::max(straight(gain, i), 1e-20F);
+  });
 }
 
 void BusMixer::meter(const Quantum& quantum) {

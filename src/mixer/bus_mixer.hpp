@@ -27,6 +27,8 @@ class BusMixer {
   float power() const { return power_.load(std::memory_order_relaxed); }
 
  private:
+  /// Makes a gain that is yet to be applied over the whole quantum start to move only after so many frames.
+  void hold_back(dsp::Slope gain, std::size_t frames);
   void meter(const Quantum& quantum);
 
   FadeFollower volume_, trim_;

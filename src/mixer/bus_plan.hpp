@@ -45,6 +45,7 @@ struct BusPlan {
   Fade trim{};  ///< Mute and the player's own volume.
   float mix_gain = 1;
   ChainPlan chain{};
+  TimedGlide glide{};  ///< To `mix_gain` and the chain's numbers.
 };
 
 struct DuckingPlan {

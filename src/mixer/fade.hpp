@@ -41,6 +41,16 @@ struct Fade {
   friend bool operator==(const Fade&, const Fade&) = default;
 };
 
+/// The frames of the engine's clock over which a change that has waited for its moment is made, in place of the glide
+/// from one plan to the next. By default there is none.
+struct TimedGlide {
+  std::uint64_t start = 0, end = 0;
+
+  explicit operator bool() const { return end != 0; }
+  /// How much of it is done by a frame, from 0 to 1.
+  float progress(std::uint64_t frame) const { return Fade{0, 1, start, end}.at(frame); }
+};
+
 inline float straight(dsp::Slope slope, std::size_t frame) {
   return slope.from + (slope.to - slope.from) * (static_cast<float>(frame) / dsp::quantum);
 }

@@ -20,6 +20,14 @@ MixPlan plan_with_room_for(std::size_t track_slots) {
   return plan;
 }
 
+HWY_NOINLINE void mix_timed(Track& track, TrackPlan plan, Quantum& quantum) {
+  const TimedScope scope{quantum, plan.timed.glide};
+  plan.step = plan.timed.step;
+  plan.low_pass_hz = plan.timed.low_pass_hz;
+  plan.high_pass_hz = plan.timed.high_pass_hz;
+  track.mix(plan, quantum);
+}
+
 }  // namespace
 
 Quantum::Quantum(int output_rate)
@@ -117,7 +125,10 @@ HWY_FLATTEN void Mixer::mix_tracks(std::size_t bus) {
        std::span{entries_}.subspan(first_entry_[bus], first_entry_[bus + 1] - first_entry_[bus])) {
     if (track->is_finished()) continue;
     if (!quantum_.batch.has_room_for(track->strips())) quantum_.batch.mix();
-    track->mix(*plan, quantum_);
+    if (plan->timed.glide && plan->timed.glide.start < quantum_.now + dsp::quantum)
+      mix_timed(*track, *plan, quantum_);
+    else
+      track->mix(*plan, quantum_);
     // One that has finished has only silence in the batch, so the game thread may free its samples at once.
     status->report({track->position(), quantum_.now + dsp::quantum}, track->is_finished());
   }

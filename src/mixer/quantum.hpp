@@ -30,6 +30,7 @@ struct Quantum {
 
   std::uint64_t now = 0;  ///< Its first frame.
   float share = 1;        ///< Of the way left to the plan's routings that this quantum covers.
+  std::size_t hold = 0;   ///< Its frames that come before that glide starts.
   std::array<Spatializer*, outlet::ears> ears{};
   const StripPlan* strip_plans = nullptr;
 
@@ -51,6 +52,28 @@ struct Quantum {
   Joins joins;
   dsp::Block faded_out;
   StripBatch batch;
+};
+
+/// For as long as it lives, what glides in a quantum does so by a timed glide.
+class TimedScope {
+ public:
+  TimedScope(Quantum& quantum, const TimedGlide& glide) : quantum_(quantum), usual_share_(quantum.share) {
+    if (quantum.now >= glide.end) return;
+    const float done = glide.progress(quantum.now);
+    quantum.share = (glide.progress(quantum.now + dsp::quantum) - done) / (1 - done);
+    if (glide.start > quantum.now && quantum.share > 0)
+      quantum.hold = static_cast<std::size_t>(glide.start - quantum.now);
+  }
+  ~TimedScope() {
+    quantum_.share = usual_share_;
+    quantum_.hold = 0;
+  }
+  TimedScope(const TimedScope&) = delete;
+  TimedScope& operator=(const TimedScope&) = delete;
+
+ private:
+  Quantum& quantum_;
+  float usual_share_;
 };
 
 }  // namespace knell

@@ -93,6 +93,12 @@ struct TrackPlan {
   /// The voice's gain and the layer's. A fade that the mixer meets before its start is followed to the sample.
   Fade volume{}, level{};
   float low_pass_hz = 0, high_pass_hz = 0;  ///< Two-pole Butterworth. 0 is off.
+  /// What takes the place of the step and the cutoffs, at a frame of its own.
+  struct Timed {
+    TimedGlide glide{};
+    double step = 1;
+    float low_pass_hz = 0, high_pass_hz = 0;
+  } timed{};
 };
 
 }  // namespace knell

@@ -55,7 +55,7 @@ void TrackShaper::process(const TrackStart& start, const TrackPlan& plan, double
     if (wanted_hz > 0 && wanted_hz != cutoff.hz) cutoff.hz *= std::pow(wanted_hz / cutoff.hz, quantum.share);
     dsp::approach(cutoff.wet, wanted_hz > 0 ? 1 : 0, quantum.share);
     if (cutoff.wet < 1e-4F) cutoff.wet = 0;
-    const dsp::TwoPoleSweep sweep{from, shape()};
+    const dsp::TwoPoleSweep sweep{from, shape(), quantum.hold};
     for (std::size_t i = 0; i < blocks.size(); ++i) {
       sweep.process(blocks[i], states[i]->*memory);
       if (cutoff.wet == 0) states[i]->*memory = {};

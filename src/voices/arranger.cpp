@@ -40,7 +40,8 @@ Shaping entered(Shaping shaping, const SoundDefinition& part, bool is_layer) {
 
 void Arranger::arrange() {
   const Trigger* trigger = voice_.owner != nullptr ? &voice_.owner->triggers[voice_.trigger] : nullptr;
-  const Part& part = trigger != nullptr ? *trigger->sound : voice_.sound;
+  // Its owner's sound may change with an edit, so it goes by its own copy.
+  const Part& part = trigger != nullptr && trigger->sound != &voice_.owner->sound ? *trigger->sound : voice_.sound;
   if (part->layers > 1) voice_.several.reserve(part->layers);
   if (trigger != nullptr) {
     voice_.counts_as = &part;
@@ -158,5 +159,44 @@ float Arranger::draw(float amount) {
 }
 
 float Arranger::replay() { return voice_.draws.size() < replayed_->size() ? (*replayed_)[voice_.draws.size()] : 0; }
+
+void follow_edit(VoiceState& voice, SoundHistory& history, Random& random, const UpdateTime& time) {
+  if (!voice.played_as || !voice.loaded || SoundAccess::definition(voice.played_as) == voice.sound) return;
+  VoiceState edited{voice.handle, std::pmr::get_default_resource()};
+  edited.sound = SoundAccess::definition(voice.played_as);
+  edited.loop = voice.loop;
+  edited.repeat = voice.repeat;
+  const std::span<const float> draws{voice.draws};
+  Arranger{edited, history, random, time.rate, &draws}.arrange();
+  const auto is_adaptive = [](const VoiceState& state) { return state.has_curves || !state.triggers.empty(); };
+  if (!(is_adaptive(voice) || is_adaptive(edited)) || edited.layers.size() != voice.layers.size() ||
+      edited.draws.size() != draws.size() ||
+      !std::ranges::equal(edited.triggers, voice.triggers, {}, &Trigger::kind, &Trigger::kind)) {
+    voice.played_as = {};
+    return;
+  }
+
+  if (!voice.unedited) voice.unedited = voice.sound;
+  voice.sound = edited.sound;
+  voice.plain = false;
+  voice.has_curves = voice.has_curves || edited.has_curves;
+  voice.follows_speed = voice.follows_speed || edited.follows_speed;
+  voice.follows_indoors = voice.follows_indoors || edited.follows_indoors;
+  for (std::size_t i = 0; i < voice.layers.size(); ++i) {
+    Layer& layer = voice.layers[i];
+    const Shaping& shaping = edited.layers[i].shaping;
+    layer.gain = shaping.gain;
+    layer.tone = layer.shaping.tone = shaping.tone;
+    layer.shaping.curve_sets = shaping.curve_sets;
+    layer.shaping.curve_count = shaping.curve_count;
+    if (shaping.curve_count == 0) layer.level.go_to(1, time.now, time.soon - time.now);
+  }
+  for (std::size_t i = 0; i < voice.triggers.size(); ++i) {
+    const Trigger& trigger = edited.triggers[i];
+    voice.triggers[i].sound = trigger.sound == &edited.sound ? &voice.sound : trigger.sound;
+    voice.triggers[i].shaping = trigger.shaping;
+    voice.triggers[i].interval = trigger.interval;
+  }
+}
 
 }  // namespace knell

@@ -5,6 +5,7 @@
 
 #include "knell/random.hpp"
 #include "voices/sound_history.hpp"
+#include "voices/update_time.hpp"
 #include "voices/voice_state.hpp"
 
 namespace knell {
@@ -42,5 +43,9 @@ class Arranger {
   int rate_;
   const std::span<const float>* replayed_;
 };
+
+/// If a voice's sound has been replaced by one with the same parts, and either has curves or repeats: gives its layers
+/// the new curves, levels, pitches and filters, and makes the new sound of its repeats from now on.
+void follow_edit(VoiceState& voice, SoundHistory& history, Random& random, const UpdateTime& time);
 
 }  // namespace knell

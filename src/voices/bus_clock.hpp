@@ -20,7 +20,9 @@ class BusClock {
   }
 
   /// Moves on to the engine's frame `now`, and from there takes up `speed` over `glide_quanta`, as its tracks do.
-  void update(std::uint64_t now, std::uint64_t next, double speed, bool paused, int glide_quanta);
+  /// If there is a `timed` glide, that leads on to `timed_speed`.
+  void update(std::uint64_t now, std::uint64_t next, double speed, bool paused, int glide_quanta, TimedGlide timed,
+              double timed_speed);
 
   /// The time at the last update, how far that was from the one before, and about where the next will fall.
   double now() const { return time_; }
@@ -47,8 +49,9 @@ class BusClock {
 
   std::uint64_t frame_ = 0, next_ = 0;
   double time_ = 0, elapsed_ = 0;
-  double speed_before_ = 1, speed_ = 1;
-  std::uint64_t glide_quanta_ = 0;
+  double speed_before_ = 1, speed_ = 1, timed_speed_ = 1;
+  TimedGlide timed_{};
+  std::uint64_t glide_quanta_ = 0, steady_from_ = 0;  // The second is the first quantum with the last speed.
   bool paused_ = false;
 };
 

@@ -11,14 +11,21 @@
 namespace knell {
 namespace {
 
-/// Reads the numbers of a bus's settings as the parameters stand at one frame.
+/// Reads the numbers of a bus's settings for the next update.
 struct MixReader {
   const ParameterTable& parameters;
-  std::uint64_t frame;
+  const UpdateTime& time;
   CategoryTable::Supplied supplied;
+  /// If given, it also reads the changes that are about to start, and notes here when that is.
+  TimedGlide* timed = nullptr;
 
   float parameter(const Parameter& name) const {
-    if (const ParameterTable::Entry* entry = parameters.find(name)) return entry->at(frame);
+    if (const ParameterTable::Entry* entry = parameters.find(name)) {
+      const TimedGlide glide = entry->glide(time.now, time);
+      if (timed == nullptr || !glide) return entry->fade_at(time.now).at(time.next);
+      *timed = glide;
+      return entry->at(glide.end);
+    }
     if (name == Parameter::speed) return supplied.speed;
     return name == Parameter::indoors ? supplied.indoors : 0;
   }
@@ -104,12 +111,16 @@ std::optional<float> CategoryTable::high_pass_hz(std::size_t bus) const {
   return octaves > 0 ? std::optional{open_high_pass_hz * std::exp2(octaves)} : std::nullopt;
 }
 
-void CategoryTable::follow_settings(std::uint8_t bus, std::uint64_t frame, Supplied supplied) {
+void CategoryTable::follow_settings(std::uint8_t bus, const UpdateTime& time, Supplied supplied) {
   CategoryState& category = categories_[bus];
   const BusSettings& settings = *category.settings;
-  const MixReader read{parameters_, frame, supplied};
+  category.glide = category.pitch_glide = {};
+  // What does not glide in the mixer takes a timed change in the update after it.
+  const MixReader read{parameters_, time, supplied, &category.glide}, untimed{parameters_, time, supplied};
   category.mix_gain = gain_from_db(read(settings, &BusSettings::volume_db));
-  category.mix_pitch = read(settings, &BusSettings::pitch);
+  category.mix_pitch = untimed(settings, &BusSettings::pitch);
+  category.timed_mix_pitch =
+      MixReader{parameters_, time, supplied, &category.pitch_glide}(settings, &BusSettings::pitch);
 
   ChainPlan& chain = category.chain;
   const float high_pass = std::clamp(read(settings, &BusSettings::high_pass), open_high_pass_hz, open_cutoff(rate_));
@@ -120,13 +131,13 @@ void CategoryTable::follow_settings(std::uint8_t bus, std::uint64_t frame, Suppl
   for (std::size_t i = 0; i < settings.eq.size(); ++i) chain.eq[i] = shape_of_band(settings.eq[i], read, rate_);
   chain.compressor.reset();
   if (const auto& given = settings.compressor)
-    chain.compressor = {read(*given, &BusCompressor::threshold_db), read(*given, &BusCompressor::ratio),
-                        read(*given, &BusCompressor::attack), read(*given, &BusCompressor::release),
-                        read(*given, &BusCompressor::makeup_db)};
+    chain.compressor = {untimed(*given, &BusCompressor::threshold_db), untimed(*given, &BusCompressor::ratio),
+                        untimed(*given, &BusCompressor::attack), untimed(*given, &BusCompressor::release),
+                        untimed(*given, &BusCompressor::makeup_db)};
   chain.delay.wet = 0;
   if (const auto& given = settings.delay) {
     const auto frames =
-        static_cast<std::size_t>(std::lround(read(*given, &BusDelay::time) * static_cast<float>(rate_)));
+        static_cast<std::size_t>(std::lround(untimed(*given, &BusDelay::time) * static_cast<float>(rate_)));
     chain.delay = {nullptr, std::max(frames, dsp::quantum), read(*given, &BusDelay::feedback),
                    read(*given, &BusDelay::wet)};
   }
@@ -134,25 +145,35 @@ void CategoryTable::follow_settings(std::uint8_t bus, std::uint64_t frame, Suppl
                        chain.drive > 0 || !settings.eq.empty() || settings.compressor || settings.delay;
 
   for (const BusDucking& given : settings.duck)
-    set_ducking({bus, *find(given.by), std::abs(read(given, &BusDucking::depth_db)), read(given, &BusDucking::attack),
-                 read(given, &BusDucking::release), read(given, &BusDucking::threshold_db)});
+    set_ducking({bus, *find(given.by), std::abs(untimed(given, &BusDucking::depth_db)),
+                 untimed(given, &BusDucking::attack), untimed(given, &BusDucking::release),
+                 untimed(given, &BusDucking::threshold_db)});
 }
 
-void CategoryTable::evaluate(std::uint64_t now, std::uint64_t next, int glide_quanta, Supplied supplied) {
+void CategoryTable::evaluate(const UpdateTime& time, int glide_quanta, Supplied supplied) {
   for (std::size_t bus = 0; bus < categories_.size(); ++bus) {
     const CategoryState& category = categories_[bus];
-    if (category.settings) follow_settings(static_cast<std::uint8_t>(bus), next, supplied);
-    CategoryInfluence own{category.volume.highest_from(now) * category.trim() * category.mix_gain,
-                          category.pitch.at(next) * category.mix_pitch, category.paused};
+    if (category.settings) follow_settings(static_cast<std::uint8_t>(bus), time, supplied);
+    const float pitch = category.pitch.at(time.next);
+    CategoryInfluence own{category.gain(time.now), pitch * category.mix_pitch, category.paused,
+                          pitch * category.timed_mix_pitch, category.pitch_glide};
     if (bus != 0) {
       const CategoryInfluence& above = influences_[category.parent];
       own.gain = std::min(own.gain * above.gain, dsp::largest_sample);
-      if (!category.has_own_time()) own = {own.gain, own.pitch * above.pitch, own.paused || above.paused};
+      if (!category.has_own_time())
+        own = {own.gain, own.pitch * above.pitch, own.paused || above.paused, own.timed_pitch * above.timed_pitch,
+               own.pitch_glide ? own.pitch_glide : above.pitch_glide};
     }
     own.pitch = std::clamp(own.pitch, min_pitch, max_pitch);
+    own.timed_pitch = std::clamp(own.timed_pitch, min_pitch, max_pitch);
     influences_[bus] = own;
-    clocks_[bus].update(now, next, own.pitch, own.paused, glide_quanta);
+    clocks_[bus].update(time.now, time.next, own.pitch, own.paused, glide_quanta, own.pitch_glide, own.timed_pitch);
   }
+}
+
+float CategoryTable::gain(std::size_t bus, std::uint64_t now) const {
+  const CategoryState& category = categories_[bus];
+  return std::min(category.gain(now) * (bus != 0 ? gain(category.parent, now) : 1), dsp::largest_sample);
 }
 
 void CategoryTable::write(MixPlan& plan) const {
@@ -165,6 +186,7 @@ void CategoryTable::write(MixPlan& plan) const {
     own.volume = category.volume;
     own.trim = Fade::steady(category.trim());
     own.mix_gain = category.mix_gain;
+    own.glide = category.glide;
     own.has_chain = category.has_chain;
     if (!own.has_chain) continue;
     ChainPlan& chain = own.chain = category.chain;

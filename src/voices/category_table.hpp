@@ -28,12 +28,14 @@ struct CategoryState {
 
   // Its settings, and what they came to in the last update.
   std::optional<BusSettings> settings{};
-  float mix_gain = 1, mix_pitch = 1;
+  float mix_gain = 1, mix_pitch = 1, timed_mix_pitch = 1;
+  TimedGlide glide{}, pitch_glide{};  ///< To the gain and the chain, and to `timed_mix_pitch`.
   ChainPlan chain{};
   bool has_chain = false;
   std::shared_ptr<DelayEffect> delay{};
 
   float trim() const { return muted ? 0 : player_volume; }
+  float gain(std::uint64_t now) const { return volume.highest_from(now) * trim() * mix_gain; }
   bool has_own_time() const { return settings && settings->own_time ? *settings->own_time : name == Category::ui; }
 };
 
@@ -42,6 +44,8 @@ struct CategoryInfluence {
   float gain = 1;  ///< The highest that it is or is fading to.
   float pitch = 1;
   bool paused = false;
+  float timed_pitch = 1;  ///< What `pitch_glide`, if there is one, takes it to.
+  TimedGlide pitch_glide{};
 };
 
 /// The game thread's side of the buses. The master is bus 0, and a bus comes after its parent.
@@ -70,8 +74,10 @@ class CategoryTable {
   /// In the order of the plan's.
   std::span<const DuckingPlan> duckings() const { return duckings_; }
 
-  /// Works out each `influence()`, with pitch fades and curves read at `next`, and moves each `clock()` on to `now`.
-  void evaluate(std::uint64_t now, std::uint64_t next, int glide_quanta, Supplied supplied);
+  /// Works out each `influence()`, with pitch fades and curves read for the next update, and moves each `clock()` on.
+  void evaluate(const UpdateTime& time, int glide_quanta, Supplied supplied);
+  /// What the volumes and mutes from a bus up come to, with the game's calls since the last update.
+  float gain(std::size_t bus, std::uint64_t now) const;
   const BusClock& clock(std::size_t bus) const { return clocks_[bus]; }
   const CategoryInfluence& influence(std::size_t bus) const { return influences_[bus]; }
   /// The cutoffs of a bus's own filters, if they are on.
@@ -86,7 +92,7 @@ class CategoryTable {
   void write(MixPlan& plan) const;
 
  private:
-  void follow_settings(std::uint8_t bus, std::uint64_t frame, Supplied supplied);
+  void follow_settings(std::uint8_t bus, const UpdateTime& time, Supplied supplied);
 
   int rate_;
   const ParameterTable& parameters_;

@@ -58,7 +58,7 @@ class Motion {
     } else {
       velocity_ = {};
       update(position, given, seconds);
-      if (!moved && near) velocity_ = listener.velocity_;
+      if (!moved && near && listener.is_under_way()) velocity_ = listener.velocity_;
     }
     tried_ = moved;
   }
@@ -68,6 +68,7 @@ class Motion {
   static constexpr float longest_interval = 0.35F;  // Seconds. Moves further apart are separate jumps.
   static constexpr float walking_pace = 3;          // Metres a second. Too little shift to be worth doubting.
 
+  bool is_under_way() const { return move_ != Vec3{} && waited_ < longest_interval; }
   static float squared(Vec3 vector) { return dot(vector, vector); }
 
   /// A teleport is a move that is like neither the velocity so far nor the move before, and is left out.

@@ -1,6 +1,7 @@
 #include "voices/parameter_table.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace knell {
@@ -14,6 +15,7 @@ bool ParameterTable::set(const Parameter& parameter, float value, std::uint64_t 
   }
   if (entry->upcoming && entry->upcoming->start <= now) entry->fade = *std::exchange(entry->upcoming, std::nullopt);
   const Fade fade{entry->fade.at(start), value, start, start + frames};
+  entry->is_exempt = true;
   if (start > now) {
     entry->upcoming = fade;
   } else {
@@ -26,6 +28,30 @@ bool ParameterTable::set(const Parameter& parameter, float value, std::uint64_t 
 bool ParameterTable::has_upcoming(const Parameter& parameter, std::uint64_t now, std::uint64_t start) const {
   const Entry* entry = find(parameter);
   return entry != nullptr && entry->upcoming && entry->upcoming->start > now && entry->upcoming->start != start;
+}
+
+void ParameterTable::withdraw(const Parameter& parameter) {
+  const auto entry = std::ranges::find(entries_, parameter, &Entry::parameter);
+  if (entry != entries_.end()) entry->upcoming.reset();
+}
+
+bool ParameterTable::fall_behind(double frames, std::uint64_t then, std::uint64_t now) {
+  bool moves = false;
+  for (Entry& entry : entries_) {
+    if (entry.upcoming && entry.upcoming->start <= now) entry.fade = *std::exchange(entry.upcoming, std::nullopt);
+    Fade& fade = entry.fade;
+    if (const std::uint64_t from = std::max(fade.start, then); !entry.is_exempt && from < std::min(now, fade.end)) {
+      const double lost = frames * static_cast<double>(now - from) / static_cast<double>(now - then);
+      const auto reached = static_cast<std::uint64_t>(std::llround(static_cast<double>(now) - lost));
+      fade = {fade.at(reached), fade.to, now, now + fade.end - std::min(fade.end, reached)};
+    }
+    moves = moves || entry.upcoming || fade.end > now;
+  }
+  return moves;
+}
+
+void ParameterTable::exempt_from(std::uint64_t frame) {
+  for (Entry& entry : entries_) entry.is_exempt = entry.upcoming.value_or(entry.fade).start >= frame;
 }
 
 }  // namespace knell

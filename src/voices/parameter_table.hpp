@@ -8,18 +8,31 @@
 
 #include "knell/parameter.hpp"
 #include "mixer/fade.hpp"
+#include "voices/update_time.hpp"
 
 namespace knell {
 
-/// The parameters that a game has set, for the whole engine or for one voice. They move on the engine's clock.
+/// So that the way from one value to another is finite.
+inline constexpr float highest_parameter = 1e37F;
+
+/// The parameters that a game has set, for the whole engine or for one voice. Their frames are the engine's.
 class ParameterTable {
  public:
   struct Entry {
     Parameter parameter{};
     Fade fade{};
     std::optional<Fade> upcoming{};  ///< A change that has waited, and takes over at its start.
+    bool is_exempt = false;          ///< From `fall_behind()`.
 
-    float at(std::uint64_t frame) const { return (upcoming && frame >= upcoming->start ? *upcoming : fade).at(frame); }
+    /// The one that is in force at a frame.
+    const Fade& fade_at(std::uint64_t frame) const { return upcoming && frame >= upcoming->start ? *upcoming : fade; }
+    float at(std::uint64_t frame) const { return fade_at(frame).at(frame); }
+    /// The first stretch of the upcoming change, if that starts after the frame `after` and within two updates.
+    TimedGlide glide(std::uint64_t after, const UpdateTime& time) const {
+      if (!upcoming || upcoming->start <= after || upcoming->start >= time.soon) return {};
+      return {upcoming->start,
+              std::max(std::min(upcoming->end, time.soon), upcoming->start + time.frames(exact_glide))};
+    }
   };
 
   explicit ParameterTable(std::pmr::memory_resource* memory = std::pmr::get_default_resource()) : entries_(memory) {}
@@ -42,6 +55,14 @@ class ParameterTable {
            float before = 0);
   /// Whether a change at another frame is already in hand, so that one at `start` has to wait its turn.
   bool has_upcoming(const Parameter& parameter, std::uint64_t now, std::uint64_t start) const;
+  /// Takes back its upcoming change.
+  void withdraw(const Parameter& parameter);
+
+  /// Puts off the ramps that are under way, for a time that has lost so many frames to the engine's since `then`.
+  /// False if none is under way or to come.
+  bool fall_behind(double frames, std::uint64_t then, std::uint64_t now);
+  /// Spares from that the changes that start from this frame on, until the next call.
+  void exempt_from(std::uint64_t frame);
   void reserve(std::size_t count) { entries_.reserve(count); }
 
  private:

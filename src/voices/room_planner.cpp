@@ -19,11 +19,9 @@ bool has_taps(const EarlyReflections& taps) {
 }
 
 /// A free return, or else the one that has been fading longest, which is null if all are being fed.
-template <class Returns, class Add>
-auto* vacant(Returns& returns, std::size_t most, Add add, std::uint8_t bus, std::size_t send) {
-  const auto life = [](const auto& one) { return one.life; };
-  if (returns.size() < most && std::ranges::min_element(returns, {}, life)->life > 0) add();
-  auto* found = &*std::ranges::min_element(returns, {}, life);
+template <class Returns>
+auto* vacant(Returns& returns, std::uint8_t bus, std::size_t send) {
+  auto* found = &*std::ranges::min_element(returns, {}, [](const auto& one) { return one.life; });
   if (found->life == 1) return decltype(found){};
   found->plan = {found->plan.serial + 1, bus, static_cast<std::uint8_t>(send)};
   return found;
@@ -48,7 +46,11 @@ void RoomPlanner::feed_reverb(std::uint8_t bus, std::size_t send) {
   const auto own = std::ranges::find_if(reverbs_, [&](const auto& reverb) {
     return reverb.life > 0 && reverb.plan.bus == bus && reverb.plan.send == send;
   });
-  auto* reverb = own != reverbs_.end() ? &*own : vacant(reverbs_, max_reverb_returns, [&] { add_reverb(); }, bus, send);
+  const bool is_new = own == reverbs_.end();
+  if (is_new && reverbs_.size() < max_reverb_returns &&
+      std::ranges::all_of(reverbs_, [](const auto& reverb) { return reverb.life > 0; }))
+    add_reverb();
+  auto* reverb = is_new ? vacant(reverbs_, bus, send) : &*own;
   if (reverb != nullptr) reverb->life = 1;
 }
 
@@ -63,7 +65,7 @@ void RoomPlanner::feed_echoes(std::uint8_t bus, std::size_t send, Voice voice, s
     else
       echoes.plan.send = ReturnPlan::no_send;
   }
-  if (own == nullptr && has_taps(taps)) own = vacant(echoes_, max_echo_returns, [] {}, bus, send);
+  if (own == nullptr && has_taps(taps)) own = vacant(echoes_, bus, send);
   if (own == nullptr) return;
   own->life = 1;
   own->voice = voice;

@@ -12,14 +12,16 @@ SoundHistory::Entry& SoundHistory::entry_of(const Definition& sound) {
   return entries_.try_emplace(sound.get(), Entry{sound}).first->second;
 }
 
-bool SoundHistory::admit(const Definition& sound, std::uint64_t frame, int rate) {
+bool SoundHistory::admit(const Definition& sound, std::uint64_t frame, int rate, float gain) {
+  constexpr float far_louder = 10;  // 20 dB, at which the last play cannot stand for this one.
   if (!(sound->settings.min_gap > 0)) return true;
-  std::optional<std::uint64_t>& last = entry_of(sound).last_frame;
-  if (last) {
+  Entry& entry = entry_of(sound);
+  if (const auto& last = entry.last_frame; last && gain <= far_louder * entry.last_gain) {
     const std::uint64_t apart = std::max(frame, *last) - std::min(frame, *last);
     if (static_cast<double>(apart) + 0.5 < double{sound->settings.min_gap} * rate) return false;
   }
-  last = frame;
+  entry.last_frame = frame;
+  entry.last_gain = gain;
   return true;
 }
 

@@ -15,8 +15,9 @@ class SoundHistory {
  public:
   using Definition = std::shared_ptr<const SoundDefinition>;
 
-  /// False if `frame` is within the sound's minimum gap of its last play. Otherwise this becomes its last play.
-  bool admit(const Definition& sound, std::uint64_t frame, int rate);
+  /// False if `frame` is within the sound's minimum gap of its last play, unless that was far fainter. Otherwise this
+  /// becomes its last play.
+  bool admit(const Definition& sound, std::uint64_t frame, int rate, float gain);
   /// The index of one of its variations, but not the one picked last time.
   std::size_t pick(const Definition& sound, Random& random);
 
@@ -24,6 +25,7 @@ class SoundHistory {
   struct Entry {
     std::weak_ptr<const SoundDefinition> sound{};  // Also keeps the address from going to another sound.
     std::optional<std::uint64_t> last_frame{};
+    float last_gain = 0;
     std::optional<std::uint32_t> last_choice{};
   };
 

@@ -9,6 +9,7 @@ namespace {
 
 // Even a point is in both ears when it is this near, in metres, so that it can pass through the head.
 constexpr float smallest_radius = 0.12F;
+constexpr float least_extent_radius = 0.7F;  // Likewise for a line or a volume.
 
 float gain_of_cone(const ConeShape& cone, Vec3 towards_listener) {
   const float angle = std::acos(std::clamp(dot(cone.axis, normalized(towards_listener, cone.axis)), -1.0F, 1.0F));
@@ -104,12 +105,13 @@ Bearing Viewpoint::bearing_in_space(const Emitter& emitter, const Arrival& arriv
 
 // All of a line or a volume counts while its nearest point is in the open. Round a corner it comes as any sound does.
 HWY_NOINLINE void Viewpoint::widen(const Emitter& emitter, const Arrival& arrival, Bearing& bearing) const {
-  constexpr float least_radius = 0.7F, hidden_detour = 1;  // Metres.
+  constexpr float hidden_detour = 1;  // Metres.
   const Extent& extent = *emitter.extent;
   const float detour = arrival.distance - distance_to(emitter);
   const auto& spot = extent.shelters[index_].spot;
   const float open = spot ? 0 : smoothstep(1 - detour / hidden_detour);
-  const Vec3 whole = turn(extent.mean_direction(camera_ - emitter.position, std::max(emitter.radius, least_radius)));
+  const Vec3 whole =
+      turn(extent.mean_direction(camera_ - emitter.position, std::max(emitter.radius, least_extent_radius)));
   // An outdoor volume fills the opening that it is heard through.
   const float focus = (1 - bearing.spread) * (spot ? arrival.distance / std::hypot(arrival.distance, 1.5F) : 1);
   const Vec3 mean = lerp(bearing.direction * focus, whole, open);
@@ -118,16 +120,17 @@ HWY_NOINLINE void Viewpoint::widen(const Emitter& emitter, const Arrival& arriva
 }
 
 void Viewpoint::follow(Emitter& emitter, float seconds) const {
-  constexpr float same_vehicle = 4;  // Metres.
+  constexpr float same_vehicle = 25;  // Metres: a railway carriage.
   const Vec3 offset = emitter.position - centre_;
   const bool near = dot(offset, offset) < same_vehicle * same_vehicle;
   emitter.motion.update(emitter.position, emitter.velocity, seconds, motion_, near);
 }
 
 float Viewpoint::doppler(const Emitter& emitter) const {
-  // Each part of a river or of rain would have another shift, and none stands for the whole.
-  if (emitter.extent) return 1;
-  const Vec3 outward = normalized(emitter.position - centre_, {});
+  Vec3 outward = normalized(emitter.position - centre_, {});
+  // Each part of a line or a volume has a shift of its own, and this is their mean: none along a river, or in rain.
+  if (emitter.extent && motion_.velocity() != emitter.motion.velocity())
+    outward = emitter.extent->mean_direction(centre_ - emitter.position, std::max(emitter.radius, least_extent_radius));
   // Held well short of the speed of sound, where the formula blows up.
   const auto along = [&](Vec3 velocity) {
     return std::clamp(dot(velocity, outward), -speed_of_sound / 2, speed_of_sound / 2);

@@ -4,12 +4,60 @@
 
 #include <algorithm>
 #include <string>
+#include <tuple>
 #include <utility>
 
+#include "voices/arranger.hpp"
 #include "voices/voice_curves.hpp"
 #include "voices/voice_manager.hpp"
 
 namespace knell {
+
+void VoiceManager::prepare(std::uint64_t then, const UpdateTime& time) {
+  std::erase_if(ramping_, [&](Voice handle) {
+    VoiceState* voice = voices_.find(handle);
+    if (voice == nullptr) return true;
+    const double elapsed = voice->was_paused ? 0 : categories_.clock(voice->bus).elapsed();
+    voice->parameters.exempt_from(BusClock::never);
+    voice->is_ramping = voice->parameters.fall_behind(static_cast<double>(time.now - then) - elapsed, then, time.now);
+    return !voice->is_ramping;
+  });
+
+  // Each is looked at about three times a second.
+  const auto all = voices_.all();
+  for (std::size_t left = (all.size() + 19) / 20; left > 0; --left) {
+    next_to_check_ = (next_to_check_ + 1) % all.size();
+    follow_edit(*all[next_to_check_], history_, random_, time);
+  }
+
+  if (restored_.empty()) return;
+  for (Wait& wait : waits_) {
+    if (!std::exchange(wait.is_restored, false)) continue;
+    const auto other = std::ranges::find(restored_, wait.change.when.of, &std::pair<Voice, Voice>::first);
+    wait.change.when.of = other != restored_.end() ? other->second : Voice{};
+  }
+  restored_.clear();
+}
+
+void VoiceManager::time_tones(const UpdateTime& time) {
+  const bool had_any = std::exchange(has_timed_tones_, std::ranges::any_of(waits_, [&](const Wait& wait) {
+                                       return wait.is_in_table && wait.frame < time.soon;
+                                     }));
+  if (!had_any && !has_timed_tones_) return;
+  for (const Heard& heard : ranker_.all()) {
+    const VoiceState& voice = *heard.voice;
+    const CategoryInfluence& bus = categories_.influence(voice.bus);
+    const float pitch = voice.heard_value(voice.pitch, categories_.clock(voice.bus).next()) * bus.timed_pitch;
+    for (const Layer& layer : voice.layers) {
+      if (!layer.playhead.has_track()) continue;
+      const auto [tone, glide] = VoiceCurves{voice, parameters_}.timed_tone(layer, time);
+      tracks_.plan_of(layer.playhead).timed = {
+          glide ? glide : bus.pitch_glide,
+          layer.playhead.rate_ratio * std::clamp(tone.pitch * pitch, min_pitch, max_pitch) * voice.doppler,
+          tone.low_pass == no_low_pass ? 0 : tone.low_pass, tone.high_pass};
+    }
+  }
+}
 
 void VoiceManager::change(const Change& change, const UpdateTime& time) {
   const When& when = change.when;
@@ -21,22 +69,61 @@ void VoiceManager::change(const Change& change, const UpdateTime& time) {
   // A game may well ask for the same thing in every frame until it happens.
   const auto is_same = [&](const Wait& wait) {
     const Change& other = wait.change;
-    return other.kind == change.kind && other.voice == change.voice &&
-           other.parameter.parameter == change.parameter.parameter && other.when.at_next == when.at_next &&
-           other.when.of == when.of && other.when.frame == when.frame;
+    return !(wait.is_in_table && wait.frame <= time.now) && !wait.is_restored && other.kind == change.kind &&
+           other.voice == change.voice && other.parameter.parameter == change.parameter.parameter &&
+           other.when.at_next == when.at_next && other.when.of == when.of && other.when.frame == when.frame;
   };
   const auto same = when.at_next ? std::ranges::find_if(waits_, is_same) : waits_.end();
   (same != waits_.end() ? *same : waits_.emplace_back()).change = change;
 }
 
+std::vector<Change> VoiceManager::changes_of(const VoiceState& voice, const UpdateTime& time) const {
+  std::vector<Change> changes;
+  for (const Wait& wait : waits_) {
+    if (wait.change.voice != voice.handle) continue;
+    When& when = changes.emplace_back(wait.change).when;
+    if (when.at_next || !wait.place) continue;
+    const double left = std::max(0.0, *wait.place - categories_.clock(voice.bus).now());
+    when.frame = time.now + BusClock::whole(left / categories_.influence(voice.bus).pitch);
+  }
+  return changes;
+}
+
+void VoiceManager::restore(Voice saved_as, Voice voice, std::span<const Change> changes, const UpdateTime& time) {
+  restored_.emplace_back(saved_as, voice);
+  const std::size_t first = waits_.size();
+  for (Change each : changes) {
+    each.voice = voice;
+    change(each, time);
+  }
+  for (Wait& wait : std::span{waits_}.subspan(first)) wait.is_restored = true;
+}
+
+ParameterTable* VoiceManager::table_of(const Change& change) {
+  VoiceState* voice = voices_.find(change.voice);
+  return !change.voice ? &parameters_ : (voice != nullptr ? &voice->parameters : nullptr);
+}
+
 HWY_NOINLINE void VoiceManager::resolve_waits(const UpdateTime& time) {
   std::size_t kept = 0;
   for (Wait& wait : waits_) {
-    if (wait.change.voice && voices_.find(wait.change.voice) == nullptr) continue;
+    ParameterTable* table = table_of(wait.change);
+    if (table == nullptr || (wait.is_in_table && wait.frame <= time.now)) continue;
+    if (wait.is_in_table) table->withdraw(wait.change.parameter.parameter);
     find_frame(wait, time);
-    if (!make(wait.change, std::max(wait.frame, time.now), time)) waits_[kept++] = wait;
+    wait.order = kept;
+    if (wait.change.kind == Change::Kind::set || !make(wait.change, std::max(wait.frame, time.now), time))
+      waits_[kept++] = wait;
   }
   waits_.resize(kept);
+
+  // A parameter has room for one upcoming change, which must be its first.
+  std::ranges::sort(waits_, {}, [](const Wait& wait) {
+    return std::tuple{wait.change.kind == Change::Kind::set ? wait.frame : 0, wait.order};
+  });
+  for (Wait& wait : waits_)
+    wait.is_in_table = wait.change.kind == Change::Kind::set && make(wait.change, std::max(wait.frame, time.now), time);
+  std::erase_if(waits_, [&](const Wait& wait) { return wait.is_in_table && wait.frame <= time.now; });
 }
 
 std::uint64_t VoiceManager::end_frame(const VoiceState& voice) const {
@@ -108,12 +195,14 @@ bool VoiceManager::make(const Change& change, std::uint64_t frame, const UpdateT
 
   if (change.kind == Change::Kind::set) {
     const auto& [parameter, value] = change.parameter;
-    ParameterTable& table = voice != nullptr ? voice->parameters : parameters_;
+    ParameterTable& table = *table_of(change);
     if (!is_near || (frame > time.now && table.has_upcoming(parameter, time.now, frame))) return false;
     const float before = voice != nullptr ? VoiceCurves{*voice, parameters_}.parameter(parameter, frame) : 0;
     if (!table.set(parameter, value, time.now, frame, time.frames(change.seconds), before) &&
         logger_.first_time(Logger::Once::no_parameter))
       logger_.log(LogLevel::warning, "there are too many parameters, so any further ones are ignored");
+    if (voice != nullptr && change.seconds > 0 && !std::exchange(voice->is_ramping, true))
+      ramping_.push_back(change.voice);
     return true;
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "voices/update_time.hpp"
 #include "voices/voice_state.hpp"
@@ -17,6 +18,8 @@ class VoiceCurves {
   }
   /// Gives a layer its tone for the next update, and a level that glides on from where it is.
   void shape(Layer& layer, const UpdateTime& time, bool glides) const;
+  /// The tone that a change which has waited is about to give it, and when. There is no glide if there is none.
+  std::pair<Tone, TimedGlide> timed_tone(const Layer& layer, const UpdateTime& time) const;
   /// Seconds from a trigger's last repeat to its next.
   double interval(const Trigger& trigger, std::uint64_t frame) const;
 

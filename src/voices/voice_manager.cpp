@@ -90,6 +90,7 @@ VoiceManager::VoiceManager(int most_playing, int most_mixed, const Shared& share
   winners_.reserve(most_mixed);
   begun_out_of_range_.reserve(most_playing);
   waits_.reserve(1024);
+  ramping_.reserve(most_playing);
   markers_.reserve(1024);
 }
 
@@ -150,14 +151,17 @@ HWY_NOINLINE bool VoiceManager::load(VoiceState& voice, const UpdateTime& time) 
   if (!voice.layers.empty() && voice.owner == nullptr) ++stats_.started;
   report_warnings(*voice.sound, logger_);
   double end = 0;
+  std::size_t failed = 0;
   for (Layer& layer : voice.layers) {
-    const auto& sound = *layer.sound;
     // After the first failure there is nothing more to say, and saying it would allocate.
-    if (sound->content->has_reported_failure() || !load_and_report(*sound, logger_)) {
-      cut(voice, Ending::failed);
-      return false;
+    if (const auto& sound = *layer.sound; sound->content->has_reported_failure() || !load_and_report(*sound, logger_)) {
+      layer.sound = &SoundAccess::definition(silence_);
+      if (++failed == voice.layers.size() && voice.triggers.empty()) {
+        cut(voice, Ending::failed);
+        return false;
+      }
     }
-    layer.playhead = Playhead::at_start_of(sound, time.rate);
+    layer.playhead = Playhead::at_start_of(*layer.sound, time.rate);
     layer.playhead.position_at = BusClock::never;
     if (layer.playhead.can_loop()) cut_to_shape(layer);
     end = std::max(end, end_of(layer));
@@ -262,7 +266,8 @@ void VoiceManager::set_steps(VoiceState& voice) {
 }
 
 HWY_NOINLINE void VoiceManager::supply_parameters(VoiceState& voice, const UpdateTime& time) {
-  const Emitter& emitter = voice.emitter;
+  Emitter& emitter = voice.emitter;
+  if (voice.spatial && !emitter.placed_at) listeners_->assign(emitter);
   const Viewpoint& viewpoint = listeners_->of(emitter);
   const bool in_level = voice.spatial && viewpoint.is_in_level(emitter);
   voice.distance = voice.spatial ? viewpoint.distance_to(emitter) : 0;
@@ -327,7 +332,7 @@ void VoiceManager::offer(VoiceState& voice, const UpdateTime& time) {
                 categories_.influence(voice.bus).gain, due, *listeners_);
     if (!voice.admitted && due &&
         !admit(voice.counts_as != nullptr ? *voice.counts_as : voice.sound, std::max(voice.start_frame, time.now), time,
-               &voice)) {
+               &voice, reach.gain * voice.volume.highest_from(now()) * categories_.influence(voice.bus).gain)) {
       ranker_.forget_last();
       stats_.started -= voice.owner == nullptr ? 1 : 0;
       cut(voice, Ending::too_soon);
@@ -385,20 +390,24 @@ void VoiceManager::take_arrival(Heard& heard, const UpdateTime& time) {
     voice.owner->heard_distance = voice.heard_distance;
     if (heard.traced) voice.owner->indoors = heard.arrival.indoors;
   }
-  if (voice.follows_indoors && heard.traced && voice.spatial &&
-      listeners_->of(voice.emitter).is_in_level(voice.emitter) && voice.indoors != heard.arrival.indoors) {
-    const bool is_first = !voice.indoors || has_just_begun(voice);
-    voice.indoors = heard.arrival.indoors;
-    // Later changes wait for the next update.
-    if (is_first) {
-      voice.held = true;
-      shape(voice, time);
-      set_steps(voice);
-      voice.held = false;
-    }
-  }
+  if (voice.has_curves && heard.traced && voice.spatial) correct_curves(heard, time);
   // How late it arrives is settled once it is due.
   if (!voice.judged && !voice.is_restored) delay_by_its_way(heard, time);
+}
+
+HWY_NOINLINE void VoiceManager::correct_curves(const Heard& heard, const UpdateTime& time) {
+  VoiceState& voice = *heard.voice;
+  const Viewpoint& viewpoint = listeners_->of(voice.emitter);
+  if (!viewpoint.is_in_level(voice.emitter)) return;
+  const bool is_first = !voice.judged || (voice.follows_indoors && !voice.indoors);
+  if (voice.follows_indoors) voice.indoors = heard.arrival.indoors;
+  // Later changes wait for the next update.
+  if (!is_first || (!voice.follows_indoors && listeners_->size() == 1)) return;
+  voice.distance = viewpoint.distance_to(voice.emitter);
+  voice.held = true;
+  shape(voice, time);
+  set_steps(voice);
+  voice.held = false;
 }
 
 HWY_NOINLINE void VoiceManager::delay_by_its_way(Heard& heard, const UpdateTime& time) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "acoustics/acoustic_model.hpp"
@@ -54,16 +55,26 @@ class VoiceManager {
   /// Of at most `most_playing` voices, `most_mixed` get tracks.
   VoiceManager(int most_playing, int most_mixed, const Shared& shared);
 
+  /// Before `listen()`, for the few voices that have ramps, edited sounds or restored waits. `then` is the last update.
+  void prepare(std::uint64_t then, const UpdateTime& time);
   /// Moves every voice on, ends those that are over, and finds how the rest reach the listener.
   void listen(const UpdateTime& time, const Listeners& listeners, AcousticModel& acoustics);
   /// Gives the winners their tracks and routings, and takes them from the losers.
   void assign(const UpdateTime& time, const Listeners& listeners, const VoicePanner& panner, bool doppler);
+  /// After that: gives tracks the pitches and cutoffs that start on a frame of their own.
+  void time_tones(const UpdateTime& time);
 
   /// Makes it now, or at its moment.
   void change(const Change& change, const UpdateTime& time);
+  /// Those that still wait, as they would be asked for now.
+  std::vector<Change> changes_of(const VoiceState& voice, const UpdateTime& time) const;
+  /// Gives a voice its changes back. They can wait for voices that are restored before the next update, and name those
+  /// by the handles that they were saved under.
+  void restore(Voice saved_as, Voice voice, std::span<const Change> changes, const UpdateTime& time);
   /// Counts a play that is in earshot at the frame `start` against its sound's limits. False if it comes too soon.
-  bool admit(const SoundHistory::Definition& sound, std::uint64_t start, const UpdateTime& time,
-             const VoiceState* self);
+  /// `gain` is what its volume, distance and category leave of it.
+  bool admit(const SoundHistory::Definition& sound, std::uint64_t start, const UpdateTime& time, const VoiceState* self,
+             float gain);
   /// A voice for one of the owner's triggers, yet to be arranged. Null if every emitter is taken.
   VoiceState* add_owned(VoiceState& owner, std::size_t trigger);
 
@@ -86,6 +97,9 @@ class VoiceManager {
     std::uint64_t frame = BusClock::never;  // As last worked out.
     std::optional<double> place{};          // In the voice that it waits for, or else in its bus's time.
     std::uint32_t seeks = 0;                // That voice's, when the place was chosen.
+    std::size_t order = 0;                  // Among those that wait.
+    bool is_in_table = false;               // A parameter's, at `frame`. It can be taken back until then.
+    bool is_restored = false;               // `change.when.of` is still a handle from a saved game.
   };
 
   /// Brings it to this update, unless that is done. False if it has ended, or is still being made.
@@ -104,6 +118,8 @@ class VoiceManager {
   void offer(VoiceState& voice, const UpdateTime& time);
   void keep_within_layer_budget(const UpdateTime& time);
   void take_arrival(Heard& heard, const UpdateTime& time);
+  /// Only tracing tells whether a new voice is indoors, and which listener hears it best.
+  void correct_curves(const Heard& heard, const UpdateTime& time);
   void delay_by_its_way(Heard& heard, const UpdateTime& time);
   void order_markers(const UpdateTime& time);
   /// Ends it now, or as soon as the voices that it owns have ended.
@@ -116,6 +132,8 @@ class VoiceManager {
   void find_frame(Wait& wait, const UpdateTime& time);
   /// False if it has to wait on.
   bool make(const Change& change, std::uint64_t frame, const UpdateTime& time);
+  /// Null if its voice has ended.
+  ParameterTable* table_of(const Change& change);
   void stop(VoiceState& voice, std::uint64_t frame, float fade, const UpdateTime& time);
 
   void follow_owner(VoiceState& voice);
@@ -137,6 +155,11 @@ class VoiceManager {
   std::vector<Heard*> winners_;
   std::vector<const VoiceState*> begun_out_of_range_;
   std::vector<Wait> waits_;
+  std::vector<Voice> ramping_;                     // Those whose own parameters are moving.
+  std::vector<std::pair<Voice, Voice>> restored_;  // Since the last update: saved and new handles.
+  std::size_t next_to_check_ = 0;                  // For an edit of its sound.
+  bool has_timed_tones_ = false;
+  Sound silence_ = Sound::from_samples({});  // Stands in for a layer that fails.
   std::vector<MarkerEvent> markers_;
   VoiceStats stats_;
   std::uint64_t update_ = 1;

@@ -85,9 +85,12 @@ struct VoiceState {
   std::optional<double> start_time{};  ///< From its first update.
   double skipped = 0;                  ///< Frames by which seeking has put its sound's time ahead.
   std::uint32_t seeks = 0;
+  bool is_ramping = false;   ///< Some of its own parameters are moving.
   bool is_restored = false;  ///< It goes on from where it was being heard.
   Ending stopped_by = Ending::stopped;
-  std::shared_ptr<const SoundDefinition> sound{};                     ///< As played.
+  std::shared_ptr<const SoundDefinition> sound{};     ///< As played, or as edited since.
+  Sound played_as{};                                  ///< Shows an edit. Empty for one that a trigger started.
+  std::shared_ptr<const SoundDefinition> unedited{};  ///< After an edit, keeps its layers' samples alive.
   const std::shared_ptr<const SoundDefinition>* counts_as = nullptr;  ///< Whose limits apply, if not that one's.
   std::string_view caption{};                                         ///< Its sound's.
   CueKind kind = CueKind::sound;

@@ -47,7 +47,8 @@ void VoiceTable::recycle() {
   for (const Voice handle : ended_) {
     VoiceState& voice = voices_[handle.index];
     for (Layer& layer : voice.layers) layer.playhead.source.reset();
-    voice.sound.reset();
+    voice.sound = voice.unedited = nullptr;
+    voice.played_as = {};
     free_.push_back(&voice);
   }
   ended_.clear();

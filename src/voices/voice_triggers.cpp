@@ -143,10 +143,10 @@ HWY_NOINLINE void VoiceManager::leave_loops(VoiceState& voice, const UpdateTime&
 }
 
 HWY_NOINLINE bool VoiceManager::admit(const SoundHistory::Definition& sound, std::uint64_t start,
-                                      const UpdateTime& time, const VoiceState* self) {
+                                      const UpdateTime& time, const VoiceState* self, float gain) {
   // One that began out of earshot and has come nearer is no new play.
   const bool is_new = self == nullptr || !self->begun() || has_just_begun(*self);
-  if (is_new && !history_.admit(sound, start, time.rate)) return false;
+  if (is_new && !history_.admit(sound, start, time.rate, gain)) return false;
   int allowed = sound->settings.max_copies - 1;
   if (allowed < 0) return true;
   for (std::size_t i = voices_.all().size(); i-- > 0;) {

@@ -73,6 +73,7 @@ void read_mix_categories(const JsonValue& value, Mix& mix) {
       return settings.fail("a mix has at most " + std::to_string(max_categories) +
                            " categories, built-in ones included");
   }
+  if (const Status checked = check_ducking(mix.categories); !checked) value.fail(checked.error().message);
 }
 
 }  // namespace

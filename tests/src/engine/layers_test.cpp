@@ -105,6 +105,14 @@ TEST(Layers, OwnSamplesAreTheirMix) {
   EXPECT_EQ(mix->interleaved[3000], 1.25F);
 }
 
+TEST(Layers, OneThatFailsIsReportedAndTheRestPlay) {
+  Rig rig;
+  const Sound gun = Sound::layers({Sound::failed({"far.wav: no such file"}), click({.delay = 0.01})}, {.loop = true});
+  for (const std::uint64_t start : {0, 100}) rig.engine.play(gun, {.start_frame = start});
+  EXPECT_EQ(clicks_in(rig.run(1.0 / 60).left()), (Frames{480, 580}));
+  EXPECT_EQ(rig.log, std::vector<std::string>{"far.wav: no such file"});
+}
+
 TEST(Layers, TooManyOrTooDeepIsAnError) {
   EXPECT_FALSE(Sound::layers(std::vector(max_sound_layers + 1, click())).preload());
   Sound deep = click();

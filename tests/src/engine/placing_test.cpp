@@ -186,12 +186,13 @@ TEST(Doppler, IsSteadyWhenPositionsComeOnAnotherClock) {
 
 TEST(Doppler, ANewSoundInAMovingCarHasNoneAndOneByTheRoadHas) {
   for (const double moves : {60.0, 50.0, 10.0}) {
-    for (const bool aboard : {true, false}) {
+    for (const float ahead : {1.0F, 7.0F, 20.0F, 0.0F}) {
+      const bool aboard = ahead > 0;
       Rig rig{{.air = false}};
       Voice voice;
       const Take take = rig.run(1.6, [&](double time) {
         const Vec3 car{0, 0, static_cast<float>(-30 * std::floor(time * moves + 1e-6) / moves)};
-        const Vec3 at = aboard ? car + Vec3{0, 0, -1} : Vec3{0, 0, -80};
+        const Vec3 at = aboard ? car + Vec3{0, 0, -ahead} : Vec3{0, 0, -80};
         rig.engine.set_listener({.position = car});
         if (!voice && time > 1.04) voice = rig.engine.play(looping_tone(1000), {.position = at});
         rig.engine.set_position(voice, at);

@@ -245,6 +245,21 @@ TEST(Limits, CountOnlyPlaysInEarshot) {
   }
 }
 
+TEST(Limits, APlayThatCanHardlyBeHeardDoesNotUseUpTheGap) {
+  const PlayOptions faint[]{{.volume = 0}, {.category = Category::music}, {.position = Vec3{0, 0, -97}}};
+  for (PlayOptions options : faint) {
+    for (const std::uint64_t start : {0, 4000}) {
+      Rig rig;
+      const Sound shot = click({.min_gap = 0.5F});
+      rig.engine.set_muted(Category::music, true);
+      options.start_frame = start;
+      rig.engine.play(shot, options);
+      for (const std::uint64_t later : {0, 1000}) rig.engine.play(shot, {.start_frame = start + later});
+      EXPECT_EQ(clicks_in(rig.run(0.2).left()), Frames{start});
+    }
+  }
+}
+
 TEST(Limits, CountOnlyPlaysThatHaveBegun) {
   Rig rig;
   const Sound shot = click({.max_copies = 1}), spaced = click({.min_gap = 0.05F});

@@ -112,6 +112,27 @@ TEST(Saving, ResumesTheSameVariationAtTheSamePitchAndFrame) {
   }
 }
 
+TEST(Saving, KeepsWhatWaitsEvenInAPause) {
+  const Sound music = steady(0, 2, {.bpm = 120}), line = click({}, 0.25F, 30000);
+  const Sound hum = steady(0.1F, 2, {.curves = {.blend = {{"x", {{0, 1}, {1, 0.25F}}}}}});
+  Rig first, second;
+  const Voice calm = first.engine.play(music), drone = first.engine.play(hum), halt = first.engine.play(line);
+  const Voice who = first.engine.play(line, {.when = {Boundary::end, halt}});
+  first.engine.set_parameter(drone, "x", 1, 0.1F, {Boundary::beat, calm, 100});
+  first.engine.stop(drone, 0.1F, {.frame = 40000});
+  first.run(0.2);
+  first.engine.pause(Category::master);
+  first.run(0.4);
+
+  second.run(0.4);
+  for (const auto& [voice, sound] : {std::pair{who, line}, {drone, hum}, {calm, music}, {halt, line}})
+    ASSERT_TRUE(second.engine.restore(sound, first.engine.save(voice)));
+  first.engine.resume(Category::master);
+  const Signal expected = first.run(1).left(), found = second.run(1).left();
+  EXPECT_EQ(clicks_in(found, 0.2F), Frames{30000 - 9600});
+  EXPECT_LT(largest_difference(between(expected, 0.03, 1), between(found, 0.03, 1)), 1e-4);
+}
+
 TEST(Saving, RefusesDamagedStateAndAnotherSound) {
   Rig rig;
   const Sound pair = Sound::layers({looping_level(0.1F), looping_level(0.1F)});

@@ -53,6 +53,22 @@ TEST(Extent, ItNeverFlipsAsTheListenerCrossesItOrWalksBetweenItsArms) {
   }
 }
 
+TEST(Extent, ItHasDopplerAsTheListenerNearsItButNotAlongOrWithinIt) {
+  const auto heard_hz = [](const PlayOptions& options, Vec3 velocity) {
+    Rig rig{{.air = false}};
+    rig.engine.set_listener({.velocity = velocity});
+    rig.engine.play(looping_tone(1000), options);
+    return dominant_hz(rig.run(0.3).left());
+  };
+  const std::array<Vec3, 2> road{{{20, 0, -20}, {20, 0, 20}}};
+  // Its parts lie up to 45 degrees to either side, where the mean cosine is 0.9.
+  EXPECT_NEAR(heard_hz({.along = road}, {34.3F, 0, 0}), 1090, 0.5);
+  EXPECT_NEAR(heard_hz({.along = road}, {0, 0, 34.3F}), 1000, 0.5);
+  EXPECT_NEAR(heard_hz({.velocity = Vec3{34.3F, 0, 0}, .within = Volume{{60, -1, -1}, {62, 1, 1}}}, {}), 1000 / 1.1,
+              0.5);
+  EXPECT_NEAR(heard_hz({.within = Volume{{-9, -9, -9}, {90, 9, 9}}}, {34.3F, 0, 0}), 1000, 0.5);
+}
+
 TEST(Extent, RainAndARiverComeInByTheDoor) {
   const std::array<Vec3, 2> river{{{9, -1, -70}, {9, -1, 70}}};
   for (const PlayOptions& options :

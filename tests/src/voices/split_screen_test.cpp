@@ -109,6 +109,19 @@ TEST(SplitScreen, ASoundGoesToAFarPlayerInTheOpenRatherThanANearOneBehindAWall) 
   }
 }
 
+TEST(SplitScreen, ANewSoundsCurvesGoByThePlayerWhoHearsIt) {
+  // The first player is nearer, but in the hut.
+  for (const Vec3 first : {Vec3{-2, 0, 0}, Vec3{60, 0, 0}}) {
+    HutRig rig;
+    rig.engine.listener_at(0).set({.position = first});
+    rig.engine.listener_at(1).set({.position = {-12, 0, 0}});
+    const SoundCurves curves{.blend = {{Parameter::distance, {{10, 1}, {20, 0}}}},
+                             .pitch = {{Parameter::distance, {{0, 0}, {7, 1}, {70, 10}}}}};
+    rig.engine.play(looping_tone(1200).with({.curves = curves}), {.position = Vec3{-5, 0, 0}});
+    EXPECT_NEAR(dominant_hz(rig.run(1.0 / 60).right()), 1200, 20) << first.x;
+  }
+}
+
 TEST(SplitScreen, EachPlayerHasTheirOwnRoom) {
   HutRig rig;
   rig.engine.listener_at(0).set({.position = {30, 0, 0}});
