@@ -26,6 +26,25 @@ std::optional<SceneAction> Director::next(double horizon) {
   }
 }
 
+std::vector<SceneAction> Director::take_plays_in(const SceneAction& pause,
+                                                 const std::function<bool(std::size_t)>& is_held) {
+  std::vector<SceneAction> plays;
+  for (auto entry = agenda_.begin(); entry != agenda_.end();) {
+    const auto& [action, visit] = entry->second;
+    if (action.verb == SceneAction::Verb::resume && action.target == pause.target && action.category == pause.category)
+      break;
+    if (action.verb == SceneAction::Verb::play && action.target.kind == SceneTarget::Kind::emitter && !action.at_next &&
+        (visit == 0 || visit == visit_) && is_held(action.target.index)) {
+      plays.push_back(action);
+      --audible_;
+      entry = agenda_.erase(entry);
+    } else {
+      ++entry;
+    }
+  }
+  return plays;
+}
+
 void Director::go_to(std::optional<std::size_t> station, double time) {
   next_arrival_ = {time, station};
   latest_ = station;

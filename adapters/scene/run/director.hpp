@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "knell/scene.hpp"
 
@@ -17,6 +19,9 @@ class Director {
 
   /// The next action that is due before `horizon`, if any. They come in order of time.
   std::optional<SceneAction> next(double horizon);
+  /// Takes out, in order, the plays that would fall within a pause and that `is_held`, but for those on a beat.
+  std::vector<SceneAction> take_plays_in(const SceneAction& pause,
+                                         const std::function<bool(std::size_t emitter)>& is_held);
   /// Leaves the current station at `time`, for another or for none.
   void go_to(std::optional<std::size_t> station, double time);
   /// The station that is current at this time, which must not go back.

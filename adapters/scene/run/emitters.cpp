@@ -27,7 +27,7 @@ Emitters::Emitters(Engine& engine, const Scene& scene) : engine_(engine), scene_
 
 Emitters::~Emitters() {
   for (const Started& started : by_voice_index_) engine_.stop(started.voice);
-  for (const Pause& pause : pauses_) engine_.resume(pause.category);
+  for (const SceneAction& pause : pauses_) engine_.resume(pause.category);
 }
 
 void Emitters::add(const TimedAction& timed, std::uint64_t frame) {
@@ -38,7 +38,7 @@ void Emitters::add(const TimedAction& timed, std::uint64_t frame) {
     own_[emitter].motion.add(timed);
     if (moves(emitter)) moving_.insert(emitter);
   } else if (action.verb == pause || action.verb == resume ||
-             (action.target.kind == SceneTarget::Kind::emitter && (own_[emitter].paused || paused_since(emitter)))) {
+             (action.target.kind == SceneTarget::Kind::emitter && is_paused(emitter))) {
     pending_.push_back({timed, frame});
   } else {
     perform(timed, frame);
@@ -51,6 +51,7 @@ void Emitters::perform(const TimedAction& timed, std::uint64_t frame) {
   if (action.verb == SceneAction::Verb::play) return play(action.target.index, timed.start, when);
   if (action.verb == SceneAction::Verb::set) return set(timed, when);
   for (const Started& started : own_[action.target.index].voices) {
+    if (started.time > timed.start) continue;
     if (action.verb == SceneAction::Verb::stop)
       engine_.stop(started.voice, static_cast<float>(action.seconds), when);
     else
@@ -67,9 +68,33 @@ void Emitters::set(const TimedAction& timed, const When& when) {
   for (const Started& started : own.voices) engine_.set_parameter(started.voice, parameter, value, seconds, when);
   const auto old = std::ranges::find(own.ramps, parameter, &Ramp::parameter);
   const bool is_new = old == own.ramps.end();
-  const Ramp ramp{parameter, is_new ? engine_.parameter(parameter) : old->at(timed.start), value, timed.start,
-                  timed.end};
+  const Ramp ramp{
+      parameter, is_new ? engine_.parameter(parameter) : old->at(timed.start), value, timed.start, timed.end, when};
+  if (when.at_next)
+    waiting_ramps_.push_back({timed.action.target.index, static_cast<std::size_t>(old - own.ramps.begin())});
   (is_new ? own.ramps.emplace_back() : *old) = ramp;
+}
+
+void Emitters::start_ramps(double time, std::uint64_t frame) {
+  std::erase_if(waiting_ramps_, [&](WaitingRamp& waiting) {
+    Ramp& ramp = own_[waiting.emitter].ramps[waiting.ramp];
+    const When& when = ramp.when;
+    if (!when.at_next) return true;
+    const auto events = engine_.markers();
+    const auto beat = std::ranges::find_if(events, [&](const MarkerEvent& event) {
+      const bool fits = event.kind == MarkerEvent::Kind::bar
+                            ? when.at_next != Boundary::end
+                            : event.kind == MarkerEvent::Kind::beat && when.at_next == Boundary::beat;
+      return fits && event.voice == when.of && event.frame >= when.frame;
+    });
+    const double before = std::exchange(waiting.position, engine_.playback_position(when.of));
+    const bool has_ended = !engine_.is_playing(when.of) || (when.at_next == Boundary::end && waiting.position < before);
+    if (beat == events.end() && !(has_ended && frame >= when.frame)) return false;
+    const std::uint64_t first = beat != events.end() ? beat->frame : frame;
+    const double start = time + (static_cast<double>(first) - static_cast<double>(frame)) / engine_.rate();
+    ramp = {ramp.parameter, ramp.from, ramp.to, start, start + ramp.end - ramp.start, {.frame = first}};
+    return true;
+  });
 }
 
 void Emitters::pause_or_resume(const TimedAction& timed) {
@@ -81,20 +106,25 @@ void Emitters::pause_or_resume(const TimedAction& timed) {
       pauses ? engine_.pause(started.voice) : engine_.resume(started.voice);
   } else if (pauses) {
     engine_.pause(action.category);
-    pauses_.push_back({action.category, timed.start});
+    pauses_.push_back(action);
   } else {
     engine_.resume(action.category);
-    std::erase_if(pauses_, [&](const Pause& pause) { return pause.category == action.category; });
+    std::erase_if(pauses_, [&](const SceneAction& pause) { return pause.category == action.category; });
   }
 }
 
-std::optional<double> Emitters::paused_since(std::size_t emitter) const {
+bool Emitters::holds(const SceneAction& pause, std::size_t emitter) const {
+  if (pause.target.kind == SceneTarget::Kind::emitter) return pause.target.index == emitter;
   const SceneEmitter& given = scene_.emitters[emitter];
-  const Category category = given.options.category.value_or(given.sound.settings().category);
-  for (const Pause& pause : pauses_)
-    if (pause.category == Category::master ? !category.is_within(Category::ui) : category.is_within(pause.category))
-      return pause.since;
-  return std::nullopt;
+  Category category = given.options.category.value_or(given.sound.settings().category);
+  for (; category != pause.category && category != Category::master; category = category.parent())
+    if (engine_.bus(category).settings().own_time.value_or(category == Category::ui)) return false;
+  return category == pause.category;
+}
+
+bool Emitters::is_paused(std::size_t emitter) const {
+  return own_[emitter].paused ||
+         std::ranges::any_of(pauses_, [&](const SceneAction& pause) { return holds(pause, emitter); });
 }
 
 void Emitters::play(std::size_t emitter, double time, const When& when) {
@@ -126,9 +156,13 @@ void Emitters::play(std::size_t emitter, double time, const When& when) {
   const Started started{engine_.play(given.sound, options), time};
   own.refusal = started.voice ? "" : engine_.inspect({}).why;
   if (!started.voice) return;
-  for (const Ramp& ramp : own.ramps)
-    if (ramp.end > time)
-      engine_.set_parameter(started.voice, ramp.parameter, ramp.to, static_cast<float>(ramp.end - time), when);
+  for (const Ramp& ramp : own.ramps) {
+    const bool is_to_come = ramp.when.at_next || ramp.start > time;
+    if (is_to_come || ramp.end > time)
+      engine_.set_parameter(started.voice, ramp.parameter, ramp.to,
+                            static_cast<float>(ramp.end - (is_to_come ? ramp.start : time)),
+                            is_to_come ? ramp.when : when);
+  }
   own.voices.push_back(started);
   own.latest = started.voice;
   if (moves(emitter)) moving_.insert(emitter);
@@ -136,21 +170,16 @@ void Emitters::play(std::size_t emitter, double time, const When& when) {
   by_voice_index_[started.voice.index] = started;
 }
 
-void Emitters::update(double time) {
-  for (auto [timed, frame] : std::exchange(pending_, {})) {
-    const SceneAction& action = timed.action;
-    if (timed.start > time) {
-      add(timed, frame);
-    } else if (action.verb == SceneAction::Verb::pause || action.verb == SceneAction::Verb::resume) {
-      pause_or_resume(timed);
-    } else {
-      // An emitter's own start that falls in a pause keeps its distance from the pause's beginning.
-      const bool is_start =
-          action.verb == SceneAction::Verb::play && scene_.emitters[action.target.index].start == action.time;
-      if (const std::optional<double> since = is_start ? paused_since(action.target.index) : std::nullopt)
-        frame += static_cast<std::uint64_t>(std::llround(std::max(0.0, time - *since) * engine_.rate()));
-      perform(timed, frame);
-    }
+void Emitters::update(double time, std::uint64_t frame) {
+  start_ramps(time, frame);
+  for (const Pending& pending : std::exchange(pending_, {})) {
+    const SceneAction::Verb verb = pending.timed.action.verb;
+    if (pending.timed.start > time)
+      add(pending.timed, pending.frame);
+    else if (verb == SceneAction::Verb::pause || verb == SceneAction::Verb::resume)
+      pause_or_resume(pending.timed);
+    else
+      perform(pending.timed, pending.frame);
   }
   for (const std::size_t emitter : moving_) follow(emitter, time);
   std::erase_if(moving_, [&](std::size_t emitter) { return !moves(emitter) || own_[emitter].voices.empty(); });

@@ -23,7 +23,11 @@ class Emitters {
 
   /// Takes an action a little ahead of its time. `frame` is its start on the engine's clock.
   void add(const TimedAction& timed, std::uint64_t frame);
-  void update(double time);
+  /// `frame` is `time` on the engine's clock.
+  void update(double time, std::uint64_t frame);
+
+  /// Whether a pause stops an emitter's time.
+  bool holds(const SceneAction& pause, std::size_t emitter) const;
 
   /// One sentence on what takes most from it.
   std::string why(std::size_t emitter) const;
@@ -43,14 +47,16 @@ class Emitters {
     Parameter parameter;
     float from, to;
     double start = 0, end = 0;
+    When when{};  ///< While it has an `at_next`, the ramp has yet to start.
 
     float at(double time) const {
+      if (when.at_next || time < start) return from;
       return time >= end ? to : std::lerp(from, to, static_cast<float>((time - start) / (end - start)));
     }
   };
-  struct Pause {
-    Category category;
-    double since;
+  struct WaitingRamp {
+    std::size_t emitter, ramp;
+    double position = 0;  ///< Of the voice that it waits for, which goes back at a loop's end.
   };
   struct Movement {
     Vec3 position, velocity;
@@ -68,8 +74,9 @@ class Emitters {
   void play(std::size_t emitter, double time, const When& when);
   void set(const TimedAction& timed, const When& when);
   void pause_or_resume(const TimedAction& timed);
-  /// When the pause began, if its category is paused.
-  std::optional<double> paused_since(std::size_t emitter) const;
+  bool is_paused(std::size_t emitter) const;
+  /// Starts the ramps whose beat, bar or end has come.
+  void start_ramps(double time, std::uint64_t frame);
   void follow(std::size_t emitter, double time);
   void forget_ended(std::size_t emitter);
   bool moves(std::size_t emitter) const;
@@ -81,7 +88,8 @@ class Emitters {
   std::set<std::size_t> moving_;  ///< Emitters that may have a voice to move.
   /// Pauses and resumes, and what a paused emitter is to do, which are not taken ahead of their time.
   std::vector<Pending> pending_;
-  std::vector<Pause> pauses_;
+  std::vector<SceneAction> pauses_;  ///< Of categories.
+  std::vector<WaitingRamp> waiting_ramps_;
   std::vector<Started> by_voice_index_;
 };
 

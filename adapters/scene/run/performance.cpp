@@ -48,7 +48,7 @@ Status Performance::prepare() {
     if (!is_there && engine.set_material(material) != static_cast<Material>(id))
       return Error{"the engine already has added materials that are not the scene's"};
   }
-  if (Status mixed = scene.mix ? engine.set_mix(*scene.mix) : Status{}; !mixed) return mixed;
+  if (Status mixed = engine.set_mix(scene.mix.value_or(Mix{.reports_names = false})); !mixed) return mixed;
   engine.acoustics().set_settings(scene.acoustics);
   engine.acoustics().set_room(scene.room);
   if (Status built = stage.build(); !built) return built;
@@ -81,7 +81,7 @@ void Performance::update(std::int64_t frame, std::int64_t horizon) {
 
   if (!options_.free_listener) update_listeners();
   stage.update(time_, seconds);
-  emitters.update(time_);
+  emitters.update(time_, first_frame + static_cast<std::uint64_t>(frame));
   walkers.update(time_);
   play_pings();
   engine.update(seconds);
@@ -102,8 +102,15 @@ void Performance::perform(const SceneAction& action) {
                                                     : listeners_[action.target.index].add(timed);
     case SceneTarget::Kind::engine:
     case SceneTarget::Kind::emitter:
-      if (sounds && scene.emitters[action.target.index].options.position) starts_.push_back(timed.start);
-      return emitters.add(timed, first_frame + static_cast<std::uint64_t>(frame));
+      if (sounds && scene.emitters[action.target.index].options.position)
+        starts_.insert(std::ranges::upper_bound(starts_, timed.start), timed.start);
+      emitters.add(timed, first_frame + static_cast<std::uint64_t>(frame));
+      if (action.verb != SceneAction::Verb::pause) return;
+      // The engine gets them before the pause, so that they keep their moments of the time that it stops.
+      for (const SceneAction& play :
+           director_.take_plays_in(action, [&](std::size_t emitter) { return emitters.holds(action, emitter); }))
+        perform(play);
+      return;
     case SceneTarget::Kind::piece:
     case SceneTarget::Kind::body:
       return stage.add(timed);
