@@ -28,13 +28,13 @@ std::string caption_with_material(const std::string& key, const MaterialDesc& ma
 }
 
 // "sounds/door_creak_02.wav" is "door_creak", so that its takes merge. A ZzFX line tells a player nothing, and nor does
-// the file of a piece of music or a spoken line.
+// the name of a piece of music or a spoken line, such as "vo_intro_3".
 std::string_view telling_name(const Cue& cue) {
+  if (cue.category.is_within(Category::music) || cue.category.is_within(Category::voice)) return {};
   std::string_view name = cue.name.substr(cue.name.find_last_of("/\\") + 1);
   if (name.find_first_of("[,") != std::string_view::npos) return {};
   const std::size_t dot = name.rfind('.');
   if (dot == std::string_view::npos || name.find(' ', dot) != std::string_view::npos) return name;
-  if (cue.category.is_within(Category::music) || cue.category.is_within(Category::voice)) return {};
   name = name.substr(0, dot);
   return name.substr(0, name.find_last_not_of("0123456789 _-.()") + 1);
 }

@@ -26,6 +26,7 @@ TEST(CaptionText, ComesFromTheCaptionOrKindAndMaterialOrName) {
   EXPECT_EQ(text({.name = "Mr. Smith"}), "Mr. Smith");
   EXPECT_EQ(text({.name = "sounds/0042.wav"}), "Sound");
   EXPECT_EQ(text({.category = Category::voice, .name = "vo_intro_3.opus"}), "Voice");
+  EXPECT_EQ(text({.category = Category::voice, .name = "vo_intro_3"}), "Voice") << "as a sound file is named";
   EXPECT_EQ(text({.category = Category::music, .name = "zzfx(...[,,925])"}), "Music");
 }
 
