@@ -66,3 +66,27 @@ use_emscripten() {
   fi
   export PATH=$CONDA_PREFIX/bin:$PATH
 }
+
+# apt-get with lists of its own, on the system's mirror: private_apt FOLDER deb|deb-src SUITE ARGUMENTS...
+private_apt() (
+  # shellcheck disable=SC2016
+  mirror=$(apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
+    awk '$1 == "bookworm" {print $2; exit}')
+  mkdir -p "$1/lists/partial" "$1/cache/archives/partial"
+  cd "$1" || return
+  : >status
+  echo "$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $3 main" >sources.list
+  apt=(apt-get -qq -o "Dir::Etc::SourceList=$1/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$1/lists"
+    -o "Dir::State::Status=$1/status" -o "Dir::Cache=$1/cache" -o Debug::NoLocking=true)
+  "${apt[@]}" update && "${apt[@]}" "${@:4}"
+)
+
+# Copies into a folder the terms of the named installed packages, and the common licences that those refer to.
+copy_licences() {
+  local package
+  mkdir -p "$1"
+  for package in "${@:2}"; do cp "/usr/share/doc/$package/copyright" "$1/${package%-dev}.txt"; done
+  grep -ohE '/usr/share/common-licenses/[A-Za-z]+(-[0-9]+(\.[0-9]+)?)?' "$1"/*.txt | sort -u | while read -r file; do
+    [[ ! -f $file ]] || cp "$file" "$1"
+  done
+}

@@ -8,6 +8,9 @@ if(NOT BULLET_FOUND)
   return()
 endif()
 
+# Static libraries must come before those that they use.
+list(PREPEND BULLET_LIBRARIES ${BULLET_SOFTBODY_LIBRARY})
+
 # Public, because a game that attaches a world has Bullet's headers in hand already.
 knell_add_library(bullet PUBLIC knell::core ${BULLET_LIBRARIES})
 target_include_directories(knell_bullet SYSTEM PUBLIC ${BULLET_INCLUDE_DIRS})

@@ -198,6 +198,11 @@ knell_result knell_sound_get_format(const knell_sound* sound, knell_format* out,
                     [&] { api::fill(out, size, api::to_c<knell_format>(api::check(api::use(sound).format()))); });
 }
 
+knell_result knell_sound_goes_on(const knell_sound* sound, knell_bool* out) {
+  api::clear(out);
+  return api::guard(__func__, [&] { *api::given(out, "out") = api::use(sound).goes_on(); });
+}
+
 knell_result knell_sound_read(const knell_sound* sound, int64_t first_frame, float* interleaved, size_t frames) {
   return api::guard(__func__, [&] {
     const auto decoder = api::check(api::use(sound).open());

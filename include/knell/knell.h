@@ -316,6 +316,8 @@ KNELL_API knell_result knell_sound_with(const knell_sound* sound, const knell_so
 KNELL_API void knell_sound_destroy(knell_sound* sound);
 KNELL_API knell_result knell_sound_get_settings(knell_sound* sound, knell_sound_settings* out, size_t size);
 KNELL_API knell_result knell_sound_get_format(const knell_sound* sound, knell_format* out, size_t size);
+/** Whether it plays until it is released: it or a part loops, repeats or has a release layer. */
+KNELL_API knell_result knell_sound_goes_on(const knell_sound* sound, knell_bool* out);
 /** Its own samples, with no volume or pitch applied. Past its end they are 0. */
 KNELL_API knell_result knell_sound_read(const knell_sound* sound, int64_t first_frame, float* interleaved,
                                         size_t frames);

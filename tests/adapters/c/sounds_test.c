@@ -93,6 +93,19 @@ void test_a_recording_plays_back_from_its_file_and_its_bytes(void) {
   NEAR(settled(left, 800), 0.5, 1e-3);
 }
 
+void test_a_sound_goes_on_if_a_layer_loops(void) {
+  const char* const texts[] = {"{\"format\": 1, \"zzfx\": \"zzfx(1)\", \"loop\": false}",
+                               "{\"format\": 1, \"layers\": [{\"zzfx\": \"zzfx(1)\", \"loop\": true}]}"};
+  for (int loops = 0; loops < 2; ++loops) {
+    knell_sound* sound;
+    knell_bool goes_on;
+    OK(knell_sound_from_json(texts[loops], NULL, &sound));
+    OK(knell_sound_goes_on(sound, &goes_on));
+    CHECK(goes_on == loops);
+    knell_sound_destroy(sound);
+  }
+}
+
 void test_a_file_that_fails_is_named(void) {
   knell_sound* sound;
   knell_recorder* recorder;
