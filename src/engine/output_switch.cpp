@@ -61,6 +61,7 @@ const std::shared_ptr<Spatializer>& OutputSwitch::spatializer_for(OutputMode mod
 }
 
 const OutputLayout& OutputSwitch::update(std::uint64_t now, int host_channels) {
+  host_channels_ = host_channels;
   // Long enough for a glide to die away and for the spatializer's own tail.
   const std::uint64_t ring_out = now == 0 ? 0 : setup_.rate / 4 + ears_tail_frames(setup_.rate);
   if (layout_.uses_ears()) outlets_[layout_.ears].idle_from = now + ring_out;
@@ -80,7 +81,7 @@ const OutputLayout& OutputSwitch::update(std::uint64_t now, int host_channels) {
 }
 
 void OutputSwitch::write(MixPlan& plan) const {
-  plan.channels = layout_.speakers();
+  plan.channels = std::max(layout_.speakers(), host_channels_);
   for (std::size_t i = 0; i < outlet::ears; ++i) plan.ears[i] = outlets_[i].spatializer.get();
 }
 

@@ -45,6 +45,7 @@ class OutputSwitch {
   const std::shared_ptr<Spatializer>& spatializer_for(OutputMode mode);
 
   std::atomic<OutputMode> mode_;
+  int host_channels_ = 2;
   SpatializerSetup setup_;
   Retired& retired_;
   Logger& logger_;

@@ -7,7 +7,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-
 #include <thread>
 #include <unordered_map>
 #include <vector>
@@ -23,6 +22,7 @@
 #include "knell/mix_file.hpp"
 #include "knell/physics.hpp"
 #include "level.hpp"
+#include "side_output.hpp"
 #include "sound_data.hpp"
 
 namespace knell::godot {
@@ -43,11 +43,8 @@ Variant variant_of(Colour colour) {
 class Decoding {
  public:
   explicit Decoding(Engine& engine)
-      : thread_([this, &engine] {
-          for (; !is_done_; std::this_thread::sleep_for(std::chrono::milliseconds{10})) {
-            engine.service();
-            top_up();
-          }
+      : engine_(engine), thread_([this] {
+          for (; !is_done_; std::this_thread::sleep_for(std::chrono::milliseconds{10})) top_up();
         }) {}
   ~Decoding() {
     is_done_ = true;
@@ -66,10 +63,12 @@ class Decoding {
   }
   void top_up() {
     const std::scoped_lock lock{mutex_};
+    engine_.service();
     for (const auto& [voice, playback] : playbacks_) playback->top_up();
   }
 
  private:
+  Engine& engine_;
   std::mutex mutex_;
   std::map<VoiceId, std::unique_ptr<LivePlayback>> playbacks_;
   std::atomic<bool> is_done_ = false;
@@ -92,7 +91,7 @@ class EngineObject {
   }
   /// Godot frees a stopped playback only after mixing it once more, and would report one that it has not as leaked.
   static void wait_for_last_mix() {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds{250};
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{2};
     while (awaited_mixes > 0 && std::chrono::steady_clock::now() < deadline)
       std::this_thread::sleep_for(std::chrono::milliseconds{2});
   }
@@ -122,7 +121,11 @@ class EngineObject {
 
   void open(const Variant& level) {
     if (const Level* own = level.native<Level>()) engine_.set_geometry(own->geometry);
+    engine_.render({}, WideBlock::channels);  // So that the first update knows how many there are.
     decoding_.emplace(engine_);
+  }
+  void open_side(const Variant& side, std::size_t pair) {
+    if (SideOutput* own = side.native<SideOutput>()) *own = {block_, pair % (WideBlock::channels / 2)};
   }
   /// Godot may keep the playback until after scripts and streams have gone, so the thread ends first.
   void close() {
@@ -322,6 +325,13 @@ class EngineObject {
     engine_.set_volume(Category{category}, gain, fade);
   }
 
+  /// It crossfades, unless the category `is_new`. Returns its error, or nothing.
+  std::string set_output(const std::string& category, std::size_t pair, bool is_new) {
+    const auto [entry, is_first] = shifts_.try_emplace(category, std::make_shared<PairShift>(is_new ? pair : 0));
+    entry->second->pair = pair;
+    return is_first ? error_of(engine_.bus(Category{category}).add_effect(entry->second)) : "";
+  }
+
   // Bodies and feet
 
   /// The bounds are along the body's own axes, and are empty for one that cannot move.
@@ -424,29 +434,9 @@ class EngineObject {
 
   // AudioStreamPlayback
 
-  static void mix(void* self, const void* const* arguments, void* result) {
-    auto& object = *static_cast<EngineObject*>(self);
-    const auto frames = *static_cast<const std::int64_t*>(arguments[2]);
-    const std::span out{*static_cast<float* const*>(arguments[0]), static_cast<std::size_t>(frames) * 2};
-    // A script may call `mix_audio` while the audio thread is here.
-    if (object.is_mixing_.test_and_set(std::memory_order_acquire)) {
-      std::ranges::fill(out, 0.0F);
-    } else {
-      object.engine_.render(out, 2);
-      object.is_mixing_.clear(std::memory_order_release);
-    }
-    *static_cast<std::int64_t*>(result) = frames;
+  static void mix(EngineObject& object, std::span<float> stereo) {
+    object.block_->render(object.engine_, stereo);
     awaited_mixes -= object.is_closing_.exchange(false) ? 1 : 0;
-  }
-
-  static GDExtensionClassCallVirtual find_virtual(std::string_view name) {
-    if (name == "_mix") return mix;
-    if (name == "_is_playing")
-      return [](void*, const void* const*, void* result) { *static_cast<bool*>(result) = true; };
-    if (name == "_get_playback_position")
-      return [](void*, const void* const*, void* result) { *static_cast<double*>(result) = 0; };
-    if (name == "_start" || name == "_stop") return [](void*, const void* const*, void*) {};
-    return nullptr;
   }
 
   static inline int next_rate = 48000;
@@ -456,7 +446,8 @@ class EngineObject {
                     if (level != LogLevel::info && message.find("call update()") == std::string_view::npos)
                       warn(message);
                   }}};
-  std::atomic_flag is_mixing_;
+  std::shared_ptr<WideBlock> block_ = std::make_shared<WideBlock>();
+  std::map<std::string, std::shared_ptr<PairShift>> shifts_;
   std::atomic<bool> is_closing_ = false;
   std::array<std::optional<Access>, max_listeners> access_;
   std::vector<Vec3> ears_{Vec3{}};
@@ -472,6 +463,7 @@ void EngineObject::register_class() {
   add_class<E>("AudioStreamPlayback",
                {METHOD(set_rate),
                 METHOD(open),
+                METHOD(open_side),
                 METHOD(close),
                 METHOD(set_options),
                 METHOD(set_listener),
@@ -498,6 +490,7 @@ void EngineObject::register_class() {
                 METHOD(set_paused),
                 METHOD(set_parameter),
                 METHOD(set_volume),
+                METHOD(set_output),
                 METHOD(set_body),
                 METHOD(forget),
                 METHOD(contact),
@@ -506,7 +499,7 @@ void EngineObject::register_class() {
                 METHOD(set_access),
                 METHOD(draw),
                 METHOD(describe_surroundings)},
-               find_virtual);
+               endless_playback<E, mix>);
 #undef METHOD
 }
 
@@ -529,6 +522,7 @@ extern "C" KNELL_GODOT_EXPORT GDExtensionBool knell_godot_init(GDExtensionInterf
     if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
     SoundData::register_class();
     Level::register_class();
+    SideOutput::register_class();
     EngineObject::register_class();
   };
   initialization->deinitialize = [](void*, GDExtensionInitializationLevel level) {

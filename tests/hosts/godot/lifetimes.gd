@@ -53,9 +53,7 @@ func test_scene_changes_leak_nothing() -> void:
 		for frame in 5:
 			await get_tree().process_frame
 		get_tree().unload_current_scene()
-		for frame in 10:
-			OS.delay_msec(20)
-			await get_tree().process_frame
+		await await_audio(get_tree())
 		counts.append(Vector2(Performance.get_monitor(Performance.OBJECT_COUNT), _resident_megabytes()))
 	check_near(counts[-1].x - counts[3].x, 0, 0, "objects")
 	check_within(counts[-1].y - counts[3].y, -100, 4, "MB")

@@ -12,19 +12,9 @@ func test_has_every_property_of_godots_player_with_its_default() -> void:
 	ours.free()
 
 
-# Both play in real time to buses of their own, so this also shows that the audio thread hears the world.
+# Both play in real time, so this also shows that the audio thread hears the world.
 func test_is_as_loud_on_a_bus_as_godots_player() -> void:
-	var taps: Array[AudioEffectCapture] = []
-	for title: String in ["Ours", "Theirs"]:
-		AudioServer.add_bus()
-		AudioServer.set_bus_name(AudioServer.bus_count - 1, title)
-		taps.append(AudioEffectCapture.new())
-		taps[-1].buffer_length = 10.0
-		AudioServer.add_bus_effect(AudioServer.bus_count - 1, taps[-1])
-	get_tree().node_added.disconnect(keep_from_audio_thread)
-	remove_child(world)
-	world.bus = &"Ours"
-	add_child(world)
+	_play_in_real_time()
 	var cases: Array[Dictionary] = [
 		{"position": Vector3(0, 0, -2)},
 		{"position": Vector3(0, 0, -20), "volume_db": -6.0, "max_distance": 50.0},
@@ -35,29 +25,63 @@ func test_is_as_loud_on_a_bus_as_godots_player() -> void:
 	]
 	for properties in cases:
 		var ours := play(tone(200), Vector3.ZERO, properties)
+		var heard := await _master_db()
 		var theirs := AudioStreamPlayer3D.new()
 		for key: String in properties:
 			theirs.set(key, properties[key])
 		theirs.stream = ours.stream
-		theirs.bus = &"Theirs"
+		ours.free()
 		add_child(theirs)
 		theirs.play()
-		for frames: int in [9600, 4800]:
-			for tap in taps:
-				tap.clear_buffer()
-			while taps[1].get_frames_available() < frames:
-				OS.delay_msec(16)
-				await get_tree().process_frame
-		check_near(rms_db(taps[0].get_buffer(4800)), rms_db(taps[1].get_buffer(4800)), 0.3, str(properties))
-		ours.free()
+		check_near(heard, await _master_db(), 0.3, str(properties))
 		theirs.free()
-	world.bus = &"Master"
+
+
+func test_passes_through_the_effects_of_its_own_bus_and_no_other() -> void:
+	for gain_db: float in [-12.0, -3.0, -6.0, -9.0]:
+		var effect := AudioEffectAmplify.new()
+		effect.volume_db = gain_db
+		AudioServer.add_bus_effect(_add_bus("Down %d" % -gain_db), effect)
+	AudioServer.set_bus_send(_add_bus("Steps"), &"Down 3")
+	AudioServer.set_bus_volume_db(5, -1.0)
+	_add_bus("Plain")
+	world.bus = &"Down 12"
+	world.set_category_volume_db("effects", -2.0)
+	_play_in_real_time()
+	var expected_db := {&"Master": -12.0, &"Down 3": -3.0, &"Steps": -4.0, &"Plain": 0.0, &"Down 6": -6.0}
+	for bus: StringName in expected_db:
+		var player := play(tone(200), Vector3(0, 0, -10), {"bus": bus})
+		var gain_db: float = expected_db[bus]
+		check_near(await _master_db(), -22.0 + gain_db, 0.2, bus)
+		player.free()
+	begin_warnings()
+	play(tone(200), Vector3(0, 0, -10), {"bus": &"Down 9"})
+	check_near(await _master_db(), -22.0, 0.2, "one bus too many")
+	check_one_warning('"Down 9" is passed by')
+	world.free()
+	AudioServer.bus_count = 1
+
+
+func test_plays_on_with_no_click_when_its_bus_gains_an_effect() -> void:
+	var bus := _add_bus("SFX")
+	play(tone(400), Vector3(0, 0, -10), {"bus": &"SFX"})
+	await capture(0.2)
+	AudioServer.add_bus_effect(bus, AudioEffectAmplify.new())
+	var sound := PackedVector2Array()
+	var side := PackedVector2Array()
+	for frame in 12:
+		var block := await capture(1 / 60.0)
+		side = world._buses.outputs[-1].playback.mix_audio(1.0, FRAME)
+		for i in side.size():
+			block[i] += side[i]
+		sound.append_array(block)
+	check_within(roughness_db(sound, 400), -200, -60, "roughness")
+	check_near(rms_db(side), -20, 0.2, "dB on its own bus")
 	AudioServer.bus_count = 1
 
 
 func test_follows_the_volume_of_its_own_bus() -> void:
-	AudioServer.add_bus()
-	AudioServer.set_bus_name(1, "SFX")
+	_add_bus("SFX")
 	play(tone(400), Vector3(0, 0, -10), {"bus": &"SFX"})
 	var full := await level(0.1)
 	AudioServer.set_bus_volume_db(1, -12.0)
@@ -225,6 +249,25 @@ func test_a_zzfx_resource_follows_its_properties_and_saves_as_a_line() -> void:
 	var playback := loaded.instantiate_playback()
 	playback.start()
 	check_near(hertz(playback.mix_audio(1.0, 9600).slice(4800)), 900, 1, "Hz in Godot's own players")
+
+
+func _play_in_real_time() -> void:
+	get_tree().node_added.disconnect(keep_from_audio_thread)
+	remove_child(world)
+	add_child(world)
+
+
+# Once the players have been updated, and the audio thread has followed.
+func _master_db() -> float:
+	for frame in 3:
+		await get_tree().process_frame
+	return rms_db((await await_audio(get_tree(), 9600)).slice(7200))
+
+
+static func _add_bus(title: String) -> int:
+	AudioServer.add_bus()
+	AudioServer.set_bus_name(AudioServer.bus_count - 1, title)
+	return AudioServer.bus_count - 1
 
 
 func _right_over_left() -> float:

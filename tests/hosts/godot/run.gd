@@ -28,6 +28,5 @@ func _ready() -> void:
 			suite.free()
 			await get_tree().process_frame
 	# The audio thread lets go of a stopped playback only after it has faded it out.
-	OS.delay_msec(200)
-	await get_tree().process_frame
+	await Suite.await_audio(get_tree())
 	get_tree().quit(int(failed > 0 or ran == 0))

@@ -33,7 +33,7 @@ func _ready() -> void:
 
 
 func keep_from_audio_thread(node: Node) -> void:
-	if node is KnellWorld3D.Output:
+	if node is KnellWorld3D.Buses.Output:
 		(node as AudioStreamPlayer).stream = null
 
 
@@ -71,6 +71,19 @@ func capture(seconds: float) -> PackedVector2Array:
 		await get_tree().process_frame
 		sound.append_array(world._engine.mix_audio(1.0, FRAME))
 	return sound
+
+
+# Until Godot's audio thread has mixed this much more, and the main thread has tidied up after it. Returns the master's.
+static func await_audio(tree: SceneTree, frames := 2048) -> PackedVector2Array:
+	var tap := AudioEffectCapture.new()
+	tap.buffer_length = 5.0
+	AudioServer.add_bus_effect(0, tap)
+	while tap.get_frames_available() < frames:
+		OS.delay_msec(10)
+		await tree.process_frame
+	await tree.process_frame
+	AudioServer.remove_bus_effect(0, AudioServer.get_bus_effect_count(0) - 1)
+	return tap.get_buffer(frames)
 
 
 # After time to settle.

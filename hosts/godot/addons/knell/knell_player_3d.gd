@@ -38,7 +38,7 @@ const _OWN_RANGE := 4  # The engine's model for a sound that sets its own.
 @export var stream_paused := false: set = set_stream_paused, get = get_stream_paused
 @export_range(0, 4096, 0.01, "or_greater", "suffix:m") var max_distance := 0.0: set = set_max_distance
 @export_range(1, 64, 1, "or_greater") var max_polyphony := 1: set = set_max_polyphony
-## Its volume and mute apply. Its effects do not: all of knell's sound goes to the world's bus.
+## The master stands for the world's bus.
 @export var bus := &"Master": set = set_bus, get = get_bus
 
 @export_group("Knell")
@@ -96,7 +96,7 @@ func play(from_position := 0.0) -> void:
 	var options := _levels()
 	options.merge({
 		"offset": from_position, "spatial": spatial, "position": global_position, "caption": caption,
-		"category": world._category_on(_category(), bus), "doppler": doppler_tracking != 0,
+		"category": world._buses.category_on(_category(), bus), "doppler": doppler_tracking != 0,
 		"body": world._colliders.body_at(global_position, self),
 	})
 	var voice := world._play(source, options, self)

@@ -5,10 +5,10 @@ extends Node3D
 
 enum Mode { STEREO, MONO, BINAURAL, HRTF }
 
+const Buses := preload("buses.gd")
 const Colliders := preload("colliders.gd")
 const Loader := preload("loader.gd")
 const Materials := preload("materials.gd")
-const Output := preload("output.gd")
 const PathLines := preload("path_lines.gd")
 
 ## The world that entered the tree last, or null.
@@ -19,7 +19,7 @@ static var current: KnellWorld3D:
 static var _worlds: Array[KnellWorld3D] = []
 static var _has_missed_world := false
 
-## The bus that all of knell's sound goes to.
+## The bus for collisions, footsteps, one-shots, and players whose own bus is the master.
 @export var bus := &"Master":
 	set(value):
 		bus = value
@@ -66,10 +66,9 @@ static var _has_missed_world := false
 var _engine: KnellEngine
 var _loader: Loader
 var _colliders: Colliders
-var _output: Output
+var _buses: Buses
 
 var _players: Dictionary[int, KnellPlayer3D] = {}  # By voice.
-var _bus_gains: Dictionary[String, Array] = {}  # A category's bus, and the gain that it was last given.
 var _parameters: Dictionary[String, float] = {}
 var _volumes: Dictionary[String, float] = {}
 var _paths: PathLines
@@ -154,9 +153,9 @@ func _enter_tree() -> void:
 	if mix:
 		_loader.report(_engine.load_mix(_loader, ResourceUID.ensure_path(mix)))
 	_colliders = Colliders.new(self, _engine, Materials.new(_engine, _loader))
-	_output = Output.new(_engine, _update)
+	_buses = Buses.new(_engine, _loader, bus, _update)
 	_apply_options()
-	add_child(_output, false, INTERNAL_MODE_BACK)
+	add_child(_buses, false, INTERNAL_MODE_BACK)
 	for parameter in _parameters:
 		_engine.set_parameter(0, parameter, _parameters[parameter], 0.0)
 	for category in _volumes:
@@ -167,17 +166,16 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	_worlds.erase(self)
 	_colliders.close()
-	_output.stop()
+	_buses.stop()
 	_engine.close()
-	remove_child(_output)
-	_output.queue_free()
+	remove_child(_buses)
+	_buses.queue_free()
 	var orphans := _players.duplicate()
 	_players.clear()
-	_bus_gains.clear()
 	_engine = null
 	_loader = null
 	_colliders = null
-	_output = null
+	_buses = null
 	for player: KnellPlayer3D in orphans.values():
 		player._lose_world()
 
@@ -192,8 +190,6 @@ func _update(seconds: float) -> void:
 		_engine.set_paused(_is_paused)
 	_colliders.update()
 	_place_listener()
-	for category in _bus_gains:
-		_follow_bus(category)
 	var ended: Array = _engine.update(seconds)
 	if show_paths and not _paths:
 		_paths = PathLines.new()
@@ -212,8 +208,8 @@ func _update(seconds: float) -> void:
 
 
 func _apply_options() -> void:
-	if _output:
-		_output.bus = bus
+	if _buses:
+		_buses.outputs[0].bus = bus
 		var mode_name: String = Mode.find_key(mode)
 		_engine.set_options({
 			"mode": mode_name, "occlusion": occlusion, "reverb": reverb, "ray_budget": ray_budget,
@@ -233,37 +229,3 @@ func _play(source: RefCounted, options: Dictionary, player: KnellPlayer3D) -> in
 	if voice and player:
 		_players[voice] = player
 	return voice
-
-
-# knell's mix reaches only one of Godot's buses, so each other bus is stood in for by a category with its volume.
-func _category_on(category: String, player_bus: StringName) -> String:
-	if player_bus == bus or AudioServer.get_bus_index(player_bus) <= 0:
-		return category
-	var child := category + "/" + player_bus.replace("/", " ")
-	if not _bus_gains.has(child):
-		_bus_gains[child] = [player_bus, 1.0]
-		_follow_bus(child)
-	return child
-
-
-func _follow_bus(category: String) -> void:
-	var entry := _bus_gains[category]
-	var first: StringName = entry[0]
-	var shared := _route_of(bus)
-	var gain := 1.0
-	for index in _route_of(first):
-		if index not in shared:
-			gain *= 0.0 if AudioServer.is_bus_mute(index) else AudioServer.get_bus_volume_linear(index)
-	if gain != entry[1]:
-		entry[1] = gain
-		_engine.set_volume(category, gain, 0.0)
-
-
-# The buses from this one up to the master, which is left out. A bus may send only to an earlier one.
-static func _route_of(first: StringName) -> Array[int]:
-	var route: Array[int] = []
-	var index := AudioServer.get_bus_index(first)
-	while index > 0 and (route.is_empty() or index < route[-1]):
-		route.append(index)
-		index = AudioServer.get_bus_index(AudioServer.get_bus_send(index))
-	return route

@@ -153,9 +153,9 @@ static func _format_of(stream: AudioStream) -> Dictionary:
 # The engine calls the rest, for each file that a sound file or a mix names.
 
 
-# C++ takes res://a for a relative path, so it puts a folder before it and may drop a slash.
+# C++ takes res://a for a relative path, so it puts a folder before it and may drop a slash, or on Windows turn it.
 static func _whole(path: String) -> String:
-	return _last_scheme.sub(path, "$1://", true)
+	return _last_scheme.sub(path.replace("\\", "/"), "$1://", true)
 
 
 # An exported game has only the imported form of an audio file.
