@@ -1,9 +1,18 @@
 find_package(cubeb CONFIG QUIET)
 find_package(Threads REQUIRED)
-knell_needs("the device adapter" cubeb::cubeb knell::files)
+set(library cubeb::cubeb)
+set(unused sdl_system.cpp)
+# scripts/cross builds for Windows from Debian's sources, and cubeb's could not be had.
+if(WIN32 AND NOT TARGET cubeb::cubeb)
+  find_package(SDL2 2.24 CONFIG QUIET)
+  set(library SDL2::SDL2)
+  set(unused cubeb_system.cpp)
+endif()
+knell_needs("the device adapter" ${library} knell::files)
+set_source_files_properties(${unused} PROPERTIES HEADER_FILE_ONLY ON)
 
 # Public, so that a game that loads audio links alike against static and shared libraries.
-knell_add_library(device PUBLIC knell::core knell::files PRIVATE cubeb::cubeb Threads::Threads)
+knell_add_library(device PUBLIC knell::core knell::files PRIVATE ${library} Threads::Threads)
 if(TARGET knell::steam)
   target_link_libraries(knell_device PRIVATE knell::steam)
 endif()

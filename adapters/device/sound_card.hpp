@@ -17,7 +17,7 @@ struct CardRequest {
   friend bool operator==(const CardRequest&, const CardRequest&) = default;
 };
 
-/// An output, through cubeb. Any call to a sound server can block for half a minute, and Windows wants them all on a
+/// An output. Any call to a sound server can block for half a minute, and Windows wants them all on a
 /// COM thread, so each card has a thread of its own and nothing here waits for it for long.
 class SoundCard {
  public:

@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
+#ifndef _WIN32
 #include <sys/resource.h>
 #include <sys/stat.h>
+#endif
 
 #include <csignal>
 #include <future>
@@ -19,24 +21,6 @@ namespace fs = std::filesystem;
 
 std::ptrdiff_t files_in(const TempFolder& folder) { return std::distance(fs::directory_iterator{folder.path()}, {}); }
 
-/// Makes writes past `bytes` fail, as on a full disk.
-class FileSizeLimit {
- public:
-  explicit FileSizeLimit(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
-    getrlimit(RLIMIT_FSIZE, &before_);
-    const rlimit limit{bytes, before_.rlim_max};
-    setrlimit(RLIMIT_FSIZE, &limit);
-  }
-  ~FileSizeLimit() {
-    setrlimit(RLIMIT_FSIZE, &before_);
-    std::signal(SIGXFSZ, handler_);
-  }
-
- private:
-  void (*handler_)(int);
-  rlimit before_{};
-};
-
 TEST(ReadFile, GivesEveryByteUpToTheLimit) {
   const TempFolder folder;
   const std::string bytes = std::string(40'000, '\0') + "\r\n\x1A";
@@ -47,65 +31,28 @@ TEST(ReadFile, GivesEveryByteUpToTheLimit) {
   EXPECT_FALSE(read_file(folder.path(), 10));
 }
 
-TEST(WriteFile, KeepsPermissionsAndFollowsLinks) {
-  const TempFolder folder;
-  const auto target = folder.write("real/target", "old");
-  const auto permissions = fs::perms::owner_all | fs::perms::group_read;
-  fs::permissions(target, permissions);
-  fs::create_symlink("real/target", folder / "link");
-  fs::create_symlink("real/new", folder / "dangling");
-  ASSERT_TRUE(write_file(folder / "link", "new"));
-  ASSERT_TRUE(write_file(folder / "dangling", "made"));
-  EXPECT_TRUE(fs::is_symlink(folder / "link"));
-  EXPECT_EQ(file_contents(target), "new");
-  EXPECT_EQ(fs::status(target).permissions(), permissions);
-  EXPECT_EQ(file_contents(folder / "real/new"), "made");
-}
-
 TEST(WriteFile, RefusesWhatItCannotWrite) {
   const TempFolder folder;
-  fs::create_symlink("circle", folder / "circle");
-  for (const auto& path : {folder / "no/such/folder", folder.path(), folder / "circle"}) {
+  std::vector paths{folder / "no/such/folder", folder.path()};
+#ifndef _WIN32
+  fs::create_symlink("circle", paths.emplace_back(folder / "circle"));
+#endif
+  for (const auto& path : paths) {
     EXPECT_TRUE(write_file(path, "x").error().message.starts_with(to_utf8(path) + ": cannot write: ")) << path;
   }
   EXPECT_FALSE(write_file({}, "x"));
-  EXPECT_EQ(files_in(folder), 1);
+  EXPECT_EQ(files_in(folder), std::ssize(paths) - 2);
 }
 
-TEST(WavWriter, AFullDiskOrAnUnfinishedWriteLeavesTheOldFileAndNothingElse) {
+TEST(WriteFile, ReplacesAFileWhoseNameIsOutsideAscii) {
   const TempFolder folder;
-  const auto path = folder.write("mix.wav", "old");
-  {
-    const FileSizeLimit limit{10'000};
-    EXPECT_FALSE(write_wav(path, sweep(0.06)));  // Fails only as the last bytes are flushed.
-    EXPECT_FALSE(write_wav(path, sweep(1)));
+  const fs::path path = folder.path() / path_from_utf8("größe 鐘.json");
+  for (const std::string text : {"old", "new"}) {
+    ASSERT_TRUE(write_file(path, text));
+    EXPECT_EQ(*read_file(path, 10), text);
   }
-  EXPECT_TRUE(WavWriter::create(path, {})->write(sweep(0.1).interleaved));
-  EXPECT_EQ(file_contents(path), "old");
   EXPECT_EQ(files_in(folder), 1);
-}
-
-TEST(WavWriter, WritingInPlaceKeepsEveryFrameThatFitsOnAFullDisk) {
-  const TempFolder folder;
-  const auto path = folder / "mix.wav";
-  const WavFormat format{.encoding = WavEncoding::float32};
-  const Samples samples = sweep(0.5, 2);
-  const auto write_with_room_for = [&](std::size_t bytes) {
-    const FileSizeLimit limit{bytes};
-    auto writer = WavWriter::create(path, format, Replace::at_once);
-    static_cast<void>(writer->write(samples.interleaved));
-    return writer->finish();
-  };
-  for (const std::size_t frames : {100, 12'345, 23'999}) {
-    const std::string header = wav_header(format, frames);
-    EXPECT_FALSE(write_with_room_for(header.size() + frames * 8 + 3));
-    EXPECT_TRUE(file_contents(path).starts_with(header));
-    EXPECT_EQ(fs::file_size(path), header.size() + frames * 8);
-    EXPECT_TRUE(
-        std::ranges::equal(load_audio(path).samples()->interleaved, SignalView{samples.interleaved}.first(frames * 2)));
-  }
-  EXPECT_FALSE(write_with_room_for(0));
-  EXPECT_EQ(files_in(folder), 0);
+  EXPECT_EQ(fs::directory_iterator { folder.path() } -> path().filename().u8string(), u8"größe 鐘.json");
 }
 
 TEST(WavWriter, FloatIsExactAndSixteenBitIsWithinHalfAStep) {
@@ -188,6 +135,76 @@ TEST(WavWriter, PastFourGigabytesTheHeaderBecomesRf64InTheSameSpace) {
   EXPECT_NE(error_of(load_audio(path, Storage::memory)).find("memory"), std::string::npos);
 }
 
+#ifndef _WIN32
+/// Makes writes past `bytes` fail, as on a full disk.
+class FileSizeLimit {
+ public:
+  explicit FileSizeLimit(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
+    getrlimit(RLIMIT_FSIZE, &before_);
+    const rlimit limit{bytes, before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &limit);
+  }
+  ~FileSizeLimit() {
+    setrlimit(RLIMIT_FSIZE, &before_);
+    std::signal(SIGXFSZ, handler_);
+  }
+
+ private:
+  void (*handler_)(int);
+  rlimit before_{};
+};
+
+TEST(WriteFile, KeepsPermissionsAndFollowsLinks) {
+  const TempFolder folder;
+  const auto target = folder.write("real/target", "old");
+  const auto permissions = fs::perms::owner_all | fs::perms::group_read;
+  fs::permissions(target, permissions);
+  fs::create_symlink("real/target", folder / "link");
+  fs::create_symlink("real/new", folder / "dangling");
+  ASSERT_TRUE(write_file(folder / "link", "new"));
+  ASSERT_TRUE(write_file(folder / "dangling", "made"));
+  EXPECT_TRUE(fs::is_symlink(folder / "link"));
+  EXPECT_EQ(file_contents(target), "new");
+  EXPECT_EQ(fs::status(target).permissions(), permissions);
+  EXPECT_EQ(file_contents(folder / "real/new"), "made");
+}
+
+TEST(WavWriter, AFullDiskOrAnUnfinishedWriteLeavesTheOldFileAndNothingElse) {
+  const TempFolder folder;
+  const auto path = folder.write("mix.wav", "old");
+  {
+    const FileSizeLimit limit{10'000};
+    EXPECT_FALSE(write_wav(path, sweep(0.06)));  // Fails only as the last bytes are flushed.
+    EXPECT_FALSE(write_wav(path, sweep(1)));
+  }
+  EXPECT_TRUE(WavWriter::create(path, {})->write(sweep(0.1).interleaved));
+  EXPECT_EQ(file_contents(path), "old");
+  EXPECT_EQ(files_in(folder), 1);
+}
+
+TEST(WavWriter, WritingInPlaceKeepsEveryFrameThatFitsOnAFullDisk) {
+  const TempFolder folder;
+  const auto path = folder / "mix.wav";
+  const WavFormat format{.encoding = WavEncoding::float32};
+  const Samples samples = sweep(0.5, 2);
+  const auto write_with_room_for = [&](std::size_t bytes) {
+    const FileSizeLimit limit{bytes};
+    auto writer = WavWriter::create(path, format, Replace::at_once);
+    static_cast<void>(writer->write(samples.interleaved));
+    return writer->finish();
+  };
+  for (const std::size_t frames : {100, 12'345, 23'999}) {
+    const std::string header = wav_header(format, frames);
+    EXPECT_FALSE(write_with_room_for(header.size() + frames * 8 + 3));
+    EXPECT_TRUE(file_contents(path).starts_with(header));
+    EXPECT_EQ(fs::file_size(path), header.size() + frames * 8);
+    EXPECT_TRUE(
+        std::ranges::equal(load_audio(path).samples()->interleaved, SignalView{samples.interleaved}.first(frames * 2)));
+  }
+  EXPECT_FALSE(write_with_room_for(0));
+  EXPECT_EQ(files_in(folder), 0);
+}
+
 TEST(WavWriter, WritesIntoAPipe) {
   const TempFolder folder;
   const auto pipe = folder / "pipe";
@@ -197,6 +214,7 @@ TEST(WavWriter, WritesIntoAPipe) {
   EXPECT_EQ(load_bytes(received.get()).format()->frames, 24000);
   EXPECT_TRUE(fs::is_fifo(pipe));
 }
+#endif
 
 }  // namespace
 }  // namespace knell::test

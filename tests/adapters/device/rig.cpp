@@ -1,9 +1,11 @@
 #include "rig.hpp"
 
+#ifndef _WIN32
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <algorithm>
 #include <chrono>
@@ -14,13 +16,22 @@
 
 namespace knell::test {
 
-ScopedVariable::ScopedVariable(const char* name, const char* value) : name_(name) {
-  if (const char* before = std::getenv(name)) before_ = before;
+static void set_variable(const char* name, const char* value) {
+#ifdef _WIN32
+  _putenv_s(name, value != nullptr ? value : "");
+#else
   value != nullptr ? setenv(name, value, 1) : unsetenv(name);
+#endif
 }
 
-ScopedVariable::~ScopedVariable() { before_ ? setenv(name_, before_->c_str(), 1) : unsetenv(name_); }
+ScopedVariable::ScopedVariable(const char* name, const char* value) : name_(name) {
+  if (const char* before = std::getenv(name)) before_ = before;
+  set_variable(name, value);
+}
 
+ScopedVariable::~ScopedVariable() { set_variable(name_, before_ ? before_->c_str() : nullptr); }
+
+#ifndef _WIN32
 Process::Process(std::vector<std::string> command, const std::filesystem::path& output) {
   std::vector<char*> words(command.size() + 1);
   std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
@@ -46,6 +57,7 @@ bool Process::succeeds() {
   if (id_ != 0) waitpid(std::exchange(id_, 0), &status, 0);
   return status == 0;
 }
+#endif
 
 bool GameRig::run_until(const std::function<bool()>& done) {
   using Clock = std::chrono::steady_clock;

@@ -54,6 +54,7 @@ TEST_F(SilentDevice, OnlyTheNewestOfSeveralPlaysTheEngine) {
   EXPECT_LE(rendered, std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count() + 0.05);
 }
 
+#ifdef __linux__
 TEST_F(SilentDevice, TakesOverWithOneLineWhereAlsaHasNoCard) {
   const ScopedVariable no_server{"PULSE_SERVER", ("unix:" + (folder / "none").string()).c_str()},
       audio{"KNELL_AUDIO", nullptr};
@@ -88,6 +89,7 @@ TEST_F(SilentDevice, PlaysThroughAlsaWhereThereIsNoSoundServer) {
   const Signal left = channel(heard, 0);
   EXPECT_GT(fit_tone(between(from_onset(left), 0.02, 0.12), 1000).sinad_db, 80);
 }
+#endif
 
 TEST_F(SilentDevice, SaysOnceThatSoundsAreWaitingForAnUpdate) {
   const Device device{engine, {.silent = true}};
@@ -98,7 +100,8 @@ TEST_F(SilentDevice, SaysOnceThatSoundsAreWaitingForAnUpdate) {
 
 TEST_F(SilentDevice, ObeysTheEnvironment) {
   const auto path = folder / "mix.wav";
-  const ScopedVariable off{"KNELL_AUDIO", "OFF "}, mode{"KNELL_MODE", "5.1"}, record{"KNELL_RECORD", path.c_str()};
+  const ScopedVariable off{"KNELL_AUDIO", "OFF "}, mode{"KNELL_MODE", "5.1"},
+      record{"KNELL_RECORD", to_utf8(path).c_str()};
   const ScopedVariable simd{"KNELL_SIMD", "scalar"};
   {
     const Device device{engine, {.silent = true, .obey_environment = false}};
@@ -118,8 +121,8 @@ TEST_F(SilentDevice, ObeysTheEnvironment) {
 
 TEST_F(SilentDevice, NamesEachVariableThatMakesNoSenseAndPlaysOn) {
   const ScopedVariable audio{"KNELL_AUDIO", "maybe"}, mode{"KNELL_MODE", "quad"}, simd{"KNELL_SIMD", "mmx"};
-  const ScopedVariable record{"KNELL_RECORD", (folder / "no/mix.wav").c_str()};
-  const ScopedVariable ears{"KNELL_HRTF", folder.write("ears.sofa", "not ears").c_str()};
+  const ScopedVariable record{"KNELL_RECORD", to_utf8(folder / "no/mix.wav").c_str()};
+  const ScopedVariable ears{"KNELL_HRTF", to_utf8(folder.write("ears.sofa", "not ears")).c_str()};
   const Device device{engine, {.silent = true}};
   run_for(0.05);
   for (const char* words : {"KNELL_AUDIO", "KNELL_MODE", "KNELL_SIMD", "mix.wav"})
@@ -129,7 +132,7 @@ TEST_F(SilentDevice, NamesEachVariableThatMakesNoSenseAndPlaysOn) {
 }
 
 TEST_F(Recording, KeepsTheTailOfAGameThatEndsWithItsLastSound) {
-  const ScopedVariable record{"KNELL_RECORD", (folder / "mix.wav").c_str()};
+  const ScopedVariable record{"KNELL_RECORD", to_utf8(folder / "mix.wav").c_str()};
   const Signal sound = white_noise(0.2);
   {
     const Device device{engine, {.silent = true}};
@@ -149,10 +152,12 @@ TEST_F(Recording, TheDeviceSaysWhetherItsFileWasWritten) {
     return device.finish_recording();
   };
   EXPECT_TRUE(outcome_for(nullptr));
-  EXPECT_TRUE(outcome_for((folder / "mix.wav").c_str()));
+  EXPECT_TRUE(outcome_for(to_utf8(folder / "mix.wav").c_str()));
   EXPECT_GE(load_audio(folder / "mix.wav").format()->seconds(), 0.05);
+#ifdef __linux__
   EXPECT_EQ(outcome_for("/dev/full").error().message, "/dev/full: cannot write: No space left on device");
   EXPECT_EQ(log.size(), 1U);
+#endif
 }
 
 TEST_F(Recording, HoldsAStreamThatTheDeviceDecodes) {
@@ -184,6 +189,7 @@ TEST_F(Recording, LosesNothingWhenUpdatesMixFasterThanRealTimeAndTheModeChanges)
   EXPECT_NEAR(fit_tone(between(left, 11, 19), 1000).amplitude, 0.5, 0.01);
 }
 
+#ifndef _WIN32
 TEST_F(Recording, StillPlaysAfterTheGameIsKilled) {
   const auto path = folder / "mix.wav";
   const auto crash = [&] {
@@ -199,6 +205,7 @@ TEST_F(Recording, StillPlaysAfterTheGameIsKilled) {
   EXPECT_GT(recorded.format()->seconds(), 0.1);
   EXPECT_GT(fit_tone(from_onset(left_of(path)), 1000).sinad_db, 80);
 }
+#endif
 
 }  // namespace
 }  // namespace knell::test

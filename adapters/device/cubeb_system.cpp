@@ -1,0 +1,97 @@
+#include <cubeb/cubeb.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "sound_system.hpp"
+
+namespace knell {
+
+#ifdef __linux__
+// With no sound server, cubeb tries sndio before ALSA, and has no way to leave it out. sndio would seize the first card
+// whatever ALSA's default is, or print an error at every try. This runs at load, while no thread reads the variables.
+[[maybe_unused]] static const int sndio_is_off_unless_chosen = setenv("AUDIODEVICE", "none", 0);
+#endif
+
+struct SoundSystem::State {
+  cubeb* context = nullptr;
+  cubeb_device_collection list{};
+  bool is_listed = false;
+  cubeb_stream* stream = nullptr;
+  int channels = 0;
+  Client client;
+
+  static long on_data(cubeb_stream* /*stream*/, void* self, const void* /*input*/, void* output, long frames) {
+    const State& state = *static_cast<State*>(self);
+    state.client.fill({static_cast<float*>(output), static_cast<std::size_t>(frames) * state.channels});
+    return frames;
+  }
+
+  static void on_state(cubeb_stream* /*stream*/, void* self, cubeb_state state) {
+    if (state == CUBEB_STATE_ERROR) static_cast<State*>(self)->client.fail();
+  }
+};
+
+SoundSystem::SoundSystem() : state_(std::make_unique<State>()) {
+  if (cubeb_init(&state_->context, "knell", nullptr) != CUBEB_OK)
+    state_->context = nullptr;
+  else
+    state_->is_listed = cubeb_enumerate_devices(state_->context, CUBEB_DEVICE_TYPE_OUTPUT, &state_->list) == CUBEB_OK;
+}
+
+SoundSystem::~SoundSystem() {
+  if (state_->stream != nullptr) {
+    cubeb_stream_stop(state_->stream);
+    cubeb_stream_destroy(state_->stream);
+  }
+  if (state_->is_listed) cubeb_device_collection_destroy(state_->context, &state_->list);
+  if (state_->context != nullptr) cubeb_destroy(state_->context);
+}
+
+std::vector<Output> SoundSystem::outputs() const {
+  std::vector<Output> found;
+  for (const cubeb_device_info& info : std::span{state_->list.device, state_->list.count})
+    if (info.state == CUBEB_DEVICE_STATE_ENABLED && info.friendly_name != nullptr)
+      found.push_back({info.friendly_name, info.device_id, info.devid, static_cast<int>(info.max_channels),
+                       (info.preferred & CUBEB_DEVICE_PREF_MULTIMEDIA) != 0});
+  return found;
+}
+
+std::optional<double> SoundSystem::start(const Output& output, int rate, double latency, Client client) {
+  if (state_->context == nullptr) return {};
+  state_->client = std::move(client);
+  const int channels = state_->channels = output.channels;
+  cubeb_stream_params format{};
+  format.format = CUBEB_SAMPLE_FLOAT32NE;
+  format.rate = static_cast<std::uint32_t>(rate);
+  format.channels = static_cast<std::uint32_t>(channels);
+  format.layout = channels == 8   ? CUBEB_LAYOUT_3F4_LFE
+                  : channels == 6 ? CUBEB_LAYOUT_3F2_LFE_BACK
+                                  : CUBEB_LAYOUT_STEREO;
+  std::uint32_t frames = 0;
+  cubeb_get_min_latency(state_->context, &format, &frames);
+  frames = std::max(frames, static_cast<std::uint32_t>(latency * rate));
+  cubeb_stream* opened = nullptr;
+  if (cubeb_stream_init(state_->context, &opened, "Game audio", nullptr, nullptr, output.handle, &format, frames,
+                        State::on_data, State::on_state, state_.get()) != CUBEB_OK)
+    return {};
+  state_->stream = opened;
+  if (cubeb_stream_start(opened) != CUBEB_OK) return {};
+  return static_cast<double>(frames) / rate;
+}
+
+std::optional<std::uint64_t> SoundSystem::frames_played() const {
+  std::uint64_t played = 0;
+  return cubeb_stream_get_position(state_->stream, &played) == CUBEB_OK ? std::optional{played} : std::nullopt;
+}
+
+std::string SoundSystem::current_output() const {
+  cubeb_device* device = nullptr;
+  if (cubeb_stream_get_current_device(state_->stream, &device) != CUBEB_OK) return {};
+  std::string id = device->output_name != nullptr ? device->output_name : "";
+  cubeb_stream_device_destroy(state_->stream, device);
+  return id;
+}
+
+}  // namespace knell
