@@ -52,7 +52,8 @@ TEST(WriteFile, ReplacesAFileWhoseNameIsOutsideAscii) {
     EXPECT_EQ(*read_file(path, 10), text);
   }
   EXPECT_EQ(files_in(folder), 1);
-  EXPECT_EQ(fs::directory_iterator { folder.path() } -> path().filename().u8string(), u8"größe 鐘.json");
+  for (const auto& entry : fs::directory_iterator{folder.path()})
+    EXPECT_EQ(to_utf8(entry.path().filename()), "größe 鐘.json");
 }
 
 TEST(WavWriter, FloatIsExactAndSixteenBitIsWithinHalfAStep) {
