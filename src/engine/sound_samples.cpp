@@ -51,7 +51,11 @@ MadeSource mix_layers(const std::shared_ptr<const SoundDefinition>& definition) 
 MadeSource source_of(const Sound& sound) {
   if (const Status loaded = sound.preload(); !loaded) return loaded.error();
   const auto& chosen = first_choice(SoundAccess::definition(sound));
-  return chosen->layered ? mix_layers(chosen) : chosen->content->get();
+  if (!chosen->layered) return chosen->content->get();
+  auto& [making, source] = *chosen->mixdown;
+  const std::scoped_lock lock{making};
+  if (!source) source = mix_layers(chosen);
+  return *source;
 }
 
 }  // namespace

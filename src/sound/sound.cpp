@@ -110,6 +110,7 @@ Sound SoundAccess::make(SoundDefinition definition) {
       definition.settings.repeats() || std::ranges::any_of(definition.parts, &SoundDefinition::has_repeat);
   definition.has_release =
       definition.settings.on_release || std::ranges::any_of(definition.parts, &SoundDefinition::has_release);
+  if (definition.layered) definition.mixdown = std::make_shared<SoundDefinition::Mixdown>();
   return share(std::make_shared<const SoundDefinition>(std::move(definition)));
 }
 

@@ -49,6 +49,12 @@ struct SoundDefinition {
   std::size_t depth = 0, layers = 1;             ///< Of parts within parts; and the most that one play has.
   bool has_curves = false;                       ///< Of its own.
   bool has_repeat = false, has_release = false;  ///< In it or any part.
+  /// Its layers as one clip, once something has asked for its samples.
+  struct Mixdown {
+    std::mutex making;
+    std::optional<MadeSource> source;
+  };
+  std::shared_ptr<Mixdown> mixdown{};
   std::vector<std::string> warnings{};
   std::size_t parts_warnings = 0;  ///< This many come first and are its parts', which log them themselves.
   std::shared_ptr<std::atomic<bool>> warnings_reported{};  ///< Set if it has any of its own.
