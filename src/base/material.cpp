@@ -6,17 +6,18 @@
 
 #include "base/built_in_materials.hpp"
 #include "base/limited.hpp"
+#include "knell/internal/material_numbers.hpp"
 #include "knell/internal/text.hpp"
 
 namespace knell {
 namespace {
 
 /// Brings the fields of one struct into range; one that is not finite gets its default.
-template <class Fields>
-auto field_limiter(Fields& fields) {
-  return [&fields, defaults = Fields{}](float Fields::* field, float low, float high) {
-    fields.*field = limited_or(fields.*field, low, high, defaults.*field);
-  };
+template <class Part>
+void limit_numbers(Part& part, const auto& numbers) {
+  const Part defaults;
+  for (const auto& [name, field, low, high] : numbers)
+    part.*field = limited_or(part.*field, low, high, defaults.*field);
 }
 
 void limit_to_shares(Bands& bands, float fallback) {
@@ -28,32 +29,14 @@ void limit_to_shares(Bands& bands, float fallback) {
 Timbre within_limits(Timbre timbre) {
   std::erase_if(timbre.mode_ratios, [](float ratio) { return !(ratio >= 0.1F && ratio <= 1000); });
   if (timbre.mode_ratios.size() > Timbre::max_modes) timbre.mode_ratios.resize(Timbre::max_modes);
-  const auto limit = field_limiter(timbre);
-  limit(&Timbre::base_hz, 20, 20000);
-  limit(&Timbre::ring, 0.002F, 10);
-  limit(&Timbre::damping, 0, 2);
-  limit(&Timbre::tilt, -2, 4);
-  limit(&Timbre::beat_hz, 0, 100);
-  limit(&Timbre::noise, 0, 1);
-  limit(&Timbre::noise_hz, 20, 20000);
-  limit(&Timbre::noise_ring, 0.002F, 10);
-  limit(&Timbre::grains, 0, 10000);
-  limit(&Timbre::bubbles, 0, 1);
-  limit(&Timbre::hardness, 0, 1);
-  limit(&Timbre::level, 0, 1);
+  limit_numbers(timbre, timbre_numbers);
   if (static_cast<std::size_t>(timbre.like) >= MaterialTable::built_in_count) timbre.like = Material::standard;
   return timbre;
 }
 
 MaterialDesc within_limits(MaterialDesc material) {
-  const auto limit = field_limiter(material);
-  limit(&MaterialDesc::scattering, 0, 1);
-  limit(&MaterialDesc::transmission, 0, 1);
-  limit(&MaterialDesc::sheet_thickness, 0.001F, 10);
-  limit(&MaterialDesc::density, 1, 30000);
-  limit(&MaterialDesc::stiffness, 1e4F, 2e12F);
-  limit(&MaterialDesc::restitution, 0, 1);
-  limit(&MaterialDesc::friction, 0, 10);
+  limit_numbers(material, material_numbers);
+  material.transmission = limited_or(material.transmission, 0, 1, MaterialDesc{}.transmission);
   limit_to_shares(material.absorption, MaterialDesc{}.absorption[0]);
   if (material.transmission_bands) limit_to_shares(*material.transmission_bands, material.transmission);
   material.timbre = within_limits(std::move(material.timbre));

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "knell/internal/material_numbers.hpp"
 #include "knell/internal/mix_json.hpp"
 
 namespace knell {
@@ -19,18 +20,7 @@ void read_timbre(JsonObject& keys, Timbre& timbre) {
       ratio.read(timbre.mode_ratios.emplace_back(), 0.1F, 1000);
     if (timbre.mode_ratios.empty()) modes.fail("needs at least one ratio");
   }
-  keys["base_hz"].read(timbre.base_hz, 20, 20000);
-  keys["ring"].read(timbre.ring, 0.002F, 10);
-  keys["damping"].read(timbre.damping, 0, 2);
-  keys["tilt"].read(timbre.tilt, -2, 4);
-  keys["beat_hz"].read(timbre.beat_hz, 0, 100);
-  keys["noise"].read(timbre.noise, 0, 1);
-  keys["noise_hz"].read(timbre.noise_hz, 20, 20000);
-  keys["noise_ring"].read(timbre.noise_ring, 0.002F, 10);
-  keys["grains"].read(timbre.grains, 0, 10000);
-  keys["bubbles"].read(timbre.bubbles, 0, 1);
-  keys["hardness"].read(timbre.hardness, 0, 1);
-  keys["level"].read(timbre.level, 0, 1);
+  for (const auto& [key, field, low, high] : timbre_numbers) keys[key].read(timbre.*field, low, high);
 }
 
 void read_transmission(const JsonValue& value, MaterialDesc& material) {
@@ -55,13 +45,8 @@ MaterialDesc read_material_keys(JsonObject& keys, const std::string& name, const
   keys["caption"].read(material.caption);
 
   read_bands(keys["absorption"], material.absorption, 0, 1);
-  keys["scattering"].read(material.scattering, 0, 1);
   read_transmission(keys["transmission"], material);
-  keys["sheet_thickness"].read(material.sheet_thickness, 0.001F, 10);
-  keys["density"].read(material.density, 1, 30000);
-  keys["stiffness"].read(material.stiffness, 1e4F, 2e12F);
-  keys["restitution"].read(material.restitution, 0, 1);
-  keys["friction"].read(material.friction, 0, 10);
+  for (const auto& [key, field, low, high] : material_numbers) keys[key].read(material.*field, low, high);
   read_timbre(keys, material.timbre);
   if (const JsonValue sound = keys["impact"]) material.impact = read_sound(sound, "materials." + name + ".impact");
   if (const JsonValue sound = keys["footstep"])
