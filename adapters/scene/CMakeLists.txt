@@ -1,6 +1,6 @@
-knell_needs("the scene adapter" knell::import knell::files knell::mesh knell::bullet)
+knell_needs("the scene adapter" knell::import knell::mesh knell::bullet)
 
-knell_add_library(scene PUBLIC knell::files knell::mesh knell::bullet)
+knell_add_library(scene PUBLIC knell::data $<TARGET_NAME_IF_EXISTS:knell::files> knell::mesh knell::bullet)
 if(TARGET knell::sofa)
   target_link_libraries(knell_scene PRIVATE knell::sofa)
   target_compile_definitions(knell_scene PRIVATE KNELL_SCENE_HAS_SOFA)

@@ -58,9 +58,11 @@ Status preload_sounds(const Scene& scene) {
   return {};
 }
 
-Result<Scene> load_scene_or_level(const std::filesystem::path& file, std::optional<Space::Up> up) {
+Result<Scene> load_scene_or_level(const std::filesystem::path& file, std::optional<Space::Up> up,
+                                  const AudioLoader& load_audio) {
   if (up && !is_level_file_name(file)) return Error{to_utf8(file) + R"(: a scene gives each mesh its own "up")"};
-  Result<Scene> scene = is_level_file_name(file) ? load_level(file, up.value_or(Space::Up::y)) : load_scene(file);
+  Result<Scene> scene =
+      is_level_file_name(file) ? load_level(file, up.value_or(Space::Up::y)) : load_scene(file, nullptr, load_audio);
   if (!scene) return scene;
   if (const Status sounds = preload_sounds(*scene); !sounds) return sounds.error();
   return scene;

@@ -204,15 +204,18 @@ struct Scene {
 
 // Reading loads the meshes. A sound that cannot load is no error here: it keeps its own, for `preload_sounds()`.
 // Meshes and audio files that have not changed are taken from `earlier`, so an editor can read again after every
-// change. Any thread.
+// change. With a game's own `load_audio`, no codec is linked. Any thread.
 
-Result<Scene> load_scene(const std::filesystem::path& file, const Scene* earlier = nullptr);
+Result<Scene> load_scene(const std::filesystem::path& file, const Scene* earlier = nullptr,
+                         const AudioLoader& load_audio = load_with_codecs);
 /// `text` is what `file` holds, or will: the file is not read, but names the scene and anchors its paths.
-Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& file, const Scene* earlier = nullptr);
+Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& file, const Scene* earlier = nullptr,
+                          const AudioLoader& load_audio = load_with_codecs);
 /// An OBJ, glTF or GLB file as a scene with no sounds, and the listener standing on a floor with room around.
 Result<Scene> load_level(const std::filesystem::path& file, Space::Up up = Space::Up::y);
 /// Whichever the name says, with all its sounds made. Only a level takes `up`.
-Result<Scene> load_scene_or_level(const std::filesystem::path& file, std::optional<Space::Up> up = {});
+Result<Scene> load_scene_or_level(const std::filesystem::path& file, std::optional<Space::Up> up = {},
+                                  const AudioLoader& load_audio = load_with_codecs);
 /// True for a name that ends in `.scene.json`, in any letter case.
 bool is_scene_file_name(const std::filesystem::path& file);
 /// True for a name that ends in `.obj`, `.gltf` or `.glb`, in any letter case.

@@ -28,7 +28,7 @@ void read_settings(JsonObject& keys, SceneEmitter& emitter) {
   if (options.min_distance && options.max_distance && *options.min_distance > *options.max_distance)
     keys.fail(R"("min_distance" must not be above "max_distance")");
 
-  // These are options too, under other names or as factors on top of the sound's own.
+  // These are options too, which take the place of the sound's own.
   const SoundSettings& first = emitter.sound.settings();
   if (keys["volume_db"].is_number()) options.volume = gain_from_db(std::exchange(own.volume_db, 0.0F));
   if (keys["pitch"].is_number()) options.pitch = std::exchange(own.pitch, 1.0F);

@@ -112,7 +112,7 @@ void read_scene_mix(const JsonValue& value, const SoundReader& sounds, Reading& 
     scene.mix = read_mix(value, scene.materials, sounds, false);
   } else if (!value.is_null() && value.read(scene.mix_file)) {
     scene.mix_file = reading.folder / scene.mix_file;
-    Result<Mix> loaded = load_mix(scene.mix_file, {.materials = &scene.materials, .audio = &scene.audio});
+    Result<Mix> loaded = load_mix(scene.mix_file, reading.sound_context());
     if (!loaded) return value.fail(loaded.error().message);
     scene.mix = *std::move(loaded);
     for (const MaterialDesc& material : scene.mix->materials) scene.materials.set(material);
@@ -160,12 +160,13 @@ void read_scene_keys(JsonObject& keys, Reading& reading) {
 }  // namespace
 }  // namespace scene_file
 
-Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& file, const Scene* earlier) {
+Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& file, const Scene* earlier,
+                          const AudioLoader& load_audio) {
   Scene scene{.source = to_utf8(file)};
   const Result<Json> document = parse_json(text, scene.source);
   if (!document) return document.error();
   JsonReader reader{*document, scene.source};
-  scene_file::Reading reading{scene, reader, file.parent_path()};
+  scene_file::Reading reading{scene, reader, file.parent_path(), load_audio};
   if (earlier) scene_file::take_loaded_files(*earlier, reading);
   reader.root().read_object([&](JsonObject& keys) { scene_file::read_scene_keys(keys, reading); });
   if (!reader.status()) return reader.status().error();
@@ -174,10 +175,10 @@ Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& fi
   return scene;
 }
 
-Result<Scene> load_scene(const std::filesystem::path& file, const Scene* earlier) {
+Result<Scene> load_scene(const std::filesystem::path& file, const Scene* earlier, const AudioLoader& load_audio) {
   const Result<std::string> text = read_file(file, max_json_bytes);
   if (!text) return text.error();
-  return parse_scene(*text, file, earlier);
+  return parse_scene(*text, file, earlier, load_audio);
 }
 
 }  // namespace knell

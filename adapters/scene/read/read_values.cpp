@@ -10,8 +10,7 @@ namespace {
 
 Sound add_sound(const SoundDesc& desc, Reading& reading, const std::string& place) {
   if (reading.failed()) return {};
-  const Sound sound = make_sound(
-      desc, {.folder = reading.folder, .materials = &reading.scene.materials, .audio = &reading.scene.audio});
+  const Sound sound = make_sound(desc, reading.sound_context());
   reading.scene.sounds.push_back({place, sound});
   return sound;
 }

@@ -23,6 +23,7 @@ struct Reading {
   Scene& scene;
   const JsonReader& reader;
   std::filesystem::path folder;
+  const AudioLoader& load_audio;
   std::map<std::string, std::vector<SceneTarget>, std::less<>> names{};
   std::map<std::string, NamedSound, std::less<>> named_sounds{};
   std::map<std::string, Sound> unnamed_sounds{};  ///< By their definitions, so that each loads once.
@@ -30,6 +31,9 @@ struct Reading {
   std::map<std::string, MeshPiece> meshes{};      ///< By their recipes.
   std::size_t actions = 0;
 
+  SoundContext sound_context() const {
+    return {.folder = folder, .materials = &scene.materials, .audio = &scene.audio, .load_audio = load_audio};
+  }
   /// After an error nothing more is loaded.
   bool failed() const { return !reader.status(); }
 };

@@ -27,6 +27,21 @@ TEST(SceneFile, NeedsOnlyItsFormat) {
   EXPECT_EQ(scene->acoustics, AcousticSettings{});
 }
 
+TEST(SceneFile, LoadsItsAudioAndItsMixsWithAGamesOwnDecoder) {
+  const test::TempFolder folder;
+  folder.write("hum.raw", "1234");
+  folder.write("thud.raw", "12");
+  folder.write("a.mix.json", R"({"format": 1, "materials": {"wood": {"impact": {"file": "thud.raw"}}}})");
+  const auto file = folder.write("a.scene.json",
+                                 R"({"format": 1, "mix": "a.mix.json", "emitters": [{"sound": {"file": "hum.raw"}}]})");
+  const Result<Scene> scene = load_scene(file, nullptr, [](const std::filesystem::path& raw, Storage) {
+    return Sound::from_samples({.interleaved = std::vector<float>(read_file(raw, 100)->size())});
+  });
+  ASSERT_TRUE(scene) << scene.error().message;
+  EXPECT_EQ(scene->emitters[0].sound.format()->frames, 4);
+  EXPECT_EQ(scene->materials[Material::wood].impact.format()->frames, 2);
+}
+
 TEST(SceneFile, ReadsEveryKey) {
   const Result<Scene> scene = load_scene(every_key_file);
   ASSERT_TRUE(scene) << scene.error().message;
