@@ -1,7 +1,7 @@
 find_package(nlohmann_json QUIET)
 find_package(Eigen3 QUIET NO_MODULE)
 find_package(FastFloat QUIET)
-knell_needs("the import adapter" knell::data Eigen3::Eigen FastFloat::fast_float)
+knell_needs("the import adapter" knell::data nlohmann_json::nlohmann_json Eigen3::Eigen FastFloat::fast_float)
 
 knell_add_library(import PUBLIC knell::core PRIVATE knell::data
   "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json;Eigen3::Eigen;FastFloat::fast_float>")

@@ -12,9 +12,10 @@ namespace knell::qt {
 
 QColor colour_of(Material material) {
   // In the order of the built-in materials.
-  constexpr std::array<QRgb, MaterialTable::built_in_count> colours{
-      0xb9b6b0, 0xb3aa9b, 0xb07c48, 0x8d9cad, 0x9fd8e6, 0x45434b, 0x82613f, 0xe0b63c, 0x9c4048,
-      0x6f9155, 0x938f88, 0xeef3f8, 0x3f86bd, 0x8a7fa8, 0x3f6f3c, 0xd9c48f, 0x5a4632, 0xa9702e};
+  constexpr auto colours =
+      std::to_array<QRgb>({0xb9b6b0, 0xb3aa9b, 0xb07c48, 0x8d9cad, 0x9fd8e6, 0x45434b, 0x82613f, 0xe0b63c, 0x9c4048,
+                           0x6f9155, 0x938f88, 0xeef3f8, 0x3f86bd, 0x8a7fa8, 0x3f6f3c, 0xd9c48f, 0x5a4632, 0xa9702e});
+  static_assert(colours.size() == MaterialTable::built_in_count);
   const auto id = static_cast<std::size_t>(material);
   return id < colours.size() ? QColor(colours[id])
                              : QColor::fromHsv(static_cast<int>((40 + (id - colours.size()) * 137) % 360), 40, 215);

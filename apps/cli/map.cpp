@@ -25,9 +25,10 @@ constexpr LineStyle clear_style{"in the clear", "#009e73", 2}, way_style{"way ro
     opening_style{"opening", "#e6b800", 4};
 
 std::string_view wall_colour(Material material) {
-  constexpr std::array<std::string_view, MaterialTable::built_in_count> colours{
-      "#555555", "#30343a", "#9a6324", "#5b7c99", "#56b4e9", "#111111", "#6b4f2a", "#b05fb0", "#a33b3b",
-      "#4f8f3a", "#8a8578", "#a9c4d6", "#2a6fd6", "#d98c5f", "#2f6b2f", "#c9b070", "#4a3826", "#b5651d"};
+  constexpr auto colours = std::to_array<std::string_view>(
+      {"#555555", "#30343a", "#9a6324", "#5b7c99", "#56b4e9", "#111111", "#6b4f2a", "#b05fb0", "#a33b3b", "#4f8f3a",
+       "#8a8578", "#a9c4d6", "#2a6fd6", "#d98c5f", "#2f6b2f", "#c9b070", "#4a3826", "#b5651d"});
+  static_assert(colours.size() == MaterialTable::built_in_count);
   return colours[static_cast<std::size_t>(material) % colours.size()];
 }
 
