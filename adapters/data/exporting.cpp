@@ -10,12 +10,12 @@ namespace {
 
 thread_local FilesRead* files_read = nullptr;
 
-WavEncoding encoding_for(int bits) {
+}  // namespace
+
+WavEncoding wav_encoding_for(int bits) {
   if (bits > 16) return bits > 24 ? WavEncoding::float32 : WavEncoding::pcm24;
   return bits == 8 ? WavEncoding::pcm8 : WavEncoding::pcm16;
 }
-
-}  // namespace
 
 FilesRead::FilesRead() : outer_(std::exchange(files_read, this)) {}
 FilesRead::~FilesRead() { files_read = outer_; }
@@ -49,14 +49,13 @@ Status FilesRead::may_record() const {
   return {};
 }
 
-Status export_wav(const Sound& sound, const std::filesystem::path& file, const ExportProgress& progress,
-                  bool as_floats) {
+Status export_wav(const Sound& sound, const std::filesystem::path& file, const ExportProgress& progress, int bits) {
   const Result<std::unique_ptr<Decoder>> decoder = sound.open();
   if (!decoder) return decoder.error();
   const AudioFormat format = *sound.format();
   Result<WavWriter> wav = WavWriter::create(file, {.channels = format.channels,
                                                    .rate = format.rate,
-                                                   .encoding = encoding_for(as_floats ? 32 : format.bits),
+                                                   .encoding = wav_encoding_for(bits > 0 ? bits : format.bits),
                                                    .loop = format.loop,
                                                    .speakers = format.speakers,
                                                    .ambisonics = format.ambisonics,

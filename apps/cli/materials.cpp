@@ -59,7 +59,7 @@ Outcome materials(const Arguments& arguments) {
     const std::filesystem::path file = folder / (material.name + ".wav");
     if (!is_free(file)) continue;
     const Sound hits = Sound::from_samples(soft_medium_and_hard(material.timbre));
-    const Status written = export_wav(hits, file, [](double) { return carry_on(); }, arguments.float_samples);
+    const Status written = export_wav(hits, file, [](double) { return carry_on(); }, arguments.float_samples ? 32 : 0);
     if (!written) return written;
     print_line(to_utf8(file));
   }

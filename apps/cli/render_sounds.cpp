@@ -34,7 +34,7 @@ Status write_own_samples(const std::string& input, const fs::path& file, bool as
     if (progress) progress->show(share, 1);
     return carry_on();
   };
-  Status written = export_wav(*sound, file, show, as_floats);
+  Status written = export_wav(*sound, file, show, as_floats ? 32 : 0);
   if (written) say_warnings(input, sound->warnings());
   return written;
 }

@@ -85,6 +85,7 @@ int run(int argc, char** argv) {
   const FilesRead read;
   Result<Scene> scene = load_scene_or_level(files.front().toStdU16String(), up);
   if (!scene) return fail(exit_bad_input, scene.error().message);
+  std::set<std::filesystem::path> sources = read.files();
   if (const Status spared = read.may_record(); !spared) return fail(exit_bad_input, spared.error().message);
   const bool on_display = qt::has_display() && !parser.isSet("no-window");
   if (on_display) {
@@ -98,13 +99,18 @@ int run(int argc, char** argv) {
   }
   const QString folder = parser.isSet("settings") ? parser.value("settings")
                                                   : QStandardPaths::writableLocation(QStandardPaths::AppConfigLocation);
-  const auto session =
-      Session::open(*std::move(scene), {folder.toStdU16String(), tour, &std::cout, parser.isSet("split")});
-  if (!session) return fail(exit_bad_input, session.error().message);
-  const int status = windowed ? open_window(static_cast<QApplication&>(*application), **session, parser.isSet("exit"))
-                              : tour_without_window(**session);
-  Device* const device = (*session)->device();
-  return !device || device->finish_recording() ? status : exit_bad_input;  // The engine has logged why.
+  while (true) {
+    const auto session = Session::open(*std::move(scene), {folder.toStdU16String(), tour, &std::cout,
+                                                           parser.isSet("split"), sources, up.value_or(Space::Up::y)});
+    if (!session) return fail(exit_bad_input, session.error().message);
+    const int status = windowed ? open_window(static_cast<QApplication&>(*application), **session, parser.isSet("exit"))
+                                : tour_without_window(**session);
+    Device* const device = (*session)->device();
+    if (device && !device->finish_recording()) return exit_bad_input;  // The engine has logged why.
+    if (!(*session)->successor()) return status;
+    scene = *std::move((*session)->successor());
+    sources = (*session)->sources();
+  }
 }
 
 }  // namespace knell::player

@@ -24,9 +24,10 @@ QString key_name(int key) {
 // To a player, the two Enter keys are one.
 int same_key(int key) { return key == Qt::Key_Enter ? Qt::Key_Return : key; }
 
+constexpr QLatin1String button_suffix{"_button"};
+
 std::optional<int> key_named(const QString& typed) {
-  const QString uncommented = typed.trimmed().section(QRegularExpression("\\s[#;]"), 0, 0);
-  const QString name = uncommented.simplified().remove(' ').remove('"').normalized(QString::NormalizationForm_KC);
+  const QString name = typed.simplified().remove(' ').remove('"').normalized(QString::NormalizationForm_KC);
   if (name.compare("Ctrl", Qt::CaseInsensitive) == 0) return Qt::Key_Control;
   const QMetaEnum all = QMetaEnum::fromType<Qt::Key>();
   for (int i = 0; i < all.keyCount(); ++i) {
@@ -39,7 +40,7 @@ std::optional<int> key_named(const QString& typed) {
 
 // Not QSettings, which drops comments and takes a byte-order mark for damage.
 Keys::Keys(QString file) : file_(std::move(file)) {
-  std::ranges::transform(all_actions, keys_.begin(), &ActionInfo::standard);
+  set_standard();
   QFile saved(file_);
   if (!saved.open(QFile::ReadOnly)) return;
   QSet<int> taken;
@@ -54,7 +55,9 @@ Keys::Keys(QString file) : file_(std::move(file)) {
 }
 
 const char* Keys::read_line(const QString& line, QSet<int>& taken) {
-  const QString name = line.section('=', 0, 0).trimmed();
+  QString name = line.section('=', 0, 0).trimmed();
+  const bool is_for_buttons = name.endsWith(button_suffix, Qt::CaseInsensitive);
+  if (is_for_buttons) name.chop(button_suffix.size());
   const auto action = std::ranges::find_if(
       all_actions, [&](const ActionInfo& info) { return name.compare(info.name, Qt::CaseInsensitive) == 0; });
   if (action == all_actions.end()) {
@@ -62,12 +65,47 @@ const char* Keys::read_line(const QString& line, QSet<int>& taken) {
     if (QString("#;[").contains(line[0])) return nullptr;
     return line.contains('=') ? "there is no such action" : "it is not ACTION=KEY";
   }
-  const std::optional<int> key = key_named(line.section('=', 1));
+  const QString value = line.section('=', 1).trimmed().section(QRegularExpression("\\s[#;]"), 0, 0);
+  if (is_for_buttons) return read_buttons(static_cast<Action>(action - all_actions.begin()), value);
+  const std::optional<int> key = key_named(value);
   if (!key) return "there is no such key (names are like W, Space, Comma and F1)";
   if (taken.contains(same_key(*key))) return "another action has that key";
   taken << same_key(*key);
   assign(static_cast<std::size_t>(action - all_actions.begin()), *key);
   return nullptr;
+}
+
+const char* Keys::read_buttons(Action action, const QString& names) {
+  auto buttons = buttons_;
+  std::ranges::replace(buttons, action, std::nullopt);
+  for (const QString& name : names.split(QRegularExpression("[\\s,\"]"), Qt::SkipEmptyParts)) {
+    const SDL_GameControllerButton button = SDL_GameControllerGetButtonFromString(qPrintable(name));
+    if (button == SDL_CONTROLLER_BUTTON_INVALID) return "there is no such button (names are like a, start and dpup)";
+    buttons[static_cast<std::size_t>(button)] = action;
+  }
+  buttons_ = buttons;
+  return nullptr;
+}
+
+void Keys::set_standard() {
+  std::ranges::transform(all_actions, keys_.begin(), &ActionInfo::standard);
+  for (std::size_t i = 0; i < all_actions.size(); ++i) read_buttons(static_cast<Action>(i), all_actions[i].buttons);
+}
+
+QString Keys::buttons_of(Action action) const {
+  QStringList names;
+  for (std::size_t i = 0; i < buttons_.size(); ++i) {
+    if (buttons_[i] == action) names << SDL_GameControllerGetStringForButton(static_cast<SDL_GameControllerButton>(i));
+  }
+  return names.join(' ');
+}
+
+Status Keys::bind(Action action, SDL_GameControllerButton button) {
+  std::optional<Action>& wanted = buttons_.at(static_cast<std::size_t>(button));
+  if (const auto old = std::ranges::find(buttons_, action); old != buttons_.end()) *old = wanted;
+  std::ranges::replace(buttons_, action, std::nullopt);
+  wanted = action;
+  return save();
 }
 
 std::optional<Action> Keys::action_of(int key) const {
@@ -92,13 +130,15 @@ Status Keys::bind(Action action, int key) {
 }
 
 Status Keys::reset() {
-  std::ranges::transform(all_actions, keys_.begin(), &ActionInfo::standard);
+  set_standard();
   return save();
 }
 
 Status Keys::save() const {
   QString text = other_lines_;
   for (std::size_t i = 0; i < keys_.size(); ++i) text += QString(all_actions[i].name) + "=" + key_name(keys_[i]) + "\n";
+  for (std::size_t i = 0; i < keys_.size(); ++i)
+    text += QString(all_actions[i].name) + button_suffix + "=" + buttons_of(static_cast<Action>(i)) + "\n";
   QDir().mkpath(QFileInfo(file_).path());
   return write_file(file_.toStdU16String(), text.toStdString());
 }

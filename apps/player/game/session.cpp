@@ -7,6 +7,7 @@
 #include "knell/access_file.hpp"
 #include "knell/files.hpp"
 #include "knell/impact.hpp"
+#include "knell/internal/exporting.hpp"
 #include "knell/physics.hpp"
 #ifdef KNELL_PLAYER_SOFA
 #include "knell/sofa.hpp"
@@ -66,6 +67,7 @@ Session::Session(const Scene& scene, SessionOptions options)
   access_.wording().set("category.speech", "Speech");
   second_access_.wording() = access_.wording();
   second_access_.set_listener(1);
+  for (const std::filesystem::path& file : options_.sources) versions_[file] = file_info(file);
 }
 
 Session::~Session() { save_settings(); }
@@ -137,12 +139,65 @@ bool Session::tour_is_over() const {
 }
 
 void Session::set_touring(bool touring) {
-  const Listener here = engine_.listener();
   Scene scene = runner_->scene();
   scene.acoustics = engine_.acoustics().settings();
+  run_again(std::move(scene), touring);
+}
+
+void Session::follow_files() {
+  bool changed = false;
+  for (auto& [file, version] : versions_) {
+    const std::optional<FileInfo> now = file_info(file);
+    changed = std::exchange(version, now) != now || changed;
+  }
+  if (!changed) return;
+  const Scene& old = runner_->scene();
+  const std::filesystem::path file = path_from_utf8(old.source);
+  const FilesRead read;
+  Result<Scene> scene = is_level_file_name(file) ? load_level(file, options_.up) : load_scene(file, &old);
+  const Status loaded = scene ? preload_sounds(*scene) : scene.error();
+  for (const std::filesystem::path& each : read.files()) {
+    if (options_.sources.insert(each).second) versions_[each] = file_info(each);
+  }
+  if (!loaded) return complain(loaded.error().message);
+
+  // An engine's materials keep their numbers for good.
+  const auto has = engine_.materials().all(), needs = scene->materials.all();
+  const auto differ = std::ranges::mismatch(has, needs, {}, &MaterialDesc::name, &MaterialDesc::name);
+  if ((differ.in1 != has.end() && differ.in2 != needs.end()) || scene->rate != old.rate || scene->mode != old.mode ||
+      scene->voices != old.voices) {
+    scene->listener = {engine_.listener().position, *engine_.listener().forward};
+    successor_ = *std::move(scene);
+    return;
+  }
+  std::map<std::string, bool> worked;  // The doors that are not as the scene had them.
+  for (std::size_t i = 0; i < old.geometry.size(); ++i) {
+    if (old.geometry[i].door && runner_->is_open(i) != old.geometry[i].door->open)
+      worked[old.geometry[i].name] = runner_->is_open(i);
+  }
+  if (old.mix && !scene->mix) scene->mix.emplace();
+  engine_.set_air(scene->air);
+  engine_.set_doppler(scene->doppler);
+  const std::optional<std::size_t> station = runner_->station();
+  run_again(*std::move(scene), touring_);
+  if (touring_ && station) runner_->go_to_station(*station);
+  const std::vector<ScenePiece>& pieces = runner_->scene().geometry;
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    if (worked.contains(pieces[i].name)) runner_->set_open(i, worked[pieces[i].name]);
+  }
+  ++reloads_;
+  tell("Reloaded");
+}
+
+void Session::run_again(Scene scene, bool touring) {
+  const Listener here = engine_.listener();
   scene.hrtf.clear();  // The engine has them already, or else the player's own.
-  // The scene has been run once, so it runs again.
-  if (const Status running = run(std::move(scene), touring); !running || touring) return;
+  Scene before = runner_->scene();
+  if (const Status running = run(std::move(scene), touring); !running) {
+    complain(running.error().message);
+    static_cast<void>(run(std::move(before), touring));  // It has run once, so it runs again.
+  }
+  if (touring) return;
   stand_at(0, here.position, *here.forward);
   if (!is_split()) return;
   const Listener second = engine_.listener_at(1).get();

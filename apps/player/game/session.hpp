@@ -4,13 +4,16 @@
 #include <filesystem>
 #include <functional>
 #include <iosfwd>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "game/avatar.hpp"
 #include "game/speech.hpp"
 #include "knell/access.hpp"
+#include "knell/data.hpp"
 #include "knell/device.hpp"
 #include "knell/scene_runner.hpp"
 #include "knell/tour_log.hpp"
@@ -20,8 +23,10 @@ namespace knell::player {
 struct SessionOptions {
   std::filesystem::path settings_folder{};
   bool tour = false;
-  std::ostream* tour_log = nullptr;  ///< Gets each station's figures.
-  bool split = false;                ///< Two players, as a scene with several listeners has anyway.
+  std::ostream* tour_log = nullptr;           ///< Gets each station's figures.
+  bool split = false;                         ///< Two players, as a scene with several listeners has anyway.
+  std::set<std::filesystem::path> sources{};  ///< The files that the scene was read from.
+  Space::Up up = Space::Up::y;                ///< Of a bare level.
 };
 
 /// One visit to a scene: all of the player that needs no window.
@@ -38,6 +43,13 @@ class Session {
   /// Moves the players, unless they are on the tour, and brings the scene up to the sound card's clock. A lone player
   /// obeys both.
   void step(float seconds, const Intent& keys, const Intent& controller = {});
+
+  /// Reads the scene again if one of its files has changed, and leaves the players and the doors as they are.
+  void follow_files();
+  const std::set<std::filesystem::path>& sources() const { return options_.sources; }
+  int reloads() const { return reloads_; }
+  /// A reloaded scene that this engine cannot play, with its listener where the player is. It needs a new session.
+  std::optional<Scene>& successor() { return successor_; }
 
   bool is_split() const { return engine_.listener_count() > 1; }
   /// A second player starts where the scene's second listener does, or else where the first player stands.
@@ -76,6 +88,7 @@ class Session {
 
  private:
   Status run(Scene scene, bool touring);
+  void run_again(Scene scene, bool touring);
   void stand_at(std::size_t player, Vec3 eyes, Vec3 forward);
   void move(std::size_t player, float seconds, const Intent& intent);
   void share_settings();
@@ -98,7 +111,9 @@ class Session {
   AccessSettings saved_;
   std::filesystem::path recording_;
   std::string notice_;
-  int notices_ = 0;
+  int notices_ = 0, reloads_ = 0;
+  std::map<std::filesystem::path, std::optional<FileInfo>> versions_;
+  std::optional<Scene> successor_;
 };
 
 }  // namespace knell::player

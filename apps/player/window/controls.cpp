@@ -14,24 +14,16 @@ namespace {
 constexpr float turn_degrees_per_second = 120;
 constexpr float mouse_degrees_per_pixel = 0.15F;
 
-struct PadButton {
-  SDL_GameControllerButton button;
-  std::optional<Action> in_world;
-  Qt::Key in_panel;  // Key_unknown if it does there what it does in the world.
-};
-
-constexpr std::array pad_buttons{PadButton{SDL_CONTROLLER_BUTTON_A, Action::jump, Qt::Key_Space},
-                                 PadButton{SDL_CONTROLLER_BUTTON_B, {}, Qt::Key_Escape},
-                                 PadButton{SDL_CONTROLLER_BUTTON_X, Action::door, Qt::Key_unknown},
-                                 PadButton{SDL_CONTROLLER_BUTTON_Y, Action::describe, Qt::Key_unknown},
-                                 PadButton{SDL_CONTROLLER_BUTTON_BACK, Action::tour, Qt::Key_unknown},
-                                 PadButton{SDL_CONTROLLER_BUTTON_START, Action::panel, Qt::Key_unknown},
-                                 PadButton{SDL_CONTROLLER_BUTTON_DPAD_DOWN, Action::ping, Qt::Key_Tab},
-                                 PadButton{SDL_CONTROLLER_BUTTON_DPAD_UP, Action::describe, Qt::Key_Backtab},
-                                 PadButton{SDL_CONTROLLER_BUTTON_DPAD_LEFT, Action::previous_station, Qt::Key_Left},
-                                 PadButton{SDL_CONTROLLER_BUTTON_DPAD_RIGHT, Action::next_station, Qt::Key_Right},
-                                 PadButton{SDL_CONTROLLER_BUTTON_LEFTSHOULDER, Action::previous_station, Qt::Key_Up},
-                                 PadButton{SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, Action::next_station, Qt::Key_Down}};
+/// These work the panel, whatever they do in the world.
+constexpr std::array<std::pair<SDL_GameControllerButton, Qt::Key>, 8> panel_buttons{
+    {{SDL_CONTROLLER_BUTTON_A, Qt::Key_Space},
+     {SDL_CONTROLLER_BUTTON_B, Qt::Key_Escape},
+     {SDL_CONTROLLER_BUTTON_DPAD_DOWN, Qt::Key_Tab},
+     {SDL_CONTROLLER_BUTTON_DPAD_UP, Qt::Key_Backtab},
+     {SDL_CONTROLLER_BUTTON_DPAD_LEFT, Qt::Key_Left},
+     {SDL_CONTROLLER_BUTTON_DPAD_RIGHT, Qt::Key_Right},
+     {SDL_CONTROLLER_BUTTON_LEFTSHOULDER, Qt::Key_Up},
+     {SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, Qt::Key_Down}}};
 
 void type_key(QWidget& widget, Qt::Key key) {
   for (const QEvent::Type type : {QEvent::KeyPress, QEvent::KeyRelease}) {
@@ -60,8 +52,13 @@ bool Controls::eventFilter(QObject* /*target*/, QEvent* event) {
 bool Controls::on_key(const QKeyEvent& event) {
   const int key = event.key();
   const std::optional<Action> action = keys_.action_of(key);
-  if (event.isAutoRepeat()) return action.has_value();
   const quint32 place = event.nativeScanCode() != 0 ? event.nativeScanCode() : static_cast<quint32>(key);
+  if (event.isAutoRepeat()) {
+    // It may have gone down before the view had the keyboard. Qt also calls a fresh press a repeat if the release of a
+    // repeating key went to a window that has closed.
+    if (action && event.type() == QEvent::KeyPress) held_[place] = *action;
+    return action.has_value();
+  }
   if (event.type() == QEvent::KeyRelease) return held_.remove(place);
   if (action) {
     held_[place] = *action;
@@ -94,35 +91,47 @@ void Controls::capture_mouse(bool capture) {
 void Controls::read_buttons() {
   for (const SDL_GameControllerButton button : controller_.poll()) {
     QWidget* const focus = QApplication::focusWidget();
-    const auto use = std::ranges::find(pad_buttons, button, &PadButton::button);
-    if (use == pad_buttons.end() || !focus) continue;
-    if (focus != &view_ && use->in_panel != Qt::Key_unknown) {
-      type_key(*focus, use->in_panel);
-    } else if (use->in_world) {
-      press(*use->in_world, true);
+    if (!focus || take_button(button)) continue;
+    const auto in_panel =
+        std::ranges::find_if(panel_buttons, [button](const auto& use) { return use.first == button; });
+    if (focus != &view_ && in_panel != panel_buttons.end()) {
+      type_key(*focus, in_panel->second);
+    } else if (const std::optional<Action> action = keys_.action_of(button)) {
+      press(*action, true);
     }
   }
 }
 
-float Controls::held(Action action) const { return std::ranges::find(held_, action) != held_.end() ? 1 : 0; }
+float Controls::held(Action action, bool on_controller) const {
+  if (!on_controller) return std::ranges::find(held_, action) != held_.end() ? 1 : 0;
+  for (int i = 0; view_.hasFocus() && i < SDL_CONTROLLER_BUTTON_MAX; ++i) {
+    const auto button = static_cast<SDL_GameControllerButton>(i);
+    if (controller_.is_down(button) && keys_.action_of(button) == action) return 1;
+  }
+  return 0;
+}
+
+Intent Controls::held_intent(bool on_controller, float swing) const {
+  const auto between = [&](Action more, Action less) { return held(more, on_controller) - held(less, on_controller); };
+  return {.ahead = between(Action::forward, Action::back),
+          .right = between(Action::right, Action::left),
+          .turn = between(Action::turn_right, Action::turn_left) * swing,
+          .tilt = between(Action::look_up, Action::look_down) * swing / 2,
+          .sprint = held(Action::sprint, on_controller) > 0};
+}
 
 Controls::Intents Controls::read(float seconds) {
   read_buttons();
   if (!view_.isActiveWindow()) return {};
   const float swing = turn_degrees_per_second * seconds;
-  Intent intent{.ahead = held(Action::forward) - held(Action::back),
-                .right = held(Action::right) - held(Action::left),
-                .turn = (held(Action::turn_right) - held(Action::turn_left)) * swing,
-                .tilt = (held(Action::look_up) - held(Action::look_down)) * swing / 2,
-                .sprint = held(Action::sprint) > 0,
-                .jump = std::exchange(key_jump_, false)};
-  const Intent pad{.ahead = -controller_.axis(SDL_CONTROLLER_AXIS_LEFTY),
-                   .right = controller_.axis(SDL_CONTROLLER_AXIS_LEFTX),
-                   .turn = controller_.axis(SDL_CONTROLLER_AXIS_RIGHTX) * swing,
-                   .tilt = -controller_.axis(SDL_CONTROLLER_AXIS_RIGHTY) * swing / 2,
-                   .sprint = controller_.is_down(SDL_CONTROLLER_BUTTON_LEFTSTICK) ||
-                             controller_.axis(SDL_CONTROLLER_AXIS_TRIGGERRIGHT) > 0,
-                   .jump = std::exchange(controller_jump_, false)};
+  Intent intent = held_intent(false, swing), pad = held_intent(true, swing);
+  intent.jump = std::exchange(key_jump_, false);
+  pad.jump = std::exchange(controller_jump_, false);
+  pad.ahead -= controller_.axis(SDL_CONTROLLER_AXIS_LEFTY);
+  pad.right += controller_.axis(SDL_CONTROLLER_AXIS_LEFTX);
+  pad.turn += controller_.axis(SDL_CONTROLLER_AXIS_RIGHTX) * swing;
+  pad.tilt -= controller_.axis(SDL_CONTROLLER_AXIS_RIGHTY) * swing / 2;
+  pad.sprint = pad.sprint || controller_.axis(SDL_CONTROLLER_AXIS_TRIGGERRIGHT) > 0;
   if (mouse_rest_) {
     const QPoint moved = QCursor::pos() - *mouse_rest_;
     intent.turn += static_cast<float>(moved.x()) * mouse_degrees_per_pixel;

@@ -27,6 +27,9 @@ class Controls : public QObject {
   /// `act` gets each action that is a single press, and `go_to` the station of a digit key.
   Controls(QWidget& view, const Keys& keys, Act act, std::function<void(std::size_t)> go_to);
 
+  /// Offered each of the controller's buttons first. Returns whether it has taken it.
+  std::function<bool(SDL_GameControllerButton)> take_button;
+
   /// Once a frame. While another widget has the focus, the controller works that instead.
   Intents read(float seconds);
 
@@ -36,7 +39,8 @@ class Controls : public QObject {
   void press(Action action, bool from_controller);
   void read_buttons();
   void capture_mouse(bool capture);
-  float held(Action action) const;
+  Intent held_intent(bool on_controller, float swing) const;
+  float held(Action action, bool on_controller) const;
 
   QWidget& view_;
   const Keys& keys_;

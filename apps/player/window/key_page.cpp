@@ -28,18 +28,28 @@ KeyPage::KeyPage(Keys& keys) : keys_(keys), problem_(wrapping_label("key problem
 }
 
 bool KeyPage::take_key(int key) {
+  const bool usable = key != Qt::Key_Escape && key != Qt::Key_Tab && key != Qt::Key_unknown && key != 0;
+  return take([&](Action action) { return usable ? keys_.bind(action, key) : Status{}; });
+}
+
+bool KeyPage::take_button(SDL_GameControllerButton button) {
+  return take([&](Action action) { return keys_.bind(action, button); });
+}
+
+bool KeyPage::take(const std::function<Status(Action)>& bind) {
   const std::optional<Action> action = std::exchange(waiting_, std::nullopt);
   if (!action) return false;
   const bool taken = buttons_[static_cast<std::size_t>(*action)]->hasFocus();
-  const bool usable = key != Qt::Key_Escape && key != Qt::Key_Tab && key != Qt::Key_unknown && key != 0;
-  show_keys(taken && usable ? keys_.bind(*action, key) : Status{});
+  show_keys(taken ? bind(*action) : Status{});
   return taken;
 }
 
 void KeyPage::show_keys(const Status& saved) {
   for (std::size_t i = 0; i < buttons_.size(); ++i) {
     const auto action = static_cast<Action>(i);
-    const QString text = action == waiting_ ? "Press a key" : keys_.name_of(action);
+    QString text = keys_.name_of(action);
+    if (const QString pad = keys_.buttons_of(action); !pad.isEmpty()) text += "  ·  pad " + pad.section(' ', 0, 0);
+    if (action == waiting_) text = "Press a key or a button";
     buttons_[i]->setText(text);
     buttons_[i]->setAccessibleName(QString(all_actions[i].label) + ": " + text);
   }

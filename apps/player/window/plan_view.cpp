@@ -4,6 +4,7 @@
 #include <QWheelEvent>
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "game/session.hpp"
 #include "knell/qt_plan.hpp"
@@ -11,7 +12,7 @@
 
 namespace knell::player {
 
-PlanView::PlanView(Session& session) : session_(session), triangles_(session.runner().fixed_triangles()) {
+PlanView::PlanView(Session& session) : session_(session) {
   setAccessibleName("Plan view");
   setAttribute(Qt::WA_OpaquePaintEvent);
   setMinimumHeight(120);
@@ -19,6 +20,10 @@ PlanView::PlanView(Session& session) : session_(session), triangles_(session.run
 
 void PlanView::paintEvent(QPaintEvent* /*event*/) {
   const Listener listener = session_.engine().listener();
+  if (std::exchange(reloads_, session_.reloads()) != session_.reloads()) {
+    triangles_ = session_.runner().fixed_triangles();
+    cut_height_.reset();
+  }
   // The cut is at the chest, and stays put through a jump.
   const float chest = listener.position.y - 0.4F;
   if (!cut_height_ || std::abs(chest - *cut_height_) > 1) {

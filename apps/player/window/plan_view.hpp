@@ -23,6 +23,7 @@ class PlanView : public QWidget {
   std::vector<MeshTriangle> triangles_;
   std::vector<PlanLine> walls_;
   std::optional<float> cut_height_;
+  int reloads_ = -1;
   double metres_across_ = 22;
 };
 

@@ -4,6 +4,7 @@
 #include <QFileInfo>
 #include <QHBoxLayout>
 #include <QKeyEvent>
+#include <QScreen>
 #include <QStackedWidget>
 #include <algorithm>
 
@@ -34,7 +35,8 @@ PlayerWindow::PlayerWindow(Session& session, bool exit_after_tour)
           [this](std::size_t station) { session_.go_to_station(station); })) {
   setWindowTitle(QFileInfo(QString::fromStdString(session.runner().scene().source)).fileName() + " – knell");
   lay_out();
-  resize(1280, 720);
+  resize(QSize{1280, 720}.boundedTo(screen()->availableSize() * 0.92));  // The rest is for its frame.
+  controls_->take_button = [this](SDL_GameControllerButton button) { return panel_->key_page().take_button(button); };
   view_->setFocus();
   view_->setAccessibleDescription(
       QString("%1 describes what you hear, %2 pings, and %3 opens the audio panel.")
@@ -110,7 +112,7 @@ void PlayerWindow::keyPressEvent(QKeyEvent* event) {
 void PlayerWindow::step_stations(bool onward) {
   const std::size_t count = session_.runner().scene().stations.size();
   const std::optional<std::size_t> from = session_.runner().station() ? session_.runner().station() : station_;
-  session_.go_to_station(from ? (*from + (onward ? 1 : count - 1)) % count : 0);
+  session_.go_to_station(from && count > 0 ? (*from + (onward ? 1 : count - 1)) % count : 0);
 }
 
 void PlayerWindow::act(Action action, std::size_t player) {
@@ -170,6 +172,8 @@ void PlayerWindow::frame() {
 }
 
 void PlayerWindow::refresh() {
+  session_.follow_files();
+  if (session_.successor()) return static_cast<void>(close());
   if (is_panel_open()) {
     panel_->refresh();
   } else {

@@ -2,6 +2,7 @@
 
 #include <QPainter>
 #include <algorithm>
+#include <utility>
 
 #include "game/session.hpp"
 #include "knell/qt.hpp"
@@ -114,6 +115,7 @@ void WorldView::initializeGL() { renderer_ = std::make_unique<LevelRenderer>(vis
 
 void WorldView::paintGL() {
   const Listener listener = session_.engine().listener_at(player_).get();
+  if (std::exchange(reloads_, session_.reloads()) != session_.reloads()) initializeGL();
   QPainter painter(this);
   painter.beginNativePainting();
   renderer_->draw(listener, session_.runner().moving_triangles(), size() * devicePixelRatioF());

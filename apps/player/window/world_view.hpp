@@ -24,7 +24,7 @@ class WorldView : public QOpenGLWidget {
   Session& session_;
   std::size_t player_;
   std::unique_ptr<LevelRenderer> renderer_;
-  int frames_drawn_ = 0;
+  int frames_drawn_ = 0, reloads_ = 0;
 };
 
 }  // namespace knell::player

@@ -20,6 +20,7 @@ class FilesRead {
   static void note(const std::filesystem::path& file);
   /// Notes all that a sound is made from, and decodes none of it.
   static void note_sources_of(const SoundDesc& desc);
+  const std::set<std::filesystem::path>& files() const { return files_; }
   /// Refuses a file that was noted.
   Status may_replace(const std::filesystem::path& file) const;
   /// Also refuses any file but an export of knell's own that has not been changed since.
@@ -35,8 +36,9 @@ class FilesRead {
 /// Told the share that is done, from 0 to 1. A failure ends the export.
 using ExportProgress = std::function<Status(double share)>;
 
-/// Writes a sound's own samples with its rate, channels, depth and loop points. What has no depth gets 16 bits.
-Status export_wav(const Sound& sound, const std::filesystem::path& file, const ExportProgress& progress,
-                  bool as_floats = false);
+/// The least that holds this depth. What has none gets 16 bits.
+WavEncoding wav_encoding_for(int bits);
+/// Writes a sound's own samples with its rate, channels and loop points. With no `bits`, it keeps its depth too.
+Status export_wav(const Sound& sound, const std::filesystem::path& file, const ExportProgress& progress, int bits = 0);
 
 }  // namespace knell

@@ -12,6 +12,7 @@
 #include <optional>
 
 #include "game/session.hpp"
+#include "knell/internal/exporting.hpp"
 #include "knell/qt.hpp"
 #include "support/files.hpp"
 #include "support/measure.hpp"
@@ -33,9 +34,10 @@ class Desk : public testing::Test {
   void open(const std::filesystem::path& file, QSize size = {640, 400}) {
     window.reset();
     session.reset();
+    const FilesRead read;
     Result<Scene> scene = load_scene_or_level(file);
     ASSERT_TRUE(scene) << scene.error().message;
-    session = *Session::open(*std::move(scene), {folder.path()});
+    session = *Session::open(*std::move(scene), {.settings_folder = folder.path(), .sources = read.files()});
     window.emplace(*session);
     window->setGeometry({{}, size});
     window->show();
@@ -63,7 +65,9 @@ class Desk : public testing::Test {
 
   bool hold_until(const QString& key, const std::function<bool()>& condition) {
     const bool met = test::Xvfb::xdotool({"keydown", key}) && soon(condition);
-    return test::Xvfb::xdotool({"keyup", key}) && met;
+    const bool released = test::Xvfb::xdotool({"keyup", key});
+    QGuiApplication::sync();  // The release must reach this window, however soon it closes.
+    return released && met;
   }
 
   QString label(const char* name) { return window->findChild<QLabel*>(name)->text(); }

@@ -270,6 +270,54 @@ TEST_F(PlayerDesk, AControllerPluggedInLaterWalksTurnsPingsAndWorksThePanel) {
   EXPECT_TRUE(soon([&] { return length(*ears().velocity) < 0.01; }));
 }
 
+TEST_F(PlayerDesk, AControllersButtonIsReboundAndStaysSo) {
+  ASSERT_NO_FATAL_FAILURE(open_yard());
+  const int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
+                                              SDL_CONTROLLER_BUTTON_MAX, 0);
+  SDL_Joystick* const pad = SDL_JoystickOpen(index);
+  ASSERT_TRUE(pad) << SDL_GetError();
+  press("F1 Right Right Right Tab space");
+  SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_X, SDL_PRESSED);
+  EXPECT_TRUE(soon([&] { return focused_name() == "Walk forward: W  ·  pad x"; }));
+  press("Escape");
+  EXPECT_TRUE(soon([&] { return ears().position.z < -0.5; }));
+  EXPECT_FALSE(session->runner().is_open(1));
+  SDL_JoystickClose(pad);
+  SDL_JoystickDetachVirtual(index);
+  const Keys saved{QString::fromStdU16String((folder / "keys.ini").u16string())};
+  EXPECT_EQ(saved.action_of(SDL_CONTROLLER_BUTTON_X), Action::forward);
+  EXPECT_EQ(saved.buttons_of(Action::describe), "y dpup");
+}
+
+TEST_F(PlayerDesk, AKeyThatIsAlreadyRepeatingWalks) {
+  ASSERT_NO_FATAL_FAILURE(open_yard());
+  QKeyEvent repeat(QEvent::KeyPress, Qt::Key_W, Qt::NoModifier, {}, true);
+  QApplication::sendEvent(&window->view(), &repeat);
+  EXPECT_TRUE(soon([&] { return ears().position.z < -0.2; }));
+}
+
+TEST_F(PlayerDesk, ASaveIsHeardWithThePlayerAndTheDoorsLeftAsTheyWere) {
+  ASSERT_NO_FATAL_FAILURE(open_yard());
+  EXPECT_TRUE(hold_until("w", [&] { return ears().position.z < -0.3; }));
+  press("e");
+  ASSERT_TRUE(soon([&] { return length(*ears().velocity) < 0.001; }));
+  const Vec3 place = ears().position;
+  const auto save = [this](const QString& text) {
+    ASSERT_TRUE(write_file(folder / "yard.scene.json", text.toStdString()));
+  };
+  save("{ spoilt");
+  EXPECT_TRUE(soon([&] { return label("notice").contains("yard.scene.json:1:"); }));
+  const QString moved = QString{yard_scene}.replace("[3, 1.7, 0]", "[-9, 1.7, 0]");
+  save(QString{moved}.insert(1, R"("materials": {"felt": {}}, )"));
+  ASSERT_TRUE(soon([&] { return session->reloads() == 1; }));
+  EXPECT_LT(right_over_left_db(), -3);
+  EXPECT_LT(distance(ears().position, place), 0.01);
+  EXPECT_TRUE(session->runner().is_open(1));
+  save(QString{moved}.insert(1, R"("materials": {"velvet": {}}, )"));
+  ASSERT_TRUE(soon([&] { return !window->isVisible(); })) << "Other materials need a new engine";
+  EXPECT_LT(distance(session->successor()->listener.position, place), 0.01);
+}
+
 int colours_in(const QImage& image) {
   QSet<QRgb> colours;
   for (int y = 0; y < image.height(); y += 2) {
