@@ -3,6 +3,7 @@
 
 #include "../mesh/boxes.hpp"
 #include "knell/data.hpp"
+#include "knell/internal/mesh_names.hpp"
 #include "knell/internal/text.hpp"
 #include "level.hpp"
 
@@ -51,10 +52,10 @@ std::optional<Material> material_named(std::string_view name, const MeshOptions&
 }
 
 std::vector<MeshTriangle> triangles_of(const std::filesystem::path& path, std::string_view bytes,
-                                       const MeshOptions& options) {
+                                       const MeshOptions& options,
+                                       std::map<std::string, std::optional<Material>, std::less<>>& known) {
   if (!std::isfinite(options.scale) || options.scale <= 0) refuse("the scale must be above 0");
   const MaterialTable built_in;
-  std::map<std::string, std::optional<Material>, std::less<>> known;
   const MaterialOf material_of = [&](std::string_view name) {
     if (const auto found = known.find(name); found != known.end()) return found->second;
     return known[std::string{name}] = material_named(name, options, options.table ? *options.table : built_in);
@@ -83,9 +84,20 @@ std::vector<MeshTriangle> triangles_of(const std::filesystem::path& path, std::s
 Result<MeshShape> load_mesh(const std::filesystem::path& path, const MeshOptions& options) try {
   const Result<std::string> bytes = read_file(path, importing::largest_level_bytes);
   if (!bytes) return bytes.error();
-  return MeshShape{.triangles = importing::triangles_of(path, *bytes, options)};
+  std::map<std::string, std::optional<Material>, std::less<>> names;
+  return MeshShape{.triangles = importing::triangles_of(path, *bytes, options, names)};
 } catch (const Error& error) {
   return Error{to_utf8(path) + ": " + error.message};
+}
+
+std::map<std::string, std::optional<Material>, std::less<>> mesh_material_names(const std::filesystem::path& path,
+                                                                                const MaterialTable& table) try {
+  std::map<std::string, std::optional<Material>, std::less<>> names;
+  if (const Result<std::string> bytes = read_file(path, importing::largest_level_bytes))
+    importing::triangles_of(path, *bytes, {.table = &table}, names);
+  return names;
+} catch (const Error&) {
+  return {};
 }
 
 }  // namespace knell

@@ -1,5 +1,6 @@
 #include <array>
 #include <bit>
+#include <numbers>
 
 #include "knell/files.hpp"
 #include "reading.hpp"
@@ -32,11 +33,13 @@ std::optional<SceneDoor> read_door(const JsonValue& value) {
   return found ? std::optional{door} : std::nullopt;
 }
 
-std::string mesh_recipe(const std::filesystem::path& file, const MeshOptions& options) {
+std::string mesh_recipe(const std::filesystem::path& file, const MeshOptions& options, const Placement& placement) {
   std::string recipe = to_utf8(file);
   const auto add = [&](auto number) { recipe += '\n' + std::to_string(static_cast<std::int64_t>(number)); };
   add(file_info(file).value_or(FileInfo{}).modified.time_since_epoch().count());
-  add(std::bit_cast<std::uint32_t>(options.scale));
+  const auto [x, y, z] = placement.position;
+  for (const float number : {options.scale, x, y, z, placement.rotation[1], placement.rotation[3]})
+    add(std::bit_cast<std::uint32_t>(number));
   add(options.up);
   add(options.material);
   for (const auto& [name, material] : options.materials) {
@@ -50,10 +53,12 @@ std::string mesh_recipe(const std::filesystem::path& file, const MeshOptions& op
 }
 
 Result<MeshPiece> find_or_load_mesh(const std::filesystem::path& file, const MeshOptions& options,
-                                    const std::string& recipe, Reading& reading) {
+                                    const Placement& placement, const std::string& recipe, Reading& reading) {
   if (const auto found = reading.meshes.find(recipe); found != reading.meshes.end()) return found->second;
   Result<MeshShape> shape = load_mesh(file, options);
   if (!shape) return shape.error();
+  for (MeshTriangle& triangle : shape->triangles)
+    for (Vec3& corner : triangle.corners) corner = placement.apply(corner);
   Result<MeshPiece> built = MeshPiece::build(*std::move(shape));
   if (built) reading.meshes.emplace(recipe, *built);
   return built;
@@ -78,20 +83,25 @@ ScenePiece read_piece(const JsonValue& value, Reading& reading) {
   ScenePiece piece;
   MeshOptions options;
   std::filesystem::path file;
+  Vec3 position;
+  float turn = 0;
   value.read_object([&](JsonObject& keys) {
     read_name(keys["name"], reading, {SceneTarget::Kind::piece, reading.scene.geometry.size()}, piece.name);
     options = read_mesh_options(keys, reading.scene.materials);
+    read_point(keys["position"], position);
+    keys["turn"].read(turn, -360, 360);
     piece.box = read_box(keys["box"], options.material);
     piece.door = read_door(keys["door"]);
     if (keys["mesh"].read(file) == piece.box.has_value()) keys.fail(R"(give either a "box" or a "mesh")");
-    if (piece.box && (keys.has("scale") || keys.has("up") || keys.has("materials")))
-      keys.fail(R"("scale", "up" and "materials" are for a mesh, not a box)");
+    for (const std::string_view key : {"scale", "up", "materials", "position", "turn"})
+      if (piece.box && keys.has(key)) keys.fail(in_quotes(key) + " is for a mesh, not a box");
   });
   if (piece.box || reading.failed()) return piece;
 
   file = reading.folder / file;
-  piece.mesh_recipe = mesh_recipe(file, options);
-  Result<MeshPiece> mesh = find_or_load_mesh(file, options, piece.mesh_recipe, reading);
+  const Placement placement = Placement::turned({0, 1, 0}, turn * std::numbers::pi_v<float> / 180, position);
+  piece.mesh_recipe = mesh_recipe(file, options, placement);
+  Result<MeshPiece> mesh = find_or_load_mesh(file, options, placement, piece.mesh_recipe, reading);
   if (mesh) {
     piece.mesh = *std::move(mesh);
   } else {
