@@ -12,6 +12,7 @@ set_target_properties(knell_studio PROPERTIES SOURCES "${sources}" AUTOMOC ON AU
   OPTIMIZE_DEPENDENCIES ON)
 target_include_directories(knell_studio PUBLIC .)
 target_link_libraries(knell_studio PUBLIC knell::qt knell::scene knell::device knell::files PRIVATE Eigen3::Eigen)
+qt_add_resources(knell_studio manual PREFIX / BASE "${PROJECT_SOURCE_DIR}" FILES "${PROJECT_SOURCE_DIR}/docs/studio.md")
 
 add_executable(knell-studio main.cpp)
 set_target_properties(knell-studio PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -3,6 +3,7 @@
 #include <QFileDialog>
 #include <cstdio>
 #include <memory>
+#include <utility>
 
 #include "knell/internal/qt_widgets.hpp"
 #include "window/main_window.hpp"
@@ -17,7 +18,9 @@ int fail_to_run(int status, const QString& message) {
   return status;
 }
 
-int run_window(const QString& path) {
+/// Leaves in `next` the folder that the user wants next, if any.
+int run_window(QString& next) {
+  const QString path = std::exchange(next, {});
   const QFileInfo given{path};
   const bool is_file = given.isFile() && is_document(kind_of(path));
   if (!given.isDir() && !is_file) return fail_to_run(exit_bad_input, path + ": not a folder, a sound file or a scene");
@@ -25,6 +28,7 @@ int run_window(const QString& path) {
   if (is_file) window.open(given.canonicalFilePath());
   window.show();
   const int status = QApplication::exec();
+  next = window.next_folder();
   const Status recorded = window.workspace().preview().device().finish_recording();
   return recorded ? status : fail_to_run(exit_bad_input, to_qt(recorded.error().message));
 }
@@ -49,5 +53,7 @@ int main(int argc, char** argv) {
 
   QString path = parser.positionalArguments().value(0);
   if (path.isEmpty()) path = QFileDialog::getExistingDirectory(nullptr, "Choose the game's sound folder");
-  return path.isEmpty() ? 0 : run_window(path);
+  int status = 0;
+  while (!path.isEmpty()) status = run_window(path);
+  return status;
 }

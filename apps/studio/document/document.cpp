@@ -17,22 +17,20 @@ class Document::Entry : public QUndoCommand {
         document_(document),
         before_(document.text_),
         after_(std::move(after)),
-        renamings_(document.renamings_.size()) {}
+        rewrites_(document.rewrites_.size()) {}
   void undo() override { restore(before_); }
   void redo() override { restore(after_); }
 
  private:
-  /// Renamings are not undone, so an old text follows those that came after it.
+  /// Rewrites are not undone here, so an old text follows those that came after it.
   void restore(QByteArray text) const {
-    for (const auto& [file, renaming] : std::span{document_.renamings_}.subspan(renamings_)) {
-      text = mend_references(text, file, renaming);
-    }
+    for (const Rewrite& change : std::span{document_.rewrites_}.subspan(rewrites_)) text = change(text);
     document_.text_ = std::move(text);
   }
 
   Document& document_;
   QByteArray before_, after_;
-  std::size_t renamings_;
+  std::size_t rewrites_;
 };
 
 Document::Document(QString path, QByteArray saved) : path_(std::move(path)), text_(saved), saved_(std::move(saved)) {
@@ -51,10 +49,14 @@ Result<QByteArray> Document::read(const QString& path) {
 
 void Document::follow(const Renaming& renaming) {
   const QString before = std::exchange(path_, renaming.applied_to(path_));
-  renamings_.emplace_back(before, renaming);
-  text_ = mend_references(text_, before, renaming);
-  // If the file itself could not be mended, the mending is unsaved work.
-  const QByteArray mended = mend_references(saved_, before, renaming);
+  rewrite([before, renaming](const QByteArray& text) { return mend_references(text, before, renaming); });
+}
+
+void Document::rewrite(const Rewrite& change) {
+  rewrites_.push_back(change);
+  text_ = change(text_);
+  // If the file itself could not be changed, this is unsaved work.
+  const QByteArray mended = change(saved_);
   if (const Result<QByteArray> now = read(path_); now && *now == mended) saved_ = mended;
   revert();
   emit state_changed();

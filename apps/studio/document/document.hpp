@@ -4,8 +4,8 @@
 #include <QObject>
 #include <QUndoStack>
 #include <cstdint>
+#include <functional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "document/paths.hpp"
@@ -28,8 +28,10 @@ class Document : public QObject {
   static Result<QByteArray> read(const QString& path);
 
   const QString& path() const { return path_; }
-  /// Follows a renaming of itself or of a file that it refers to, which is already done and mended on disk. Its
-  /// whole history follows, and gains no entry.
+  using Rewrite = std::function<QByteArray(const QByteArray&)>;
+  /// Follows a change that has been made to its file on disk. Its whole history follows, and gains no entry.
+  void rewrite(const Rewrite& change);
+  /// The same for a renaming of itself or of a file that it refers to.
   void follow(const Renaming& renaming);
   bool is_scene() const { return kind_of(path_) == FileKind::scene; }
   bool is_mix() const { return kind_of(path_) == FileKind::mix; }
@@ -84,8 +86,8 @@ class Document : public QObject {
 
   QString path_;
   QByteArray text_, saved_;
-  QByteArray outside_;                                   ///< The file's text while the state is `changed`.
-  std::vector<std::pair<QString, Renaming>> renamings_;  ///< Each with this file's path before it.
+  QByteArray outside_;  ///< The file's text while the state is `changed`.
+  std::vector<Rewrite> rewrites_;
   Json root_;
   std::vector<JsonComment> comments_;
   std::string written_;  ///< The committed tree as Studio writes it, which the text may lay out differently.

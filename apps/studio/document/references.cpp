@@ -1,6 +1,7 @@
 #include "document/references.hpp"
 
 #include <QDir>
+#include <functional>
 
 #include "document/document.hpp"
 #include "document/place.hpp"
@@ -9,37 +10,61 @@ namespace knell::studio {
 namespace {
 
 /// False for text that only happens to read like a file's name.
-bool may_hold_path(const Place& place) {
-  if (place.parent() == place.root()["sounds"]) return true;
+bool holds_path(const Place& place, const QString& written) {
+  if (suffix_of(written).isEmpty() || written.contains(u"://")) return false;
   const std::string key = snake_case(place.key());
-  if (key == "sound") return !place.root()["sounds"][place.text().toStdString()];
-  return key != "name" && key != "caption";
+  const Place sounds = place.root()["sounds"];
+  if (key == "file" || key == "mesh" || key == "hrtf" || place.key() == "$schema") return true;
+  if (kind_of(written) == FileKind::other) return false;
+  if (place.parent() == sounds) return true;
+  return !sounds[written.toStdString()] && key != "name" && key != "caption" && key != "listen_for" &&
+         place.parent().parent().key() != "timeline";
 }
 
-void mend_paths_under(const Place& place, const Renaming& renaming) {
-  for (const Place& child : place.children()) mend_paths_under(child, renaming);
+/// Gives each its text as written, and that made absolute.
+void visit_paths(const Place& place, const std::function<void(const Place&, const QString&, const QString&)>& visit) {
+  for (const Place& child : place.children()) visit_paths(child, visit);
   const QString written = place.text().replace('\\', '/');
-  if (suffix_of(written).isEmpty() || !may_hold_path(place)) return;
-  const QString file = place.document().path();
-  const QString target = renaming.applied_to(QDir::cleanPath(QDir{folder_of(file)}.filePath(written)));
-  const QDir new_folder{folder_of(renaming.applied_to(file))};
-  if (QDir::cleanPath(new_folder.filePath(written)) == target) return;
-  place.set((QDir::isAbsolutePath(written) ? target : new_folder.relativeFilePath(target)).toStdString());
+  if (holds_path(place, written))
+    visit(place, written, QDir::cleanPath(QDir{folder_of(place.document().path())}.filePath(written)));
 }
 
 }  // namespace
 
 QString Renaming::applied_to(const QString& path) const {
-  return is_within(path, from) ? to + path.mid(from.size()) : path;
+  for (qsizetype end = path.size(); end > 0; end = path.lastIndexOf('/', end - 1)) {
+    if (const auto move = moves.find(path.left(end)); move != moves.end()) return move->second + path.mid(end);
+  }
+  return path;
+}
+
+Renaming Renaming::reversed() const {
+  Renaming back;
+  for (const auto& [from, to] : moves) back.moves[to] = from;
+  return back;
 }
 
 QByteArray mend_references(const QByteArray& text, const QString& file, const Renaming& renaming) {
-  // Only an escape can hide the name, so most files need no parsing.
-  if (!text.contains(name_of_file(renaming.from).toUtf8()) && !text.contains('\\')) return text;
+  // Only an escape can hide a name, so most files that stay need no parsing.
+  const auto is_named = [&text](const auto& move) { return text.contains(name_of_file(move.first).toUtf8()); };
+  const QString moved = renaming.applied_to(file);
+  if (moved == file && !text.contains('\\') && std::ranges::none_of(renaming.moves, is_named)) return text;
   Document document{file, text};
-  mend_paths_under(Place{document}, renaming);
+  const QDir folder{folder_of(moved)};
+  visit_paths(Place{document}, [&](const Place& place, const QString& written, const QString& path) {
+    const QString target = renaming.applied_to(path);
+    if (QDir::cleanPath(folder.filePath(written)) == target) return;
+    place.set((QDir::isAbsolutePath(written) ? target : folder.relativeFilePath(target)).toStdString());
+  });
   document.commit({});
   return document.text();
+}
+
+QStringList references_in(const QByteArray& text, const QString& file) {
+  Document document{file, text};
+  QStringList paths;
+  visit_paths(Place{document}, [&paths](const Place&, const QString&, const QString& path) { paths << path; });
+  return paths;
 }
 
 }  // namespace knell::studio

@@ -1,20 +1,24 @@
 #pragma once
 
 #include <QByteArray>
-#include <QString>
+#include <QStringList>
+#include <map>
 
 namespace knell::studio {
 
-/// A file or a folder that has a new name. Both paths are clean and absolute.
+/// Files and folders that have new paths, all at once. The paths are clean and absolute.
 struct Renaming {
-  QString from, to;
+  std::map<QString, QString> moves;
 
   /// Where `path` is now.
   QString applied_to(const QString& path) const;
+  Renaming reversed() const;
 };
 
-/// The text of a sound or scene with its paths brought up to date, and untouched if none needs it. `file` is where it
-/// was before the renaming.
+/// The text of a sound, scene or mix with its paths brought up to date, and untouched if none needs it. `file` is where
+/// it was before the renaming.
 QByteArray mend_references(const QByteArray& text, const QString& file, const Renaming& renaming);
+/// The files that it names, made absolute.
+QStringList references_in(const QByteArray& text, const QString& file);
 
 }  // namespace knell::studio

@@ -22,14 +22,18 @@ QString ask_where_to_save(QWidget* parent, const QString& title, const QString& 
   if (path.isEmpty()) return path;
   if (!path.endsWith(suffix, Qt::CaseInsensitive)) path += suffix;
   const bool free =
-      !QFileInfo::exists(path) ||
-      ask(parent->window(), QObject::tr("Replace %1?").arg(name_of_file(path)),
-          QObject::tr("A file of that name is there already."), {QObject::tr("Replace"), QObject::tr("Cancel")}) == 0;
+      !QFileInfo::exists(path) || ask(parent->window(), QObject::tr("Replace %1?").arg(name_of_file(path)),
+                                      QObject::tr("A file of that name is there already."),
+                                      {QObject::tr("Replace"), QObject::tr("Cancel")}, 1) == 0;
   return free ? path : QString{};
 }
 
 QString ask_for_name(QWidget* parent, const QString& title, const QString& offered) {
   return QInputDialog::getText(parent->window(), title, QObject::tr("&Name:"), QLineEdit::Normal, offered).trimmed();
+}
+
+QString files_text(const QStringList& paths) {
+  return paths.size() == 1 ? name_of_file(paths.front()) : QObject::tr("%L1 files").arg(paths.size());
 }
 
 QString file_stem_for(QString name) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 class QWidget;
 
@@ -13,6 +13,8 @@ QString ask_for_file(QWidget* parent, const QString& title, const QString& folde
 QString ask_where_to_save(QWidget* parent, const QString& title, const QString& offered);
 QString ask_for_name(QWidget* parent, const QString& title, const QString& offered);
 
+/// "coin.wav" for one, and "12 files" for more.
+QString files_text(const QStringList& paths);
 /// `name` with a hyphen for whatever some system forbids in a file's name.
 QString file_stem_for(QString name);
 

@@ -1,19 +1,19 @@
 #pragma once
 
-#include <QString>
-#include <map>
+#include <QStringList>
 
 #include "audio/recipe.hpp"
 #include "window/workspace.hpp"
 
 class QWidget;
 
-/// Both ask what they must, then work in the background with progress, and report to the output panel.
+/// Both ask for a folder, a format and what to write, then work in the background with progress, and report to the
+/// output panel. They replace only earlier exports that nothing in the project uses.
 namespace knell::studio {
 
+/// `offered` is its path if it goes beside its sound.
 void export_one(Workspace& workspace, QWidget* parent, const QString& offered, const SoundRecipe& recipe);
-/// Writes a WAV beside each sound file in and under `folder`. `edited` stands in for what is on disk.
-void export_folder(Workspace& workspace, QWidget* parent, const QString& folder,
-                   const std::map<QString, SoundRecipe>& edited);
+/// These sound and audio files, and the sound files in and under these folders, with their unsaved edits.
+void export_files(Workspace& workspace, QWidget* parent, const QStringList& paths);
 
 }  // namespace knell::studio

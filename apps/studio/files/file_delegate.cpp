@@ -46,7 +46,7 @@ void FileDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
                                                 : ground;
   painter->fillRect(option.rect, fill);
   painter->setPen(accent);
-  if (focused) painter->drawRect(option.rect.adjusted(0, 0, -1, -1));
+  if (focused || entry.path == drop_target_) painter->drawRect(option.rect.adjusted(0, 0, -1, -1));
 
   const Parts parts = lay_out(option.rect, option.fontMetrics.height());
   const bool sounds = is_playable(entry.kind);
@@ -58,7 +58,7 @@ void FileDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
   if (thumbnail && !broken) paint_peaks(*painter, parts.wave, *thumbnail->analysis, blend(fill, accent, 0.8F));
 
   // The icon tells a sound file from a scene, so their long suffixes can go.
-  const bool plain = entry.path.endsWith(sound_suffix) || entry.kind == FileKind::scene;
+  const bool plain = entry.path.endsWith(sound_suffix) || entry.kind == FileKind::scene || entry.kind == FileKind::mix;
   const auto write = [&](const QRect& area, const QString& text, const QColor& colour) {
     painter->setPen(colour);
     painter->drawText(
@@ -74,7 +74,7 @@ void FileDelegate::paint_badge(QPainter& painter, const QRect& item, const Folde
                                const QColor& ink) const {
   const QRect badge = badge_in(item);
   if (!preview_.is_playing(entry.path)) {
-    constexpr std::array glyphs{Glyph::folder, Glyph::sound, Glyph::scene, Glyph::audio, Glyph::material};
+    constexpr std::array glyphs{Glyph::folder, Glyph::sound, Glyph::scene, Glyph::audio, Glyph::mixer};
     paint_glyph(painter, glyphs.at(static_cast<std::size_t>(entry.kind)), badge.adjusted(1, 1, -1, -1), ink);
     return;
   }

@@ -18,6 +18,8 @@ class FileDelegate : public QStyledItemDelegate {
       : model_(model), thumbnails_(thumbnails), preview_(preview) {}
 
   void set_view(FileView view) { view_ = view; }
+  /// The folder that a drag is over, or none.
+  void set_drop_target(const QString& folder) { drop_target_ = folder; }
   /// Where an item's icon is, or its stop badge.
   QRect badge_in(const QRect& item) const;
 
@@ -34,6 +36,7 @@ class FileDelegate : public QStyledItemDelegate {
   Thumbnails& thumbnails_;
   const Preview& preview_;
   FileView view_ = FileView::tree;
+  QString drop_target_;
 };
 
 }  // namespace knell::studio

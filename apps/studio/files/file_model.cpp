@@ -1,5 +1,8 @@
 #include "files/file_model.hpp"
 
+#include <QMimeData>
+#include <QSet>
+#include <QUrl>
 #include <algorithm>
 
 #include "widgets/controls.hpp"
@@ -33,6 +36,34 @@ QModelIndex FileModel::index_at(int place) const {
 QModelIndex FileModel::index_of(const QString& path) const {
   const auto found = std::ranges::find(entries_, path, &FolderEntry::path);
   return index_at(found == entries_.end() ? -1 : static_cast<int>(found - entries_.begin()));
+}
+
+QStringList FileModel::paths_of(QModelIndexList indexes) const {
+  std::ranges::sort(indexes, {}, &QModelIndex::internalId);
+  QStringList paths;
+  for (const QModelIndex& each : indexes) paths << entry(each).path;
+  return paths;
+}
+
+QItemSelection FileModel::selection_of(const QStringList& paths) const {
+  const QSet<QString> wanted{paths.begin(), paths.end()};
+  QItemSelection selection;
+  for (int place = 0; !wanted.empty() && place < std::ssize(entries_); ++place) {
+    if (rows_[place] < 0 || !wanted.contains(entries_[place].path)) continue;
+    const QModelIndex at = index_at(place);
+    // Qt's cost grows as the square of the number of ranges.
+    const bool joins = !selection.empty() && selection.back().bottomRight() == at.siblingAtRow(at.row() - 1);
+    selection.append({joins ? QModelIndex{selection.takeLast().topLeft()} : at, at});
+  }
+  return selection;
+}
+
+QMimeData* FileModel::mimeData(const QModelIndexList& indexes) const {
+  QList<QUrl> urls;
+  for (const QString& path : paths_of(indexes)) urls << QUrl::fromLocalFile(path);
+  auto* dragged = new QMimeData;
+  dragged->setUrls(urls);
+  return dragged;
 }
 
 const std::vector<int>& FileModel::children(const QModelIndex& parent) const {

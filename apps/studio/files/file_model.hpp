@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QAbstractItemModel>
+#include <QItemSelection>
 #include <vector>
 
 #include "files/folder_index.hpp"
@@ -18,6 +19,10 @@ class FileModel : public QAbstractItemModel {
   bool is_flat() const { return flat_; }
   const FolderEntry& entry(const QModelIndex& index) const { return entries_[index.internalId()]; }
   QModelIndex index_of(const QString& path) const;
+  /// In the order of the list.
+  QStringList paths_of(QModelIndexList indexes) const;
+  /// Those of them that are shown.
+  QItemSelection selection_of(const QStringList& paths) const;
   /// From the project's folder.
   QString relative_path(const FolderEntry& entry) const { return entry.path.mid(folder_.size() + 1); }
 
@@ -26,6 +31,10 @@ class FileModel : public QAbstractItemModel {
   int rowCount(const QModelIndex& parent = {}) const override;
   int columnCount(const QModelIndex& /*parent*/ = {}) const override { return 1; }
   QVariant data(const QModelIndex& index, int role) const override;
+  Qt::ItemFlags flags(const QModelIndex& index) const override {
+    return QAbstractItemModel::flags(index) | Qt::ItemIsDragEnabled;
+  }
+  QMimeData* mimeData(const QModelIndexList& indexes) const override;
 
  private:
   const std::vector<int>& children(const QModelIndex& parent) const;

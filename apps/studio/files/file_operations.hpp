@@ -1,26 +1,51 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
+#include <functional>
+#include <map>
 #include <optional>
 
 #include "document/references.hpp"
 #include "knell/zzfx.hpp"
 #include "window/workspace.hpp"
 
-/// Changes to the project's files. Each reports its own failure, and none overwrites a file.
+/// Changes to the project's files. Each is on disk at once, is one entry in the files' history, reports its own
+/// failure, and overwrites no file. Undoing the making of a file moves it to the trash.
 namespace knell::studio {
 
-/// These make a file under a free name in `folder`, and open it.
+// These make a file under a free name, and open it.
+
 void create_sound(Workspace& workspace, const QString& folder, std::optional<ZzfxPreset> preset = {});
 void create_scene(Workspace& workspace, const QString& folder);
+/// `key` is "variations" or "layers". It goes beside the first file.
+void create_from(Workspace& workspace, const QStringList& files, std::string_view key, const QString& name);
 /// Opens the sound file that holds an audio file's settings, and makes one if there is none.
 void edit_audio_settings(Workspace& workspace, const QString& audio_file);
 
-/// The new path, or an empty one.
-QString create_folder(Workspace& workspace, const QString& parent, const QString& name);
-QString duplicate_file(Workspace& workspace, const QString& file);
-/// Keeps a file's suffix, and mends every sound and scene on disk that refers to it.
-std::optional<Renaming> rename_and_mend(Workspace& workspace, const QString& path, const QString& name);
-void move_to_trash(Workspace& workspace, const QString& path);
+void create_folder(Workspace& workspace, const QString& parent, const QString& name);
+void duplicate_files(Workspace& workspace, const QStringList& files);
+/// Copies what lies outside the project into `folder`. Returns where in the project each now is.
+QStringList import_files(Workspace& workspace, const QStringList& paths, const QString& folder);
+
+// These mend every sound, scene and mix that refers to what moves, on disk and in open files.
+
+/// A file keeps its suffix.
+void rename_file(Workspace& workspace, const QString& path, const QString& name);
+void move_files(Workspace& workspace, const QStringList& paths, const QString& folder);
+/// Makes no entry in the history. Returns what did move.
+Renaming move_and_mend(Workspace& workspace, const Renaming& wanted);
+
+void move_to_trash(Workspace& workspace, const QStringList& paths);
+
+/// A sound file itself, or the one that holds an audio file's settings, which may not be there yet.
+QString settings_file_of(const QString& file);
+/// An open file's with its unsaved edits, and any other's from the disk. Empty if it cannot be read.
+QByteArray present_text(const Workspace& workspace, const QString& file);
+/// Gives sound and audio files each their value of a setting; null leaves it out. If one would no longer load, none
+/// changes.
+void set_in_files(Workspace& workspace, const std::map<QString, Json>& values, const std::string& key,
+                  const QString& label);
+/// For each file that the project's sounds, scenes and mixes name, those that name it.
+std::multimap<QString, QString> users_of_files(const Workspace& workspace);
 
 }  // namespace knell::studio

@@ -11,7 +11,9 @@
 #include <QToolButton>
 #include <QTreeView>
 
+#include "files/dropping.hpp"
 #include "files/file_operations.hpp"
+#include "mix/mix_editor.hpp"
 #include "widgets/controls.hpp"
 
 namespace knell::studio {
@@ -54,11 +56,14 @@ FilePanel::FilePanel(Workspace& workspace)
   column->setContentsMargins(6, 2, 2, 2);
   column->setSpacing(4);
   column->addLayout(top_row());
-  column->addWidget(search_);
+  QHBoxLayout* second = row_of({search_}, 2);
+  add_view_buttons(*second);
+  column->addLayout(second);
   adopt(*rows_);
   adopt(*grid_);
   column->addWidget(count_);
   connect(&workspace, &Workspace::files_changed, this, [this] { index_.rescan(); });
+  connect(&workspace, &Workspace::selection_requested, this, &FilePanel::select);
   connect(&workspace.preview(), &Preview::changed, this, [this] { view().viewport()->update(); });
   set_view(kind_of_view_);
 }
@@ -70,12 +75,17 @@ FilePanel::~FilePanel() {
 }
 
 QLayout* FilePanel::top_row() {
-  QHBoxLayout* row = row_of({text_button(icon(Glyph::add), tr("New sound"), tr("Make a ZzFX sound (Ctrl+N)"),
-                                         [this] { create_sound(workspace_, current_folder()); }),
-                             text_button({}, tr("New scene"), tr("Make a scene (Ctrl+Shift+N)"),
-                                         [this] { create_scene(workspace_, current_folder()); }),
-                             nullptr},
-                            2);
+  return row_of({text_button(icon(Glyph::add), tr("New sound"), tr("Make a ZzFX sound (Ctrl+N)"),
+                             [this] { create_sound(workspace_, current_folder()); }),
+                 text_button({}, tr("New scene"), tr("Make a scene (Ctrl+Shift+N)"),
+                             [this] { create_scene(workspace_, current_folder()); }),
+                 text_button({}, tr("Mixer"), tr("Buses, loudness and materials (Ctrl+Shift+M)"),
+                             [this] { open_mixer(workspace_); }),
+                 nullptr},
+                2);
+}
+
+void FilePanel::add_view_buttons(QLayout& row) {
   kind_of_view_ = static_cast<FileView>(std::clamp(workspace_.settings().value("file_view").toInt(), 0, 2));
   auto* group = new QButtonGroup{this};
   for (const auto& [view, glyph, name] : {std::tuple{FileView::tree, Glyph::tree, tr("Tree")},
@@ -85,9 +95,8 @@ QLayout* FilePanel::top_row() {
     button->setCheckable(true);
     button->setChecked(view == kind_of_view_);
     group->addButton(button);
-    row->addWidget(button);
+    row.addWidget(button);
   }
-  return row;
 }
 
 void FilePanel::adopt(QAbstractItemView& view) {
@@ -97,6 +106,9 @@ void FilePanel::adopt(QAbstractItemView& view) {
   view.setEditTriggers(QAbstractItemView::NoEditTriggers);
   view.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   view.setContextMenuPolicy(Qt::CustomContextMenu);
+  view.setSelectionMode(QAbstractItemView::ExtendedSelection);
+  view.setDragDropMode(QAbstractItemView::DragOnly);
+  accept_files(*view.viewport(), [this](const QStringList& paths, QPointF at) { take_drop(paths, at); });
   view.installEventFilter(this);
   view.viewport()->installEventFilter(this);
   connect(&view, &QAbstractItemView::doubleClicked, this, [this] { activate(); });
@@ -109,7 +121,7 @@ QAbstractItemView& FilePanel::view() const {
 }
 
 void FilePanel::set_view(FileView kind) {
-  if (const auto entry = current()) awaited_ = entry->path;
+  awaited_ = selection();
   kind_of_view_ = kind;
   workspace_.settings().setValue("file_view", static_cast<int>(kind));
   delegate_.set_view(kind);
@@ -117,27 +129,35 @@ void FilePanel::set_view(FileView kind) {
     each->setModel(each == &view() ? &model_ : nullptr);
     each->setVisible(each == &view());
   }
+  connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this, &FilePanel::show_count,
+          Qt::UniqueConnection);
   show_entries(model_.entries());
 }
 
 void FilePanel::show_entries(std::vector<FolderEntry> entries) {
   const std::optional<FolderEntry> before = current();
+  const QStringList selected = selection();
   const int scrolled = view().verticalScrollBar()->value();
   model_.show(std::move(entries), kind_of_view_ != FileView::tree, search_->text());
   rows_->setRootIsDecorated(!model_.is_flat());
   for (const QString& folder : QSet<QString>{model_.is_flat() ? QSet<QString>{} : expanded_})
     rows_->expand(model_.index_of(folder));
-  if (before)
-    view().selectionModel()->setCurrentIndex(model_.index_of(before->path), QItemSelectionModel::ClearAndSelect);
+  if (before) view().selectionModel()->setCurrentIndex(model_.index_of(before->path), QItemSelectionModel::NoUpdate);
+  view().selectionModel()->select(model_.selection_of(selected), QItemSelectionModel::Select);
   view().doItemsLayout();
   view().verticalScrollBar()->setValue(scrolled);
-  if (!awaited_.isEmpty()) select(awaited_);
+  if (!awaited_.isEmpty()) select(QStringList{awaited_});
+  show_count();
+}
 
+void FilePanel::show_count() {
   const auto files =
       std::ranges::count_if(model_.entries(), [](const auto& entry) { return entry.kind != FileKind::folder; });
   QString count = files == 1 ? tr("1 file") : tr("%L1 files").arg(files);
   if (model_.entries().size() == max_folder_entries) count = tr("the first %1").arg(count);
-  count_->setText(search_->text().trimmed().isEmpty() ? count : tr("%L1 of %2").arg(model_.rowCount()).arg(count));
+  if (!search_->text().trimmed().isEmpty()) count = tr("%L1 of %2").arg(model_.rowCount()).arg(count);
+  const qsizetype selected = view().selectionModel()->selectedIndexes().size();
+  count_->setText(selected > 1 ? tr("%1, %L2 selected").arg(count).arg(selected) : count);
 }
 
 std::optional<FolderEntry> FilePanel::current() const {
@@ -151,17 +171,27 @@ QString FilePanel::current_folder() const {
   return entry->kind == FileKind::folder ? entry->path : folder_of(entry->path);
 }
 
-void FilePanel::select(const QString& path) {
-  const QModelIndex index = model_.index_of(path);
-  awaited_ = index.isValid() ? QString{} : path;
+QStringList FilePanel::selection() const {
+  QStringList outermost;
+  for (const QString& path :
+       model_.paths_of(view().model() ? view().selectionModel()->selectedIndexes() : QModelIndexList{})) {
+    if (outermost.empty() || !is_within(path, outermost.back())) outermost << path;
+  }
+  return outermost;
+}
+
+void FilePanel::select(const QStringList& paths) {
+  const QModelIndex index = model_.index_of(paths.value(0));
+  awaited_ = index.isValid() ? QStringList{} : paths;
   if (!index.isValid()) return;
-  view().selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect);
+  view().selectionModel()->setCurrentIndex(index, QItemSelectionModel::NoUpdate);
+  view().selectionModel()->select(model_.selection_of(paths), QItemSelectionModel::ClearAndSelect);
   view().scrollTo(index);
 }
 
 void FilePanel::toggle_play() {
   const std::optional<FolderEntry> entry = current();
-  if (entry && (entry->kind == FileKind::sound || entry->kind == FileKind::audio)) {
+  if (entry && is_playable(entry->kind)) {
     workspace_.preview().toggle(entry->path, SoundRecipe::of_file(entry->path));
   } else {
     workspace_.preview().stop();
@@ -189,7 +219,28 @@ void FilePanel::show_menu(const QPoint& where) {
   menu.exec(view().viewport()->mapToGlobal(where));
 }
 
+QString FilePanel::folder_at(QPointF where) const {
+  const QModelIndex index = view().indexAt(where.toPoint());
+  if (!index.isValid() || model_.is_flat()) return workspace_.folder();
+  const FolderEntry& entry = model_.entry(index);
+  return entry.kind == FileKind::folder ? entry.path : folder_of(entry.path);
+}
+
+void FilePanel::take_drop(const QStringList& paths, QPointF where) {
+  view().setFocus();
+  if (!is_within(paths.front(), workspace_.folder())) {
+    import_files(workspace_, paths, folder_at(where));
+  } else if (!model_.is_flat()) {
+    move_files(workspace_, paths, folder_at(where));
+  }
+}
+
 bool FilePanel::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() == QEvent::DragMove || event->type() == QEvent::DragLeave || event->type() == QEvent::Drop) {
+    const bool is_over = event->type() == QEvent::DragMove;
+    delegate_.set_drop_target(is_over ? folder_at(static_cast<QDropEvent*>(event)->position()) : QString{});
+    view().viewport()->update();
+  }
   if (event->type() == QEvent::MouseButtonPress && watched == view().viewport()) {
     const QPoint at = static_cast<QMouseEvent*>(event)->position().toPoint();
     const QModelIndex index = view().indexAt(at);

@@ -29,8 +29,10 @@ class FilePanel : public QWidget {
   std::optional<FolderEntry> current() const;
   /// Where a new file goes: the current folder, the current file's, or else the project's.
   QString current_folder() const;
-  /// Now, or as soon as the file is listed.
-  void select(const QString& path);
+  /// Leaves out what lies in a selected folder.
+  QStringList selection() const;
+  /// Now, or as soon as the first is listed.
+  void select(const QStringList& paths);
   /// Plays or stops the current file, if it is one that can play.
   void toggle_play();
   /// Opens a sound or a scene, and toggles an audio file.
@@ -48,10 +50,14 @@ class FilePanel : public QWidget {
 
  private:
   QLayout* top_row();
+  void add_view_buttons(QLayout& row);
   void adopt(QAbstractItemView& view);
   void set_view(FileView kind);
   void show_entries(std::vector<FolderEntry> entries);
+  void show_count();
   void show_menu(const QPoint& where);
+  QString folder_at(QPointF where) const;
+  void take_drop(const QStringList& paths, QPointF where);
 
   Workspace& workspace_;
   FileModel model_;
@@ -63,7 +69,7 @@ class FilePanel : public QWidget {
   QListView* grid_;
   QLabel* count_;
   QSet<QString> expanded_;
-  QString awaited_;
+  QStringList awaited_;
   FolderIndex index_;
 };
 

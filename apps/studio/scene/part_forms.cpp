@@ -1,12 +1,17 @@
 #include "scene/part_forms.hpp"
 
 #include <QCheckBox>
+#include <QComboBox>
+#include <QDir>
+#include <set>
 
-#include "files/dialogs.hpp"
+#include "knell/mix_file.hpp"
 #include "knell/scene.hpp"
+#include "mix/material_form.hpp"
 #include "scene/scene_parts.hpp"
 #include "sound/slot_row.hpp"
 #include "sound/sound_forms.hpp"
+#include "widgets/controls.hpp"
 
 namespace knell::studio {
 namespace {
@@ -21,6 +26,12 @@ void add_scene_rows(Form& form, const Place& scene) {
     modes.push_back({to_qt(name_of(mode)), name_of(mode)});
   }
   form.choice(scene["output"]["mode"], "Output", modes);
+  std::vector<Choice> mixes{{"none", {}}};
+  if (const auto mix = mix_file_in(to_path(form.workspace().folder())); mix && !mix->empty()) {
+    const QString file = QDir{folder_of(scene.document().path())}.relativeFilePath(path_to_qt(*mix));
+    mixes.push_back({name_of_file(file), file.toStdString()});
+  }
+  form.choice(scene["mix"], "Mix", mixes);
   form.heading("Acoustics");
   const Place switches = scene["acoustics"];
   form.flag(switches["occlusion"], "Walls muffle", "A sound behind a wall is quieter and duller.", true);
@@ -31,13 +42,53 @@ void add_scene_rows(Form& form, const Place& scene) {
   form.flag(switches["doppler"], "Doppler", "Motion shifts pitch.", true);
 }
 
+void add_name_row(Form& form, const Place& part) {
+  auto* field = new TextField{"Name", [named = part, &form](const QString& typed) mutable {
+                                if (!typed.trimmed().isEmpty())
+                                  form.workspace().check(rename_part(named, typed.trimmed()));
+                                named.document().commit("Name");
+                              }};
+  form.row("Name", field);
+  form.follow([field, part] { field->show_text(part["name"].text()); });
+}
+
+void add_corner_rows(Form& form, const Place& part) {
+  form.point(corners_place(part)["min"], "From");
+  form.point(corners_place(part)["max"], "To");
+}
+
+void add_line_rows(Form& form, const Place& line) {
+  const std::vector<Place> points = line.children();
+  for (const Place& point : points) form.point(point, QString{"Point %1"}.arg(*point.index() + 1));
+  if (points.size() < 2) return;
+  form.button(Glyph::add, "Add a point", "Carry the line on from its end", [line, last = points.size() - 1] {
+    line.append(rounded(lerp(line.item(last - 1).point(), line.item(last).point(), 1.5F)));
+    line.document().commit("Add a point");
+  });
+  if (points.size() == 2) return;
+  form.button(Glyph::clear, "Remove the last point", {}, [last = points.back()] {
+    last.erase();
+    last.document().commit("Remove a point");
+  });
+}
+
+/// Those that a game sets, of all that the sound's curves follow.
+void find_parameters(const Sound& sound, std::set<std::string>& names) {
+  for (const Sound& part : sound.parts()) find_parameters(part, names);
+  for_each_setting([&](const Setting& setting, auto...) {
+    if (!setting.curves) return;
+    for (const Curve& curve : sound.settings().curves.*setting.curves) names.emplace(curve.parameter.name());
+  });
+  for (const char* measured : {"distance", "speed", "indoors"}) names.erase(measured);
+}
+
 void add_position_switch(Form& form, const Place& emitter) {
   auto* spatial = new QCheckBox{"Has a position"};
   spatial->setToolTip("Without one it is not panned or muffled, like music.");
   spatial->setChecked(bool{emitter["position"]});
   QObject::connect(spatial, &QCheckBox::clicked, spatial, [emitter](bool on) {
-    emitter["position"].set_unless(on ? Json{emitter.root()["listener"]["position"].point() + Vec3{0, 0, -2}} : Json{},
-                                   {});
+    emitter["position"].set_unless(
+        on ? Json{first_listener(emitter.document())["position"].point() + Vec3{0, 0, -2}} : Json{}, {});
     // A scene's reader refuses these where they have no meaning.
     for (const char* key : {"velocity", "orbit", "cone", "ride_with_listener", "pan"}) emitter[key].erase();
     emitter.document().commit("Has a position");
@@ -46,99 +97,121 @@ void add_position_switch(Form& form, const Place& emitter) {
 }
 
 void add_emitter_rows(Form& form, const Place& emitter) {
-  const SoundSettings own = SoundPlace{emitter["sound"]}.resolved().recipe().make().settings();
-  form.text(emitter["name"], "Name");
+  const Sound sound = SoundPlace{emitter["sound"]}.resolved().recipe().make();
+  const SoundSettings& own = sound.settings();
+  add_name_row(form, emitter);
   form.heading("Sound");
   form.wide_row(new SlotRow{form, emitter["sound"], "sound"});
   add_setting_rows(form, emitter, own, {SettingGroup::level});
+  std::set<std::string> parameters;
+  find_parameters(sound, parameters);
+  for (const std::string& name : parameters)
+    form.number(emitter["parameters"][name], {to_qt(name), "", "This parameter's first value.", -1e9, 1e9}, "0");
   form.number(emitter["start"], {"Start", "s", "When it begins to play.", 0, max_scene_seconds}, "0");
+  form.number(emitter["every"], {"Every", "s", "It plays again this often.", shortest_repeat, max_scene_seconds},
+              "once");
   form.flag(emitter["loop"], "Loop", "It plays until it is stopped.", own.loop);
-  add_position_switch(form, emitter);
+  if (emitter["along"]) {
+    add_line_rows(form, emitter["along"]);
+  } else if (emitter["within"]) {
+    add_corner_rows(form, emitter);
+  } else {
+    add_position_switch(form, emitter);
+  }
   if (emitter["position"]) {
     form.point(emitter["position"], "Position");
     form.point(emitter["velocity"], "Velocity");
-    add_setting_rows(form, emitter, own, {SettingGroup::space});
   }
+  if (position_of(emitter)) add_setting_rows(form, emitter, own, {SettingGroup::space});
   add_setting_rows(form, emitter, own, {SettingGroup::mix});
 }
 
-void add_mesh_material_rows(Form& form, const Place& materials) {
-  form.heading("By the file's own material names");
-  for (const Place& mapped : materials.children()) form.material(mapped, to_qt(mapped.key()), "by its name");
-  form.button(Glyph::material, "Add a name…", "Choose a material for the faces that have this name",
-              [&form, materials] {
-                const Place mapped = materials[ask_for_name(&form, "A material's name in the file", {}).toStdString()];
-                if (mapped.key().empty() || mapped) return;
-                mapped.set("stone");
-                mapped.document().commit("Add a material name");
-              });
+void add_mesh_rows(Form& form, const Place& mesh, const MeshNames& names) {
+  form.text(mesh["mesh"], "File");
+  form.choice(mesh["up"], "Up axis", {{"Y is up", {}}, {"Z is up", "z"}});
+  form.number(mesh["scale"], {"Scale", "", "Metres to one of the file's units.", 1e-4, 1e4}, "1");
+  form.point(mesh["position"], "Position");
+  form.number(mesh["turn"], {"Turn", "°", "Anticlockwise from above, about its origin.", -360, 360}, "0");
+  if (!names.empty()) form.heading("The file's own materials");
+  const MaterialTable table = materials_of(mesh.document());
+  for (const auto& [name, guess] : names) {
+    // Not a `choice()`, since null is one of the answers.
+    QComboBox* box = steady_combo_box(name);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setToolTip(plain_tip(name));
+    box->addItems({guess, "left out"});
+    for (const MaterialDesc& each : table.all()) box->addItem(to_qt(each.name));
+    const Place mapped = mesh["materials"][name.toStdString()];
+    QObject::connect(box, &QComboBox::activated, box, [mapped, box](int index) {
+      index == 0 ? mapped.erase() : mapped.set(index == 1 ? Json{} : box->currentText().toStdString());
+      mapped.document().commit(box->accessibleName());
+    });
+    form.row(form.fontMetrics().elidedText(name, Qt::ElideLeft, 120), box);
+    form.follow([mapped, box] {
+      box->setCurrentIndex(!mapped ? 0 : std::max(box->findText(mapped.text(), Qt::MatchFixedString), 1));
+    });
+  }
 }
 
-void add_piece_rows(Form& form, const Place& piece, PartKind kind) {
-  form.text(piece["name"], "Name");
-  form.material(piece["material"], "Material", "default");
-  if (kind == PartKind::box) {
-    form.point(piece["box"]["min"], "From");
-    form.point(piece["box"]["max"], "To");
-  } else if (kind == PartKind::body) {
-    form.point(piece["position"], "Position");
-    form.point(piece["velocity"], "Velocity");
+void add_box_rows(Form& form, const Place& box) {
+  if (const QString name = part_title(box); name.contains(group_mark)) {
+    const QString group = name.section(group_mark, 0, 0);
+    form.button(Glyph::material, "Use for all of " + group, "Give its other pieces this material", [box, group] {
+      for (const Place& piece : box.parent().children()) {
+        if (part_title(piece).startsWith(group + group_mark))
+          piece["material"].set_unless(box["material"].text().toStdString(), "");
+      }
+      box.document().commit("Material of " + group);
+    });
+  }
+  add_corner_rows(form, box);
+}
+
+void add_body_rows(Form& form, const Place& body) {
+  form.point(body["position"], "Position");
+  form.point(body["velocity"], "Velocity");
+  form.number(body["start"], {"Start", "s", "When it is let go.", 0, max_scene_seconds}, "0");
+  form.number(body["breaks"], {"Breaks above", "m/s", "It shatters in a faster hit.", 0, 1000}, "never");
+  if (body["box"]) {
+    form.point(body["box"], "Size");
   } else {
-    form.text(piece["mesh"], "File");
-    form.number(piece["scale"], {"Scale", "", "Metres to one of the file's units.", 1e-4, 1e4}, "1");
-    form.choice(piece["up"], "Up axis", {{"Y", {}}, {"Z", "z"}});
-    add_mesh_material_rows(form, piece["materials"]);
+    form.number(body["sphere"], {"Radius", "m", "Across the outside.", 0.001, 1000}, {});
   }
+  form.button(Glyph::dice, body["box"] ? "Make it a ball" : "Make it a box", {}, [body] {
+    const bool was_box = bool{body["box"]};
+    body[was_box ? "box" : "sphere"].erase();
+    body[was_box ? "sphere" : "box"].set(was_box ? Json{0.25} : Json{Vec3{0.5F, 0.5F, 0.5F}});
+    body.document().commit("Shape");
+  });
+  form.choice(body["solid"], "Inside", {{"By its mass, or as usual", {}}, {"Solid", true}, {"Hollow", false}});
+  form.number(body["mass"], {"Mass", "kg", "Too little for a solid makes it hollow.", 0.001, 1e7}, "by its shape");
 }
 
-void add_material_rows(Form& form, const Place& material) {
-  const MaterialTable table = materials_of(material.document());
-  const MaterialTable built_in;
-  const std::optional<Material> named = table.find(material["base"].text().toStdString());
-  const MaterialDesc& base =
-      named ? table[*named] : built_in[built_in.find(material.key()).value_or(Material::standard)];
-  const auto slider = [&](const char* key, NumberSpec spec, float standard) {
-    spec.standard = as_written(standard);
-    form.slider(material[key], spec);
-  };
-  using enum SliderScale;
-  form.material(material["base"], "Based on", "not set");
-  form.text(material["caption"], "Caption", to_qt(base.caption));
-  form.heading("As a wall");
-  form.number(material["absorption"], {"Absorption", "", "The share of energy lost in a bounce."}, "as its base");
-  form.number(material["transmission"], {"Transmission", "", "The amplitude that passes through 0.3 m."},
-              "as its base");
-  slider("scattering", {"Scattering", "", "The share of a bounce that leaves in a random direction."}, base.scattering);
-  form.heading("When struck");
-  slider("base_hz", {"Pitch", "Hz", "The lowest mode of an object half a metre across.", 20, 8000, 0, octaves},
-         base.timbre.base_hz);
-  slider("ring", {"Ring", "s", "How long that mode takes to fall 60 dB.", 0.005, 10, 0, squared}, base.timbre.ring);
-  slider("damping", {"Damping", "", "How much sooner the higher modes die.", 0, 2}, base.timbre.damping);
-  slider("noise", {"Noise", "", "The noise's share of the energy."}, base.timbre.noise);
-  slider("noise_hz", {"Noise colour", "Hz", "The noise is low-passed here.", 50, 16000, 0, octaves},
-         base.timbre.noise_hz);
-  slider("hardness", {"Hardness", "", "A soft material dulls whatever it meets."}, base.timbre.hardness);
-  form.button(Glyph::play, "Strike it", "Hear this material", [&form, material] {
-    const SoundRecipe struck{SoundDesc{ImpactSource{material.key()}},
-                             std::make_shared<MaterialTable>(materials_of(material.document()))};
-    form.workspace().preview().play(SoundPlace{material}.id(), struck.make());
-  });
-  for (const char* key : {"impact", "footstep"}) {
-    form.heading(QString{"Recorded %1"}.arg(key));
-    form.wide_row(new SlotRow{form, material[key], key});
+void add_piece_rows(Form& form, const Place& piece, const MeshNames& mesh_names) {
+  const PartKind kind = part_kind(piece);
+  add_name_row(form, piece);
+  form.material(piece["material"], "Material", "default");
+  if (const Place door = piece["door"]) {
+    form.flag(door["open"], "Open", "As it stands at the start, and in Listen.");
+    form.point(door["by"], "Slides by");
+    form.number(door["over"], {"Takes", "s", "To open or shut.", 0, 60}, "0.5");
   }
+  if (kind == PartKind::box) add_box_rows(form, piece);
+  if (kind == PartKind::body) add_body_rows(form, piece);
+  if (kind == PartKind::mesh) add_mesh_rows(form, piece, mesh_names);
 }
 
 }  // namespace
 
-QWidget* part_form(Workspace& workspace, const Place& part) {
+QWidget* part_form(Workspace& workspace, const Place& part, const MeshNames& mesh_names) {
   auto* form = new Form{workspace, part.document()};
   form->setContentsMargins(0, 4, 6, 4);
-  switch (const PartKind kind = part_kind(part)) {
+  switch (part_kind(part)) {
     case PartKind::scene:
       add_scene_rows(*form, part);
       break;
     case PartKind::listener:
+      if (part.index()) add_name_row(*form, part);
       form->point(part["position"], "Position");
       form->point(part["forward"], "Facing", {0, 0, -1});
       break;
@@ -149,19 +222,20 @@ QWidget* part_form(Workspace& workspace, const Place& part) {
       form->wide_row(new SlotRow{*form, part, "sound"});
       break;
     case PartKind::material:
+      form->wide_row(material_audition(workspace, part.document(), [part] { return part.key(); }));
       add_material_rows(*form, part);
       break;
     default:
-      add_piece_rows(*form, part, kind);
+      add_piece_rows(*form, part, mesh_names);
   }
   return form;
 }
 
 QString part_form_shape(const Place& part) {
   QStringList shape{to_qt(part.name()), QString::number(static_cast<int>(part_kind(part))), part["base"].text()};
-  for (const Place& holder : {part.root(), part}) {
-    for (const Place& material : holder["materials"].children()) shape << to_qt(material.key());
-  }
+  for (const Place& material : part.root()["materials"].children()) shape << to_qt(material.key());
+  for (const char* key : {"door", "within", "box"}) shape << (part[key] ? key : "");
+  shape << QString::number(part["along"].children().size()) << part_title(part).section(group_mark, -2, -2);
   if (part_kind(part) == PartKind::emitter) {
     const Json* sound = SoundPlace{part["sound"]}.resolved().place().get();
     shape << (sound ? to_qt(write_json(*sound)) : "") << (part["position"] ? "spatial" : "");

@@ -20,12 +20,22 @@ void PlanView::paintEvent(QPaintEvent* /*event*/) {
     plan.walls(survey_->walls);
     plan.lines(survey_->ways());
   }
+  const QColor accent = accent_colour(palette());
+  for (const Place& part : parts) {
+    const std::optional<Vec3> position = position_of(part);
+    painter.setPen(QPen{accent, part["along"] ? 2.5 : 1, part["along"] ? Qt::SolidLine : Qt::DashLine});
+    painter.setBrush(QColor{accent.red(), accent.green(), accent.blue(), 24});
+    if (part["along"]) painter.drawPolyline(line_of(part));
+    if (part["within"]) painter.drawRect(outline_of(part).intersected(rect().adjusted(-2, -2, 2, 2)));
+    if (part_kind(part) == PartKind::listener) plan.listener(*position, *facing_of(part));
+    if (part_kind(part) == PartKind::mesh)
+      paint_glyph(painter, Glyph::mesh, {transform().to_screen(*position) - QPointF{7, 7}, QSizeF{14, 14}},
+                  palette().color(QPalette::Text));
+  }
   paint_emitters(plan, parts);
-  const Place listener = Place{document_}["listener"];
-  plan.listener(listener["position"].point(), listener["forward"].point({0, 0, -1}));
-  paint_selection(painter);
+  tool_ ? paint_drawing(painter) : paint_selection(painter);
   paint_scale(painter);
-  painter.setPen(accent_colour(palette()));
+  painter.setPen(accent);
   painter.setBrush(Qt::NoBrush);
   if (hasFocus()) painter.drawRect(QRectF{rect()}.adjusted(0.5, 0.5, -0.5, -0.5));
 }
@@ -57,7 +67,7 @@ void PlanView::paint_solid(QPainter& painter, const Place& part) const {
       survey_ ? survey_->scene->materials.find(part["material"].text().toStdString()) : std::nullopt;
   QColor colour = qt::colour_of(material.value_or(Material::standard));
   const QColor edge = blend(colour, palette().color(QPalette::Text), 0.3F);
-  const bool solid = stands_in_the_way(part);
+  const bool solid = stands_in_the_way(part) && !part["door"]["open"].flag();
   colour.setAlpha(solid ? 220 : 14);
   painter.setPen(QPen{edge, solid ? 1 : 0.5, solid ? Qt::SolidLine : Qt::DotLine});
   painter.setBrush(colour);
@@ -76,12 +86,13 @@ void PlanView::paint_selection(QPainter& painter) const {
   const PartKind kind = part_kind(selected_);
   painter.setBrush(Qt::NoBrush);
   painter.setPen(QPen{accent, 2});
-  if (kind == PartKind::box || kind == PartKind::body) {
+  if (corners_place(selected_) || kind == PartKind::body) {
     painter.drawRect(outline_of(selected_));
   } else {
     painter.drawEllipse(at, 9.0, 9.0);
   }
-  if (kind == PartKind::emitter) {
+  if (facing_of(selected_)) painter.drawLine(at + (handles().back().at - at) * 0.22, handles().back().at);
+  if (kind == PartKind::emitter && selected_["position"]) {
     const DistanceCurve range = range_of(selected_);
     painter.setPen(QPen{accent, 1});
     for (const double metres : {range.min_distance, range.max_distance}) {
@@ -95,6 +106,24 @@ void PlanView::paint_selection(QPainter& painter) const {
   painter.setPen(QPen{accent, 1.5});
   painter.setBrush(palette().base());
   for (const Handle& handle : handles()) painter.drawRect(QRectF{handle.at - QPointF{3.5, 3.5}, QSizeF{7, 7}});
+}
+
+void PlanView::paint_drawing(QPainter& painter) const {
+  const Vec3 first = first_corner_.value_or(aim_);
+  const QPointF from = transform().to_screen(first), to = transform().to_screen(aim_);
+  painter.setPen(QPen{accent_colour(palette()), 2});
+  painter.setBrush(Qt::NoBrush);
+  const bool is_line = tool_ == Tool::door || tool_ == Tool::line;
+  is_line ? painter.drawLine(from, to) : painter.drawRect(QRectF{from, to});
+  paint_glyph(painter, Glyph::add, {to - QPointF{12, 12}, QSizeF{24, 24}}, palette().color(QPalette::Text));
+  const auto metres = [](float length) { return QString::number(std::abs(length), 'f', 1); };
+  const QString size =
+      is_line ? metres(distance(first, aim_)) : metres(aim_.x - first.x) + " × " + metres(aim_.z - first.z);
+  painter.setPen(palette().color(QPalette::Text));
+  if (first_corner_) painter.drawText(to + QPointF{12, -8}, size + " m");
+  painter.drawText(rect().adjusted(10, 8, -10, 0), Qt::TextWordWrap,
+                   (tool_ == Tool::door ? tr("Drag along a wall") : tr("Drag")) +
+                       tr(", or use the arrow keys and Enter. Esc cancels."));
 }
 
 void PlanView::paint_scale(QPainter& painter) const {

@@ -4,6 +4,9 @@
 #include <QApplication>
 #include <QLineF>
 #include <QMouseEvent>
+#include <QPainterPath>
+#include <QPen>
+#include <QtMath>
 #include <algorithm>
 #include <cmath>
 
@@ -23,6 +26,12 @@ Vec3 snapped(Vec3 point) { return {snapped(point.x), 0, snapped(point.z)}; }
 
 bool is_near(QPointF a, QPointF b) { return QLineF{a, b}.length() < pick_pixels; }
 
+bool is_near(const QPolygonF& line, QPointF point) {
+  QPainterPath path;
+  path.addPolygon(line);
+  return QPainterPathStroker{QPen{Qt::black, pick_pixels}}.createStroke(path).contains(point);
+}
+
 std::optional<Vec3> arrow_direction(int key) {
   if (key == Qt::Key_Left || key == Qt::Key_Right) return Vec3{key == Qt::Key_Left ? -1.0F : 1.0F, 0, 0};
   if (key == Qt::Key_Up || key == Qt::Key_Down) return Vec3{0, 0, key == Qt::Key_Up ? -1.0F : 1.0F};
@@ -35,9 +44,11 @@ PlanView::PlanView(Document& document, Events events)
     : document_(document), events_(std::move(events)), selected_(document) {
   setAccessibleName(tr("Plan"));
   setAccessibleDescription(
-      tr("The arrow keys move the selected part by 10 cm, or 1 m with Shift. Plus and minus zoom."));
+      tr("The arrow keys move the selected part by 10 cm, or 1 m with Shift. Square brackets turn it, and plus and "
+         "minus zoom. "
+         "With a tool, they move its point, and Enter sets each corner."));
   setFocusPolicy(Qt::StrongFocus);
-  setMinimumSize(240, 200);
+  setMinimumSize(240, 140);
   setMouseTracking(true);
   connect(&document, &Document::changed, this, qOverload<>(&QWidget::update));
 }
@@ -48,7 +59,7 @@ void PlanView::show_selected(const Place& part) {
 }
 
 void PlanView::show_survey(Survey survey) {
-  const bool new_walls = !survey_ || survey_->scene->geometry.size() != survey.scene->geometry.size();
+  const bool new_walls = !survey_ || survey_->walls.size() != survey.walls.size();
   survey_ = std::move(survey);
   if (fitting_ && new_walls) fit();
   update();
@@ -61,7 +72,8 @@ void PlanView::fit() {
   };
   for (const Place& part : parts_of(document_)) {
     if (const std::optional<Vec3> at = position_of(part))
-      include(part_kind(part) == PartKind::box ? bounds_of(part) : MeshBox{*at, *at});
+      include(corners_place(part) ? bounds_of(part) : MeshBox{*at, *at});
+    for (const Place& point : part["along"].children()) include({point.point(), point.point()});
   }
   if (survey_) std::ranges::for_each(survey_->scene->geometry, include, &ScenePiece::bounds);
   const QRectF bounds = points.boundingRect();
@@ -71,6 +83,44 @@ void PlanView::fit() {
   pixels_per_metre_ = std::clamp(scale, least_pixels_per_metre, most_pixels_per_metre);
   fitting_ = true;
   update();
+}
+
+void PlanView::set_tool(std::optional<Tool> tool) {
+  tool_ = tool;
+  first_corner_.reset();
+  if (tool) {
+    aim({std::round(centre_.x), 0, std::round(centre_.z)});
+    setFocus();
+  }
+  setCursor(tool ? Qt::CrossCursor : Qt::ArrowCursor);
+  update();
+  events_.tool_changed();
+}
+
+void PlanView::aim(Vec3 point) {
+  const bool is_free = tool_ != Tool::room || QApplication::keyboardModifiers() & Qt::AltModifier;
+  aim_ = is_free ? snapped(point) : snapped_corner(document_, point);
+  update();
+}
+
+void PlanView::mark_corner() {
+  if (!first_corner_) {
+    first_corner_ = aim_;
+    update();
+    return;
+  }
+  const Tool tool = *tool_;
+  const Vec3 from = *first_corner_;
+  set_tool({});
+  events_.drawn(tool, from, aim_);
+}
+
+bool PlanView::event(QEvent* event) {
+  // Escape puts a tool down before it stops the sound.
+  if (event->type() != QEvent::ShortcutOverride || !tool_ || static_cast<QKeyEvent*>(event)->key() != Qt::Key_Escape)
+    return QWidget::event(event);
+  event->accept();
+  return true;
 }
 
 void PlanView::resizeEvent(QResizeEvent* /*event*/) {
@@ -99,10 +149,16 @@ QRectF PlanView::outline_of(const Place& part) const {
   return QRectF{transform().to_screen(box.min), transform().to_screen(box.max)}.normalized();
 }
 
+QPolygonF PlanView::line_of(const Place& part) const {
+  QPolygonF line;
+  for (const Place& point : part["along"].children()) line << transform().to_screen(point.point());
+  return line;
+}
+
 bool PlanView::stands_in_the_way(const Place& part) const {
-  const float ears = Place{document_}["listener"]["position"].point().y;
+  const float ears = first_listener(document_)["position"].point().y;
   const MeshBox box = bounds_of(part);
-  return part_kind(part) == PartKind::body || (box.min.y <= ears && box.max.y > ears);
+  return part_kind(part) == PartKind::body || (!part["within"] && box.min.y <= ears && box.max.y > ears);
 }
 
 std::optional<Place> PlanView::part_at(QPointF point) const {
@@ -112,14 +168,15 @@ std::optional<Place> PlanView::part_at(QPointF point) const {
     const std::optional<Vec3> position = position_of(part);
     if (!position) continue;
     double size = 0;
-    if (part_kind(part) == PartKind::box || part_kind(part) == PartKind::body) {
+    const bool is_on_point = part_kind(part) != PartKind::box && is_near(transform().to_screen(*position), point);
+    if (!is_on_point && (corners_place(part) || part_kind(part) == PartKind::body)) {
       // A floor or a ceiling is picked by its edge, so that the ground within stays free for panning.
       const QRectF outline = outline_of(part);
       const QMarginsF margin{4, 4, 4, 4};
       if (!(outline + margin).contains(point) || (!stands_in_the_way(part) && (outline - margin).contains(point)))
         continue;
       size = 1 + outline.width() * outline.height();
-    } else if (!is_near(transform().to_screen(*position), point)) {
+    } else if (!is_on_point && !(part["along"] && is_near(line_of(part), point))) {
       continue;
     }
     if (best && (size > best_size || (size == best_size && best == selected_))) continue;
@@ -133,15 +190,16 @@ std::vector<PlanView::Handle> PlanView::handles() const {
   std::vector<Handle> found;
   const std::optional<Vec3> position = position_of(selected_);
   if (!position) return found;
-  const PartKind kind = part_kind(selected_);
-  if (kind == PartKind::emitter) add_range_handles(found);
-  if (kind == PartKind::box) add_corner_handles(found);
-  if (kind == PartKind::listener) {
-    const Vec3 forward = selected_["forward"].point({0, 0, -1}), ahead = normalized({forward.x, 0, forward.z});
-    found.push_back({tr("Turn the listener"), transform().to_screen(*position) + QPointF{ahead.x, ahead.z} * 42,
-                     [place = selected_["forward"], from = *position](Vec3 to) {
-                       set_ground_point(place, normalized({to.x - from.x, 0, to.z - from.z}));
-                     }});
+  if (part_kind(selected_) == PartKind::emitter && selected_["position"]) add_range_handles(found);
+  if (corners_place(selected_)) add_corner_handles(found);
+  for (const Place& point : selected_["along"].children()) {
+    found.push_back({tr("Shape %1").arg(part_title(selected_)), transform().to_screen(point.point()),
+                     [point](Vec3 to) { set_ground_point(point, snapped(to)); }});
+  }
+  if (const std::optional<Vec3> ahead = facing_of(selected_)) {
+    found.push_back({tr("Turn %1").arg(part_title(selected_)),
+                     transform().to_screen(*position) + QPointF{ahead->x, ahead->z} * 42,
+                     [part = selected_, from = *position](Vec3 to) { face(part, to - from); }});
   }
   return found;
 }
@@ -170,7 +228,7 @@ void PlanView::add_corner_handles(std::vector<Handle>& handles) const {
     for (const auto& [z, fixed_z] : {std::pair{box.min.z, box.max.z}, {box.max.z, box.min.z}}) {
       const Vec3 fixed{fixed_x, 0, fixed_z};
       handles.push_back({tr("Resize %1").arg(part_title(selected_)), transform().to_screen({x, 0, z}),
-                         [place = selected_["box"], fixed](Vec3 pointer) {
+                         [place = corners_place(selected_), fixed](Vec3 pointer) {
                            const Vec3 to = snapped(pointer), low{std::min(to.x, fixed.x), 0, std::min(to.z, fixed.z)};
                            set_ground_point(place["min"], low);
                            set_ground_point(place["max"], {std::max({to.x, fixed.x, low.x + 0.05F}), 0,
@@ -183,6 +241,11 @@ void PlanView::add_corner_handles(std::vector<Handle>& handles) const {
 void PlanView::mousePressEvent(QMouseEvent* event) {
   pressed_at_ = event->position();
   const Vec3 pressed = transform().to_world(pressed_at_);
+  if (event->button() == Qt::LeftButton && tool_) {
+    aim(pressed);
+    if (!first_corner_) mark_corner();
+    return;
+  }
   if (event->button() == Qt::LeftButton) {
     const std::vector<Handle> all = handles();
     const auto nearest = std::ranges::min_element(
@@ -207,6 +270,8 @@ void PlanView::mouseMoveEvent(QMouseEvent* event) {
     centre_ += *panned_from_ - pointer;
     fitting_ = false;
     update();
+  } else if (tool_) {
+    aim(pointer);
   } else if (held_) {
     if (editing_.isEmpty() && (event->position() - pressed_at_).manhattanLength() < 3) return;  // Only a click, so far.
     editing_ = held_->label;
@@ -220,10 +285,15 @@ void PlanView::mouseMoveEvent(QMouseEvent* event) {
   }
 }
 
-void PlanView::mouseReleaseEvent(QMouseEvent* /*event*/) { finish_edit(); }
+void PlanView::mouseReleaseEvent(QMouseEvent* event) {
+  // After a mere click, the next one gives the other corner. A door needs only the one.
+  if (first_corner_ && event->button() == Qt::LeftButton && (tool_ == Tool::door || first_corner_ != aim_))
+    mark_corner();
+  finish_edit();
+}
 
 void PlanView::mouseDoubleClickEvent(QMouseEvent* event) {
-  if (part_at(event->position())) {
+  if (tool_ || part_at(event->position())) {
     mousePressEvent(event);
   } else if (event->button() == Qt::LeftButton) {
     events_.double_clicked(snapped(transform().to_world(event->position())));
@@ -234,22 +304,36 @@ void PlanView::wheelEvent(QWheelEvent* event) { zoom(std::pow(1.0015, event->ang
 
 void PlanView::keyPressEvent(QKeyEvent* event) {
   const std::optional<Vec3> direction = arrow_direction(event->key());
-  if (direction && position_of(selected_)) {
+  const bool is_far = event->modifiers() & Qt::ShiftModifier;
+  const int key = event->key();
+  if (tool_ && direction) {
+    aim_ += *direction * (is_far ? 2 : 0.5F);
+    update();
+  } else if (tool_ && (key == Qt::Key_Return || key == Qt::Key_Enter)) {
+    mark_corner();
+  } else if (tool_ && key == Qt::Key_Escape) {
+    set_tool({});
+  } else if (facing_of(selected_) && (key == Qt::Key_BracketLeft || key == Qt::Key_BracketRight)) {
+    editing_ = tr("Turn %1").arg(part_title(selected_));
+    face(selected_, Placement::turned({0, 1, 0}, qDegreesToRadians(key == Qt::Key_BracketLeft ? 15.0F : -15.0F))
+                        .apply(*facing_of(selected_)));
+    document_.drag(editing_, false);
+  } else if (direction && position_of(selected_)) {
     editing_ = tr("Move %1").arg(part_title(selected_));
-    shift_part(selected_, *direction * (event->modifiers() & Qt::ShiftModifier ? 1 : 0.1F));
+    shift_part(selected_, *direction * (is_far ? 1 : 0.1F));
     document_.drag(editing_, false);
   } else if (direction) {
     centre_ += *direction * static_cast<float>(40 / pixels_per_metre_);
     zoom(1, {});
-  } else if (event->key() == Qt::Key_Plus || event->key() == Qt::Key_Equal || event->key() == Qt::Key_Minus) {
-    zoom(event->key() == Qt::Key_Minus ? 0.8 : 1.25, QRectF{rect()}.center());
+  } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
+    zoom(key == Qt::Key_Minus ? 0.8 : 1.25, QRectF{rect()}.center());
   } else {
     QWidget::keyPressEvent(event);
   }
 }
 
 void PlanView::keyReleaseEvent(QKeyEvent* event) {
-  if (!event->isAutoRepeat() && arrow_direction(event->key())) finish_edit();
+  if (!event->isAutoRepeat() && !held_ && !panned_from_) finish_edit();
 }
 
 void PlanView::focusOutEvent(QFocusEvent* event) {

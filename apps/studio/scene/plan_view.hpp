@@ -7,6 +7,7 @@
 
 #include "document/place.hpp"
 #include "knell/qt_plan.hpp"
+#include "scene/building.hpp"
 #include "scene/survey.hpp"
 
 namespace knell::studio {
@@ -18,6 +19,8 @@ class PlanView : public QWidget {
   struct Events {
     std::function<void(const Place&)> picked;
     std::function<void(Vec3)> double_clicked;  ///< On empty ground.
+    std::function<void(Tool, Vec3, Vec3)> drawn;
+    std::function<void()> tool_changed;
   };
   /// Something of the selected part that can be dragged.
   struct Handle {
@@ -30,12 +33,16 @@ class PlanView : public QWidget {
 
   void show_selected(const Place& part);
   void show_survey(Survey survey);
+  /// The next drag draws with it, as do the arrow keys and Enter.
+  void set_tool(std::optional<Tool> tool);
+  std::optional<Tool> tool() const { return tool_; }
   /// Brings the whole scene into view.
   void fit();
   qt::PlanTransform transform() const { return {rect(), centre_, pixels_per_metre_}; }
   std::vector<Handle> handles() const;
 
  protected:
+  bool event(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
@@ -57,7 +64,11 @@ class PlanView : public QWidget {
   void paint_emitters(qt::PlanPainter& plan, const std::vector<Place>& parts) const;
   void paint_solid(QPainter& painter, const Place& part) const;
   void paint_selection(QPainter& painter) const;
+  void paint_drawing(QPainter& painter) const;
   void paint_scale(QPainter& painter) const;
+  QPolygonF line_of(const Place& part) const;
+  void aim(Vec3 point);
+  void mark_corner();
   void zoom(double factor, QPointF fixed);
   void finish_edit();
 
@@ -70,6 +81,9 @@ class PlanView : public QWidget {
   bool fitting_ = true;  ///< Until the user pans, zooms or drags.
   std::optional<Handle> held_;
   std::optional<Vec3> panned_from_;
+  std::optional<Tool> tool_;
+  std::optional<Vec3> first_corner_;
+  Vec3 aim_;  ///< Where the tool is.
   QPointF pressed_at_;
   QString editing_;  ///< The undo entry that a drag or a held key is making.
 };

@@ -1,14 +1,19 @@
 #include "scene/scene_editor.hpp"
 
 #include <QBoxLayout>
+#include <QDir>
 #include <QLabel>
 #include <QListWidget>
+#include <QMap>
+#include <QMenu>
 #include <QScrollArea>
 #include <QShortcut>
 #include <QToolButton>
 #include <cmath>
 
 #include "files/dialogs.hpp"
+#include "files/dropping.hpp"
+#include "scene/listening.hpp"
 #include "scene/part_forms.hpp"
 #include "scene/plan_view.hpp"
 #include "scene/scene_parts.hpp"
@@ -18,7 +23,15 @@
 namespace knell::studio {
 namespace {
 
-Vec3 whole_metres(Vec3 point) { return {std::round(point.x) + 0.0F, 0, std::round(point.z) + 0.0F}; }
+/// The style's own look for a button that is down is too faint for a switch.
+void make_switch(QToolButton* button) {
+  button->setCheckable(true);
+  QObject::connect(button, &QToolButton::toggled, button, [button](bool on) {
+    QPalette lit;
+    if (on) lit.setColor(QPalette::Button, blend(lit.color(QPalette::Button), accent_colour(lit), 0.6F));
+    button->setPalette(lit);
+  });
+}
 
 }  // namespace
 
@@ -27,59 +40,104 @@ SceneEditor::SceneEditor(Workspace& workspace, Document& document)
       document_(document),
       selected_(document),
       plan_(new PlanView{document,
-                         {[this](const Place& part) { select(part); }, [this](Vec3 where) { add_emitter(where); }}}),
+                         {[this](const Place& part) { select(part); }, [this](Vec3 where) { add_emitter(where); },
+                          [this](Tool tool, Vec3 from, Vec3 to) { draw(tool, from, to); },
+                          [this] {
+                            for (const auto& [button, tool] : tools_) button->setChecked(plan_->tool() == tool);
+                          }}}),
       figures_(qt::plain_label()),
       outline_(new QListWidget),
       inspector_(new Rebuilt),
+      listening_(new Listening{workspace, document}),
       surveyor_([this](const Result<Survey>& survey) { show_survey(survey); }) {
   setFocusPolicy(Qt::ClickFocus);
   figures_->setObjectName("figures");
   figures_->setWordWrap(true);
   figures_->setAlignment(Qt::AlignTop);
   figures_->setFixedHeight(fontMetrics().lineSpacing() * 3);  // The plan must not move under a drag.
+  auto* page = new QVBoxLayout{this};
+  page->setContentsMargins(10, 8, 6, 6);
+  page->addLayout(tool_row());
+  QHBoxLayout* body = row_of({}, 10);
+  page->addLayout(body);
   auto* left = new QVBoxLayout;
   left->setSpacing(6);
-  QHBoxLayout* page = row_of({}, 10);
-  page->setContentsMargins(10, 8, 6, 6);
-  setLayout(page);
-  page->addLayout(left, 1);
-  left->addLayout(tool_row());
+  body->addLayout(left, 1);
   left->addWidget(plan_, 1);
+  left->addWidget(listening_);
   left->addWidget(figures_);
-  page->addWidget(side());
+  body->addWidget(side());
+  accept_files(*plan_,
+               [this](const QStringList& paths, QPointF at) { place_files(paths, plan_->transform().to_world(at)); });
+  listening_->stopped = [this] { set_listening(false); };
+  connect(&workspace, &Workspace::saved, this, [this](const QString& changed) {
+    if (changed == document_.path()) return;
+    listening_->outdate();
+    surveyor_.survey(selected_);
+  });
   for (QWidget* part : std::initializer_list<QWidget*>{plan_, outline_}) {
-    new QShortcut{QKeySequence::Delete, part, [this] { remove_selected(); }, Qt::WidgetShortcut};
+    new QShortcut{Qt::Key_Delete, part, [this] { remove_selected(); }, Qt::WidgetShortcut};
   }
   connect(&document, &Document::changed, this, &SceneEditor::follow_document);
   follow_document();
 }
 
 QLayout* SceneEditor::tool_row() {
-  const auto adder = [](Glyph glyph, const QString& what, const QString& tip, std::function<void()> add) {
-    QToolButton* button = text_button(icon(glyph), what, tip, std::move(add));
+  listen_ = text_button(icon(Glyph::headphones), tr("Listen"),
+                        tr("Hear the scene from the listener, as you drag it (Ctrl+L)"),
+                        [this] { set_listening(listen_->isChecked()); });
+  make_switch(listen_);
+  QHBoxLayout* row =
+      row_of({listen_, text_button(icon(Glyph::play), tr("Run"), tr("Save, and walk through it in the player (F5)"),
+                                   [this] { emit workspace_.run_requested(); })});
+  row->addSpacing(14);
+  const auto add = [row](Glyph glyph, const QString& what, const QString& tip, std::function<void()> run) {
+    QToolButton* button = text_button(icon(glyph), what, tip, std::move(run));
     button->setAccessibleName(tr("Add %1").arg(what.toLower()));
+    button->setAutoRaise(true);
+    row->addWidget(button);
     return button;
   };
+  for (const auto& [tool, glyph, what, tip] :
+       {std::tuple{Tool::room, Glyph::room, tr("Room"), tr("Drag out walls, a floor and a ceiling")},
+        {Tool::door, Glyph::door, tr("Door"), tr("Drag along a wall to cut a doorway")},
+        {Tool::box, Glyph::box, tr("Box"), tr("Drag out a wall or a block")}}) {
+    const auto pick = [this, own = tool] { plan_->set_tool(plan_->tool() == own ? std::nullopt : std::optional{own}); };
+    make_switch(tools_.emplace_back(add(glyph, what, tip, pick), tool).first);
+  }
+  add(Glyph::emitter, tr("Emitter"), tr("Or double-click the plan, or drop a sound on it"),
+      [this] { add_emitter(middle()); });
+  row->addWidget(more_button());
+  row->addStretch();
+  row->addWidget(icon_button(Glyph::fit, tr("Fit"), tr("Show the whole scene"), [this] { plan_->fit(); }));
   remove_ =
       icon_button(Glyph::trash, tr("Remove"), tr("Remove the selected part (Delete)"), [this] { remove_selected(); });
-  QHBoxLayout* row = row_of({
-      text_button(icon(Glyph::play), tr("Run"), tr("Save, and walk through it in the player (F5)"),
-                  [this] { emit workspace_.run_requested(); }),
-      qt::plain_label(tr("Add")),
-      adder(Glyph::emitter, tr("Emitter"), tr("Or double-click the plan"),
-            [this] { add_emitter(whole_metres(plan_->transform().centre)); }),
-      adder(Glyph::box, tr("Box"), tr("A wall, a floor or a door"), [this] { add_box(); }),
-      adder(Glyph::mesh, tr("Mesh"), tr("A level from an OBJ or glTF file"), [this] { add_mesh(); }),
-      adder(Glyph::material, tr("Material"), tr("A material of this scene's own"),
-            [this] { add_named("materials", tr("material"), Json{}.add("base", "stone")); }),
-      adder(Glyph::sound, tr("Sound"), tr("A named sound, for the timeline to play"),
-            [this] { add_named("sounds", tr("sound"), fresh_sound(workspace_)); }),
-      nullptr,
-      icon_button(Glyph::fit, tr("Fit"), tr("Show the whole scene"), [this] { plan_->fit(); }),
-      remove_,
-  });
-  row->insertSpacing(1, 12);
+  row->addWidget(remove_);
   return row;
+}
+
+QToolButton* SceneEditor::more_button() {
+  QToolButton* button = text_button(icon(Glyph::add), tr("More"), tr("Lines, volumes, bodies, meshes and more"), {});
+  auto* menu = new QMenu{button};
+  const auto add = [menu](Glyph glyph, const QString& text, const std::function<void()>& run) {
+    menu->addAction(icon(glyph), text, run);
+  };
+  add(Glyph::line, tr("&Line of sound, such as a river"), [this] { plan_->set_tool(Tool::line); });
+  add(Glyph::volume, tr("&Volume of sound, such as rain"), [this] { plan_->set_tool(Tool::volume); });
+  add(Glyph::dice, tr("&Body that falls"), [this] { add_body(); });
+  add(Glyph::mesh, tr("&Mesh from a level file…"), [this] {
+    const QDir folder{folder_of(document_.path())};
+    const QString file = ask_for_file(this, tr("Add a level mesh"), folder.path(), tr("Levels (*.obj *.gltf *.glb)"));
+    if (!file.isEmpty()) place_files({QDir::cleanPath(folder.filePath(file))});
+  });
+  add(Glyph::listener, tr("L&istener, for a split screen"), [this] { add_listener(); });
+  add(Glyph::material, tr("M&aterial of this scene's own…"),
+      [this] { add_named("materials", tr("material"), Json{}.add("base", "stone")); });
+  add(Glyph::sound, tr("&Sound with a name…"), [this] { add_named("sounds", tr("sound"), fresh_sound(workspace_)); });
+  button->setMenu(menu);
+  button->setPopupMode(QToolButton::InstantPopup);
+  button->setAutoRaise(true);
+  return button;
 }
 
 QWidget* SceneEditor::side() {
@@ -122,64 +180,130 @@ void SceneEditor::show_parts() {
 }
 
 void SceneEditor::select(const Place& part) {
-  selected_ = part;
+  if (std::exchange(selected_, part) != part) mesh_names_.clear();
   const QSignalBlocker blocker{outline_};
   outline_->setCurrentRow(static_cast<int>(std::ranges::find(parts_, part) - parts_.begin()));
   plan_->show_selected(part);
-  inspector_->show_shape(part_form_shape(part), [this] { return part_form(workspace_, selected_); });
-  remove_->setEnabled(part_kind(part) > PartKind::listener);
-  surveyor_.survey(document_, selected_emitter());
+  show_inspector();
+  remove_->setEnabled(part_kind(part) > PartKind::listener || (part.index() && part.parent().item(1)));
+  surveyor_.survey(selected_);
 }
 
-std::optional<std::size_t> SceneEditor::selected_emitter() const {
-  return part_kind(selected_) == PartKind::emitter ? selected_.index() : std::nullopt;
+void SceneEditor::show_inspector() {
+  inspector_->show_shape(part_form_shape(selected_) + QMap<QString, QString>{mesh_names_}.keys().join('\n'),
+                         [this] { return part_form(workspace_, selected_, mesh_names_); });
 }
 
 void SceneEditor::show_survey(const Result<Survey>& survey) {
   figures_->setForegroundRole(survey ? QPalette::WindowText : warning_role);
   if (!survey) {
-    figures_->setText(to_qt(survey.error().message));
+    figures_->setText(in_field_words(survey.error()));
+    if (listening_->isHidden()) set_listening(false);
     return;
   }
-  const std::optional<std::size_t> emitter = selected_emitter();
+  const std::optional<std::size_t> emitter =
+      part_kind(selected_) == PartKind::emitter ? selected_.index() : std::nullopt;
   figures_->setText(survey->room_figures() + '\n' + (emitter ? survey->arrival_figures(*emitter) : QString{}));
   plan_->show_survey(*survey);
+  mesh_names_ = survey->mesh_names;
+  show_inspector();
+  if (listen_->isChecked()) listening_->play(*survey);
+}
+
+void SceneEditor::toggle_listening() { set_listening(!listen_->isChecked()); }
+
+void SceneEditor::set_listening(bool on) {
+  listen_->setChecked(on);
+  on ? surveyor_.survey(selected_) : listening_->stop();
 }
 
 void SceneEditor::toggle_play() {
   const SoundPlace slot{part_kind(selected_) == PartKind::sound ? selected_ : selected_["sound"]};
-  if (!slot.is_empty()) {
+  if (!slot.is_empty() && !listen_->isChecked()) {
     workspace_.preview().toggle(slot.id(), slot.resolved().recipe());
   } else {
+    set_listening(false);
     workspace_.preview().stop();
   }
 }
 
-void SceneEditor::add_emitter(Vec3 where) {
-  const Place scene{document_};
+Vec3 SceneEditor::middle() const {
+  const Vec3 centre = plan_->transform().centre;
+  return {std::round(centre.x), first_listener(document_)["position"].point().y, std::round(centre.z)};
+}
+
+Place SceneEditor::append_emitter(const QString& name, Json sound, Vec3 where) {
   Json emitter;
-  emitter.add("name", unused_part_name(document_, "emitter")).add("sound", fresh_sound(workspace_));
-  const Place added =
-      scene["emitters"].append(emitter.add("position", Vec3{0, scene["listener"]["position"].point().y, 0}));
-  set_ground_point(added["position"], where);
-  finish_adding(added, tr("Add an emitter"));
+  emitter.add("name", unused_part_name(document_, name)).add("sound", std::move(sound));
+  return Place{document_}["emitters"].append(emitter.add("position", rounded({where.x, middle().y, where.z})));
 }
 
-void SceneEditor::add_box() {
-  const Vec3 at = whole_metres(plan_->transform().centre);
-  Json wall;
-  wall.add("name", unused_part_name(document_, "wall"))
-      .add("box", Json{}.add("min", at + Vec3{-2, 0, 0}).add("max", at + Vec3{2, 3, 0.25F}))
-      .add("material", "stone");
-  finish_adding(Place{document_}["geometry"].append(wall), tr("Add a box"));
+void SceneEditor::add_emitter(Vec3 where) {
+  finish_adding(append_emitter("emitter", fresh_sound(workspace_), where), tr("Add an emitter"));
 }
 
-void SceneEditor::add_mesh() {
-  const QString file =
-      ask_for_file(this, tr("Add a level mesh"), folder_of(document_.path()), tr("Levels (*.obj *.gltf *.glb)"));
-  if (file.isEmpty()) return;
-  plan_->fit();
-  finish_adding(Place{document_}["geometry"].append(Json{}.add("mesh", file.toStdString())), tr("Add a mesh"));
+void SceneEditor::place_files(const QStringList& paths, std::optional<Vec3> where) {
+  std::optional<Place> last;
+  QStringList others;
+  for (const QString& path : paths) {
+    if (!is_level_file_name(to_path(path))) {
+      others << path;
+      continue;
+    }
+    // A level stays where it is, since it may have files beside it.
+    const QString file = QDir{folder_of(document_.path())}.relativeFilePath(path);
+    last = Place{document_}["geometry"].append(Json{}.add("mesh", file.toStdString()));
+    plan_->fit();
+  }
+  Vec3 at = where.value_or(middle());
+  at = {std::round(at.x * 20) / 20, 0, std::round(at.z * 20) / 20};
+  for (const QString& sound : others.empty() ? others : sounds_for(workspace_, document_, others)) {
+    last = append_emitter(stem_of(sound), sound.toStdString(), at);
+    at.z += 1;
+  }
+  if (last) finish_adding(*last, tr("Place %1").arg(files_text(paths)));
+}
+
+void SceneEditor::add_body() {
+  Json body;
+  body.add("name", unused_part_name(document_, "body")).add("box", Vec3{0.5F, 0.5F, 0.5F}).add("material", "wood");
+  finish_adding(Place{document_}["bodies"].append(body.add("position", rounded(middle()))), tr("Add a body"));
+}
+
+void SceneEditor::add_listener() {
+  const Place only = Place{document_}["listener"], all = Place{document_}["listeners"];
+  if (all.children().size() >= max_listeners)
+    return workspace_.complain(tr("A scene has at most %1 listeners").arg(max_listeners));
+  if (!all.item(0)) all.append(only ? *only.get() : Json::Object{});
+  only.erase();
+  finish_adding(all.append(Json{}.add("position", rounded(middle()))), tr("Add a listener"));
+}
+
+void SceneEditor::draw(Tool tool, Vec3 from, Vec3 to) {
+  constexpr std::array names{"room", "door", "box", "line", "volume"};
+  const Result<Place> part = draw_part(document_, tool, from, to, fresh_sound(workspace_));
+  if (workspace_.check(part)) finish_adding(*part, tr("Add a %1").arg(names.at(static_cast<std::size_t>(tool))));
+}
+
+void SceneEditor::duplicate_selected() {
+  const PartKind kind = part_kind(selected_);
+  if (kind == PartKind::listener) add_listener();
+  if (kind <= PartKind::listener) return;
+  const QString title = part_title(selected_);
+  const std::string name = unused_part_name(document_, title);
+  const Place copy = selected_.index() ? selected_.parent().append({}) : selected_.parent()[name];
+  copy.set(*selected_.get());
+  if (copy.index()) copy["name"].set(name);
+  shift_part(copy, {0.5F, 0, 0.5F});
+  finish_adding(copy, tr("Duplicate %1").arg(title));
+}
+
+bool SceneEditor::rename_selected() {
+  if (selected_.is_root()) return false;
+  if (part_kind(selected_) == PartKind::listener && !selected_.index()) return true;  // A lone listener has no name.
+  const QString title = part_title(selected_), name = ask_for_name(this, tr("Rename"), title);
+  if (!name.isEmpty() && workspace_.check(rename_part(selected_, name))) document_.commit(tr("Rename %1").arg(title));
+  return true;
 }
 
 void SceneEditor::add_named(std::string_view list, const QString& what, Json value) {
@@ -203,8 +327,8 @@ void SceneEditor::finish_adding(const Place& part, const QString& label) {
 void SceneEditor::remove_selected() {
   if (!remove_->isEnabled()) return;
   const QString label = tr("Remove %1").arg(part_title(selected_));
-  workspace_.preview().stop();
-  std::exchange(selected_, Place{document_}).erase();
+  if (!listen_->isChecked()) workspace_.preview().stop();
+  remove_part(std::exchange(selected_, Place{document_}));
   document_.commit(label);
 }
 

@@ -3,6 +3,8 @@
 #include <QStringList>
 #include <algorithm>
 
+#include "knell/internal/mesh_names.hpp"
+
 namespace knell::studio {
 namespace {
 
@@ -10,7 +12,9 @@ namespace {
 Scene with_few_emitters(Scene scene, std::optional<std::size_t> chosen) {
   std::vector<std::pair<float, std::size_t>> by_distance;
   for (std::size_t index = 0; index < scene.emitters.size(); ++index) {
-    const std::optional<Vec3>& position = scene.emitters[index].options.position;
+    std::optional<Vec3>& position = scene.emitters[index].options.position;
+    // A line or a volume has no one way to draw.
+    if (scene.emitters[index].options.within || !scene.emitters[index].along.empty()) position.reset();
     if (position) by_distance.emplace_back(index == chosen ? -1 : distance(*position, scene.listener.position), index);
   }
   std::ranges::sort(by_distance);
@@ -71,11 +75,28 @@ QString Survey::arrival_figures(std::size_t emitter) const {
          layers.join(", ") + "  ·  " + way;
 }
 
-void Surveyor::survey(const Document& document, std::optional<std::size_t> chosen) {
-  worker_.run(
-      [this, text = document.current_text(), path = document.path(), chosen](const Worker::Cancelled& /*cancelled*/) {
-        return [this, survey = measure(text, path, chosen)] { done_(survey); };
-      });
+void Surveyor::survey(const Place& chosen) {
+  const Document& document = chosen.document();
+  worker_.run([this, text = document.current_text(), path = document.path(), mesh = chosen["mesh"].text(),
+               emitter = chosen.parent().key() == "emitters" ? chosen.index()
+                                                             : std::nullopt](const Worker::Cancelled& /*cancelled*/) {
+    Result<Survey> survey = measure(text, path, emitter);
+    if (survey && !mesh.isEmpty())
+      survey->mesh_names = names_in(to_path(folder_of(path)) / to_path(QString{mesh}.replace('\\', '/')));
+    return [this, survey] { done_(survey); };
+  });
+}
+
+MeshNames Surveyor::names_in(const std::filesystem::path& mesh) {
+  if (const std::pair version{mesh, FileStamp::of(mesh)}; std::exchange(named_, version) == version) return names_;
+  names_.clear();
+  for (const auto& [name, material] : mesh_material_names(mesh, earlier_->materials)) {
+    if (name.empty()) continue;
+    names_[to_qt(name)] = !material                        ? "guessed: left out"
+                          : material == Material::standard ? "no guess: as the rest"
+                                                           : "guessed: " + to_qt(earlier_->materials[*material].name);
+  }
+  return names_;
 }
 
 Result<Survey> Surveyor::measure(const std::string& text, const QString& path, std::optional<std::size_t> chosen) {
@@ -87,7 +108,8 @@ Result<Survey> Surveyor::measure(const std::string& text, const QString& path, s
   Scene meshes;
   std::ranges::copy_if(earlier_->geometry, std::back_inserter(meshes.geometry),
                        [](const ScenePiece& piece) { return !piece.box; });
-  return Survey{earlier_, plan_lines(scene_triangles(meshes), earlier_->listener.position.y), *std::move(probe)};
+  return Survey{
+      text, earlier_, plan_lines(scene_triangles(meshes), earlier_->listener.position.y), *std::move(probe), {}};
 }
 
 }  // namespace knell::studio

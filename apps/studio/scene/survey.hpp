@@ -3,21 +3,27 @@
 #include <QString>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "audio/worker.hpp"
-#include "document/document.hpp"
+#include "document/place.hpp"
 #include "knell/scene_runner.hpp"
 
 namespace knell::studio {
 
+/// A mesh's own material names, each with what it is taken for.
+using MeshNames = std::map<QString, QString>;
+
 /// A scene as the engine reads and measures it.
 struct Survey {
+  std::string text;
   std::shared_ptr<const Scene> scene;
   std::vector<PlanLine> walls;  ///< Of the meshes, at the listener's height.
   SceneProbe probe;
+  MeshNames mesh_names;  ///< Of the chosen part.
 
   /// From the listener to each emitter that was measured, straight and round.
   std::vector<DebugLine> ways() const;
@@ -33,14 +39,17 @@ class Surveyor {
   static constexpr std::size_t most_emitters = 12;
 
   explicit Surveyor(std::function<void(const Result<Survey>&)> done) : done_(std::move(done)) {}
-  /// `chosen` is measured however far away it is.
-  void survey(const Document& document, std::optional<std::size_t> chosen);
+  /// An emitter that is `chosen` is measured however far away it is.
+  void survey(const Place& chosen);
 
  private:
   Result<Survey> measure(const std::string& text, const QString& path, std::optional<std::size_t> chosen);
+  MeshNames names_in(const std::filesystem::path& mesh);
 
   std::function<void(const Result<Survey>&)> done_;
-  std::shared_ptr<const Scene> earlier_;  ///< The worker's own; it lends its meshes to the next reading.
+  std::shared_ptr<const Scene> earlier_;               ///< The worker's own; it lends its meshes to the next reading.
+  std::pair<std::filesystem::path, FileStamp> named_;  ///< The worker's own too: what `names_` are of.
+  MeshNames names_;
   Worker worker_;
 };
 

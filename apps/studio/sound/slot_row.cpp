@@ -5,6 +5,7 @@
 #include <QToolButton>
 
 #include "files/dialogs.hpp"
+#include "files/dropping.hpp"
 #include "widgets/controls.hpp"
 
 namespace knell::studio {
@@ -15,7 +16,7 @@ SlotRow::SlotRow(Form& form, const Place& place, const QString& label)
   shown->setReadOnly(true);
   shown->setFocusPolicy(Qt::NoFocus);
   shown->setAccessibleName(label);
-  shown->setPlaceholderText(tr("None"));
+  shown->setPlaceholderText(tr("None: drop a file here"));
   const auto button = [&label](Glyph glyph, const QString& verb, const QString& tip, std::function<void()> clicked) {
     return icon_button(glyph, verb + ' ' + label, verb + ": " + tip, std::move(clicked));
   };
@@ -30,6 +31,13 @@ SlotRow::SlotRow(Form& form, const Place& place, const QString& label)
   });
   QToolButton* clear = button(Glyph::clear, tr("Clear"), tr("take the sound out"), [this] { put({}, tr("Clear")); });
   setLayout(row_of({shown, play, open, browse, fresh, clear}, 1));
+  shown->setAcceptDrops(false);
+  accept_files(*this, [this](const QStringList& paths, QPointF /*at*/) {
+    Json::Array sounds;
+    for (const QString& each : sounds_for(workspace_, sound_.place().document(), paths))
+      sounds.emplace_back(each.toStdString());
+    if (!sounds.empty()) put(sounds.size() == 1 ? sounds[0] : Json{}.add("variations", sounds), tr("Load"));
+  });
   form.follow([=, this] {
     shown->setText(summary());
     shown->setCursorPosition(0);
@@ -47,7 +55,8 @@ QString SlotRow::summary() const {
 }
 
 void SlotRow::edit() {
-  const SoundPlace target = sound_.resolved();
+  const SoundPlace named{sound_.place()["file"]},
+      target = named.is_sound_file() && sound_.place().parent().key() == "layers" ? named : sound_.resolved();
   if (target.is_sound_file()) {
     emit workspace_.open_requested(target.file());
   } else {

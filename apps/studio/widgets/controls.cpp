@@ -68,16 +68,14 @@ QWidget* widget_of(QHBoxLayout* row) {
   return widget;
 }
 
-qsizetype ask(QWidget* parent, const QString& question, const QString& detail, const QStringList& answers) {
+qsizetype ask(QWidget* parent, const QString& question, const QString& detail, const QStringList& answers,
+              qsizetype usual) {
   QMessageBox box{QMessageBox::NoIcon, QObject::tr("knell Studio"), {}, QMessageBox::NoButton, parent};
   box.setTextFormat(Qt::PlainText);
   box.setText(question + "\n\n" + detail);
-  QList<QAbstractButton*> buttons;
-  for (const QString& answer : answers) {
-    QPushButton* button = box.addButton(answer, QMessageBox::ActionRole);
-    if (buttons.empty()) box.setDefaultButton(button);
-    buttons << button;
-  }
+  QList<QPushButton*> buttons;
+  for (const QString& answer : answers) buttons << box.addButton(answer, QMessageBox::ActionRole);
+  box.setDefaultButton(buttons[usual]);
   box.setEscapeButton(buttons.back());
   box.exec();
   const qsizetype index = buttons.indexOf(box.clickedButton());

@@ -33,8 +33,9 @@ void show_play_state(QToolButton& button, Preview& preview, std::function<QStrin
 QHBoxLayout* row_of(std::initializer_list<QWidget*> parts, int spacing = 4);
 QWidget* widget_of(QHBoxLayout* row);
 
-/// Returns the index of the answer. The first is the default, and the last is what Escape gives.
-qsizetype ask(QWidget* parent, const QString& question, const QString& detail, const QStringList& answers);
+/// Returns the index of the answer. Enter gives `usual`, and Escape the last.
+qsizetype ask(QWidget* parent, const QString& question, const QString& detail, const QStringList& answers,
+              qsizetype usual = 0);
 
 /// For a scale: the smallest 1, 2 or 5 times a power of ten that is at least `least`.
 double round_step(double least);

@@ -63,6 +63,12 @@ std::vector<GlyphStroke> strokes_of(Glyph glyph) {
     case Glyph::material: return {box(2.5, 2.5, 13.5, 13.5), bar(2.5, 9.5, 9.5, 2.5), bar(6.5, 13.5, 13.5, 6.5)};
     case Glyph::fit: return {{line, {2.5, 6, 2.5, 2.5, 6, 2.5}}, {line, {10, 2.5, 13.5, 2.5, 13.5, 6}},
                              {line, {13.5, 10, 13.5, 13.5, 10, 13.5}}, {line, {6, 13.5, 2.5, 13.5, 2.5, 10}}};
+    case Glyph::room: return {box(2, 2.5, 14, 13.5), box(4.5, 5, 11.5, 11)};
+    case Glyph::door: return {{line, {4, 13.5, 4, 2.5, 12, 2.5, 12, 13.5}}, bar(2, 13.5, 14, 13.5), dot(9.5, 8.3)};
+    case Glyph::line: return {{line, {2.5, 12.5, 6.5, 6, 10, 9.5, 13.5, 3.5}}, dot(2.5, 12.5), dot(13.5, 3.5)};
+    case Glyph::volume: return {box(2.5, 2.5, 13.5, 13.5), bar(6.5, 6, 5.5, 10), bar(10.5, 6, 9.5, 10)};
+    case Glyph::headphones: return {{arc, {8, 8.5, 5.5, 0, 180}}, {solid, {2.5, 9, 4.5, 9, 4.5, 13.5, 2.5, 13}},
+                                    {solid, {13.5, 9, 11.5, 9, 11.5, 13.5, 13.5, 13}}};
     case Glyph::trash: return {bar(2.5, 4.5, 13.5, 4.5), {line, {4, 4.5, 4.5, 13.5, 11.5, 13.5, 12, 4.5}},
                                bar(6, 2.3, 10, 2.3)};
     case Glyph::mixer: return {bar(3.5, 2.5, 3.5, 13.5), bar(8, 2.5, 8, 13.5), bar(12.5, 2.5, 12.5, 13.5),

@@ -13,7 +13,7 @@ namespace knell::studio {
 enum class Glyph : std::uint8_t {
   play, stop, add, clear, edit, folder, save, undo, redo, reset, locked, unlocked, back, copy, paste, export_file,
   dice, mutate, tree, list, grid, sound, scene, audio, emitter, box, mesh, listener, material, fit, trash,
-  mixer, curve, pin, marker, zoom_in, zoom_out,
+  mixer, curve, pin, marker, zoom_in, zoom_out, room, door, line, volume, headphones,
 };
 // clang-format on
 

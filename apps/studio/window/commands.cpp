@@ -1,14 +1,21 @@
 // The window's menus, and what their commands do.
 #include <QAbstractItemView>
 #include <QApplication>
+#include <QBoxLayout>
 #include <QDockWidget>
+#include <QFileDialog>
+#include <QInputDialog>
 #include <QMenuBar>
+#include <QRegularExpression>
+#include <QStackedWidget>
+#include <QTextBrowser>
 
-#include "document/sound_place.hpp"
 #include "files/dialogs.hpp"
 #include "files/exporting.hpp"
 #include "files/file_operations.hpp"
 #include "files/file_panel.hpp"
+#include "files/sound_table.hpp"
+#include "mix/mix_editor.hpp"
 #include "scene/scene_editor.hpp"
 #include "sound/sound_editor.hpp"
 #include "sound/zzfx_panel.hpp"
@@ -44,49 +51,86 @@ void MainWindow::add_file_menu() {
               [this] { create_scene(workspace_, files_->current_folder()); });
   add_command(menu, tr("New &folder…"), {}, [this] {
     const QString name = ask_for_name(this, tr("New folder"), {});
-    if (!name.isEmpty()) files_->select(create_folder(workspace_, files_->current_folder(), name));
+    if (!name.isEmpty()) create_folder(workspace_, files_->current_folder(), name);
   });
-  file_commands_ = menu.actions();
+  add_command(menu, tr("&Import…"), {Qt::CTRL | Qt::Key_I}, [this] {
+    import_files(workspace_, QFileDialog::getOpenFileNames(this, tr("Import")), files_->current_folder());
+    files_->view().setFocus();
+  });
+  making_commands_ = menu.actions();
   menu.addSeparator();
-  add_file_panel_commands(menu);
+  add_project_commands(menu);
   menu.addSeparator();
   corner_commands_ << add_command(
       menu, tr("&Save"), {QKeySequence::Save}, [this] { tabs_->save(tabs_->current()->document()); }, has_tab);
   corner_commands_.back()->setIcon(icon(Glyph::save));
   add_command(menu, tr("Save a&ll"), {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [this] { tabs_->save_all(); }, has_tab);
-  add_command(
-      menu, tr("&Export .wav…"), {Qt::CTRL | Qt::Key_E}, [this] { sound_editor()->export_wav(); },
-      [this] { return sound_editor() != nullptr; });
-  add_command(menu, tr("Export &all"), {Qt::CTRL | Qt::SHIFT | Qt::Key_E}, [this] { export_all(workspace_.folder()); });
+  add_command(menu, tr("Export &all…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_E},
+              [this] { export_files(workspace_, this, {workspace_.folder()}); });
   menu.addSeparator();
   add_command(
-      menu, tr("Cl&ose"), {Qt::CTRL | Qt::Key_W}, [this] { tabs_->close_within(tabs_->current()->document().path()); },
-      has_tab);
+      menu, tr("Clos&e"), {Qt::CTRL | Qt::Key_W},
+      [this] {
+        if (!table_->isVisible()) tabs_->close_within(tabs_->current()->document().path());
+        show_editor();
+      },
+      [this] { return tabs_->current() || table_->isVisible(); });
   add_command(menu, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { close(); });
 }
 
-void MainWindow::add_file_panel_commands(QMenu& menu) {
-  const Condition has_entry = [this] { return files_->current().has_value(); };
-  const QList<QAction*> commands{
-      add_command(
-          menu, tr("D&uplicate"), {Qt::CTRL | Qt::Key_D},
-          [this] { files_->select(duplicate_file(workspace_, files_->current()->path)); },
-          [this] { return files_->current() && files_->current()->kind != FileKind::folder; }),
-      add_command(
-          menu, tr("&Rename…"), {Qt::Key_F2}, [this] { rename_current(); }, has_entry),
-      add_command(
-          menu, tr("Move to &trash…"), {}, [this] { delete_current(); }, has_entry),
+void MainWindow::add_project_commands(QMenu& menu) {
+  add_command(menu, tr("&Open folder…"), {QKeySequence::Open}, [this] {
+    open_folder(
+        QFileDialog::getExistingDirectory(this, tr("Choose the game's sound folder"), folder_of(workspace_.folder())));
+  });
+  QMenu* recent = menu.addMenu(tr("&Recent"));
+  for (const QString& folder : workspace_.settings().value("recent").toStringList()) {
+    if (folder != workspace_.folder() && QFileInfo{folder}.isDir())
+      add_command(*recent, plain_title(QDir::toNativeSeparators(folder)), {}, [this, folder] { open_folder(folder); });
+  }
+  recent->setEnabled(!recent->isEmpty());
+}
+
+void MainWindow::add_selection_menu() {
+  QMenu& menu = *menuBar()->addMenu(tr("Se&lection"));
+  const auto add = [&](const QString& text, const QKeySequence& keys, const Condition& possible,
+                       std::function<void()> run) {
+    selection_commands_.emplace_back(add_command(menu, text, {keys}, std::move(run), possible), possible);
   };
-  file_commands_ = commands + file_commands_;
-  // Elsewhere the key removes a part of a scene, or a letter.
-  QAction* remove = files_->addAction(QString{}, QKeySequence::Delete, commands.back(), &QAction::trigger);
+  const Condition has_sounds = [this] { return !selected_sounds().empty(); };
+  const Condition has_several = [this] { return selected_sounds().size() > 1; };
+  const Condition has_subject = [this] { return !subject().empty(); };
+  add(tr("Make &variations…"), Qt::CTRL | Qt::Key_G, has_several,
+      [this] { combine_selection(tr("Make variations"), "variations"); });
+  add(tr("Make &layers…"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, has_several,
+      [this] { combine_selection(tr("Make layers"), "layers"); });
+  add(tr("Edit as a &table"), Qt::CTRL | Qt::Key_T, has_sounds, [this] {
+    table_->show_files(selected_sounds());
+    centre_->setCurrentWidget(table_->parentWidget());
+    table_->setFocus();
+  });
+  add(
+      tr("&Place in the scene"), Qt::CTRL | Qt::Key_P, [this, has_sounds] { return scene_editor() && has_sounds(); },
+      [this] { scene_editor()->place_files(selected_sounds()); });
+  add(tr("&Export…"), Qt::CTRL | Qt::Key_E, has_subject, [this] {
+    is_in_editor() && sound_editor() ? sound_editor()->export_wav() : export_files(workspace_, this, subject());
+  });
+  menu.addSeparator();
+  add(tr("&Duplicate"), Qt::CTRL | Qt::Key_D, has_subject, [this] {
+    is_in_editor() && scene_editor() ? scene_editor()->duplicate_selected() : duplicate_files(workspace_, subject());
+  });
+  add(tr("&Rename…"), Qt::Key_F2, [this] { return subject().size() == 1; }, [this] { rename_subject(); });
+  add(tr("&Move to a folder…"), Qt::Key_F6, has_subject, [this] { move_selection(); });
+  add(tr("Move to tra&sh…"), {}, has_subject, [this] { delete_subject(); });
+  // Elsewhere the key removes a part of a scene, or a letter. `QKeySequence::Delete` would take Ctrl+D too.
+  QAction* remove = files_->addAction(QString{}, Qt::Key_Delete, selection_commands_.back().first, &QAction::trigger);
   remove->setShortcutContext(Qt::WidgetWithChildrenShortcut);
 }
 
 void MainWindow::fill_file_menu(QMenu& menu) {
-  const std::optional<FolderEntry> entry = files_->current();
+  const std::optional<FolderEntry> entry = files_->selection().size() == 1 ? files_->current() : std::nullopt;
   const FileKind kind = entry ? entry->kind : FileKind::other;
-  if (kind == FileKind::sound || kind == FileKind::audio) {
+  if (is_playable(kind)) {
     const bool playing = workspace_.preview().is_playing(entry->path);
     menu.addAction(icon(playing ? Glyph::stop : Glyph::play), playing ? tr("Stop\tSpace") : tr("Play\tSpace"),
                    [this] { files_->toggle_play(); });
@@ -94,11 +138,12 @@ void MainWindow::fill_file_menu(QMenu& menu) {
   if (is_document(kind)) menu.addAction(tr("Open"), [this] { files_->activate(); });
   if (kind == FileKind::audio)
     menu.addAction(tr("Edit loop and settings"), [this, entry] { edit_audio_settings(workspace_, entry->path); });
-  if (kind == FileKind::folder) menu.addAction(tr("Export this folder"), [this, entry] { export_all(entry->path); });
   menu.addSeparator();
-  if (entry) menu.addActions(file_commands_.mid(kind == FileKind::folder ? 1 : 0, kind == FileKind::folder ? 2 : 3));
+  for (const auto& [action, possible] : selection_commands_) {
+    if (possible()) menu.addAction(action);
+  }
   menu.addSeparator();
-  menu.addActions(file_commands_.mid(3));
+  menu.addActions(making_commands_);
 }
 
 void MainWindow::add_edit_menu() {
@@ -148,6 +193,9 @@ void MainWindow::add_sound_menu() {
   add_command(menu, tr("&Mutate"), {Qt::CTRL | Qt::Key_M}, [this] { zzfx()->mutate(); }, is_zzfx);
   menu.addSeparator();
   add_command(
+      menu, tr("&Listen to the scene"), {Qt::CTRL | Qt::Key_L}, [this] { scene_editor()->toggle_listening(); },
+      [this] { return scene_editor() != nullptr; });
+  add_command(
       menu, tr("Ru&n the scene"), {Qt::Key_F5}, [this] { run_scene(); },
       [this] { return tabs_->current() && tabs_->current()->document().is_scene(); });
 }
@@ -163,12 +211,14 @@ void MainWindow::add_view_menu() {
   const Condition has_tab = [this] { return tabs_->current() != nullptr; };
   const auto turn = [this](int step) {
     tabs_->setCurrentIndex((tabs_->currentIndex() + step + tabs_->count()) % tabs_->count());
+    show_editor();
     tabs_->current()->focus_editor();
   };
   go_to(tr("&Files"), Qt::Key_1, files_dock_);
   add_command(menu, tr("&Editor"), {Qt::ALT | Qt::Key_2}, [turn] { turn(0); }, has_tab);
   go_to(tr("&History"), Qt::Key_3, history_dock_);
   go_to(tr("&Output"), Qt::Key_4, output_dock_);
+  add_command(menu, tr("&Mixer"), {Qt::CTRL | Qt::SHIFT | Qt::Key_M}, [this] { open_mixer(workspace_); });
   menu.addSeparator();
   add_command(
       menu, tr("&Next file"), {QKeySequence::NextChild, Qt::CTRL | Qt::Key_PageDown}, [turn] { turn(1); }, has_tab);
@@ -178,10 +228,13 @@ void MainWindow::add_view_menu() {
   add_command(
       menu, tr("&Back from an inline sound"), {Qt::ALT | Qt::Key_Left}, [this] { tabs_->current()->go_back(); },
       has_tab);
+  add_command(*menuBar()->addMenu(tr("&Help")), tr("Studio's &manual"), {Qt::Key_F1}, [this] { show_help(); });
 }
 
 void MainWindow::toggle_play() {
-  if (!tabs_->current() || files_->isAncestorOf(QApplication::focusWidget())) {
+  if (table_->hasFocus()) {
+    table_->toggle_play();
+  } else if (!tabs_->current() || files_->isAncestorOf(QApplication::focusWidget())) {
     files_->toggle_play();
   } else if (sound_editor()) {
     sound_editor()->toggle_play();
@@ -190,32 +243,108 @@ void MainWindow::toggle_play() {
   }
 }
 
-void MainWindow::rename_current() {
-  const FolderEntry entry = *files_->current();
-  const QString name =
-      ask_for_name(this, tr("Rename"), entry.kind == FileKind::folder ? name_of_file(entry.path) : stem_of(entry.path));
+bool MainWindow::is_in_editor() const { return tabs_->current() && tabs_->isAncestorOf(focusWidget()); }
+
+// What a command acts on: the file that is being edited if the keyboard is there, and else the file panel's selection.
+QStringList MainWindow::subject() const {
+  return is_in_editor() ? QStringList{tabs_->current()->document().path()} : files_->selection();
+}
+
+QStringList MainWindow::selected_sounds() const {
+  const QStringList selected = files_->selection();
+  const QSet<QString> chosen{selected.begin(), selected.end()};
+  const std::vector<FolderEntry>& entries = files_->model().entries();
+  std::vector<bool> is_in(entries.size());
+  QStringList sounds;
+  for (std::size_t place = 0; place < entries.size(); ++place) {
+    const FolderEntry& entry = entries[place];
+    is_in[place] = chosen.contains(entry.path) || (entry.parent >= 0 && is_in[entry.parent]);
+    if (!is_in[place] || !is_playable(entry.kind)) continue;
+    // A recording that has settings goes by them, as it does in a library.
+    const QString settings = settings_file_of(entry.path);
+    sounds << (QFileInfo::exists(settings) ? settings : entry.path);
+  }
+  sounds.removeDuplicates();
+  return sounds;
+}
+
+void MainWindow::rename_subject() {
+  if (is_in_editor() && scene_editor() && scene_editor()->rename_selected()) return;
+  const QString path = subject().front();
+  const QString name = ask_for_name(this, tr("Rename"), QFileInfo{path}.isDir() ? name_of_file(path) : stem_of(path));
   if (name.isEmpty()) return;
   workspace_.preview().stop();
-  const std::optional<Renaming> renaming = rename_and_mend(workspace_, entry.path, name);
-  if (!renaming) return;
-  for (Document* document : tabs_->documents()) document->follow(*renaming);
-  files_->select(renaming->to);
+  rename_file(workspace_, path, name);
 }
 
-void MainWindow::delete_current() {
-  const QString path = files_->current()->path;
-  const qsizetype answer = ask(this, tr("Move %1 to the trash?").arg(workspace_.shown_path(path)),
-                               tr("Sounds and scenes that use it will not load."), {tr("Move to trash"), tr("Cancel")});
-  if (answer == 0 && tabs_->close_within(path)) move_to_trash(workspace_, path);
-}
-
-void MainWindow::export_all(const QString& folder) {
-  std::map<QString, SoundRecipe> edited;
-  for (Document* document : tabs_->documents()) {
-    if (kind_of(document->path()) == FileKind::sound)
-      edited.emplace(document->path(), SoundPlace{Place{*document}}.recipe());
+void MainWindow::delete_subject() {
+  const QStringList paths = subject();
+  const auto goes = [&paths](const QString& file) {
+    return std::ranges::any_of(paths, [&file](const QString& path) { return is_within(file, path); });
+  };
+  QStringList users;
+  for (const auto& [file, user] : users_of_files(workspace_)) {
+    if (goes(file) && !goes(user)) users << workspace_.shown_path(user);
   }
-  export_folder(workspace_, this, folder, edited);
+  users.removeDuplicates();
+  constexpr qsizetype most_named = 12;
+  if (users.size() > most_named) users = users.mid(0, most_named) << tr("and %L1 more").arg(users.size() - most_named);
+  const QString detail = users.empty() ? tr("No sound, scene or mix here depends on that.")
+                                       : tr("These would no longer load:\n\n%1").arg(users.join('\n'));
+  const QString question = tr("Move %1 to the trash?").arg(files_text(paths));
+  if (ask(this, question, detail, {tr("Move to trash"), tr("Cancel")}, users.empty() ? 0 : 1) == 0)
+    move_to_trash(workspace_, paths);
+}
+
+void MainWindow::move_selection() {
+  const QStringList paths = subject();
+  QStringList folders{"."};
+  for (const FolderEntry& entry : files_->model().entries()) {
+    if (entry.kind == FileKind::folder) folders << files_->model().relative_path(entry);
+  }
+  bool chosen = false;
+  const QString typed = QInputDialog::getItem(this, tr("Move %1").arg(files_text(paths)),
+                                              tr("To this &folder, which may be new:"), folders, 0, true, &chosen);
+  if (!chosen) return;
+  const QString folder = QDir::cleanPath(workspace_.folder() + '/' + typed.trimmed());
+  if (is_within(folder, workspace_.folder()) && QDir{}.mkpath(folder)) {
+    move_files(workspace_, paths, folder);
+  } else {
+    workspace_.complain(tr("%1: not a folder of this project").arg(typed));
+  }
+}
+
+void MainWindow::combine_selection(const QString& title, std::string_view key) {
+  const QStringList sounds = selected_sounds();
+  QString shared = stem_of(sounds.front());
+  for (const QString& sound : sounds) {
+    while (!stem_of(sound).startsWith(shared)) shared.chop(1);
+  }
+  while (!shared.isEmpty() && !shared.back().isLetter()) shared.chop(1);
+  const QString name = ask_for_name(this, title, shared.isEmpty() ? to_qt(key) : shared);
+  if (!name.isEmpty()) create_from(workspace_, sounds, key, name);
+}
+
+void MainWindow::open_folder(const QString& folder) {
+  if (!folder.isEmpty() && close()) next_folder_ = folder;
+}
+
+void MainWindow::show_help() {
+  QFile manual{":/docs/studio.md"};
+  if (!manual.open(QFile::ReadOnly)) return;
+  auto* text = new QTextBrowser;
+  text->setAccessibleName(tr("Manual"));
+  text->document()->setDocumentMargin(16);
+  // Its picture and the pages that it links to are not built in.
+  text->setMarkdown(QString::fromUtf8(manual.readAll())
+                        .remove(QRegularExpression{R"(!\[.*\))"})
+                        .replace(QRegularExpression{R"(\[([^]]*)\]\([^)]*\))"}, "\\1"));
+  auto* page = new QDialog{this};
+  page->setAttribute(Qt::WA_DeleteOnClose);
+  page->setWindowTitle(tr("Studio's manual"));
+  page->setLayout(row_of({text}));
+  page->resize(QSize{760, 720}.boundedTo(size()));
+  page->show();
 }
 
 void MainWindow::run_scene() {

@@ -5,20 +5,20 @@
 #include <QTabBar>
 #include <QToolButton>
 
+#include "files/dialogs.hpp"
+#include "files/file_operations.hpp"
 #include "widgets/controls.hpp"
 
 namespace knell::studio {
 
 DocumentTabs::DocumentTabs(Workspace& workspace) : workspace_(workspace), recovery_(workspace.folder()) {
   workspace.documents = [this] { return documents(); };
+  workspace.close_within = [this](const QString& path) { return close_within(path); };
   setDocumentMode(true);
   setMovable(true);
   tabBar()->lower();  // The Tab key then comes to it before its pages.
   tabBar()->setAccessibleName(tr("Open files"));
-  connect(this, &QTabWidget::currentChanged, this, [this] {
-    histories_.setActiveStack(current() ? &current()->document().history() : nullptr);
-    show_states();
-  });
+  connect(this, &QTabWidget::currentChanged, this, &DocumentTabs::show_states);
   // Polling sees what a watcher misses: network folders, and files that are replaced rather than written.
   connect(&look_at_disk_, &QTimer::timeout, this, [this] {
     if (QApplication::activeModalWidget()) return;  // A reload could remove the row that opened the dialog.
@@ -27,12 +27,13 @@ DocumentTabs::DocumentTabs(Workspace& workspace) : workspace_(workspace), recove
   look_at_disk_.start(300);
   keep_copies_.setSingleShot(true);
   keep_copies_.setInterval(200);
-  connect(&keep_copies_, &QTimer::timeout, this, [this] { workspace_.check(recovery_.keep(documents())); });
+  connect(&keep_copies_, &QTimer::timeout, this, &DocumentTabs::keep_copies);
 }
 
 // The tabs go while the members that they tell of their going are still here.
 DocumentTabs::~DocumentTabs() {
   disconnect();
+  keep_copies();
   while (count() > 0) delete tab(0);
 }
 
@@ -54,7 +55,11 @@ DocumentTab* DocumentTabs::add(const QString& path, const QByteArray& saved) {
   auto* added = new DocumentTab{workspace_, std::make_unique<Document>(path, saved)};
   histories_.addStack(&added->document().history());
   connect(&added->document(), &Document::state_changed, this, &DocumentTabs::show_states);
-  const int index = addTab(added, icon(added->document().is_scene() ? Glyph::scene : Glyph::sound), {});
+  const int index = addTab(added,
+                           icon(added->document().is_scene() ? Glyph::scene
+                                : added->document().is_mix() ? Glyph::mixer
+                                                             : Glyph::sound),
+                           {});
   tabBar()->setTabButton(index, QTabBar::RightSide,
                          icon_button(Glyph::clear, tr("Close"), tr("Close (Ctrl+W)"), [this, added] {
                            QTimer::singleShot(0, this, [this, file = added->document().path()] { close_within(file); });
@@ -76,7 +81,30 @@ DocumentTab* DocumentTabs::open(const QString& path) {
   return opened;
 }
 
-void DocumentTabs::recover() {
+void DocumentTabs::open_unnamed(const QString& path) {
+  if (!open(path)) return;
+  Document* document = &current()->document();
+  connect(document, &Document::committed, this,
+          [this, document, first = stem_of(path), last = stem_of(path), given = path]() mutable {
+            const QString name = Place{*document}["name"].text(), stem = name.isEmpty() ? first : file_stem_for(name);
+            if (given != document->path() || std::exchange(last, stem) == stem) return;
+            move_and_mend(workspace_, {{{given, unused_path(folder_of(given), stem, sound_suffix)}}});
+            given = document->path();
+          });
+}
+
+void DocumentTabs::keep_copies() {
+  workspace_.check(recovery_.keep(documents()));
+  QStringList open_files;
+  for (const Document* document : documents()) open_files << document->path();
+  if (current()) open_files << current()->document().path();  // Opening it again brings it to the front.
+  QSettings& settings = workspace_.settings();
+  if (settings.value(workspace_.own_key("open_files")).toStringList() == open_files) return;
+  settings.setValue(workspace_.own_key("open_files"), open_files);
+  settings.sync();
+}
+
+void DocumentTabs::restore() {
   recovery_.recover([this](const UnsavedWork& work) {
     DocumentTab* opened = find(work.path);
     if (!opened) opened = add(work.path, work.saved);
@@ -86,6 +114,11 @@ void DocumentTabs::recover() {
     workspace_.inform(tr("Recovered unsaved work in %1").arg(workspace_.shown_path(work.path)));
     return workspace_.check(recovery_.keep(documents()));
   });
+  DocumentTab* recovered = current();
+  for (const QString& path : workspace_.settings().value(workspace_.own_key("open_files")).toStringList()) {
+    if (QFileInfo::exists(path)) open(path);
+  }
+  if (recovered) setCurrentWidget(recovered);
 }
 
 void DocumentTabs::show_states() {
@@ -104,7 +137,7 @@ bool DocumentTabs::save(Document& document) {
   const QString name = workspace_.shown_path(document.path());
   if (document.disk_state() == DiskState::changed &&
       ask(this, tr("Replace %1?").arg(name), tr("It has changed on disk since you began to edit it."),
-          {tr("Replace"), tr("Cancel")}) != 0) {
+          {tr("Replace"), tr("Cancel")}, 1) != 0) {
     return false;
   }
   if (document.is_modified() && !workspace_.check(document.save())) return false;

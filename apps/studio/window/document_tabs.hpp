@@ -21,8 +21,10 @@ class DocumentTabs : public QTabWidget {
   DocumentTab* current() const { return static_cast<DocumentTab*>(currentWidget()); }
   std::vector<Document*> documents() const;
   QUndoGroup& histories() { return histories_; }
-  /// Opens what a crash left unsaved.
-  void recover();
+  /// Opens what a crash left unsaved, and the files that were open the last time.
+  void restore();
+  /// Opens a new sound, whose file then follows its name until the user renames or closes it.
+  void open_unnamed(const QString& path);
 
   // Each returns false if it failed or the user cancelled.
 
@@ -38,6 +40,7 @@ class DocumentTabs : public QTabWidget {
   DocumentTab* find(const QString& path) const;
   DocumentTab* add(const QString& path, const QByteArray& saved);
   void show_states();
+  void keep_copies();
 
   Workspace& workspace_;
   QUndoGroup histories_;

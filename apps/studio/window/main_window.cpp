@@ -13,10 +13,11 @@
 #include <QStatusBar>
 #include <QToolButton>
 #include <QUndoView>
-#include <QUrl>
 
+#include "files/dropping.hpp"
 #include "files/file_operations.hpp"
 #include "files/file_panel.hpp"
+#include "files/sound_table.hpp"
 #include "sound/sound_editor.hpp"
 #include "sound/zzfx_panel.hpp"
 #include "widgets/controls.hpp"
@@ -33,6 +34,7 @@ MainWindow::MainWindow(const QString& folder) : workspace_(QDir{folder}.canonica
   add_docks();
   add_file_menu();
   add_edit_menu();
+  add_selection_menu();
   add_sound_menu();
   add_view_menu();
   add_centre();
@@ -42,6 +44,16 @@ MainWindow::MainWindow(const QString& folder) : workspace_(QDir{folder}.canonica
   connect(&workspace_, &Workspace::run_requested, this, &MainWindow::run_scene);
   connect(&workspace_, &Workspace::inline_sound_requested, this,
           [this](const Place& place) { tabs_->current()->open_inline(place); });
+  connect(&workspace_, &Workspace::sound_created, this, [this](const QString& path) {
+    tabs_->open_unnamed(path);
+    open(path);
+  });
+  accept_files(*this, [this](const QStringList& paths, QPointF /*at*/) {
+    import_files(workspace_, paths, files_->current_folder());
+  });
+  tabs_->histories().addStack(&workspace_.file_history());
+  connect(qApp, &QApplication::focusChanged, tabs_, [this] { choose_history(); });
+  connect(&workspace_.file_history(), &QUndoStack::indexChanged, tabs_, [this] { choose_history(); });
   qApp->installEventFilter(this);
   restore();
 }
@@ -49,6 +61,7 @@ MainWindow::MainWindow(const QString& folder) : workspace_(QDir{folder}.canonica
 // The panels go before the workspace that they share.
 MainWindow::~MainWindow() {
   workspace_.disconnect();
+  qApp->disconnect(tabs_);
   qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
   delete history_dock_;
   delete files_dock_;
@@ -68,11 +81,44 @@ void MainWindow::add_centre() {
     corner->addWidget(button);
   }
   tabs_->setCornerWidget(widget_of(corner));
-  auto* centre = new QStackedWidget;
-  centre->addWidget(welcome_page());
-  centre->addWidget(tabs_);
-  connect(tabs_, &QTabWidget::currentChanged, centre, [centre](int tab) { centre->setCurrentIndex(tab < 0 ? 0 : 1); });
-  setCentralWidget(centre);
+  centre_ = new QStackedWidget;
+  for (QWidget* page : std::initializer_list<QWidget*>{welcome_page(), tabs_, table_page()}) centre_->addWidget(page);
+  connect(tabs_, &QTabWidget::currentChanged, this, [this] {
+    if (!table_->isVisible()) show_editor();
+  });
+  setCentralWidget(centre_);
+}
+
+void MainWindow::show_editor() {
+  centre_->setCurrentIndex(tabs_->current() ? 1 : 0);
+  choose_history();
+}
+
+// Undo acts where the keyboard is, as it does in a file manager. The History and Output panels leave it as it was.
+void MainWindow::choose_history() {
+  QWidget* focus = QApplication::focusWidget();
+  QUndoStack* of_files = &workspace_.file_history();
+  const bool was_on_files = tabs_->histories().activeStack() == of_files;
+  const bool on_files = files_->isAncestorOf(focus) ? of_files->count() > 0 : was_on_files && !is_in_editor();
+  const bool no_editor = !tabs_->current() || centre_->currentWidget() != tabs_;
+  tabs_->histories().setActiveStack(on_files || no_editor ? of_files : &tabs_->current()->document().history());
+}
+
+QWidget* MainWindow::table_page() {
+  table_ = new SoundTable{workspace_};
+  QLabel* hint = qt::plain_label(
+      tr("Select cells or a column, and type. +=3 or -=3 steps each, and Delete resets. Changes are saved at once."));
+  hint->setForegroundRole(QPalette::PlaceholderText);
+  hint->setWordWrap(true);
+  QHBoxLayout* top = row_of(
+      {text_button(icon(Glyph::back), tr("Back"), tr("Close the table (Ctrl+W)"), [this] { show_editor(); }), hint},
+      10);
+  top->setStretch(1, 1);
+  auto* page = new QWidget;
+  auto* column = new QVBoxLayout{page};
+  column->addLayout(top);
+  column->addWidget(table_);
+  return page;
 }
 
 QWidget* MainWindow::welcome_page() {
@@ -89,8 +135,8 @@ QWidget* MainWindow::welcome_page() {
     presets->addWidget(button);
   }
   presets->addStretch();
-  QLabel* hint =
-      qt::plain_label(tr("Or choose a file on the left: the space bar plays it, and a double click opens it."));
+  QLabel* hint = qt::plain_label(
+      tr("Or drop recordings here. On the left, the space bar plays a file and a double click opens it."));
   hint->setForegroundRole(QPalette::PlaceholderText);
   auto* page = new QWidget;
   auto* column = new QVBoxLayout{page};
@@ -135,38 +181,29 @@ void MainWindow::add_docks() {
   }
   tabifyDockWidget(history_dock_, output_dock_);
   history_dock_->raise();
-  resizeDocks({files_dock_}, {272}, Qt::Horizontal);
+  resizeDocks({files_dock_}, {std::min(272, screen()->availableSize().width() / 4)}, Qt::Horizontal);
   resizeDocks({files_dock_, history_dock_}, {480, 200}, Qt::Vertical);
 }
 
-QString MainWindow::open_files_key() const {
-  return "open_files/" + QString::fromLatin1(QUrl::toPercentEncoding(workspace_.folder()));
-}
-
 void MainWindow::restore() {
-  const QSettings& settings = workspace_.settings();
+  QSettings& settings = workspace_.settings();
   resize(QSize{1366, 768}.boundedTo(screen()->availableSize()));
   restoreGeometry(settings.value("geometry").toByteArray());
   restoreState(settings.value("layout").toByteArray());
-  tabs_->recover();
-  DocumentTab* recovered = tabs_->current();
-  for (const QString& path : settings.value(open_files_key()).toStringList()) {
-    if (QFileInfo::exists(path)) tabs_->open(path);
-  }
-  if (recovered) tabs_->setCurrentWidget(recovered);
+  QStringList recent = QStringList{workspace_.folder()} + settings.value("recent").toStringList();
+  recent.removeDuplicates();
+  settings.setValue("recent", recent.mid(0, 10));
+  tabs_->restore();
+  show_editor();
   if (!tabs_->current()) files_->view().setFocus();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
   event->setAccepted(tabs_->settle());
   if (!event->isAccepted()) return;
-  QStringList open_files;
-  for (const Document* document : tabs_->documents()) open_files << document->path();
-  if (tabs_->current()) open_files << tabs_->current()->document().path();  // Opening it again brings it to the front.
   QSettings& settings = workspace_.settings();
   settings.setValue("geometry", saveGeometry());
   settings.setValue("layout", saveState());
-  settings.setValue(open_files_key(), open_files);
 }
 
 // Qt's own order is that in which widgets were made, which rebuilding part of a panel would scramble.
@@ -196,7 +233,10 @@ bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
 }
 
 void MainWindow::open(const QString& path) {
-  if (tabs_->open(path)) files_->select(path);
+  if (!tabs_->open(path)) return;
+  show_editor();
+  tabs_->current()->focus_editor();
+  files_->select({path});
 }
 
 void MainWindow::log(LogLevel level, const QString& message) {
@@ -208,7 +248,13 @@ void MainWindow::log(LogLevel level, const QString& message) {
   output_dock_->raise();
 }
 
-SoundEditor* MainWindow::sound_editor() const { return tabs_->current() ? tabs_->current()->sound_editor() : nullptr; }
+SoundEditor* MainWindow::sound_editor() const {
+  return centre_->currentWidget() == tabs_ && tabs_->current() ? tabs_->current()->sound_editor() : nullptr;
+}
+
+SceneEditor* MainWindow::scene_editor() const {
+  return centre_->currentWidget() == tabs_ && tabs_->current() ? tabs_->current()->scene_editor() : nullptr;
+}
 
 ZzfxPanel* MainWindow::zzfx() const {
   ZzfxPanel* panel = sound_editor() ? sound_editor()->zzfx() : nullptr;

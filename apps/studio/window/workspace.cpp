@@ -2,6 +2,7 @@
 
 #include <QDir>
 #include <QRandomGenerator>
+#include <QUrl>
 
 namespace knell::studio {
 
@@ -11,6 +12,10 @@ Workspace::Workspace(QString folder) : folder_(std::move(folder)), seeds_(QRando
 
 QString Workspace::shown_path(const QString& path) const {
   return QDir::toNativeSeparators(QDir{folder_}.relativeFilePath(path));
+}
+
+QString Workspace::own_key(const QString& name) const {
+  return name + '/' + QString::fromLatin1(QUrl::toPercentEncoding(folder_));
 }
 
 bool Workspace::auto_play() const { return settings_.value("auto_play", true).toBool(); }

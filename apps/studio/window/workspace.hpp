@@ -6,6 +6,7 @@
 #include <functional>
 #include <vector>
 
+#include "audio/field_words.hpp"
 #include "audio/preview.hpp"
 #include "document/place.hpp"
 #include "knell/random.hpp"
@@ -25,10 +26,16 @@ class Workspace : public QObject {
   QString shown_path(const QString& path) const;
   Preview& preview() { return preview_; }
   QSettings& settings() { return settings_; }
+  /// The key of a setting that each project has its own of.
+  QString own_key(const QString& name) const;
   std::uint64_t next_seed() { return seeds_.next(); }
 
   /// The open files.
   std::function<std::vector<Document*>()> documents;
+  /// Closes those in and under a path. False if the user keeps one open.
+  std::function<bool(const QString&)> close_within;
+  /// Of what is done to files as wholes, and to many at once.
+  QUndoStack& file_history() { return file_history_; }
 
   bool auto_play() const;
   void set_auto_play(bool on);
@@ -38,7 +45,7 @@ class Workspace : public QObject {
   /// Shows a failure in the output panel. Returns whether there was none.
   template <class Outcome>
   bool check(const Outcome& outcome) {
-    if (!outcome) complain(to_qt(outcome.error().message));
+    if (!outcome) complain(in_field_words(outcome.error()));
     return bool{outcome};
   }
 
@@ -52,12 +59,17 @@ class Workspace : public QObject {
   void saved(const QString& path);
   /// Studio has made, renamed or removed a file.
   void files_changed();
+  void renamed(const knell::studio::Renaming& renaming);
+  /// A sound that the user has yet to name is to be opened.
+  void sound_created(const QString& path);
+  void selection_requested(const QStringList& paths);
 
  private:
   QString folder_;
   QSettings settings_{QSettings::IniFormat, QSettings::UserScope, "knell", "studio"};
   Preview preview_;
   Random seeds_;
+  QUndoStack file_history_;
 };
 
 }  // namespace knell::studio

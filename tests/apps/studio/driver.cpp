@@ -6,22 +6,28 @@
 #include <QtWidgets/qtestsupport_widgets.h>
 #include <QAbstractButton>
 #include <QAbstractItemView>
+#include <QAccessible>
 #include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
+#include <QDrag>
 #include <QFileDialog>
 #include <QInputDialog>
 #include <QLabel>
+#include <QListWidget>
 #include <QMenu>
+#include <QMimeData>
 #include <QPlainTextEdit>
 #include <QProgressDialog>
 #include <QScrollArea>
 #include <QSlider>
+#include <QTreeWidget>
 #include <QWindow>
 #include <mutex>
 
 #include "files/file_panel.hpp"
 #include "knell/files.hpp"
+#include "scene/plan_view.hpp"
 #include "sound/sound_editor.hpp"
 #include "support/xvfb.hpp"
 #include "window/document_tabs.hpp"
@@ -148,15 +154,27 @@ void StudioTest::open(const QString& name, const std::string& text) {
   ASSERT_EQ(document().path(), path(name));
 }
 
-QPoint StudioTest::pick_file(const QString& name) {
+QPoint StudioTest::file_point(const QString& name) {
   FilePanel& files = window->files();
   if (!eventually([&] { return files.model().index_of(path(name)).isValid(); })) {
     throw std::runtime_error{name.toStdString() + " is not listed"};
   }
   const QModelIndex index = files.model().index_of(path(name));
   files.view().scrollTo(index);
-  const QPoint at = files.view().visualRect(index).center();
-  click(*files.view().viewport(), at);
+  return files.view().visualRect(index).center();
+}
+
+QPoint StudioTest::pick_file(const QString& name) {
+  const QPoint at = file_point(name);
+  click(*window->files().view().viewport(), at);
+  return at;
+}
+
+QPoint StudioTest::pick_files(const QString& first, const QString& last) {
+  pick_file(first);
+  const QPoint at = file_point(last);
+  QTest::mouseClick(window->windowHandle(), Qt::LeftButton, Qt::ShiftModifier,
+                    in_window(*window->files().view().viewport(), at));
   return at;
 }
 
@@ -167,6 +185,17 @@ void StudioTest::double_click_file(const QString& name) {
 
 void StudioTest::choose_from_file_menu(const QString& name, const QString& item) {
   const QPoint at = pick_file(name);
+  pick_in_next_menu(item);
+  click(*window->files().view().viewport(), at, Qt::RightButton);
+}
+
+void StudioTest::choose_from_button_menu(const QString& button, const QString& item) {
+  pick_in_next_menu(item);
+  get<QAbstractButton>(button).setFocus();
+  press("Space");
+}
+
+void StudioTest::pick_in_next_menu(const QString& item) {
   answers_.emplace_front([item](QWidget& popup) {
     auto& menu = dynamic_cast<QMenu&>(popup);
     for (QAction* action : menu.actions()) {
@@ -176,7 +205,6 @@ void StudioTest::choose_from_file_menu(const QString& name, const QString& item)
     const Qt::Key key = menu.activeAction() ? Qt::Key_Return : Qt::Key_Escape;
     QApplication::postEvent(&menu, new QKeyEvent{QEvent::KeyPress, key, Qt::NoModifier});
   });
-  click(*window->files().view().viewport(), at, Qt::RightButton);
 }
 
 QWidget* StudioTest::find_widget(const QString& name, const std::function<bool(QWidget*)>& is_right_type) const {
@@ -263,7 +291,7 @@ void StudioTest::type(const QString& field, const QString& text, bool enter) {
   click(edit, edit.rect().center());
   press("Ctrl+A");
   press("Backspace");
-  for (const QChar letter : text) QTest::keyClick(window->windowHandle(), letter.toLatin1());
+  type_keys(text);
   if (enter) press("Return");
 }
 
@@ -284,6 +312,100 @@ void StudioTest::choose(const QString& combo_box, const QString& item) {
 void StudioTest::paste(const QString& line) {
   QApplication::clipboard()->setText(line);
   click("Paste ZzFX");
+}
+
+// A drag runs an event loop of its own, so the rest of the gesture has to come from within that.
+void StudioTest::carry(QObject& source, const std::function<void()>& begin, QWidget& onto, QPoint at) {
+  const QPoint target = in_window(onto, at);
+  QTimer rest;
+  QObject::connect(&rest, &QTimer::timeout, [&] {
+    if (!source.findChild<QDrag*>()) return;
+    rest.stop();
+    for (const QPoint step : {target + QPoint{1, 0}, target}) QTest::mouseMove(window->windowHandle(), step);
+    QTest::mouseRelease(window->windowHandle(), Qt::LeftButton, {}, target);
+  });
+  rest.start(0);
+  begin();
+  EXPECT_FALSE(rest.isActive()) << "No drag began";
+  bool is_delivered = false;
+  QTimer::singleShot(0, window.get(), [&] { is_delivered = true; });
+  EXPECT_TRUE(eventually([&] { return is_delivered; }));
+  calm_down();
+}
+
+void StudioTest::drag_files(const QString& name, QWidget& onto, QPoint at) {
+  QWidget& files = *window->files().view().viewport();
+  const QPoint from = file_point(name);
+  hold(files, from);
+  move(files, from + QPoint{2, 0});
+  carry(window->files(), [&] { move(files, from + QPoint{40, 0}); }, onto, at);
+}
+
+void StudioTest::drop_from_desktop(const QStringList& paths, QWidget& onto, QPoint at) {
+  QWidget desktop;
+  desktop.setGeometry(0, 0, 8, 8);
+  desktop.show();
+  ASSERT_TRUE(QTest::qWaitForWindowExposed(&desktop, 60000));
+  QList<QUrl> urls;
+  for (const QString& each : paths) urls << QUrl::fromLocalFile(each);
+  auto* dragged = new QDrag{&desktop};
+  dragged->setMimeData(new QMimeData);
+  dragged->mimeData()->setUrls(urls);
+  QTest::mousePress(desktop.windowHandle(), Qt::LeftButton);
+  carry(desktop, [&] { EXPECT_EQ(dragged->exec(Qt::CopyAction | Qt::MoveAction), Qt::CopyAction); }, onto, at);
+}
+
+void StudioTest::type_keys(const QString& text) {
+  for (const QChar letter : text) QTest::keyClick(window->windowHandle(), letter.toLatin1());
+}
+
+QString StudioTest::name_of_focus() {
+  QAccessibleInterface* focus = QAccessible::queryAccessibleInterface(QApplication::focusWidget());
+  return focus ? focus->text(QAccessible::Name) : QString{};
+}
+
+void StudioTest::tab_to(const QString& name) {
+  for (int presses = 0; presses < 200 && name_of_focus() != name; ++presses)
+    QTest::keyClick(window->windowHandle(), Qt::Key_Tab);
+  ASSERT_EQ(name_of_focus(), name);
+}
+
+void StudioTest::expect_every_stop_named() {
+  press("Tab");
+  const QWidget* first = QApplication::focusWidget();
+  int stops = 0;
+  do {
+    EXPECT_NE(name_of_focus(), "") << QApplication::focusWidget()->metaObject()->className();
+    QTest::keyClick(window->windowHandle(), Qt::Key_Tab);
+  } while (QApplication::focusWidget() != first && ++stops < 200);
+  press("Tab");
+  press("Shift+Backtab");
+  EXPECT_EQ(QApplication::focusWidget(), first);
+  EXPECT_GT(stops, 7);
+  EXPECT_LT(stops, 200);
+}
+
+PlanView& StudioTest::plan() const { return get<PlanView>(); }
+QPoint StudioTest::at(float x, float z) const { return plan().transform().to_screen({x, 0, z}).toPoint(); }
+
+void StudioTest::select_part(const QString& title) {
+  auto& parts = get<QListWidget>("Parts of the scene");
+  QListWidgetItem* item = parts.findItems(title, Qt::MatchExactly).value(0);
+  if (!item) throw std::runtime_error{"No part is called " + title.toStdString()};
+  parts.scrollToItem(item);
+  click(*parts.viewport(), parts.visualItemRect(item).center());
+}
+
+bool StudioTest::comes_to_say_of(const QString& voice, const QString& text) {
+  QString said;
+  const bool says = eventually([&] {
+    const auto* voices = find<QTreeWidget>("Voices");
+    const QTreeWidgetItem* row = voices ? voices->findItems(voice, Qt::MatchExactly).value(0) : nullptr;
+    said = row ? row->text(2) : "nothing";
+    return said.contains(text);
+  });
+  EXPECT_TRUE(says) << said.toStdString();
+  return says;
 }
 
 void StudioTest::on_dialog(std::function<void(QWidget&)> answer) { answers_.push_back(std::move(answer)); }
@@ -316,8 +438,19 @@ void StudioTest::answer(const QString& button) {
 
 void StudioTest::answer_with_text(const QString& text) {
   on_dialog([text](QWidget& dialog) {
-    dynamic_cast<QInputDialog&>(dialog).setTextValue(text);
-    dynamic_cast<QDialog&>(dialog).accept();
+    auto* field = dynamic_cast<QInputDialog&>(dialog).findChild<QLineEdit*>();
+    QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(field, text);
+    QTest::keyClick(&dialog, Qt::Key_Return);
+  });
+}
+
+void StudioTest::answer_export(const QString& folder, int format, int content) {
+  on_dialog([=](QWidget& dialog) {
+    dialog.findChild<QLineEdit*>()->setText(folder);
+    dialog.findChildren<QComboBox*>().at(0)->setCurrentIndex(format);
+    dialog.findChildren<QComboBox*>().at(1)->setCurrentIndex(content);
+    QTest::keyClick(&dialog, Qt::Key_Return);
   });
 }
 

@@ -24,6 +24,7 @@ inline void PrintTo(const QString& text, std::ostream* out) { *out << text.toStd
 namespace knell::studio {
 
 class MixTape;
+class PlanView;
 
 /// Works the real window as a user does, with an X server, a home and a project of its own. There is no sound card.
 class StudioTest : public testing::Test {
@@ -48,6 +49,9 @@ class StudioTest : public testing::Test {
   void open(const QString& name, const std::string& text);
   /// Clicks it in the file panel, and returns where.
   QPoint pick_file(const QString& name);
+  /// A click on the first and a Shift+click on the last.
+  QPoint pick_files(const QString& first, const QString& last);
+  QPoint file_point(const QString& name);
   void double_click_file(const QString& name);
   void choose_from_file_menu(const QString& name, const QString& item);
 
@@ -87,6 +91,24 @@ class StudioTest : public testing::Test {
   void type(const QString& field, const QString& text, bool enter = true);
   void choose(const QString& combo_box, const QString& item);
   void paste(const QString& line);
+  void choose_from_button_menu(const QString& button, const QString& item);
+  /// Drags the file panel's selection, from one of its files.
+  void drag_files(const QString& name, QWidget& onto, QPoint at);
+  /// Drags them in from another window, as from a file manager.
+  void drop_from_desktop(const QStringList& paths, QWidget& onto, QPoint at);
+  void type_keys(const QString& text);
+  static QString name_of_focus();
+  void tab_to(const QString& name);
+  /// Tabs once round the window.
+  void expect_every_stop_named();
+
+  // The plan
+
+  PlanView& plan() const;
+  QPoint at(float x, float z) const;
+  void select_part(const QString& title);
+  /// What the list of voices says of one, once it says `text`.
+  [[nodiscard]] bool comes_to_say_of(const QString& voice, const QString& text);
 
   // Dialogs. Say how each is to be answered before doing what opens it; any other fails the test.
 
@@ -95,6 +117,9 @@ class StudioTest : public testing::Test {
   void answer_with_text(const QString& text);
   /// With no name, takes the one that is offered.
   void answer_with_file(const QString& name = {});
+
+  /// The choices count down their lists from 0.
+  void answer_export(const QString& folder, int format, int content);
 
   // What has happened
 
@@ -115,6 +140,8 @@ class StudioTest : public testing::Test {
  private:
   QWidget* find_widget(const QString& name, const std::function<bool(QWidget*)>& is_right_type) const;
   QPoint in_window(QWidget& widget, QPoint at) const;
+  void pick_in_next_menu(const QString& item);
+  void carry(QObject& source, const std::function<void()>& begin, QWidget& onto, QPoint at);
   void answer_dialogs();
   void calm_down();
 

@@ -18,7 +18,7 @@ class Export : public StudioTest {
 
 TEST_F(Export, OffersTheSoundsNameAndWritesItsOwnSamples) {
   open("ui/pick.sound.json", coin_text);
-  answer_with_file();
+  answer_export({}, 0, 2);
   click("Export .wav");
   ASSERT_TRUE(finished());
   ASSERT_TRUE(write_wav(home / "expected.wav", *synthesize_zzfx(params())));
@@ -31,7 +31,7 @@ TEST_F(Export, OffersTheSoundsNameAndWritesItsOwnSamples) {
 TEST_F(Export, KeepsARecordingsRateChannelsAndLoop) {
   write_tone("wide.wav", 1000, 1, 96000, 2);
   open("tone.sound.json", R"({"format": 1, "file": "wide.wav", "loop": true, "loop_start": 0.25})");
-  answer_with_file();
+  answer_export({}, 0, 2);
   press("Ctrl+E");
   ASSERT_TRUE(finished());
   const Sound exported = load_audio(to_path(path("tone.wav")));
@@ -40,18 +40,45 @@ TEST_F(Export, KeepsARecordingsRateChannelsAndLoop) {
   EXPECT_TRUE(exported.samples()->interleaved == load_audio(to_path(path("wide.wav"))).samples()->interleaved);
 }
 
-TEST_F(Export, AsksBeforeItOverwrites) {
-  write("Coin.wav", "precious");
+TEST_F(Export, WritesASoundAsHeardOrEachOfItsTakes) {
+  write_tone("fx/a.wav", 500, 0.2);
+  write_tone("fx/b.wav", 700, 0.2);
+  open("fx/hit.sound.json", R"({"format": 1, "layers": ["any.sound.json"], "volume_db": -6, "pitch": 2})");
+  write("fx/any.sound.json", R"({"format": 1, "variations": ["a.wav", "b.wav"]})");
+  answer_export("out", 2, 1);
+  press("Ctrl+E");
+  ASSERT_TRUE(finished());
+  for (const auto& [name, hz] : {std::pair{"out/hit-1.wav", 1000}, {"out/hit-2.wav", 1400}}) {
+    const Sound take = load_audio(to_path(path(name)));
+    ASSERT_TRUE(take.preload()) << output().toStdString();
+    EXPECT_EQ(take.format()->bits, 24);
+    EXPECT_NEAR(take.format()->seconds(), 0.1, 0.002);
+    EXPECT_NEAR(test::fit_tone(test::between(take.samples()->interleaved, 0.01, 0.09), hz).amplitude, 0.125, 0.002);
+  }
+}
+
+TEST_F(Export, AsHeardIsAPlainRecordingItself) {
+  write_tone("a.wav", 500, 0.2, 44100, 2);
+  start();
+  answer_export("out", 0, 0);
+  choose_from_file_menu("a.wav", "Export");
+  ASSERT_TRUE(finished());
+  const Samples heard = *load_audio(to_path(path("out/a.wav"))).samples(),
+                own = *load_audio(to_path(path("a.wav"))).samples();
+  ASSERT_EQ(heard.interleaved.size(), own.interleaved.size());
+  EXPECT_LT(test::largest_difference(heard.interleaved, own.interleaved), 1e-4);
+}
+
+TEST_F(Export, SparesAnEarlierExportThatAnotherFileNowUses) {
+  write("hall.scene.json", R"({"format": 1, "sounds": {"a": "Coin.wav"}})");
+  ASSERT_TRUE(export_wav(Sound::zzfx("zzfx(1,0,220)"), to_path(path("Coin.wav")), [](double) { return Status{}; }));
+  const std::string earlier = read("Coin.wav");
   open("coin.sound.json", coin_text);
-  answer_with_file("Coin");
-  answer("Cancel");
-  click("Export .wav");
-  EXPECT_EQ(read("Coin.wav"), "precious");
-  answer_with_file();
-  answer("Replace");
+  answer_export({}, 0, 0);
   click("Export .wav");
   ASSERT_TRUE(finished());
-  EXPECT_TRUE(read("Coin.wav").starts_with("RIFF"));
+  EXPECT_TRUE(read("Coin.wav") == earlier);
+  EXPECT_TRUE(output().contains("Coin.wav: not replaced"));
 }
 
 TEST_F(Export, DoesAFolderAndLeavesNothingOfWhatFails) {
@@ -65,7 +92,8 @@ TEST_F(Export, DoesAFolderAndLeavesNothingOfWhatFails) {
   write("elsewhere.sound.json", coin_text);
   const std::string recording = read("fx/theme.wav");
   start();
-  choose_from_file_menu("fx", "Export this folder");
+  answer_export({}, 0, 2);
+  choose_from_file_menu("fx", "Export");
   ASSERT_TRUE(finished());
   EXPECT_EQ(QDir{path("fx")}.entryList(QDir::Files | QDir::Hidden).join(' '),
             "blocked.sound.json good.sound.json good.wav long.sound.json theme.sound.json theme.wav");
@@ -83,6 +111,7 @@ TEST_F(Export, AFolderReplacesOnlyEarlierExportsAndNamesWhatItSkips) {
   ASSERT_TRUE(export_wav(Sound::zzfx("zzfx(1,0,220)"), to_path(path("new.wav")), [](double) { return Status{}; }));
   const std::string earlier = read("new.wav");
   start();
+  answer_export({}, 0, 2);
   press("Ctrl+Shift+E");
   ASSERT_TRUE(finished());
   EXPECT_EQ(read("old.wav"), "precious");
@@ -96,6 +125,7 @@ TEST_F(Export, ShowsProgressAndLeavesOnlyWholeFilesWhenCancelled) {
   for (int index = 0; index < sounds; ++index)
     write(QString{"fx/%1.sound.json"}.arg(index), R"({"format": 1, "file": "../long.wav"})");
   start();
+  answer_export({}, 0, 2);
   press("Ctrl+Shift+E");
   const auto* progress = window->findChild<QProgressDialog*>();
   ASSERT_TRUE(progress);

@@ -4,10 +4,16 @@
 #include <QDialog>
 #include <QDir>
 #include <QLineEdit>
+#include <QMenu>
+#include <QMessageBox>
+#include <QPushButton>
 #include <QSlider>
+#include <QTableWidget>
+#include <QTextBrowser>
 
 #include "apps/studio/driver.hpp"
 #include "files/file_panel.hpp"
+#include "knell/files.hpp"
 #include "knell/scene.hpp"
 #include "widgets/controls.hpp"
 #include "window/document_tabs.hpp"
@@ -59,7 +65,7 @@ TEST_F(Files, ShowAWaveformThatFollowsTheFile) {
   const auto wave_pixels = [this] {
     const QImage item = picture_of("a.sound.json");
     int count = 0;
-    for (int x = 2; x < item.width() - 2; ++x) count += item.pixelColor(x, 10).blue() > 150 ? 1 : 0;
+    for (int x = 2; x < item.width() - 2; ++x) count += item.pixelColor(x, 18).blue() > 150 ? 1 : 0;
     return count;
   };
   ASSERT_TRUE(eventually([&] { return wave_pixels() > 20; }));
@@ -187,6 +193,7 @@ TEST_F(Files, KeepTheirNewNamesThroughUndoAndRedo) {
   choose_from_file_menu("é.sound.json", "Rename");
   answer_with_text("gong");
   choose_from_file_menu("bell.sound.json", "Rename");
+  press("Alt+2");
   for (const auto& [keys, duration] : {std::pair{"Ctrl+Y", "4"}, {"Ctrl+Z", "3"}, {"Ctrl+Z", ""}}) {
     press(keys);
     EXPECT_EQ(field("Duration"), duration);
@@ -205,6 +212,129 @@ TEST_F(Files, LeaveUnsavedWorkInAnOpenFileThatARenameCannotReach) {
   EXPECT_TRUE(document().is_modified());
   press("Ctrl+S");
   EXPECT_TRUE(load_sound(path(".drafts/any.sound.json").toStdString()).preload());
+}
+
+TEST_F(Files, AreDraggedToAFolderWithEveryReferenceMendedAsOneUndo) {
+  write_tone("a.wav", 500, 0.1);
+  write_tone("stays.wav", 500, 0.1);
+  write("feet/keep.txt", "");
+  write("any.sound.json",
+        R"json({"format": 1, "variations": ["a.wav", "stays.wav", "zzfx(1,.05)"], "category": "x.y"})json");
+  open("hall.scene.json", R"({"format": 1, "sounds": {"a": "any.sound.json"}})");
+  const auto all_loads = [this] { return bool{preload_sounds(*load_scene(to_path(path("hall.scene.json"))))}; };
+  pick_files("a.wav", "any.sound.json");
+  drag_files("a.wav", *window->files().view().viewport(), file_point("feet"));
+  EXPECT_TRUE(exists("feet/a.wav") && exists("feet/any.sound.json"));
+  EXPECT_TRUE(all_loads());
+  EXPECT_EQ(saved_sound("feet/any.sound.json").settings.category.name(), "x.y");
+  EXPECT_EQ(Place{document()}["sounds"]["a"].text(), "feet/any.sound.json");
+  press("Ctrl+Z");
+  EXPECT_TRUE(exists("a.wav") && exists("any.sound.json"));
+  EXPECT_TRUE(all_loads());
+  pick_file("stays.wav");
+  answer_with_text("new/deep");
+  press("F6");
+  EXPECT_TRUE(exists("new/deep/stays.wav"));
+  EXPECT_TRUE(all_loads());
+  EXPECT_FALSE(document().is_modified());
+}
+
+TEST_F(Files, AreImportedAsCopiesOverNothingAsOneUndo) {
+  const test::TempFolder desktop;
+  write("a.wav", "mine");
+  start();
+  const auto outside = [&desktop](const char* name) { return path_to_qt(desktop.write(name, name)); };
+  drop_from_desktop({outside("a.wav"), folder_of(outside("pack/b.ogg")), outside("notes.txt")},
+                    *window->centralWidget(), {50, 50});
+  EXPECT_TRUE(eventually([&] { return listed().split(' ').size() == 3; }));
+  EXPECT_EQ(read("a.wav") + read("a-2.wav") + read("pack/b.ogg"), "minea.wavpack/b.ogg");
+  EXPECT_TRUE(output().contains("notes.txt: not imported"));
+  press("Ctrl+Z");
+  EXPECT_TRUE(comes_to_list("a.wav"));
+  press("Ctrl+Y");
+  EXPECT_EQ(read("pack/b.ogg"), "pack/b.ogg");
+  answer_with_file(QDir{path("")}.relativeFilePath(outside("c.flac")));
+  press("Ctrl+I");
+  EXPECT_TRUE(output().endsWith("Imported c.flac")) << output().toStdString();
+  EXPECT_EQ(test::file_contents(desktop / "a.wav"), "a.wav");
+}
+
+TEST_F(Files, AreEditedAsATableWithOneUndoForEachEntry) {
+  write_tone("c.wav", 500, 0.1);
+  write("b.sound.json", R"({"format": 1, "zzfx": {}, "volume_db": -2, "max_distance": 5})");
+  open("a.sound.json", coin_text);
+  type("Frequency", "300");
+  pick_files("a.sound.json", "c.wav");
+  press("Ctrl+T");
+  expect_every_stop_named();
+  tab_to("Table of sounds");
+  const auto enter = [this](const QString& text) {
+    type_keys(text);
+    press("Return");
+  };
+  press("Ctrl+A");
+  enter("-=3");
+  const auto level_of = [this](const char* name) {
+    return saved_sound(name + QString{".sound.json"}).settings.volume_db;
+  };
+  EXPECT_EQ((std::array{level_of("a"), level_of("b"), level_of("c")}), (std::array{-3.0F, -5.0F, -3.0F}));
+  EXPECT_EQ(Place{document()}["volume_db"].number(), -3);
+  EXPECT_EQ(Place{document()}["zzfx"]["frequency"].number(), 300);
+  EXPECT_EQ(std::get<ZzfxParams>(saved_sound("a.sound.json").source).frequency, 925) << "Unsaved work stays unsaved";
+  for (int column = 0; column < 6; ++column) press("Right");
+  press("Ctrl+A");
+  enter("30");
+  EXPECT_EQ(saved_sound("a.sound.json").settings.min_distance, 1) << "b would not load, so nothing changes";
+  press("Ctrl+Z");
+  EXPECT_EQ((std::array{level_of("a"), level_of("b")}), (std::array{0.0F, -2.0F}));
+  EXPECT_FALSE(exists("c.sound.json"));
+  EXPECT_EQ(get<QTableWidget>().item(1, 0)->text(), "-2");
+}
+
+TEST_F(Files, NameWhoUsesThemBeforeTheyGoAndComeBackWithUndo) {
+  write("fx/a.wav", "audio");
+  write("fx/inside.sound.json", R"({"format": 1, "file": "a.wav"})");
+  write("hall.scene.json", R"({"format": 1, "emitters": [{"sound": "fx/a.wav"}]})");
+  start();
+  pick_file("fx");
+  on_dialog([](QWidget& dialog) {
+    auto& box = dynamic_cast<QMessageBox&>(dialog);
+    EXPECT_TRUE(box.text().endsWith("load:\n\nhall.scene.json")) << box.text().toStdString();
+    EXPECT_EQ(box.defaultButton()->text(), "Cancel");
+    box.buttons().front()->click();
+  });
+  press("Del");
+  EXPECT_FALSE(exists("fx"));
+  press("Ctrl+Z");
+  EXPECT_EQ(read("fx/a.wav"), "audio");
+  EXPECT_TRUE(QDir{path_to_qt(home / "Trash/info")}.isEmpty());
+}
+
+TEST_F(Files, AreNamedAfterANewSoundButNotAnOldOne) {
+  open("old.sound.json", coin_text);
+  type("Name", "Gold");
+  press("Ctrl+N");
+  type("Name", "Door/slam");
+  EXPECT_TRUE(comes_to_list("Door-slam.sound.json old.sound.json"));
+  EXPECT_EQ(undo_entries(), 1);
+  press("Ctrl+Z");
+  EXPECT_EQ(document().path(), path("sound.sound.json"));
+}
+
+TEST_F(Files, OfAnotherProjectOpenFromAFolderOrRecentAndHelpIsTheManual) {
+  write("other/keep.txt", "");
+  start();
+  press("F1");
+  EXPECT_TRUE(get<QTextBrowser>("Manual").toPlainText().contains("Ctrl+Shift+N"));
+  answer_with_file("other");
+  press("Ctrl+O");
+  EXPECT_EQ(window->next_folder(), path("other"));
+  window = nullptr;
+  window = std::make_unique<MainWindow>(path("other"));
+  for (const QMenu* menu : window->findChildren<QMenu*>()) {
+    if (menu->title() == "&Recent") menu->actions().at(0)->trigger();
+  }
+  EXPECT_EQ(window->next_folder() + '/', path(""));
 }
 
 TEST_F(Files, AreNeverRenamedOverAnother) {

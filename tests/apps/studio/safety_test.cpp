@@ -2,7 +2,9 @@
 #include <QDirIterator>
 #include <QDockWidget>
 #include <QListView>
+#include <QMessageBox>
 #include <QProcess>
+#include <QPushButton>
 #include <QTabBar>
 
 #include "apps/studio/driver.hpp"
@@ -99,7 +101,7 @@ TEST_F(NothingIsLost, AChangeOnDiskIsReloadedOrAskedAbout) {
   write_outside(700);
   ASSERT_TRUE(eventually([&] { return shows_button("Reload"); }));
   EXPECT_EQ(field("Frequency"), "60");
-  answer("Cancel");
+  on_dialog([](QWidget& dialog) { dynamic_cast<QMessageBox&>(dialog).defaultButton()->click(); });
   press("Ctrl+S");
   click("Reload");
   EXPECT_EQ(field("Frequency"), "700");
@@ -162,6 +164,12 @@ TEST_F(NothingIsLost, LayoutAndOpenFilesAreRemembered) {
   EXPECT_TRUE(find<QListView>("Files"));
   EXPECT_EQ(window->tabs().count(), 2);
   EXPECT_EQ(document().path(), path("a.sound.json"));
+}
+
+TEST_F(NothingIsLost, OpenFilesAreOnRecordBeforeAnyCrash) {
+  open("a.sound.json", coin_text);
+  EXPECT_TRUE(eventually(
+      [&] { return test::file_contents(home / "knell/studio.ini").find("a.sound.json") != std::string::npos; }));
 }
 
 TEST_F(NothingIsLost, WorkIsRecoveredAfterTheProgramIsKilled) {

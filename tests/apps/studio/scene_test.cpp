@@ -1,5 +1,5 @@
 #include <QAbstractButton>
-#include <QListWidget>
+#include <QComboBox>
 
 #include "apps/studio/driver.hpp"
 #include "knell/scene.hpp"
@@ -28,8 +28,6 @@ class Scenes : public StudioTest {
       {"name": "radio", "sound": "zzfx(...[,0,440,,1])", "position": [-1.5, 1.7, 2], "fade_in": 0.25}],
     "timeline": [{"time": 1, "stop": "radio"}]})json";
 
-  PlanView& plan() const { return get<PlanView>(); }
-  QPoint at(float x, float z) const { return plan().transform().to_screen({x, 0, z}).toPoint(); }
   void open_hall() {
     open("hall.scene.json", hall);
     ASSERT_TRUE(figures_come_to_say("Room: 100 % enclosed"));
@@ -38,12 +36,6 @@ class Scenes : public StudioTest {
     const bool said = eventually([&] { return label("figures").contains(text); });
     EXPECT_TRUE(said) << label("figures").toStdString();
     return said;
-  }
-  void select(const QString& title) {
-    auto& parts = get<QListWidget>("Parts of the scene");
-    QListWidgetItem* item = parts.findItems(title, Qt::MatchExactly).at(0);
-    parts.scrollToItem(item);
-    click(*parts.viewport(), parts.visualItemRect(item).center());
   }
   Scene save_scene() {
     press("Ctrl+S");
@@ -83,12 +75,12 @@ TEST_F(Scenes, FollowADragWithWaysAndFiguresAndStaySilent) {
 
 TEST_F(Scenes, HaveHandlesForRangesFacingAndCorners) {
   open_hall();
-  select("radio");
+  select_part("radio");
   drag(plan(), plan().handles()[1].at.toPoint(), at(2.5, 2));
   drag(plan(), plan().handles()[0].at.toPoint(), at(-1.5, 0));
-  select("Listener");
+  select_part("Listener");
   drag(plan(), plan().handles()[0].at.toPoint(), at(-5, 2));
-  select("divider");
+  select_part("divider");
   drag(plan(), at(0, -2.5), at(-0.5, -1));
   choose("Material", "glass");
   EXPECT_EQ(undo_entries(), 5);
@@ -106,40 +98,176 @@ TEST_F(Scenes, GainAndLoseParts) {
   open_hall();
   double_click(plan(), at(4, -1));
   click("Add box");
+  drag(plan(), at(-2, 0), at(2, 0));
   press("Shift+Right");
   answer_with_text("plaster");
-  click("Add material");
+  choose_from_button_menu("More", "Material");
   type("Absorption", "0.5");
   answer_with_file("wall.obj");
-  click("Add mesh");
+  choose_from_button_menu("More", "Mesh");
   choose("Material", "plaster");
-  select("first");
+  select_part("first");
   press("Del");
   const Scene scene = save_scene();
   ASSERT_EQ(scene.listed_emitters, 2U);
   EXPECT_LT(distance(*scene.emitters[1].options.position, {4, 1.7F, -1}), 0.06);
   ASSERT_EQ(scene.geometry.size(), 9U);
-  EXPECT_EQ(scene.geometry[7].box->min.x, -1);
+  EXPECT_NEAR(scene.geometry[7].box->min.x, -1, 0.06);
   EXPECT_EQ(scene.materials[scene.geometry[8].mesh->shape().triangles[0].material].absorption, all_bands(0.5));
   const std::string text = read("hall.scene.json");
   EXPECT_LT(text.find("// The radio."), text.find("\"radio\"")) << "The comment stays with its emitter";
   EXPECT_EQ(plays, 0);
 }
 
-TEST_F(Scenes, GiveAMeshsOwnMaterialNamesTheirMaterials) {
-  write("wall.obj", "usemtl M_017\nv 2 0 -4\nv 2 3 -4\nv 2 3 4\nf 1 2 3\n");
-  open("hall.scene.json", R"({"format": 1, "geometry": [{"mesh": "wall.obj"}]})");
-  select("wall.obj");
-  answer_with_text("M_017");
-  click("Add a name…");
+TEST_F(Scenes, PlaceAndTurnAMeshAndShowWhatItsNamesWereTakenFor) {
+  write("wall.obj",
+        "v 1 0 0\nv 1 0 3\nv 1 4 0\nusemtl M_017\nf 1 2 3\nusemtl OakPlanks\nf 1 2 3\nusemtl sky1\nf 1 2 3\n");
+  open("hall.scene.json", R"({"format": 1, "geometry": [{"mesh": "wall.obj"}], "listener": {"position": [3, 1, 3]}})");
+  select_part("wall.obj");
+  ASSERT_TRUE(eventually([&] { return find<QComboBox>("M_017") != nullptr; }));
+  EXPECT_EQ(get<QComboBox>("OakPlanks").currentText(), "guessed: wood");
+  EXPECT_EQ(get<QComboBox>("sky1").currentText(), "guessed: left out");
   choose("M_017", "glass");
-  EXPECT_EQ(save_scene().geometry[0].mesh->shape().triangles[0].material, Material::glass);
+  choose("OakPlanks", "left out");
+  choose("Up axis", "Z is up");
+  drag(plan(), at(0, 0), at(2, 0));
+  drag(plan(), plan().handles()[0].at.toPoint(), at(-2, 0));
+  EXPECT_EQ(undo_entries(), 5);
+  expect_every_stop_named();
+  const Scene scene = save_scene();
+  ASSERT_EQ(scene.geometry[0].mesh->shape().triangles.size(), 1U);
+  const MeshTriangle wall = scene.geometry[0].mesh->shape().triangles[0];
+  EXPECT_EQ(wall.material, Material::glass);
+  // Upright, the corners are (1, 3, 0) and (1, 0, -4). Then a quarter turn to the left, and 2 m along X.
+  EXPECT_LT(distance(wall.corners[1], {2, 3, -1}), 0.1);
+  EXPECT_LT(distance(wall.corners[2], {-2, 0, -1}), 0.1);
+}
+
+TEST_F(Scenes, GainTwoRoomsAndADoorByKeyboardAlone) {
+  start();
+  press("Ctrl+Shift+N");
+  const auto draw = [this](const QString& tool, const QString& keys) {
+    tab_to(tool);
+    for (const QString& key : ("Space " + keys).split(' ')) press(key);
+  };
+  draw("Add room", "Return Shift+Left Shift+Left Shift+Down Shift+Down Return");
+  draw("Add room", "Return Shift+Right Shift+Right Shift+Down Shift+Down Return");
+  draw("Add box", "Return Esc");
+  draw("Add door", "Shift+Down Return Down Down Return");
+  EXPECT_EQ(undo_entries(), 3);
+  const Scene scene = save_scene();
+  const auto things_at = [&scene](Vec3 point) {
+    QStringList names;
+    for (const ScenePiece& piece : scene.geometry) {
+      const Vec3 low = point - piece.box->min, high = piece.box->max - point;
+      if (std::min({low.x, low.y, low.z, high.x, high.y, high.z}) > 0) names << to_qt(piece.name);
+    }
+    return names.join(',');
+  };
+  EXPECT_EQ(things_at({0, 1, 1}), "room: east wall") << "The rooms share it";
+  EXPECT_EQ(things_at({0, 1, 2.5}), "door");
+  EXPECT_EQ(things_at({0.05F, 1, 2.5}), "");
+  EXPECT_EQ(things_at({0, 2.5, 2.5}), "room: east wall");
+  EXPECT_EQ(things_at({2, 3.1F, 2}), "room 2: ceiling");
+  select_part("Listener");
+  type("Position X", "2");
+  EXPECT_TRUE(figures_come_to_say("100 % enclosed"));
+}
+
+TEST_F(Scenes, GainBodiesLinesVolumesAndListeners) {
+  open_hall();
+  choose_from_button_menu("More", "Line");
+  drag(plan(), at(1, -3), at(5, -3));
+  drag(plan(), at(3, -3), at(3, -2));
+  click("Add a point");
+  expect_every_stop_named();
+  choose_from_button_menu("More", "Volume");
+  drag(plan(), at(2, 0), at(4, 3));
+  choose_from_button_menu("More", "Body");
+  choose_from_button_menu("More", "Listener");
+  press("]");
+  EXPECT_EQ(undo_entries(), 7);
+  const Scene scene = save_scene();
+  EXPECT_LT(distance(*scene.emitters[2].options.position, {1, 0.5F, -2}), 0.1);
+  EXPECT_NEAR(scene.emitters[2].along.at(2).x, 6, 0.15);
+  EXPECT_LT(distance(scene.emitters[3].options.within->max, {1, 1.5F, 1.5F}), 0.1);
+  EXPECT_EQ(scene.bodies.size(), 1U);
+  EXPECT_EQ(scene.listener.position.x, -3);
+  EXPECT_NEAR(scene.other_listeners.at(0).forward.x, 0.259, 0.002);  // sin 15°
+}
+
+TEST_F(Scenes, DuplicateRenameAndRemoveTheirOwnPartsAndKeepTheTimelineInStep) {
+  write("other.sound.json", coin_text);
+  open_hall();
+  pick_file("other.sound.json");
+  click(plan(), at(-1.5, 2));
+  answer_with_text("wireless");
+  press("F2");
+  press("Ctrl+D");
+  Scene scene = save_scene();
+  EXPECT_EQ(scene.emitters.at(2).name, "wireless 2");
+  EXPECT_EQ(scene.emitters[scene.timeline.at(0).target.index].name, "wireless");
+  click(plan(), at(-1.5, 2));
+  press("Del");
+  select_part("coin");
+  answer_with_text("bell");
+  press("F2");
+  scene = save_scene();
+  EXPECT_TRUE(scene.timeline.empty());
+  EXPECT_TRUE(preload_sounds(scene));
+  EXPECT_EQ(undo_entries(), 4);
+  EXPECT_TRUE(exists("other.sound.json") && !exists("other-2.sound.json"));
+}
+
+TEST_F(Scenes, AreHeardFromTheListenerAsItIsDraggedOnceListenIsOn) {
+  write_tone("hum.wav", 1000, 1);
+  open("field.scene.json", R"({"format": 1, "acoustics": {"air": false}, "listener": {"position": [0, 0, 2]},
+    "emitters": [{"name": "hum", "sound": "hum.wav", "loop": true, "position": [0, 0, -2], "max_distance": 1000}]})");
+  // The left ear gets 3 dB less of a sound that is straight ahead.
+  const auto comes_to_be_heard_from = [this](double metres) {
+    return eventually(
+        [&] { return std::abs(test::db(test::peak(listen(0.05)) / (0.25 * std::sqrt(0.5) / metres))) < 0.5; });
+  };
+  EXPECT_EQ(test::peak(take_mix()), 0);
+  press("Ctrl+L");
+  EXPECT_TRUE(comes_to_be_heard_from(4));
+  EXPECT_TRUE(comes_to_say_of("hum", "4"));
+  hold(plan(), at(0, 2));
+  move(plan(), at(0, 0));
+  EXPECT_TRUE(comes_to_be_heard_from(2));
+  release(plan(), at(0, 0));
+  drag(plan(), at(0, -2), at(0, -3));
+  EXPECT_TRUE(comes_to_be_heard_from(3));
+  EXPECT_EQ(plays, 1) << "Moving starts nothing afresh";
+  type("Level", "-6.02");
+  EXPECT_TRUE(comes_to_be_heard_from(6));
+  expect_every_stop_named();
+  press("Esc");
+  EXPECT_TRUE(eventually([&] { return !get<QAbstractButton>("Listen").isChecked(); }));
+  EXPECT_EQ(preview().playing(), "");
+}
+
+TEST_F(Scenes, TakeFilesThatAreDroppedOnThePlanOrASlot) {
+  write_tone("a.wav", 300, 0.1);
+  write_tone("b.wav", 400, 0.1);
+  open("levels/hall.scene.json", hall);
+  pick_files("a.wav", "b.wav");
+  drag_files("a.wav", plan(), at(4, -1));
+  drag_files("a.wav", get<QWidget>("Clear sound"), {4, 4});
+  pick_file("a.wav");
+  press("Ctrl+P");
+  EXPECT_EQ(undo_entries(), 3);
+  const Scene scene = save_scene();
+  EXPECT_TRUE(preload_sounds(scene));
+  EXPECT_LT(distance(*scene.emitters.at(2).options.position, {4, 1.7F, -1}), 0.06);
+  EXPECT_EQ(scene.emitters.at(3).sound.parts().size(), 2U);
+  EXPECT_EQ(scene.emitters.at(4).name, "a 2");
 }
 
 TEST_F(Scenes, HaveSlotsThatPlayEditLoadMakeAndClear) {
   write("bell.sound.json", coin_text);
   open_hall();
-  select("first");
+  select_part("first");
   for (const char* verb : {"Play", "Edit", "Load", "New inline", "Clear"}) {
     EXPECT_FALSE(get<QAbstractButton>(verb + QString{" sound"}).toolTip().isEmpty());
   }
@@ -167,7 +295,7 @@ TEST_F(Scenes, HaveSlotsThatPlayEditLoadMakeAndClear) {
 
 TEST_F(Scenes, OpenAnInlineSoundInTheDesignerAndSaveItOut) {
   open_hall();
-  select("radio");
+  select_part("radio");
   click("Edit sound");
   EXPECT_EQ(field("Frequency"), "440");
   type("Frequency", "660");

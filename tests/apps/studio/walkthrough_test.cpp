@@ -1,6 +1,4 @@
 #include <QtTest/qtestkeyboard.h>
-#include <QAccessible>
-#include <QApplication>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QSlider>
@@ -11,32 +9,7 @@
 
 namespace knell::studio {
 
-class Walkthrough : public StudioTest {
- protected:
-  static QString name_of_focus() {
-    QAccessibleInterface* focus = QAccessible::queryAccessibleInterface(QApplication::focusWidget());
-    return focus ? focus->text(QAccessible::Name) : QString{};
-  }
-  void tab_to(const QString& name) {
-    for (int presses = 0; presses < 200 && name_of_focus() != name; ++presses) press("Tab");
-    ASSERT_EQ(name_of_focus(), name);
-  }
-  /// Tabs once round the window.
-  void expect_every_stop_named() {
-    press("Tab");
-    const QWidget* first = QApplication::focusWidget();
-    int stops = 0;
-    do {
-      EXPECT_NE(name_of_focus(), "") << QApplication::focusWidget()->metaObject()->className();
-      press("Tab");
-    } while (QApplication::focusWidget() != first && ++stops < 200);
-    press("Tab");
-    press("Shift+Backtab");
-    EXPECT_EQ(QApplication::focusWidget(), first);
-    EXPECT_GT(stops, 10);
-    EXPECT_LT(stops, 200);
-  }
-};
+using Walkthrough = StudioTest;
 
 TEST_F(Walkthrough, ThreeClicksGiveASavedCoin) {
   start();
@@ -60,7 +33,7 @@ TEST_F(Walkthrough, FromAPresetToARunningScene) {
   click("Save");
   press("Esc");
 
-  answer_with_file();
+  answer_export({}, 0, 2);
   click("Export .wav");
   double_click_file("sound.wav");
   EXPECT_EQ(preview().playing(), path("sound.wav"));
@@ -115,7 +88,7 @@ TEST_F(Walkthrough, ByKeyboardAlone) {
   EXPECT_EQ(field("Position X"), "-1");
   expect_every_stop_named();
   press("Ctrl+F");
-  for (const char letter : std::string_view{"sound.s"}) QTest::keyClick(window->windowHandle(), letter);
+  type_keys("sound.s");
   press("Down");
   press("Esc");  // Auto-play may still be playing this very file.
   plays = 0;
