@@ -24,6 +24,7 @@ Preview::Preview()
                    }}),
       device_(engine_) {
   connect(&timer_, &QTimer::timeout, this, &Preview::update);
+  apply_mix();  // From here on, the engine learns the parameters of each sound that it plays.
   since_update_.start();
   timer_.start(idle_update_ms);
 }
@@ -43,6 +44,9 @@ Voice Preview::play(const QString& id, const Sound& sound, PlayOptions options) 
   update_engine();  // The time since the last update must not count against the new voice.
   bypass_mix(false);
   if (!mix_) options.category = Category::master;
+  category_ = options.category.value_or(sound.settings().category);
+  gain_ = 1;
+  options.volume = solo_gain(category_);
   voice_ = engine_.play(sound, options);
   id_ = voice_ ? id : QString{};
   engine_.update(0);
@@ -54,6 +58,7 @@ Voice Preview::play(const QString& id, const Sound& sound, PlayOptions options) 
 Voice Preview::play_unmixed(const QString& id, const Sound& sound) {
   play(id, sound, {.category = Category::master});
   bypass_mix(bool{voice_});
+  set_gain(1);
   return voice_;
 }
 
@@ -82,7 +87,10 @@ void Preview::pin(const QString& id, const Sound& sound) {
   if (!loads(sound)) return;
   engine_.stop(pins_.value(id).voice);
   update_engine();
-  pins_[id] = {sound, engine_.play(sound, {.repeat = repeat_for(sound, 0.25, 86400)})};
+  const Category category = mix_ ? sound.settings().category : Category::master;
+  pins_[id] = {sound, engine_.play(sound, {.volume = solo_gain(category),
+                                           .category = category,
+                                           .repeat = repeat_for(sound, 0.25, 86400)})};
   announce();
 }
 
@@ -94,8 +102,26 @@ void Preview::unpin(const QString& id) {
 }
 
 void Preview::set_mix(std::optional<Mix> mix) {
-  mix_ = std::move(mix);
+  const bool had_mix = std::exchange(mix_, std::move(mix)).has_value();
   apply_mix();
+  if (had_mix == has_mix()) return;
+  for (const QString& id : pins_.keys()) pin(id, pins_.value(id).sound);  // They now go another way.
+}
+
+float Preview::solo_gain(const Category& category) const {
+  const auto holds = [&category](const Category& bus) { return category.is_within(bus); };
+  return soloed_.empty() || std::ranges::any_of(soloed_, holds) ? 1.0F : 0.0F;
+}
+
+void Preview::set_solo(std::vector<Category> buses) {
+  soloed_ = std::move(buses);
+  set_gain(gain_);
+  for (const Pin& each : pins_) engine_.set_volume(each.voice, solo_gain(each.sound.settings().category));
+}
+
+void Preview::set_gain(float gain) {
+  gain_ = gain;
+  engine_.set_volume(voice_, is_mix_bypassed_ ? gain : gain * solo_gain(category_));
 }
 
 void Preview::apply_mix() {
@@ -137,8 +163,13 @@ void Preview::update() {
   if (voice_) emit advanced();
 }
 
+bool sustains(const Sound& sound, bool loops) {
+  return sound.settings().repeats() || (loops && sound.settings().loop) ||
+         std::ranges::any_of(sound.parts(), [loops](const Sound& part) { return sustains(part, loops); });
+}
+
 std::optional<Interval> repeat_for(const Sound& sound, double gap, double longest) {
-  if (sound.goes_on()) return {};
+  if (sustains(sound)) return {};
   const Result<AudioFormat> format = sound.format();
   return Interval{std::clamp((format ? format->seconds() / sound.settings().pitch : 0) + gap, 0.15, longest)};
 }

@@ -40,7 +40,7 @@ class Preview : public QObject {
   void set_volume(float gain);
   float volume() const { return volume_; }
 
-  /// Keeps it playing in its category, over and over, in place of any that was pinned as `id`.
+  /// Keeps it playing, over and over, in place of any that was pinned as `id`.
   void pin(const QString& id, const Sound& sound);
   void unpin(const QString& id);
   const QMap<QString, Pin>& pins() const { return pins_; }
@@ -48,6 +48,11 @@ class Preview : public QObject {
   /// With a mix, sounds play in their categories. With none they go straight to the master.
   void set_mix(std::optional<Mix> mix);
   bool has_mix() const { return mix_.has_value(); }
+  /// Silences every sound that is in none of these, unless there are none. Muting buses would not do: a soloed bus's
+  /// parents must stay open, and they have sounds of their own.
+  void set_solo(std::vector<Category> buses);
+  /// On top of the level that the playing sound began with.
+  void set_gain(float gain);
   /// For every sound and bus.
   void set_parameter(const Parameter& parameter, float value);
 
@@ -68,6 +73,7 @@ class Preview : public QObject {
   bool loads(const Sound& sound);
   void apply_mix();
   void bypass_mix(bool on);
+  float solo_gain(const Category& category) const;
   void announce();
   void update();
   void update_engine();
@@ -79,12 +85,16 @@ class Preview : public QObject {
   QMap<QString, Pin> pins_;
   std::optional<Mix> mix_;
   std::vector<Parameter> parameters_;
-  float volume_ = 1;
+  std::vector<Category> soloed_;
+  Category category_;  ///< Of `voice_`.
+  float volume_ = 1, gain_ = 1;
   bool is_mix_bypassed_ = false;
   QTimer timer_;
   QElapsedTimer since_update_;
 };
 
+/// True if it or a part repeats or (with `loops`) loops.
+bool sustains(const Sound& sound, bool loops = true);
 /// How often to play a sound that does not go on by itself, so as to hear it again and again.
 std::optional<Interval> repeat_for(const Sound& sound, double gap, double longest);
 

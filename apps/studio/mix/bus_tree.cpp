@@ -42,7 +42,7 @@ class BusMeter : public QWidget {
     const auto x_of = [&bar](float db) { return std::min(1 - db / floor_db, 1.0F) * bar.width(); };
     QLinearGradient colours{bar.topLeft(), bar.topRight()};
     colours.setStops({{0.7, QColor{0x3FB873}}, {0.85, QColor{0xE2C23F}}, {0.97, QColor{0xE5533F}}});
-    painter.fillRect(bar, palette().base());
+    painter.fillRect(bar, blend(palette().color(QPalette::Window), Qt::black, 0.3F));
     painter.fillRect(QRectF{0, bar.top(), x_of(rms), bar.height()}, colours);
     if (peak > floor_db) painter.fillRect(QRectF{x_of(peak) - 2, bar.top(), 2, bar.height()}, colours);
     for (int db = -48; db < 0; db += 12)
@@ -68,6 +68,7 @@ BusTree::BusTree(Workspace& workspace, Document& document, std::function<void()>
 
 BusTree::~BusTree() {
   for (const Category& bus : tree_) workspace_.preview().engine().set_muted(bus, false);
+  workspace_.preview().set_solo({});
 }
 
 void BusTree::show_buses(const std::vector<Category>& tree) {
@@ -88,15 +89,13 @@ void BusTree::show_buses(const std::vector<Category>& tree) {
 }
 
 QWidget* BusTree::bus_row(Form& form, const Category& bus) {
-  const std::string key{bus.name()};
-  const QString name = to_qt(key);
-  const Place place = Place{document_}["categories"][key], level = place["volume_db"];
+  const QString name = to_qt(bus.name());
+  const Place place = Place{document_}["categories"][bus.name()], level = place["volume_db"];
   const int indent = bus == Category::master ? 0 : 12 * static_cast<int>(std::min<qsizetype>(name.count('/') + 1, 4));
-  QToolButton* title = text_button({}, tr("Select %1").arg(name), name, [this, bus] { select(bus); });
-  title->setText(plain_title(fontMetrics().elidedText(name.section('/', -1), Qt::ElideRight, 92 - indent / 2)));
-  title->setCheckable(true);
-  title->setAutoRaise(true);
-  QWidget* label = widget_of(row_of({title, nullptr}, 0));
+  QToolButton* title = select_button(name, [this, bus] { select(bus); });
+  title->setText(name.section('/', -1));
+  title->setToolTip(plain_tip(name));
+  QWidget* label = widget_of(row_of({title}, 0));
   label->setContentsMargins(indent, 0, 0, 0);
   label->setFixedWidth(124);
 
@@ -116,20 +115,20 @@ QWidget* BusTree::bus_row(Form& form, const Category& bus) {
     effects->setText(place.children().size() > (level && fader->isEnabled() ? 1U : 0U) ? tr("fx") : QString{});
   });
 
-  const auto flip = [this, key](auto& set) {
-    if (set.erase(key) == 0) set.insert(key);
+  const auto flip = [this, bus](std::vector<Category>& buses) {
+    if (std::erase(buses, bus) == 0) buses.push_back(bus);
     apply_switches();
   };
   QToolButton* mute = mute_button(name, [this, flip] { flip(muted_); });
   QToolButton* solo = solo_button(name, [this, flip] { flip(soloed_); });
   show_switches_.emplace_back([=, this] {
     title->setChecked(bus == selected_);
-    mute->setChecked(muted_.contains(key));
-    solo->setChecked(soloed_.contains(key));
+    mute->setChecked(std::ranges::count(muted_, bus) > 0);
+    solo->setChecked(std::ranges::count(soloed_, bus) > 0);
   });
   QHBoxLayout* row = row_of({label, mute, solo, fader, new BusMeter{workspace_.preview(), bus}, effects}, 3);
-  row->setStretch(3, 3);
-  row->setStretch(4, 2);
+  row->setStretch(3, 5);
+  row->setStretch(4, 3);
   return widget_of(row);
 }
 
@@ -140,13 +139,8 @@ void BusTree::select(const Category& bus) {
 }
 
 void BusTree::apply_switches() {
-  for (const Category& bus : tree_) {
-    const auto carries = [&bus](const std::string& solo) {
-      return bus.is_within(Category{solo}) || Category{solo}.is_within(bus);
-    };
-    workspace_.preview().engine().set_muted(
-        bus, muted_.contains(bus.name()) || (!soloed_.empty() && std::ranges::none_of(soloed_, carries)));
-  }
+  for (const Category& bus : tree_) workspace_.preview().engine().set_muted(bus, std::ranges::count(muted_, bus) > 0);
+  workspace_.preview().set_solo(soloed_);
   for (const auto& show : show_switches_) show();
 }
 

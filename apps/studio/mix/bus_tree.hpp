@@ -2,7 +2,7 @@
 
 #include <QWidget>
 #include <functional>
-#include <set>
+#include <vector>
 
 #include "widgets/form.hpp"
 
@@ -28,7 +28,7 @@ class BusTree : public Rebuilt {
   std::function<void()> selection_changed_;
   std::vector<Category> tree_;
   Category selected_ = Category::master;
-  std::set<std::string, std::less<>> muted_, soloed_;
+  std::vector<Category> muted_, soloed_;
   std::vector<std::function<void()>> show_switches_;
 };
 

@@ -4,6 +4,7 @@
 #include <QToolButton>
 
 #include "knell/impact.hpp"
+#include "knell/internal/material_numbers.hpp"
 #include "knell/physics.hpp"
 #include "sound/slot_row.hpp"
 #include "sound/sound_forms.hpp"
@@ -55,14 +56,20 @@ QWidget* material_audition(Workspace& workspace, Document& document, const std::
   // The shape belongs to no file, so its rows edit a document of their own.
   auto* trial = new Document{"trial.sound.json", R"({"format": 1, "impact": {}})"};
   auto* form = new Form{workspace, *trial};
-  const auto play = [&workspace, &document, trial, name](int how) {
+  struct Take {
+    int how = 0;
+    std::uint32_t seed = 0;
+  };
+  const auto last = std::make_shared<Take>();
+  const auto play = [&workspace, &document, trial, name, last](int how) {
+    last->how = how;
     const Result<SoundDesc> desc = SoundPlace{Place{*trial}}.read();
     const MaterialTable table = materials_of(document);
     const std::optional<Material> id = table.find(name());
     if (!workspace.check(desc) || !id) return;
     ImpactSource body = std::get<ImpactSource>(desc->source);
     body.material = name();
-    body.seed = static_cast<std::uint32_t>(workspace.next_seed());
+    body.seed = ++last->seed;
     const BreakSource broken{body.material, body.strength, body.size, body.seed,
                              body.box,      body.sphere,   body.mass, body.solid};
     workspace.preview().play(document.path() + "#material",
@@ -71,6 +78,11 @@ QWidget* material_audition(Workspace& workspace, Document& document, const std::
                                  ? rolling(table[*id], body)
                                  : make_sound(how == 0 ? SoundDesc{body} : SoundDesc{broken}, {.materials = &table}));
   };
+  for (Document* edited : {&document, trial}) {
+    QObject::connect(edited, &Document::committed, form, [&workspace, form, play, last] {
+      if (form->isVisible() && workspace.auto_play()) play(last->how);
+    });
+  }
   QHBoxLayout* buttons = row_of({}, 3);
   const QStringList verbs{"Hit", "Walk", "Roll", "Break"};
   for (int how = 0; how < verbs.size(); ++how)
@@ -92,9 +104,17 @@ void add_material_rows(Form& form, const Place& material) {
   const std::optional<Material> named = table.find(material["base"].text().toStdString());
   const MaterialDesc& base =
       named ? table[*named] : built_in[built_in.find(material.key()).value_or(Material::standard)];
-  const auto slider = [&](const char* key, NumberSpec spec, float standard, std::optional<Interval> valid = {}) {
-    spec.standard = as_written(standard);
-    spec.valid = valid;
+  const auto slider = [&](std::string_view key, NumberSpec spec) {
+    const auto look_in = [&](const auto& numbers, const auto& part) {
+      for (const auto& number : numbers) {
+        if (number.name != key) continue;
+        spec.low = as_written(number.low);
+        spec.high = as_written(number.high);
+        spec.standard = as_written(part.*number.field);
+      }
+    };
+    look_in(material_numbers, base);
+    look_in(timbre_numbers, base.timbre);
     form.slider(material[key], spec);
   };
   // A base must come first in the file.
@@ -105,25 +125,26 @@ void add_material_rows(Form& form, const Place& material) {
     if (!built_in.find(earlier.key())) bases.push_back({to_qt(earlier.key()), earlier.key()});
   }
   using enum SliderScale;
-  const Timbre& timbre = base.timbre;
   form.choice(material["base"], "Based on", bases);
-  form.text(material["caption"], "Caption", to_qt(base.caption));
+  form.text(material["caption"], "Caption",
+            to_qt(table[table.find(material.key()).value_or(Material::standard)].caption));
   form.heading("When struck");
-  slider("base_hz", {"Pitch", "Hz", "The lowest mode of an object half a metre across.", 20, 8000, 0, octaves},
-         timbre.base_hz, Interval{20, 20000});
-  slider("ring", {"Ring", "s", "How long that mode takes to fall 60 dB.", 0.002, 10, 0, squared}, timbre.ring);
-  slider("damping", {"Damping", "", "How much sooner the higher modes die.", 0, 2}, timbre.damping);
-  slider("noise", {"Noise", "", "The noise's share of the energy."}, timbre.noise);
-  slider("noise_hz", {"Noise colour", "Hz", "The noise is low-passed here.", 20, 20000, 0, octaves}, timbre.noise_hz);
-  slider("hardness", {"Hardness", "", "A soft material dulls whatever it meets."}, timbre.hardness);
-  slider("level", {"Peak", "", "Of the hardest hit."}, timbre.level);
-  slider("density", {"Density", "kg/m³", "Heavier rings lower.", 1, 12000, 0, squared}, base.density,
-         Interval{1, 30000});
+  slider(
+      "base_hz",
+      {.label = "Pitch", .unit = "Hz", .help = "The lowest mode of an object half a metre across.", .scale = octaves});
+  slider("ring", {.label = "Ring", .unit = "s", .help = "How long that mode takes to fall 60 dB.", .scale = squared});
+  slider("damping", {"Damping", "", "How much sooner the higher modes die."});
+  slider("noise", {"Noise", "", "The noise's share of the energy."});
+  slider("noise_hz",
+         {.label = "Noise colour", .unit = "Hz", .help = "The noise is low-passed here.", .scale = octaves});
+  slider("hardness", {"Hardness", "", "A soft material dulls whatever it meets."});
+  slider("level", {"Peak", "", "Of the hardest hit."});
+  slider("density", {.label = "Density", .help = "In kg/m³. Heavier rings lower.", .scale = squared});
   form.heading("As a wall");
   form.number(material["absorption"], {"Absorption", "", "The share of energy lost in a bounce."}, "as its base");
   form.number(material["transmission"], {"Transmission", "", "The amplitude that passes through 0.3 m."},
               "as its base");
-  slider("scattering", {"Scattering", "", "The share of a bounce that leaves in a random direction."}, base.scattering);
+  slider("scattering", {"Scattering", "", "The share of a bounce that leaves in a random direction."});
   for (const char* key : {"impact", "footstep"}) {
     form.heading(QString{"Recorded %1"}.arg(key));
     form.wide_row(new SlotRow{form, material[key], key});

@@ -95,12 +95,15 @@ MixEditor::~MixEditor() {
 QWidget* MixEditor::loudness_bar() {
   loudness_->setObjectName("loudness");
   loudness_->setWordWrap(true);
+  QFont large = font();
+  large.setPointSizeF(large.pointSizeF() * 1.3);
+  loudness_->setFont(large);
   loudness_->setToolTip(tr("By ITU-R BS.1770: of all since the restart, of the last 3 s, and the highest true peak"));
   QHBoxLayout* row = row_of({loudness_, icon_button(Glyph::reset, tr("Restart the loudness"), tr("Measure afresh"),
                                                     [this] { restart_loudness(); })});
   row->setStretch(0, 1);
   auto* form = new Form{workspace_, document_};
-  form->setContentsMargins(0, 0, 6, 0);
+  form->setContentsMargins(0, 8, 6, 0);
   form->heading(tr("Loudness"));
   form->wide_row(widget_of(row));
   form->number(Place{document_}[ceiling_setting.name], NumberSpec::of(ceiling_setting, 0),
@@ -133,6 +136,7 @@ QWidget* MixEditor::buses_page() {
 }
 
 QWidget* MixEditor::materials_page() {
+  materials_->setSpacing(2);
   materials_->setAccessibleName(tr("Materials"));
   connect(materials_, &QListWidget::currentRowChanged, this, &MixEditor::show_material);
   remove_material_ =
@@ -247,7 +251,10 @@ void MixEditor::show_pins() {
   parameters_->show_ranges(ranges);
   pins_->show_shape(shape, [&] {
     auto* form = new Form{workspace_, document_};
-    if (!shape.isEmpty()) form->heading(tr("Pinned"));
+    form->setContentsMargins(0, 8, 0, 8);
+    form->heading(tr("Pinned"));
+    if (shape.isEmpty())
+      form->wide_row(qt::plain_label(tr("Nothing yet. Any sound that you play goes through this mix too.")));
     for (const QString& id : preview.pins().keys()) {
       const SoundSettings settings = preview.pins()[id].sound.settings();
       const QString name = id.contains('#') ? to_qt(settings.name) : stem_of(id);

@@ -58,14 +58,29 @@ void Audition::start(double from, PlayOptions options, bool held) {
   if (from > 0) options.offset = std::max(from - origin(), 0.0);
   if (held) options.repeat = repeat_for(made_, 0, 1);
   voice_ = preview_.play(sound_.id(), faders.empty() ? made_ : with_layer_faders(made_), options);
+  is_brief_ = false;
+  began_ = seconds_now() - options.offset;
+  if (!held && !sustains(made_)) release();  // Or its release layers would wait for ever.
+}
+
+double Audition::seconds_now() const {
+  return static_cast<double>(preview_.engine().clock()) / preview_.engine().rate();
+}
+
+When Audition::after(double seconds) {
+  is_brief_ = true;
+  return {.frame = static_cast<std::uint64_t>((seconds_now() + seconds) * preview_.engine().rate())};
+}
+
+void Audition::play_briefly() {
+  start(0);
+  if (sustains(made_, false)) preview_.engine().release(voice_, after(1));
 }
 
 void Audition::play_seam(Interval loop) {
   const double lead = std::min(1.5, (loop.to - loop.from) / 2) + sound_.setting("loop_crossfade").number();
   start(std::max(loop.to - lead, loop.from), {.loop = true});
-  Engine& engine = preview_.engine();
-  const double seconds = (lead + 1.5) / made_.settings().pitch;
-  engine.stop(voice_, 0.1F, {.frame = engine.clock() + static_cast<std::uint64_t>(seconds * engine.rate())});
+  preview_.engine().stop(voice_, 0.1F, after((lead + 1.5) / made_.settings().pitch));
 }
 
 void Audition::follow_levels() {
@@ -73,7 +88,7 @@ void Audition::follow_levels() {
   Result<SoundDesc> now = sound_.read();
   if (!now) return;
   Engine& engine = preview_.engine();
-  engine.set_volume(voice_, gain_from_db(now->settings.volume_db - played_->settings.volume_db));
+  preview_.set_gain(gain_from_db(now->settings.volume_db - played_->settings.volume_db));
   engine.set_pitch(voice_, now->settings.pitch / played_->settings.pitch);
   const std::span<SoundDesc> before = layers_in(*played_), after = layers_in(*now);
   for (std::size_t index = 0; index < before.size() && before.size() == after.size(); ++index) {
@@ -84,16 +99,19 @@ void Audition::follow_levels() {
 
 bool Audition::carry_on() {
   constexpr double long_seconds = 3;
-  if (!is_playing() || !(made_.goes_on() || playhead() > long_seconds)) return false;
+  if (!is_playing() || is_brief_ || !(sustains(made_) || playhead() > long_seconds)) return false;
   const Result<SoundDesc> now = sound_.read();
   if (now && but_for_levels(*now) == but_for_levels(*played_)) return true;
-  start(made_.goes_on(false) ? 0 : playhead().value_or(0));
+  start(sustains(made_, false) ? 0 : playhead().value_or(0));
   return true;
 }
 
 std::optional<double> Audition::playhead() const {
   const std::optional<double> position = preview_.position(sound_.id());
-  return position && is_playing() ? *position + origin() : position;
+  if (!position || !is_playing()) return position;
+  // The engine's position is its first layer's, which passes at that layer's pitch.
+  const bool by_clock = std::holds_alternative<LayersSource>(played_->source) && !sustains(made_);
+  return (by_clock ? seconds_now() - began_ : *position) + origin();
 }
 
 }  // namespace knell::studio

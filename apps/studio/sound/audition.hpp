@@ -17,6 +17,8 @@ class Audition {
 
   /// From a time on its ruler.
   void play(double from = 0) { start(from); }
+  /// A sound that repeats is released after a second.
+  void play_briefly();
   /// Repeats it until `release()`, if it does not go on by itself.
   void hold() { start(0, {}, true); }
   void release() { preview_.engine().release(voice_); }
@@ -37,6 +39,9 @@ class Audition {
   }
   /// The time on its ruler at which the engine's time for it is 0.
   double origin() const;
+  double seconds_now() const;
+  /// When to end a play that is only a sample.
+  When after(double seconds);
 
   Preview& preview_;
   SoundPlace sound_;
@@ -44,6 +49,8 @@ class Audition {
   std::optional<SoundDesc> played_;
   Sound made_;
   Voice voice_;
+  double began_ = 0;  ///< Seconds on the engine's clock.
+  bool is_brief_ = false;
   AudioCache audio_;
 };
 

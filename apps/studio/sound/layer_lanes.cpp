@@ -32,7 +32,7 @@ struct LaneView::Clip {
 LaneView::LaneView(const SoundPlace& sound) : TimeView(sound), headers_(new Rebuilt) {
   setAccessibleName(tr("Layers"));
   setAccessibleDescription(tr("Up and Down select a layer. ") + accessibleDescription());
-  headers_->setFixedWidth(150);
+  headers_->setFixedWidth(170);
 }
 
 LaneView::Clip LaneView::clip(std::size_t index) const {
@@ -88,10 +88,7 @@ void LaneView::follow_document() {
 
 QWidget* LaneView::header(std::size_t index) {
   const QString name = tr("layer %1").arg(index + 1);
-  QToolButton* title = text_button({}, tr("Select %1").arg(name), {}, [this, index] { select(index); });
-  title->setCheckable(true);
-  title->setAutoRaise(true);
-  title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  QToolButton* title = select_button(name, [this, index] { select(index); });
   const auto flip = [this, index](std::set<std::size_t>& set) {
     if (set.erase(index) == 0) set.insert(index);
     select(selected_);
@@ -100,7 +97,7 @@ QWidget* LaneView::header(std::size_t index) {
   QToolButton* solo = solo_button(name, [this, flip] { flip(soloed_); });
   show_headers_.emplace_back([=, this] {
     const QString words = QString::number(index + 1) + "  " + layer_title(SoundPlace{layer(index)});
-    title->setText(plain_title(title->fontMetrics().elidedText(words, Qt::ElideRight, 88)));
+    title->setText(words);
     title->setToolTip(plain_tip(words));
     title->setChecked(index == selected_);
     mute->setChecked(muted_.contains(index));
@@ -185,7 +182,7 @@ void LaneView::paint_content(QPainter& painter) {
     const float gain = gain_from_db(static_cast<float>(level));
     paint_channels(painter, whole, lanes_[index].analysis, blend(ground, ink, 0.13F), gain);
     painter.save();
-    painter.setClipRect(shown);
+    painter.setClipRect(shown, Qt::IntersectClip);
     painter.fillRect(shown, blend(ground, colour, index == selected_ ? 0.24F : 0.13F));
     paint_channels(painter, whole, lanes_[index].analysis, colour, gain);
     painter.setRenderHint(QPainter::Antialiasing);

@@ -74,7 +74,6 @@ SoundEditor::SoundEditor(Workspace& workspace, const Place& place)
     analyse_anew();
   });
   watch_sources_.start(300);
-  parameters_->hide();
   follow_document();
 }
 
@@ -218,7 +217,7 @@ void SoundEditor::follow_document() {
                         .arg(sound_.place()["variations"].children().size()),
                     [this] { return body(); });
   follow_lanes();
-  seam_->setVisible(!is_layered && sound_.setting("loop").flag());
+  seam_->setVisible(sound_.setting("loop").flag());
   name_->show_text(sound_.setting("name").text());
   kind_->setCurrentIndex(static_cast<int>(kind));
   line_buttons_->setVisible(zzfx_ != nullptr);
@@ -226,7 +225,8 @@ void SoundEditor::follow_document() {
   for (QWidget* part : std::initializer_list<QWidget*>{name_, line_buttons_, body_}) part->setEnabled(readable);
   kind_->setEnabled(readable && !sound_.is_mres());
   const Result<SoundDesc> desc = sound_.read();
-  if (!desc || desc->source != analysed_ || desc->settings.curves != curves_analysed_) analyse_anew();
+  if (!desc || desc->source != analysed_) analyse_anew();
+  show_parameters();
 }
 
 void SoundEditor::follow_lanes() {
@@ -243,7 +243,10 @@ void SoundEditor::follow_commit() {
   if (workspace_.preview().pins().contains(sound_.id())) {
     workspace_.preview().pin(sound_.id(), sound_.recipe().make());
   } else if (!audition_.carry_on() && isVisible() && workspace_.auto_play()) {
-    play();
+    const QStringList at_seam{tr("Loop start"), tr("Loop end"), tr("Crossfade")};
+    if (seam_->isVisible() && at_seam.contains(document().history().undoText()))
+      return audition_.play_seam(wave_->loop());
+    audition_.play_briefly();
   }
 }
 
@@ -259,7 +262,6 @@ void SoundEditor::resizeEvent(QResizeEvent* /*event*/) {
 void SoundEditor::analyse_anew() {
   const SoundRecipe recipe = sound_.recipe();
   analysed_ = recipe.desc ? std::optional{recipe.desc->source} : std::nullopt;
-  curves_analysed_ = recipe.desc ? recipe.desc->settings.curves : SoundCurves{};
   sources_.clear();
   std::vector<SoundSource> layers;
   for (const Place& layer : sound_.place()["layers"].children()) {
@@ -293,9 +295,18 @@ void SoundEditor::analyse_anew() {
 void SoundEditor::show_analysis(const Result<Analysis>& analysis, const Sound& made) {
   facts_->setText(analysis ? facts_of(*analysis) : in_field_words(analysis.error()));
   facts_->setForegroundRole(!analysis || analysis->peak > 1 ? warning_role : QPalette::WindowText);
-  wave_->show_analysis(analysis && !layer_ ? *analysis : Analysis{}, made);
+  wave_->show_analysis(analysis ? *analysis : Analysis{}, made);
+  made_ = made;
+  show_parameters();
+}
+
+void SoundEditor::show_parameters() {
   ParameterBar::Ranges ranges;
-  ranges.add(made);
+  for_each_setting([&](const Setting& setting, auto...) {
+    if (setting.curves) ranges.add(curves_at(sound_.setting(setting.name)));
+  });
+  for (const Sound& part : made_.parts()) ranges.add(part);
+  if (SoundPlace{sound_.place()["file"]}.is_sound_file()) ranges.add(made_);
   parameters_->show_ranges(ranges);
 }
 

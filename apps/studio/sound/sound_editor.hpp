@@ -51,6 +51,7 @@ class SoundEditor : public QWidget {
   void follow_lanes();
   void analyse_anew();
   void show_analysis(const Result<Analysis>& analysis, const Sound& made);
+  void show_parameters();
   TimeView& ruler() const;
   void save_as_file();
   Document& document() const { return sound_.place().document(); }
@@ -60,7 +61,7 @@ class SoundEditor : public QWidget {
   ZzfxLocks locks_;
   Audition audition_;
   std::optional<SoundSource> analysed_;
-  SoundCurves curves_analysed_;
+  Sound made_;  ///< From `analysed_`.
   std::vector<SoundSource> lanes_analysed_;
   std::vector<std::pair<std::filesystem::path, FileStamp>> sources_;  ///< As they were when it was analysed.
   QTimer watch_sources_;

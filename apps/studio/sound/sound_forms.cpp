@@ -131,7 +131,7 @@ void add_file_rows(Form& form, const SoundPlace& sound) {
   });
   const QString automatic = QString{"Automatic: streamed above %1 s"}.arg(stream_above_seconds);
   form.choice(sound.place()["stream"], "Storage", {{automatic, {}}, {"In memory", false}, {"Streamed", true}});
-  add_setting_rows(form, sound.place(), {}, {SettingGroup::loop});
+  add_setting_rows(form, sound.place(), {}, {SettingGroup::loop, SettingGroup::time});
 }
 
 }  // namespace
@@ -170,8 +170,9 @@ QWidget* playback_form(Workspace& workspace, const SoundPlace& sound) {
   if (kind == SoundKind::footstep) standard = default_settings(FootstepSource{});
   using enum SettingGroup;
   add_setting_rows(*form, sound.place(), standard, {level});
-  if (kind != SoundKind::file) add_setting_rows(*form, sound.place(), standard, {loop});
-  add_setting_rows(*form, sound.place(), standard, {mix, variety, time, shape, space});
+  add_setting_rows(*form, sound.place(), standard, {mix, variety});
+  if (kind != SoundKind::file) add_setting_rows(*form, sound.place(), standard, {time, loop});
+  add_setting_rows(*form, sound.place(), standard, {shape, space});
   return form;
 }
 
@@ -214,7 +215,7 @@ QWidget* marker_form(Workspace& workspace, const SoundPlace& sound) {
     constexpr std::size_t most_rows = 200;
     auto* form = new Form{workspace, list.document()};
     form->setContentsMargins(2, 6, 6, 4);
-    if (list.children().empty()) form->wide_row(qt::plain_label("Add a marker under the ruler, or press M on it."));
+    if (list.children().empty()) form->wide_row(qt::plain_label("None yet. The flag button, or M, adds one."));
     for (const Place& marker : list.children()) {
       if (marker.index() == most_rows) break;
       const QString name = QString{"Marker %1"}.arg(*marker.index() + 1);

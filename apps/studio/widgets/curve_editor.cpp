@@ -138,7 +138,7 @@ class CurvePlot : public QWidget {
       painter.fillRect(QRectF{plot.left(), y, plot.width(), 1}, blend(ground, faint, 0.25F));
       painter.setPen(faint);
       painter.drawText(QRectF{0, y - 8, plot.left() - 4, 16}, Qt::AlignRight | Qt::AlignVCenter,
-                       QString::number(spec_.value_at(share)));
+                       QString::number(QString::number(spec_.value_at(share), 'g', 2).toDouble()));
     }
     const double step = round_step((span_.to - span_.from) * 50 / plot.width());
     for (int tick = 0; tick < 40; ++tick) {

@@ -5,6 +5,7 @@
 #include <QComboBox>
 #include <QGridLayout>
 #include <QLabel>
+#include <QPainter>
 #include <QToolButton>
 #include <QWheelEvent>
 #include <array>
@@ -32,15 +33,43 @@ class SteadyComboBox : public QComboBox {
   void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 };
 
-QToolButton* lit_switch(const QString& name, const char* lit, std::function<void()> clicked) {
-  QToolButton* button =
-      text_button({}, name, QObject::tr("%1, while you listen. This is not saved.").arg(name), std::move(clicked));
-  button->setText(name.left(1));
-  button->setCheckable(true);
-  button->setFixedSize(22, 22);
-  button->setStyleSheet(QString{"QToolButton:checked { background: %1; color: black; border-radius: 3px }"}.arg(lit));
-  return button;
-}
+/// Lights up when it is checked: a letter in `lit`, or with no colour a name in the accent.
+class LitSwitch : public QToolButton {
+ public:
+  LitSwitch(const QString& name, const QColor& lit, std::function<void()> clicked) : lit_(lit) {
+    setAccessibleName(name);
+    setCheckable(true);
+    setFocusPolicy(Qt::TabFocus);
+    setFixedHeight(22);
+    setSizePolicy(lit.isValid() ? QSizePolicy::Fixed : QSizePolicy::Ignored, QSizePolicy::Fixed);
+    connect(this, &QToolButton::clicked, this, std::move(clicked));
+    if (!lit.isValid()) return;
+    setText(name.left(1));
+    setToolTip(plain_tip(tr("%1, while you listen. This is not saved.").arg(name)));
+    setFixedWidth(22);
+  }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter{this};
+    const bool is_letter = lit_.isValid();
+    const QColor ground = palette().color(QPalette::Window), ink = palette().color(QPalette::WindowText);
+    const QColor fill = !isChecked() ? blend(ground, ink, is_letter ? 0.14F : 0.05F)
+                        : is_letter  ? lit_
+                                     : accent_colour(palette());
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen{hasFocus() ? ink : fill, 1.5});
+    painter.setBrush(fill);
+    painter.drawRoundedRect(QRectF{rect()}.adjusted(1, 1, -1, -1), 3, 3);
+    painter.setPen(!isChecked() ? ink : is_letter ? Qt::black : palette().color(QPalette::HighlightedText));
+    const int margin = is_letter ? 0 : 7;
+    painter.drawText(rect().adjusted(margin, 0, 0, 0), is_letter ? Qt::AlignCenter : Qt::AlignVCenter,
+                     fontMetrics().elidedText(text(), Qt::ElideRight, width() - margin - 2));
+  }
+
+ private:
+  QColor lit_;
+};
 
 /// A value that is none of the choices is shown as it is.
 void show_choice(QComboBox& box, const Place& place, const std::vector<Choice>& choices) {
@@ -346,12 +375,16 @@ bool Columns::event(QEvent* event) {
   return QWidget::event(event);
 }
 
+QToolButton* select_button(const QString& of, std::function<void()> clicked) {
+  return new LitSwitch{QObject::tr("Select %1").arg(of), {}, std::move(clicked)};
+}
+
 QToolButton* mute_button(const QString& of, std::function<void()> clicked) {
-  return lit_switch(QObject::tr("Mute %1").arg(of), "#EE7B6A", std::move(clicked));
+  return new LitSwitch{QObject::tr("Mute %1").arg(of), QColor{0xEE7B6A}, std::move(clicked)};
 }
 
 QToolButton* solo_button(const QString& of, std::function<void()> clicked) {
-  return lit_switch(QObject::tr("Solo %1").arg(of), "#F2C84B", std::move(clicked));
+  return new LitSwitch{QObject::tr("Solo %1").arg(of), QColor{0xF2C84B}, std::move(clicked)};
 }
 
 QComboBox* steady_combo_box(const QString& name) {

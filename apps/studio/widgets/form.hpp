@@ -101,6 +101,7 @@ class Columns : public QWidget {
 };
 
 /// Switches that light up. `of` ends their names: "Mute layer 2".
+QToolButton* select_button(const QString& of, std::function<void()> clicked);
 QToolButton* mute_button(const QString& of, std::function<void()> clicked);
 QToolButton* solo_button(const QString& of, std::function<void()> clicked);
 

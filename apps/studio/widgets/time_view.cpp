@@ -160,8 +160,9 @@ void TimeView::keyPressEvent(QKeyEvent* event) {
   // clang-format on
 }
 
-void TimeView::paintEvent(QPaintEvent* /*event*/) {
+void TimeView::paintEvent(QPaintEvent* event) {
   QPainter painter{this};
+  painter.setClipRect(event->rect());  // A moving playhead then costs only the few bars beside it.
   painter.fillRect(rect(), palette().base());
   painter.save();
   paint_content(painter);
@@ -198,7 +199,7 @@ void TimeView::paint_ruler(QPainter& painter) const {
     const int first = static_cast<int>(std::max(span_.from - origin, 0.0) / beat) / stride * stride;
     for (int count = first; origin + count * beat <= span_.to; count += stride) {
       painter.fillRect(QRectF{x_of(origin + count * beat), ruler_height, 1, content().height()},
-                       QColor{128, 128, 128, count % per_bar == 0 ? 190 : 70});
+                       QColor{128, 128, 128, count % per_bar == 0 ? 150 : 45});
     }
   }
   for (const Place& marker : sound_.setting("markers").children()) {

@@ -23,14 +23,15 @@ QList<QRgb> spectrogram_colours() {
   return colours;
 }
 
-/// `area` may reach far beyond the widget.
+/// `area` may reach far beyond the painter's clip.
 void paint_bars(QPainter& painter, const QRectF& area, std::span<const Peak> peaks, const QColor& colour, float gain) {
   const double pixel = 1 / painter.device()->devicePixelRatioF(), scale = area.height() / 2;
   const auto bar_at = [&](double x) {
     return static_cast<std::size_t>(std::clamp(x - area.left(), 0.0, std::max(area.width(), 0.0)) / pixel);
   };
   const std::size_t bars = bar_at(area.right()), count = peaks.size();
-  for (std::size_t bar = bar_at(0); bar < bar_at(painter.device()->width()) && count > 0; ++bar) {
+  const QRectF seen = painter.hasClipping() ? painter.clipBoundingRect().adjusted(-1, 0, 1, 0) : area;
+  for (std::size_t bar = bar_at(seen.left()); bar < bar_at(seen.right()) && count > 0; ++bar) {
     Peak peak = peaks[bar * count / bars];
     for (std::size_t index = bar * count / bars; index < (bar + 1) * count / bars; ++index) peak.widen(peaks[index]);
     const double high = std::min(peak.high * gain, 1.0F), low = std::max(peak.low * gain, -1.0F);
@@ -186,16 +187,18 @@ void WaveView::paint_scales(QPainter& painter) const {
 void WaveView::paint_loop(QPainter& painter) const {
   const auto x_near = [this](double seconds) { return std::clamp(x_of(seconds), -1e4, 1e4); };
   const auto shade_beyond = [&](Interval kept, int alpha) {
-    painter.fillRect(QRectF{QPointF{-1e4, 0}, QPointF{x_near(kept.from), height() + 0.0}}, QColor{80, 80, 80, alpha});
-    painter.fillRect(QRectF{QPointF{x_near(kept.to) + 1, 0}, QPointF{1e4, height() + 0.0}}, QColor{80, 80, 80, alpha});
+    QColor veil = palette().color(QPalette::Window);
+    veil.setAlpha(alpha);
+    painter.fillRect(QRectF{QPointF{-1e4, 0}, QPointF{x_near(kept.from), height() + 0.0}}, veil);
+    painter.fillRect(QRectF{QPointF{x_near(kept.to) + 1, 0}, QPointF{1e4, height() + 0.0}}, veil);
   };
   const auto corner = [&](double x, double y, double across, double down) {
     painter.drawPolygon(QPolygonF{} << QPointF{x, y} << QPointF{x + across, y} << QPointF{x, y + down});
   };
   const bool on = sound().setting("loop").flag();
   const Interval looped = loop();
-  shade_beyond(trim(), 190);
-  if (on) shade_beyond(looped, 100);
+  shade_beyond(trim(), 215);
+  if (on) shade_beyond(looped, 140);
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setPen(QColor{0, 0, 0, 160});
   painter.setBrush(QColor{0xF4F5F7});

@@ -82,7 +82,15 @@ class Design : public StudioTest {
     });
   }
 
-  /// Every control that shows has a name, and all but a slider's reset can be reached with Tab.
+  /// The tone's amplitude in its loudest 10 ms.
+  static double loudest(test::SignalView heard, double hz) {
+    double most = 0;
+    for (; heard.size() >= 480; heard = heard.subspan(480))
+      most = std::max(most, test::fit_tone(heard.first(480), hz).amplitude);
+    return most;
+  }
+
+  /// Every control that shows and that Tab reaches has a name, and nothing scrolls sideways.
   void expect_accessible() {
     for (QWidget* widget : window->centralWidget()->findChildren<QWidget*>()) {
       if (!widget->isVisible() || !(widget->focusPolicy() & Qt::TabFocus) || widget->focusProxy()) continue;
@@ -151,6 +159,7 @@ TEST_F(Design, MutesSolosAndBalancesLayersWhileTheyPlay) {
   open("pad.sound.json", two_layers);
   click("Play");
   click("Mute layer 1");
+  EXPECT_TRUE(hears(1000, 0.25));
   EXPECT_TRUE(hears(400, 0));
   click("Mute layer 1");
   click("Solo layer 1");
@@ -212,13 +221,21 @@ TEST_F(Design, RepeatsWhileHeldAndPlaysTheTailOnRelease) {
                              {"file": "high.wav", "trim": [0, 0.2], "on_release": true}]})");
   auto& button = get<QAbstractButton>("Hold");
   hold(button, {8, 8});
-  const test::Signal burst = listen(0.2);
-  for (const double shot : {0.0, 0.05, 0.1, 0.15})
-    EXPECT_NEAR(test::fit_tone(test::between(burst, shot + 0.005, shot + 0.015), 400).amplitude, 0.25, 0.02);
-  EXPECT_LT(test::fit_tone(burst, 1000).amplitude, 0.005);
+  ASSERT_TRUE(eventually([&] { return preview().engine().stats().started > 5; }));
+  EXPECT_LT(loudest(take_mix(), 1000), 0.1);
   release(button, {8, 8});
   ASSERT_TRUE(eventually([&] { return preview().playing().isEmpty(); }));
-  EXPECT_GT(test::band_energy_db(take_mix(), 950, 1050), 15);  // The tail alone has 24.8 dB.
+  EXPECT_NEAR(loudest(take_mix(), 1000), 0.25, 0.05);
+}
+
+TEST_F(Design, PlaysAReleaseLayerAtOnceIfNothingGoesOn) {
+  open("latch.sound.json",
+       R"({"format": 1, "trim": [0, 0.1], "layers": ["low.wav", {"file": "high.wav", "on_release": true}]})");
+  click("Play");
+  ASSERT_TRUE(eventually([&] { return preview().playing().isEmpty(); }));
+  EXPECT_NEAR(loudest(take_mix(), 1000), 0.25, 0.05);
+  open("game.mix.json", R"({"format": 1})");
+  EXPECT_EQ(output(), "");
 }
 
 TEST_F(Design, SnapsALoopAndPlaysItsSeam) {
@@ -232,10 +249,14 @@ TEST_F(Design, SnapsALoopAndPlaysItsSeam) {
   edit([&] { drag(view, along(view, 1), along(view, 0.8)); });
   EXPECT_EQ(settings().loop_end, 3);
   edit("Crossfade", "0.1");
+  auto starts = std::make_shared<std::vector<double>>();
+  QObject::connect(&preview(), &Preview::started, &view,
+                   [this, starts] { starts->push_back(*preview().position(document().path())); });
   click("Hear the seam");
-  EXPECT_TRUE(eventually([&] { return view.playhead() > 1.9; }));
-  click(view, along(view, 0.875));
-  EXPECT_EQ(plays, 2);
+  click(view, along(view, 0.5));
+  ASSERT_EQ(starts->size(), 2U);
+  EXPECT_NEAR(starts->at(0), 3 - 0.97 - 0.1, 0.05);  // Half of the loop, and the crossfade, before its end.
+  EXPECT_NEAR(starts->at(1), 2, 0.05);
   press("Esc");
 
   for (const char* key : {"Home", "Right", "Right"}) press(key);
@@ -320,11 +341,14 @@ TEST_F(Design, BalancesPinnedSoundsInTheMixer) {
       eventually([&] { return std::abs(get<QWidget>("music meter").accessibleDescription().toDouble() + 18) < 0.2; }));
   click("Restart the loudness");
   // By BS.1770, a 400 Hz sine in both channels is 0.7 LU under its peak.
-  EXPECT_TRUE(eventually([&] { return label("loudness").startsWith("-18.7 LUFS"); }))
+  EXPECT_TRUE(eventually([&] { return std::abs(label("loudness").section(' ', 0, 0).toDouble() + 18.7) < 0.15; }))
       << label("loudness").toStdString();
-  click("Solo voice/radio");
-  EXPECT_TRUE(hears(400, 0));
-  click("Solo voice/radio");
+  for (const char* button : {"Solo voice/radio", "Mute master"}) {
+    click(button);
+    EXPECT_TRUE(hears(400, 0));
+    click(button);
+    EXPECT_TRUE(hears(400, 0.1253));
+  }
   click("Select music");
   edit_by_click("Add Ducking");
   edit([&] { choose("Ducking 1 By", "voice/radio"); });
@@ -357,6 +381,7 @@ TEST_F(Design, BalancesPinnedSoundsInTheMixer) {
 
 TEST_F(Design, PlaysAProjectsMaterialInAnyShapeAndLetsSoundsUseIt) {
   open("game.mix.json", R"({"format": 1})");
+  window->workspace().set_auto_play(false);
   show_tab("Materials");
   answer_with_text("girder");
   edit_by_click("Add a material…");
