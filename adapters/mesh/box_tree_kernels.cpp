@@ -1,3 +1,5 @@
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -16,23 +18,22 @@ namespace knell::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using FloatTag = hn::CappedTag<float, BoxTree::width>;
-using KeyTag = hn::RebindToSigned<FloatTag>;
+using KeyTag = hn::RebindToUnsigned<FloatTag>;
 using Packet = TriangleTree::Packet;
 
 // A key is the distance at which the ray enters a lane's box, whose bits sort as an integer's do, with the lane in
 // place of the lowest seven.
-constexpr std::int32_t lane_bits = BoxTree::most_flat_items - 1;
-constexpr std::int32_t no_key = std::numeric_limits<std::int32_t>::max();
+using Key = std::uint32_t;
+constexpr Key lane_bits = BoxTree::most_flat_items - 1, sign_bit = 1U << 31U, no_key = std::numeric_limits<Key>::max();
 
-/// The least of the first `count` keys that is above `last`.
-HWY_INLINE std::int32_t next_key(const std::int32_t* keys, std::size_t count, std::int32_t last) {
+/// The least of the first `count` keys that is above `last`. Counted from there, the others wrap round to the end.
+HWY_INLINE Key next_key(const Key* keys, std::size_t count, Key last) {
   const KeyTag tag;
   auto least = hn::Set(tag, no_key);
-  for (std::size_t lane = 0; lane < count; lane += hn::Lanes(tag)) {
-    const auto some = hn::Load(tag, keys + lane);
-    least = hn::IfThenElse(hn::Gt(some, hn::Set(tag, last)), hn::Min(least, some), least);
-  }
-  return hn::GetLane(hn::MinOfLanes(tag, least));
+  for (std::size_t lane = 0; lane < count; lane += hn::Lanes(tag))
+    least = hn::Min(least, hn::Add(hn::Load(tag, keys + lane), hn::Set(tag, ~last)));
+  const Key next = hn::GetLane(hn::MinOfLanes(tag, least)) - ~last;
+  return next > last ? next : no_key;
 }
 
 /// A ray's course along one axis, past the faces of boxes.
@@ -41,18 +42,18 @@ struct Course {
       : backwards(std::signbit(speed) ? 1 : 0),
         origin(from),
         // Finite even for a ray that runs along a face.
-        slowness(1 / std::copysign(std::abs(speed) + 1e-20F, speed)) {}
+        slowness(-1 / std::copysign(std::abs(speed) + 1e-20F, speed)) {}
 
   /// To the faces by which the ray enters (0) or leaves (1).
   HWY_INLINE auto distance_to(const std::array<std::array<float, BoxTree::width>, 2>& faces, std::size_t side,
                               std::size_t lane) const {
     const FloatTag tag;
-    return hn::Mul(hn::Sub(hn::Load(tag, &faces[side ^ backwards][lane]), hn::Set(tag, origin)),
+    return hn::Mul(hn::Sub(hn::Set(tag, origin), hn::Load(tag, &faces[side ^ backwards][lane])),
                    hn::Set(tag, slowness));
   }
 
   std::size_t backwards;
-  float origin, slowness;
+  float origin, slowness;  ///< The latter negated, so that a face can be subtracted straight from memory.
 };
 
 /// One ray's way through a tree. `Leaves::meet(leaf, ray)` tests a leaf.
@@ -64,35 +65,37 @@ struct Walk {
   Course x{ray.origin.x, ray.direction.x}, y{ray.origin.y, ray.direction.y}, z{ray.origin.z, ray.direction.z};
 
   /// Returns the least of them.
-  HWY_INLINE std::int32_t write_keys(const BoxTree::Node* row, std::size_t count, std::int32_t* keys) const {
+  HWY_INLINE Key write_keys(const BoxTree::Node* row, std::size_t count, Key* keys) const {
     const FloatTag tag;
     const KeyTag key_tag;
     auto least = hn::Set(key_tag, no_key), lanes = hn::Iota(key_tag, 0);
-    for (std::size_t at = 0; at < count; at += hn::Lanes(tag)) {
-      const auto& faces = row[at / BoxTree::width].faces;
-      const std::size_t lane = at % BoxTree::width;
-      const auto enter = hn::Max(hn::Max(x.distance_to(faces[0], 0, lane), y.distance_to(faces[1], 0, lane)),
-                                 hn::Max(z.distance_to(faces[2], 0, lane), hn::Zero(tag)));
-      const auto leave = hn::Min(hn::Min(x.distance_to(faces[0], 1, lane), y.distance_to(faces[1], 1, lane)),
-                                 hn::Min(z.distance_to(faces[2], 1, lane), hn::Set(tag, ray.length)));
-      // The factor outweighs rounding, which would lose a far ray that grazes a box.
-      const auto met = hn::RebindMask(key_tag, hn::Le(enter, hn::Mul(leave, hn::Set(tag, 1.000001F))));
-      const auto key = hn::IfThenElse(
-          met, hn::Or(hn::And(hn::BitCast(key_tag, enter), hn::Set(key_tag, no_key & ~lane_bits)), lanes),
-          hn::Set(key_tag, no_key));
-      hn::Store(key, key_tag, keys + at);
-      least = hn::Min(least, key);
-      lanes = hn::Add(lanes, hn::Set(key_tag, static_cast<std::int32_t>(hn::Lanes(tag))));
+    for (const BoxTree::Node* node = row; node != row + count; ++node) {
+      const auto& faces = node->faces;
+      HWY_UNROLL(4)
+      for (std::size_t lane = 0; lane < BoxTree::width; lane += hn::MaxLanes(tag), keys += hn::MaxLanes(tag)) {
+        const auto enter = hn::Max(hn::Max(x.distance_to(faces[0], 0, lane), y.distance_to(faces[1], 0, lane)),
+                                   hn::Max(z.distance_to(faces[2], 0, lane), hn::Zero(tag)));
+        const auto leave = hn::Min(hn::Min(x.distance_to(faces[0], 1, lane), y.distance_to(faces[1], 1, lane)),
+                                   hn::Min(z.distance_to(faces[2], 1, lane), hn::Set(tag, ray.length)));
+        // The factor outweighs rounding, which would lose a far ray that grazes a box.
+        const auto missed = hn::VecFromMask(tag, hn::Gt(enter, hn::Mul(leave, hn::Set(tag, 1.000001F))));
+        const auto key = hn::Or(hn::And(hn::BitCast(key_tag, enter), hn::Set(key_tag, ~(sign_bit | lane_bits))),
+                                hn::Or(lanes, hn::BitCast(key_tag, missed)));
+        hn::Store(key, key_tag, keys);
+        least = hn::Min(least, key);
+        lanes = hn::Add(lanes, hn::Set(key_tag, static_cast<Key>(hn::MaxLanes(tag))));
+      }
     }
     return hn::GetLane(hn::MinOfLanes(key_tag, least));
   }
 
-  HWY_INLINE void through_row(const BoxTree::Node* row, std::size_t count, std::int32_t* keys) {
+  /// Through `count` nodes side by side.
+  HWY_INLINE void through_row(const BoxTree::Node* row, std::size_t count, Key* keys) {
     // As a distance, `no_key` is not a number, so it fails this test too.
-    for (std::int32_t key = write_keys(row, count, keys); std::bit_cast<float>(key & ~lane_bits) <= ray.length;) {
-      const auto lane = static_cast<std::size_t>(key & lane_bits);
+    for (Key key = write_keys(row, count, keys); std::bit_cast<float>(key & ~lane_bits) <= ray.length;) {
+      const std::size_t lane = key & lane_bits;
       const std::int32_t child = row[lane / BoxTree::width].child[lane % BoxTree::width];
-      key = next_key(keys, count, key);
+      key = next_key(keys, count * BoxTree::width, key);
       if (child < 0) {
         leaves.meet(~static_cast<std::uint32_t>(child), ray);
       } else {
@@ -102,8 +105,10 @@ struct Walk {
   }
 
   HWY_NOINLINE void through_node(const BoxTree::Node* node) {
-    alignas(64) std::array<std::int32_t, BoxTree::width> keys;
-    through_row(node, keys.size(), keys.data());
+    alignas(64) std::array<Key, BoxTree::width> keys;
+    // In a large level each read waits for memory, and this one would not start until the boxes had been tested.
+    hwy::Prefetch(node->child.data());
+    through_row(node, 1, keys.data());
   }
 };
 
@@ -115,9 +120,9 @@ struct VisitedLeaves {
 };
 
 void walk_box_tree(const BoxTree& tree, Ray& ray, RayHit& hit, BoxTree::Visit visit, const void* items) {
-  alignas(64) std::array<std::int32_t, BoxTree::most_flat_items> keys;
-  Walk<VisitedLeaves>{tree.nodes().data(), ray, {visit, items, hit}}.through_row(
-      tree.nodes().data(), tree.roots() * BoxTree::width, keys.data());
+  alignas(64) std::array<Key, BoxTree::most_flat_items> keys;
+  Walk<VisitedLeaves>{tree.nodes().data(), ray, {visit, items, hit}}.through_row(tree.nodes().data(), tree.roots(),
+                                                                                 keys.data());
 }
 
 /// Woop, Benthin and Wald's watertight test. Space is sheared until the ray runs along an axis. Each edge then has the

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "boxes.hpp"
+#include "knell/internal/part_watcher.hpp"
 #include "mesh_piece.hpp"
 
 namespace knell {
@@ -206,17 +207,7 @@ std::optional<std::size_t> MeshGeometry::changes(std::uint64_t& cursor, std::spa
   std::size_t count = 0;
   for (; next < cursor; ++next) {
     const MeshBox& change = parts_->changes[next % parts_->changes.size()];
-    const auto growth = [&](const ChangedBox& box) {
-      const MeshBox both = joined(change, {box.min, box.max});
-      return dot(both.max - both.min - box.max + box.min, {1, 1, 1});
-    };
-    if (count < boxes.size()) {
-      boxes[count++] = {change.min, change.max};
-    } else {
-      ChangedBox& nearest = *std::ranges::min_element(boxes, {}, growth);
-      const MeshBox both = joined(change, {nearest.min, nearest.max});
-      nearest = {both.min, both.max};
-    }
+    count = add_change(boxes, count, {change.min, change.max});
   }
   return count;
 }
