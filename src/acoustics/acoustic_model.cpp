@@ -190,7 +190,7 @@ void AcousticModel::Parts::glide_sends(const AcousticSource& source, Arrival& ar
   if (room_by_hand) {
     // With no level to go by, the send falls more slowly than the sound itself, so that far sounds are mostly room.
     arrival.echo_send = std::min(arrival.gain, 1.0F) * std::sqrt(source.curve.gain(arrival.distance));
-    return sound.glide.advance_sends(0, arrival.echo_send, share, arrival);
+    return sound.glide.advance_sends(0, arrival.echo_send, share, mix, arrival);
   }
   float send = finding.send * source.transmission.value_or(1);
   if (arrival.reflections >= 0 && finding.reverberation > 0) {
@@ -199,15 +199,18 @@ void AcousticModel::Parts::glide_sends(const AcousticSource& source, Arrival& ar
       reflected_energy += squared(tap.gain);
     send *= std::sqrt(std::max(1 - reflected_energy / squared(finding.reverberation), 0.4F));
   }
-  if (share < 1 && finding.reverb >= 0 && sound.age > attack) {
+  constexpr float most_rise = 1.7F, inaudible = 3e-5F;
+  const auto is_near_it = [&](const ReverbSend& any) {
+    return any.reverb == finding.reverb && send <= most_rise * any.gain;
+  };
+  if (share < 1 && finding.reverb >= 0 && sound.age > attack && std::ranges::none_of(sound.glide.sends(), is_near_it)) {
     // A way that is found late would bring in its reverb with a leap, so the whole sound grows under 2 dB a frame.
-    constexpr float most_rise = 1.7F, inaudible = 3e-5F;
     float energy = squared(arrival.gain * source.curve.gain(arrival.distance)) + squared(inaudible);
     for (const ReverbSend& any : sound.glide.sends()) energy += squared(any.gain * mix.reverbs[any.reverb].tail.wet);
     const float wet = mix.reverbs[static_cast<std::uint8_t>(finding.reverb)].tail.wet;
     send = std::min(send, most_rise * std::sqrt(energy) / (wet + 1e-12F));
   }
-  sound.glide.advance_sends(finding.reverb, send, share, arrival);
+  sound.glide.advance_sends(finding.reverb, send, share, mix, arrival);
 }
 
 AcousticModel::AcousticModel(std::size_t source_capacity, std::uint64_t seed, const Space& space,

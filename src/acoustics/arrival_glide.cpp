@@ -9,51 +9,65 @@ void ArrivalGlide::advance(Vec3 listener, const AcousticSource& source, const Fi
                            Arrival& arrival) {
   // A glide from near silence would leap by tens of decibels in its first step.
   const float most_rise = share == 1 ? endless : 2.5F;
-  for (std::size_t band = 0; band < band_count; ++band)
-    glide(bands_[band], std::min(finding.bands[band], (bands_[band] + 1e-3F) * most_rise), share);
-  glide(round_, finding.round, share);
-  glide(detour_, finding.detour, share);
-  glide(nearer_, finding.nearer, share);
-  glide(spread_, finding.spread, share);
-  glide(indoors_, finding.indoors, share);
-  glide(swerve_, finding.swerve, share);
+  const Bands& bands = finding.bands;
+  const Row first{bands[0], bands[1], bands[2], bands[3], bands[4], bands[5], bands[6], finding.round};
+  const Row rest{finding.detour,   finding.nearer, finding.swerve.x, finding.swerve.y,
+                 finding.swerve.z, finding.spread, finding.indoors,  0};
+  constexpr Row headroom{1e-3F, 1e-3F, 1e-3F, 1e-3F, 1e-3F, 1e-3F, 1e-3F, 1};
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    const float most = (first_[i] + headroom[i]) * most_rise, wanted = first[i];
+    glide(first_[i], wanted < most ? wanted : most, share);
+    glide(rest_[i], rest[i], share);
+  }
+  const float detour = rest_[0], nearer = rest_[1];
+  const Vec3 swerve{rest_[2], rest_[3], rest_[4]};
 
   const float straight = distance(listener, source.position);
   arrival.position = source.position;
   arrival.distance = straight;
-  if (swerve_ != Vec3{} || nearer_ != 0) {
+  if (swerve != Vec3{} || nearer != 0) {
     const Vec3 direction = (source.position - listener) / (straight + 1e-6F);
-    arrival.position = listener + normalized(direction + swerve_, direction) * std::max(straight - nearer_, 0.1F);
+    arrival.position = listener + normalized(direction + swerve, direction) * std::max(straight - nearer, 0.1F);
   }
   float scale = 1;
-  if (detour_ > 0) {
+  if (detour > 0) {
     // While gliding, the longer distance can lie past the sound's range; the level must hold all the same.
-    const float near_gain = source.curve.gain(straight), far_gain = source.curve.gain(straight + detour_);
-    if (far_gain * 8 > near_gain * bands_[0]) {
-      arrival.distance += detour_;
+    const float near_gain = source.curve.gain(straight), far_gain = source.curve.gain(straight + detour);
+    if (far_gain * 8 > near_gain * first_[0]) {
+      arrival.distance += detour;
       scale = near_gain / far_gain;
     }
   }
-  for (std::size_t band = 0; band < band_count; ++band) arrival.bands[band] = bands_[band] * scale;
+  for (std::size_t band = 0; band < band_count; ++band) arrival.bands[band] = first_[band] * scale;
   arrival.gain = std::max(arrival.bands[0], arrival.bands[2]);
-  arrival.muffled = finding.is_walled && bands_[0] < 0.9F && round_ < 0.5F;
-  arrival.spread = spread_;
-  arrival.indoors = indoors_;
+  arrival.muffled = finding.is_walled && first_[0] < 0.9F && first_[round] < 0.5F;
+  arrival.spread = rest_[5];
+  arrival.indoors = rest_[6];
   arrival.at_listeners = finding.at_listeners;
 }
 
-void ArrivalGlide::advance_sends(int reverb, float send, float share, Arrival& arrival) {
+void ArrivalGlide::advance_sends(int reverb, float send, float share, const RoomMix& mix, Arrival& arrival) {
+  const auto wet_of = [&](const ReverbSend& any) { return mix.reverbs[any.reverb].tail.wet; };
   const auto is_wanted = [&](const ReverbSend& any) { return any.reverb == reverb; };
   auto wanted = std::ranges::find_if(sends_, is_wanted);
   if (wanted == sends_.end() && reverb >= 0) {
     wanted = share == 1 ? sends_.begin() : std::ranges::find(sends_, 0.0F, &ReverbSend::gain);
-    if (wanted != sends_.end()) wanted->reverb = static_cast<std::uint8_t>(reverb);
+    if (wanted == sends_.end()) {
+      // Waiting for one of the two to fade would leave a hole in the reverb, so the quieter makes way at once.
+      std::ranges::min_element(sends_, {}, [&](const ReverbSend& any) { return any.gain * wet_of(any); })->gain = 0;
+      arrival.sends = sends_;
+      return;
+    }
+    wanted->reverb = static_cast<std::uint8_t>(reverb);
   }
   for (auto any = sends_.begin(); any != sends_.end(); ++any) {
     // Two reverbs add by energy.
     if (any != wanted && any->gain == 0) continue;
     const float energy = squared(any->gain) * (1 - share) + (any == wanted ? squared(send) * share : 0);
-    any->gain = energy > (any == wanted ? 1e-16F : 1e-3F * squared(send) + 1e-8F) ? std::sqrt(energy) : 0;
+    const bool is_drowned =
+        any != wanted && (energy < 1e-8F || (wanted != sends_.end() &&
+                                             energy * squared(wet_of(*any)) < 1e-3F * squared(send * wet_of(*wanted))));
+    any->gain = energy > 1e-16F && !is_drowned ? std::sqrt(energy) : 0;
   }
   arrival.sends = sends_;
 }

@@ -15,14 +15,17 @@ class ArrivalGlide {
   /// `finding` has its directions in the world.
   void advance(Vec3 listener, const AcousticSource& source, const Finding& finding, float share, Arrival& arrival);
   /// `reverb` is -1 for none.
-  void advance_sends(int reverb, float send, float share, Arrival& arrival);
-  bool comes_round() const { return round_ > 0.5F; }
+  void advance_sends(int reverb, float send, float share, const RoomMix& mix, Arrival& arrival);
+  bool comes_round() const { return first_[round] > 0.5F; }
   std::span<const ReverbSend> sends() const { return sends_; }
 
  private:
-  Bands bands_ = all_bands(1);
-  float round_ = 0, detour_ = 0, nearer_ = 0, spread_ = 0, indoors_ = 0;
-  Vec3 swerve_{};
+  /// Rows of eight glide as whole vectors.
+  using Row = std::array<float, 8>;
+  static constexpr std::size_t round = band_count;
+
+  Row first_{1, 1, 1, 1, 1, 1, 1, 0};  ///< The bands, then `round`.
+  Row rest_{};                         ///< The other figures, in the order that `Finding` has them.
   std::array<ReverbSend, 2> sends_{};
 };
 

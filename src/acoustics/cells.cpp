@@ -57,7 +57,8 @@ void Cells::set_interests(std::span<const Vec3> places) {
   for (NodeId id = 0; id < graph_.cells_end(); ++id) {
     if (!graph_.has(id)) continue;
     cells_[id].remoteness = remoteness_of(graph_.position(id));
-    if (cells_[id].radius > 2 * largest_radius(cells_[id].remoteness)) remove(id);
+    // One that was made from afar would blur the mouth of a tunnel with the field before it.
+    if (cells_[id].radius > std::max(usual_largest_radius, 1.2F * cells_[id].remoteness)) remove(id);
   }
 }
 
@@ -65,7 +66,7 @@ NodeId Cells::nearest_seen(Vec3 point, float own_radii) {
   std::span near = graph_.within(point, 0, AirGraph::Kinds::cells, own_radii);
   for (int tries = 0; tries < 4 && !near.empty(); ++tries) {
     std::iter_swap(near.begin(), std::ranges::min_element(near, {}, &AirGraph::Near::distance_squared));
-    if (rays_.sees(point, graph_.position(near[0].node), 0)) return near[0].node;
+    if (rays_.sees_past_plugs(point, graph_.position(near[0].node), 0)) return near[0].node;
     near = near.subspan(1);
   }
   return no_node;
@@ -76,13 +77,16 @@ NodeId Cells::adopt(Vec3 point, Vec3 normal, float flown, Material material) {
   const float remoteness = remoteness_of(point);
   if (remoteness > furthest_detail && flown < 0.4F * remoteness) return no_node;
   const float wanted = std::clamp(flown / 4, 1.3F, 0.3F * largest_radius(remoteness));
-  const Vec3 lifted =
-      point + normal * std::min(wanted, rays_.cast_at_either_side(point, normal, 2 * wanted).distance / 2);
+  const float free = rays_.cast_at_either_side(point, normal, 2 * wanted).distance;
+  const Vec3 lifted = point + normal * std::min(wanted, free / 2);
   const NodeId near = nearest_seen(lifted, 0.7F);
-  return near != no_node ? near : add(lifted, material);
+  // A cell in a doorway must own little but the frame, or it would pass sound between the floors of both rooms.
+  constexpr float widest_door = 1.2F, doorway_radius = 0.7F;  // Metres.
+  const bool is_squeezed = free < widest_door && remoteness < 30;
+  return near != no_node ? near : add(lifted, material, is_squeezed ? doorway_radius : endless);
 }
 
-NodeId Cells::add(Vec3 point, Material material) {
+NodeId Cells::add(Vec3 point, Material material, float most_radius) {
   constexpr std::uint32_t feelers = 12;
   const float remoteness = remoteness_of(point), longest = std::max(20.0F, std::min(remoteness, longest_ray));
   const std::uint64_t scramble = random_.next();
@@ -90,7 +94,8 @@ NodeId Cells::add(Vec3 point, Material material) {
   for (std::uint32_t i = 0; i < feelers; ++i)
     logs += std::log(std::clamp(rays_.cast(point, even_direction(i, scramble), longest).distance, 0.3F, longest));
   if (rays_.refused()) return no_node;
-  const float radius = std::clamp(1.5F * std::exp(logs / feelers), least_radius, largest_radius(remoteness));
+  const float radius =
+      std::min(std::clamp(1.5F * std::exp(logs / feelers), least_radius, largest_radius(remoteness)), most_radius);
 
   std::optional<NodeId> added = graph_.add_cell(point, radius);
   if (!added) {
@@ -175,9 +180,12 @@ void Cells::note(NodeId id, Vec3 from, const Sample& found) {
   ++revision_;
   if (found.owner == no_node || cell.partners[found.owner]) return;
   const bool is_tried = found.owner == id || cells_[found.owner].partners[id];
-  const float reach = 1.5F * (cell.radius + cells_[found.owner].radius);
   cell.partners[found.owner] = true;
-  if (!is_tried) roadmap_.propose({id, found.owner, {from, found.end}, reach});
+  if (!is_tried) propose(id, from, found);
+}
+
+void Cells::propose(NodeId id, Vec3 from, const Sample& found) {
+  roadmap_.propose({id, found.owner, {from, found.end}, 1.5F * (cells_[id].radius + cells_[found.owner].radius)});
 }
 
 void Cells::cast_spoke(NodeId id, std::size_t index) {
@@ -302,12 +310,17 @@ void Cells::outdate(const Box& box) {
     Cell& cell = cells_[id];
     if (!graph_.has(id) || !cell.bounds.overlaps(box)) continue;
     looked_at += cell.spokes.size() + cell.bounces.size();
-    const Box reach = box.grown(usual_largest_radius / 2);
+    const Box reach = box.grown(usual_largest_radius / 2), beside = box.grown(1);
+    std::bitset<max_cells> proposed;
     for_each_sample(cell, graph_.position(id), [&](Sample& sample, Vec3 from) {
       const bool is_owned_across = sample.owner != no_node && reach.contains(sample.end) &&
                                    box.is_crossed_by(sample.end, graph_.position(sample.owner));
-      if (!is_owned_across && !box.is_crossed_by(from, sample.end)) return;
-      demote(cell, sample, State::stale);
+      const bool passes = beside.is_crossed_by(from, sample.end);
+      if (is_owned_across || (passes && box.is_crossed_by(from, sample.end))) return demote(cell, sample, State::stale);
+      // A door that swings open cuts the links that led round it, and the way that it leaves must be linked anew.
+      if (!passes || sample.owner == no_node || sample.owner == id || proposed[sample.owner]) return;
+      proposed[sample.owner] = true;
+      if (!graph_.linked(id, sample.owner)) propose(id, from, sample);
     });
     // A way through what has opened must be proposed afresh.
     if (!cell.is_outdated) continue;
@@ -348,6 +361,9 @@ std::optional<Box> Cells::poll() {
 
 Placing Cells::place(Vec3 point, bool is_in_body) {
   std::span near = graph_.within(point, 0, AirGraph::Kinds::cells, 2);
+  // One in a doorway or a crevice sees too little to stand for a place.
+  const auto is_squeezed = [&](const AirGraph::Near& any) { return cells_[any.node].radius < least_radius; };
+  near = near.first(near.size() - std::ranges::remove_if(near, is_squeezed).size());
   Placing placing;
   float sum = 0;
   bool is_owned = false;
@@ -356,7 +372,7 @@ Placing Cells::place(Vec3 point, bool is_in_body) {
     const auto [apart, cell] = near[0];
     near = near.subspan(1);
     // A point that is buried in a solid sees nothing, not even the cell that it made before.
-    if (!rays_.sees(graph_.position(cell), point, short_of_the_sound) &&
+    if (!rays_.sees_past_plugs(graph_.position(cell), point, short_of_the_sound) &&
         (apart > squared(0.3F) || !graph_.links(cell).empty()))
       continue;
     is_owned = is_owned || is_in_body || apart < squared(std::min(cells_[cell].radius, 2 * usual_largest_radius));

@@ -98,12 +98,13 @@ class Cells {
   std::size_t spokes_wanted(const Cell& cell) const;
   NodeId nearest_seen(Vec3 point, float own_radii);
   NodeId adopt(Vec3 point, Vec3 normal, float flown, Material material);
-  NodeId add(Vec3 point, Material material);
+  NodeId add(Vec3 point, Material material, float most_radius = endless);
   void remove(NodeId gone);
   void dispute_near(NodeId newcomer);
   void cast_spoke(NodeId id, std::size_t index);
   void cast_bounce(NodeId id, Sample& bounce);
   void note(NodeId id, Vec3 from, const Sample& found);
+  void propose(NodeId id, Vec3 from, const Sample& found);
   void follow_way_out(NodeId id);
   void bring_up_to_date(NodeId id);
 

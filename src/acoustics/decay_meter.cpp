@@ -25,12 +25,13 @@ float longest_decay_under_sky(const DecayTally& tally) {
 }  // namespace
 
 bool DecayMeter::step(RayCaster& rays, Random& random, Vec3 origin, const Doorways& doorways) {
-  if (!probe_.is_running()) probe_.start(origin, doorways, metres_per_mark_, random);
+  const auto start = [&] { probe_.start(origin, doorways, metres_per_mark_, walkers_, random); };
+  if (!probe_.is_running()) start();
   if (probe_.step(rays, random)) {
     // The first probe starts again as soon as it knows that its marks do not suit the room.
     if (!is_sized_ && probe_.has_sized_room()) {
       is_sized_ = true;
-      if (space_marks_for(mean_free_path(probe_.tally()))) probe_.start(origin, doorways, metres_per_mark_, random);
+      if (space_marks_for(mean_free_path(probe_.tally()))) start();
     }
     return false;
   }
@@ -39,6 +40,7 @@ bool DecayMeter::step(RayCaster& rays, Random& random, Vec3 origin, const Doorwa
   count_votes(share);
   work_out_figures(share);
   is_sized_ = true;
+  doubt_ /= 2;
   if (space_marks_for(figures_.size)) curve_weight_ = 0;
   return true;
 }
@@ -56,12 +58,29 @@ void DecayMeter::settle(RayCaster& rays, Random& random, Vec3 origin, const Door
   work_out_figures(1);
 }
 
+void DecayMeter::sketch(RayCaster& rays, Random& random, Vec3 origin, const Doorways& doorways) {
+  *this = {};
+  walkers_ = DecayProbe::most_walkers * 2 / 3;
+  for (bool is_done = false; !is_done;) is_done = step(rays, random, origin, doorways);
+  walkers_ = DecayProbe::most_walkers;
+  weight_ = 0;
+}
+
+bool DecayMeter::doubt(float share) {
+  doubt_ += share;
+  if (doubt_ < 0.15F) return false;
+  const RoomFigures meanwhile = figures_;
+  *this = {};
+  figures_ = meanwhile;
+  return true;
+}
+
 /// The past counts for much while nothing changes. It is let go as the origin moves, and when probes keep differing
 /// from it by more than chance, as when a door opens.
 float DecayMeter::blend_share(Vec3 origin, const Doorways& doorways) {
   const bool went_through_door = leaves_room(doorways, last_origin_, origin);
   const float moved = distance(std::exchange(last_origin_, origin), origin);
-  if (!has_figures()) return 1;
+  if (weight_ == 0) return 1;
   const float surprise = probe_.tally().late_energy - mean_.late_energy;
   const float usual = std::sqrt(variance_) + 0.02F * mean_.late_energy + 0.01F;
   const bool knows_the_usual = weight_ > 3;
@@ -72,6 +91,7 @@ float DecayMeter::blend_share(Vec3 origin, const Doorways& doorways) {
   const float upheaval = went_through_door ? 0.5F : std::clamp(std::abs(drift_) - 1.2F, 0.0F, 0.5F);
   // The least trace of a longer decay would outlast a shorter one, so a new room's curve starts afresh.
   if (upheaval > 0.3F) curve_weight_ = 0;
+  agrees_ = upheaval == 0 && std::abs(surprise) < 0.15F * mean_.late_energy + 0.01F && moved > 0;
   const float change = 0.4F * moved + upheaval;
   return std::min(1 / std::min(weight_ + 1, most_probes_remembered) + change, 1.0F);
 }

@@ -27,8 +27,16 @@ class DecayMeter {
   bool step(RayCaster& rays, Random& random, Vec3 origin, const Doorways& doorways);
   /// Forgets the past, and takes so many probes with no pause.
   void settle(RayCaster& rays, Random& random, Vec3 origin, const Doorways& doorways, int probes);
+  /// Likewise for one probe of few rays, which the next replaces.
+  void sketch(RayCaster& rays, Random& random, Vec3 origin, const Doorways& doorways);
+  /// The level has changed in this share of all directions. True once that adds up to another room, whose figures start
+  /// afresh.
+  bool doubt(float share);
 
-  bool has_figures() const { return weight_ > 0; }
+  /// The last probe agreed with those from other places, and no door lies between it and this place.
+  bool knows_room(Vec3 origin, const Doorways& doorways) const {
+    return agrees_ && !leaves_room(doorways, last_origin_, origin);
+  }
   const RoomFigures& figures() const { return figures_; }
 
  private:
@@ -47,7 +55,10 @@ class DecayMeter {
   DecayProbe probe_;
   DecayTally mean_;
   float metres_per_mark_ = 2;
+  std::size_t walkers_ = DecayProbe::most_walkers;
   bool is_sized_ = false;
+  float doubt_ = 0;  ///< The share of all directions that has lately changed.
+  bool agrees_ = false;
   float weight_ = 0;        ///< How many probes `mean_` is worth.
   float curve_weight_ = 0;  ///< Likewise for its curve, which starts afresh when the marks are spaced anew.
   float variance_ = 0;      ///< Of one probe's late energy.

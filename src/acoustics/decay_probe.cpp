@@ -16,7 +16,9 @@ constexpr float spent_energy = 1e-8F;
 
 }  // namespace
 
-void DecayProbe::start(Vec3 origin, const Doorways& doorways, float metres_per_mark, Random& random) {
+void DecayProbe::start(Vec3 origin, const Doorways& doorways, float metres_per_mark, std::size_t walkers,
+                       Random& random) {
+  walker_count_ = static_cast<float>(walkers);
   origin_ = origin;
   doorways_ = doorways;
   metres_per_mark_ = metres_per_mark;
@@ -29,11 +31,11 @@ void DecayProbe::start(Vec3 origin, const Doorways& doorways, float metres_per_m
   stage_end_ = marks_per_stage;
   // A Fibonacci spiral covers the sphere evenly. It is turned for each probe, so that narrow gaps are met in time.
   const float turn = random.uniform();
-  for (float index = 0; !walkers_.full(); index += 1) {
-    const float height = 1 - 2 * std::min((index + random.uniform()) / walker_count, 1.0F);
+  for (float index = 0; walkers_.size() < walkers; index += 1) {
+    const float height = 1 - 2 * std::min((index + random.uniform()) / walker_count_, 1.0F);
     const float angle = 2 * half_turn * (turn + index * golden_share), radius = std::sqrt(1 - squared(height));
     walkers_.push_back(
-        {origin, {radius * std::cos(angle), height, radius * std::sin(angle)}, all_bands(1.0F / walker_count)});
+        {origin, {radius * std::cos(angle), height, radius * std::sin(angle)}, all_bands(1.0F / walker_count_)});
   }
 }
 
@@ -52,7 +54,7 @@ bool DecayProbe::step(RayCaster& rays, Random& random) {
 
 void DecayProbe::count_first_hit(const RayHit& hit) {
   first_materials_.push_back(hit.material);
-  tally_.first_hits = static_cast<float>(first_materials_.size()) / walker_count;
+  tally_.first_hits = static_cast<float>(first_materials_.size()) / walker_count_;
 }
 
 void DecayProbe::count_hit(Walker& walker, const RayHit& hit, const Surface& surface) {
@@ -66,8 +68,8 @@ void DecayProbe::count_hit(Walker& walker, const RayHit& hit, const Surface& sur
   }
   // Resampling favours long flights, so the room's size is taken before it.
   if (stage_end_ == marks_per_stage) {
-    tally_.hits += 1.0F / walker_count;
-    tally_.metres += hit.distance / walker_count;
+    tally_.hits += 1.0F / walker_count_;
+    tally_.metres += hit.distance / walker_count_;
   }
   if (++walker.bounces > 1) {
     tally_.late_energy += walker.energy[band_1khz];
@@ -79,7 +81,7 @@ void DecayProbe::count_hit(Walker& walker, const RayHit& hit, const Surface& sur
 void DecayProbe::advance(Walker& walker, RayCaster& rays, Random& random) {
   const RayHit hit = rays.cast(walker.position, walker.direction, longest_ray);
   if (!hit) {
-    if (walker.bounces > 0 && stage_end_ == marks_per_stage) tally_.escapes += 1.0F / walker_count;
+    if (walker.bounces > 0 && stage_end_ == marks_per_stage) tally_.escapes += 1.0F / walker_count_;
     walker.mark = decay_marks + 1;
     return;
   }
@@ -101,14 +103,14 @@ void DecayProbe::advance(Walker& walker, RayCaster& rays, Random& random) {
 }
 
 /// Each walker's share of the energy, summed over the bands. One that has flown on ahead is credited for that.
-std::array<float, DecayProbe::walker_count> DecayProbe::importances() const {
+std::array<float, DecayProbe::most_walkers> DecayProbe::importances() const {
   const float stage_metres = static_cast<float>(stage_end_) * metres_per_mark_;
   const float fall_per_metre = -std::log(std::clamp(tally_.curve[stage_end_][band_1khz], 1e-6F, 1.0F)) / stage_metres;
   Bands totals{};
   for (const Walker& walker : walkers_) {
     for (std::size_t band = 0; band < band_count; ++band) totals[band] += walker.energy[band];
   }
-  std::array<float, walker_count> importance{};
+  std::array<float, most_walkers> importance{};
   for (std::size_t i = 0; i < walkers_.size(); ++i) {
     for (std::size_t band = 0; band < band_count; ++band) importance[i] += walkers_[i].energy[band] / totals[band];
     importance[i] *= std::exp(std::clamp(fall_per_metre * (walkers_[i].travelled - stage_metres), 0.0F, 3.0F));
@@ -121,8 +123,8 @@ void DecayProbe::resample(Random& random) {
     return stage_end_ >= decay_marks || walker.mark > decay_marks || std::ranges::max(walker.energy) < spent_energy;
   });
   if (walkers_.empty()) return;
-  const std::array<float, walker_count> importance = importances();
-  const float stride = std::accumulate(importance.begin(), importance.end(), 0.0F) / walker_count;
+  const std::array<float, most_walkers> importance = importances();
+  const float stride = std::accumulate(importance.begin(), importance.end(), 0.0F) / walker_count_;
   const auto before = std::exchange(walkers_, {});
   float next = stride * random.uniform();
   for (std::size_t i = 0; i < before.size(); ++i) {

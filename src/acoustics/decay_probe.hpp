@@ -30,8 +30,10 @@ struct DecayTally {
 /// ones give their place to copies of strong ones, and the energy is shared out so that its expected value holds.
 class DecayProbe {
  public:
+  static constexpr std::size_t most_walkers = 24;
+
   /// A ray that leaves by a door is lost, as through Sabine's open window: the next room has a reverb of its own.
-  void start(Vec3 origin, const Doorways& doorways, float metres_per_mark, Random& random);
+  void start(Vec3 origin, const Doorways& doorways, float metres_per_mark, std::size_t walkers, Random& random);
   /// Casts one ray. False if that ends the probe.
   bool step(RayCaster& rays, Random& random);
 
@@ -43,7 +45,6 @@ class DecayProbe {
   std::span<const Material> first_materials() const { return first_materials_; }
 
  private:
-  static constexpr std::size_t walker_count = 24;
   static constexpr std::size_t marks_per_stage = 8;
 
   struct Walker {
@@ -57,17 +58,18 @@ class DecayProbe {
   void advance(Walker& walker, RayCaster& rays, Random& random);
   void count_first_hit(const RayHit& hit);
   void count_hit(Walker& walker, const RayHit& hit, const Surface& surface);
-  std::array<float, walker_count> importances() const;
+  std::array<float, most_walkers> importances() const;
   void resample(Random& random);
 
-  FixedList<Walker, walker_count> walkers_;
+  FixedList<Walker, most_walkers> walkers_;
+  float walker_count_ = 1;
   std::size_t current_ = 0, stage_end_ = 0;
   int stage_bounces_ = 0;
   Vec3 origin_{};
   Doorways doorways_;
   float metres_per_mark_ = 0;
   DecayTally tally_;
-  FixedList<Material, walker_count> first_materials_;
+  FixedList<Material, most_walkers> first_materials_;
 };
 
 }  // namespace knell::acoustics

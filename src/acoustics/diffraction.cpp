@@ -45,6 +45,13 @@ float energy_round_bend(float detour, float radians, std::size_t band) {
   return std::min(squared(1 + 1.4F * std::min(radians, 1.0F)) / (4 + 10 * std::sqrt(number) + 39 * number), 1.0F);
 }
 
+void Diffraction::Taut::follow(const Way& way) {
+  points.clear();
+  for (const Way::Point& point : way.points) points.push_back({point.at});
+  length = way.length();
+  weight = 1;
+}
+
 /// Slides each bend along its edge, and drops those that the way does not wrap.
 void Diffraction::Taut::tighten() {
   for (int pass = 0; pass < (points.size() > 3 ? 3 : 1); ++pass) {
@@ -79,10 +86,14 @@ void Diffraction::Taut::tighten() {
 void Diffraction::wrap_missed_edges(Taut& taut) const {
   auto& points = taut.points;
   for (const Edge* edge : near_) {
-    if (std::ranges::find(points, edge, &Point::edge) != points.end()) continue;
+    const auto is_near = [&](const Point& point) {
+      return point.edge != nullptr && edge->may_be_within(0.45F, point.at);
+    };
+    if (std::ranges::none_of(points, is_near) || std::ranges::find(points, edge, &Point::edge) != points.end())
+      continue;
     for (std::size_t i = 1; i < points.size(); ++i) {
       const auto is_beside = [&](const Point& end) {
-        return end.edge != nullptr && edge->distance_squared_to(end.at) < squared(0.45F) &&
+        return is_near(end) && edge->distance_squared_to(end.at) < squared(0.45F) &&
                std::abs(dot(end.edge->along, edge->along)) > 0.99F;
       };
       const Vec3 from = points[i - 1].at, to = points[i].at;
@@ -98,13 +109,7 @@ void Diffraction::wrap_missed_edges(Taut& taut) const {
 }
 
 void Diffraction::snap(const Way& way, Taut& taut) const {
-  const auto take_string = [&] {
-    taut.points.clear();
-    for (const Way::Point& point : way.points) taut.points.push_back({point.at});
-    taut.length = way.length();
-  };
-  taut.weight = 1;
-  take_string();
+  taut.follow(way);
   if (!way.bends()) return;
   const float loose_length = taut.length;
   auto& points = taut.points;
@@ -113,6 +118,7 @@ void Diffraction::snap(const Way& way, Taut& taut) const {
     const Vec3 bend = points[i].at, before = points[i - 1].at, after = points[i + 1].at;
     float best = -endless;
     for (const Edge* edge : near_) {
+      if (!edge->may_be_within(snapping_reach, bend)) continue;
       const float apart = edge->distance_squared_to(bend);
       if (apart > squared(snapping_reach)) continue;
       const Vec3 on_edge = edge->at(std::clamp(dot(bend - edge->start, edge->along), 0.0F, edge->length));
@@ -125,7 +131,21 @@ void Diffraction::snap(const Way& way, Taut& taut) const {
   }
   wrap_missed_edges(taut);
   taut.tighten();
-  if (taut.length > loose_length + 0.03F || points.size() == 2) take_string();
+  if (taut.length > loose_length + 0.03F || points.size() == 2) return taut.follow(way);
+  // A way over the top of an open door must not slide down into the crack at its hinge.
+  const auto narrowest_on = [&](const Taut& any) {
+    AirArrival figures;
+    passed_by(any, figures);
+    return figures.narrowest;
+  };
+  const auto has_slot = [](const Point& bend) {
+    return bend.edge != nullptr &&
+           std::ranges::any_of(bend.edge->gaps, [](const Gap& gap) { return gap.width < 0.1F; });
+  };
+  if (std::ranges::none_of(points, has_slot)) return;
+  Taut string;
+  string.follow(way);
+  if (narrowest_on(string) > 3 * narrowest_on(taut)) taut = string;
 }
 
 void Diffraction::add_other_way(Vec3 listener, const Edge& first, const Edge& last, Vec3 source, RayCaster& rays) {
@@ -197,7 +217,15 @@ void Diffraction::find_other_ways(Vec3 listener, Vec3 source, RayCaster& rays) {
   }
 }
 
-void Diffraction::add_bends(const Taut& taut, std::span<const float> places, Terms& terms) {
+/// In a corridor the sound has images in the walls before the corner, which the listener's mirrors do not give, and
+/// which are less deep in its shadow.
+void Diffraction::refill_shadow(const Edge* edge, Bands& energy) const {
+  if (edge == nullptr || !edge->is_in_corridor) return;
+  for (std::size_t band = 0; band < band_count; ++band)
+    energy[band] = std::min(energy[band] * (1 + 3.5F * surfaces_[edge->material].reflection[band]), 1.0F);
+}
+
+void Diffraction::add_bends(const Taut& taut, std::span<const float> places, Terms& terms) const {
   struct Span {
     std::size_t first = 0, last = 0, parent = 0;
     Vec3 parents_turn{};
@@ -221,6 +249,7 @@ void Diffraction::add_bends(const Taut& taut, std::span<const float> places, Ter
       const float radians = std::acos(std::clamp(dot(in, out), -1.0F, 1.0F));
       for (std::size_t band = 0; band < band_count; ++band)
         term.energy[band] = energy_round_bend(detour, radians, band);
+      refill_shadow(points[main].edge, term.energy);
     } else {
       const bool is_mild =
           std::abs(places[main] - places[span.parent]) < one_obstacle || dot(turn, span.parents_turn) > 0;
@@ -258,6 +287,7 @@ const Edge* Diffraction::add_grazed_edge(Vec3 listener, Vec3 source, Terms& term
   Term term{its_place};
   for (std::size_t band = 0; band < band_count; ++band)
     term.energy[band] = squared(1 - its_share * loss(its_detour, band));
+  refill_shadow(grazed, term.energy);
   terms.push_back(term);
   return grazed;
 }
@@ -269,7 +299,10 @@ void Diffraction::add_gaps(const Taut& taut, std::span<const float> places, Term
   bool has_two_portals = false;
   for (std::size_t i = 1; i < taut.points.size(); ++i) {
     const Vec3 from = clear_of_edge(taut.points[i - 1]), to = clear_of_edge(taut.points[i]);
+    const Vec3 middle = lerp(from, to, 0.5F);
+    const float reach = distance(from, middle) + 0.05F;
     for (const Edge* edge : near_) {
+      if (!edge->may_be_within(reach, middle)) continue;
       const Vec3 first = from - edge->start, second = to - edge->start;
       const Vec3 first_off = cross(first, edge->along), second_off = cross(second, edge->along);
       for (const Gap& gap : edge->gaps) {
@@ -342,6 +375,7 @@ Bands Diffraction::mirror_gain(const Taut& taut, float excess, std::span<const M
   };
   const auto& points = taut.points;
   const Vec3 listener = points[0].at, target = points[1].at, source = points.back().at;
+  const Vec3 heading = normalized(flattened(target - listener));
   const auto weight_of = [&](float added) {
     return share_in_first_arrival(excess + added) * squared(taut.length / (taut.length + added));
   };
@@ -352,15 +386,14 @@ Bands Diffraction::mirror_gain(const Taut& taut, float excess, std::span<const M
     if (added > first_arrival_window) return Image{};
     const Vec3 over = lerp(listener, target, std::min(reach / (distance(listener, target) + 1e-6F), 1.0F));
     const Vec3 spot = over - mirror.normal * mirror.height_of(over);
-    // Rays meet a surface more sparsely further off. A post's side or a rock's facet is no mirror.
+    // Rays meet a surface more sparsely further off. A post's side, a rock's facet or a window's sill is no mirror.
     const float missed_by = distance(spot, mirror.seen.nearest_to(spot)) / (0.3F + 0.3F * reach);
-    return Image{
-        &mirror, added,
-        share * (1 - smoothstep(missed_by)) * smoothstep(length(flattened(mirror.seen.max - mirror.seen.min)) - 0.35F)};
+    return Image{&mirror, added, share * (1 - smoothstep(missed_by)) * smoothstep(mirror.span_along(heading) - 0.35F)};
   };
   const float just_hidden = 1 / (1 + (taut.length - distance(listener, source)) / 0.12F);
   FixedList<Image, 8> images;
   for (const Mirror& mirror : mirrors) {
+    if (mirror.height_of(listener) <= 0 || std::max(mirror.height_of(source), mirror.height_of(target)) <= 0) continue;
     // A floor is square to every upright edge, so the whole way has an image in it. Otherwise only the first leg has,
     // once the way is deep in shadow. The wall that it bends round is in the bend's own term.
     const auto is_square = [&](const Point& bend) {

@@ -55,6 +55,7 @@ class Diffraction {
     float length = 0;
     float weight = 1;  ///< It fades as it comes to coincide with another.
 
+    void follow(const Way& way);
     void tighten();
   };
   struct Term {
@@ -69,7 +70,8 @@ class Diffraction {
   void find_other_ways(Vec3 listener, Vec3 source, RayCaster& rays);
   void add_other_way(Vec3 listener, const Edge& first, const Edge& last, Vec3 source, RayCaster& rays);
 
-  static void add_bends(const Taut& taut, std::span<const float> places, Terms& terms);
+  void refill_shadow(const Edge* edge, Bands& energy) const;
+  void add_bends(const Taut& taut, std::span<const float> places, Terms& terms) const;
   const Edge* add_grazed_edge(Vec3 listener, Vec3 source, Terms& terms) const;
   void add_gaps(const Taut& taut, std::span<const float> places, Terms& terms, AirArrival& figures) const;
   Bands passed_by(const Taut& taut, AirArrival& figures) const;

@@ -102,6 +102,7 @@ float reach_of(const Edge& edge, Vec3 direction, RayCaster& rays) {
 
 void measure_gaps(Edge& edge, Vec3 point, RayCaster& rays) {
   float narrowest = endless;
+  int walled_faces = 0;
   for (std::size_t side = is_sheet(edge) ? 2 : 0; side < 3; ++side) {
     const Vec3 across = side < 2 ? edge.faces[side] : edge.out;
     const Vec3 from = point + across * 0.002F + (side < 2 ? inward(edge, side) * 0.005F : Vec3{});
@@ -113,6 +114,7 @@ void measure_gaps(Edge& edge, Vec3 point, RayCaster& rays) {
     }
     if (width > widest_gap || (side == 2 && width > narrowest)) continue;
     narrowest = std::min(narrowest, width);
+    walled_faces += side < 2 && edge.is_wide[side] ? 1 : 0;
     const Vec3 middle = from + across * (width / 2 - 0.002F);
     const auto extent = [&](Vec3 direction) {
       const float free = rays.cast(middle, direction, tallest_gap).distance;
@@ -127,6 +129,7 @@ void measure_gaps(Edge& edge, Vec3 point, RayCaster& rays) {
     gap.is_opening = is_reveal && gap.low > -0.15F && gap.high < edge.length + 0.15F;
     edge.gaps.push_back(gap);
   }
+  edge.is_in_corridor = walled_faces == 2;
 }
 
 Box bounds_of(const Edge& edge) {
@@ -185,17 +188,20 @@ bool Edges::knows_face(Vec3 point, Vec3 normal, float within) const {
   return false;
 }
 
-void Edges::add(const Edge& edge) {
+void Edges::add(Edge edge) {
   ++revision_;
+  const Box bounds = bounds_of(edge);
+  edge.middle = lerp(bounds.min, bounds.max, 0.5F);
+  edge.radius = distance(bounds.min, edge.middle);
   if (edges_.size() < max_edges) {
     edges_.push_back(edge);
-    bounds_.push_back(bounds_of(edge));
+    bounds_.push_back(bounds);
     return;
   }
   const auto furthest =
       std::ranges::max_element(edges_, {}, [&](const Edge& old) { return distance_squared(old.start, edge.start); });
   *furthest = edge;
-  bounds_[static_cast<std::size_t>(furthest - edges_.begin())] = bounds_of(edge);
+  bounds_[static_cast<std::size_t>(furthest - edges_.begin())] = bounds;
 }
 
 void Edges::forget(const Box& box) {
@@ -318,7 +324,9 @@ void Edges::look_past(Vec3 from, Vec3 wall, Vec3 offset, RayCaster& rays) {
   const auto through = [&](Vec3 point) { return Line{from, point + normalized(point - from) * 0.6F}; };
   const Line aside = through(wall + offset);
   if (rays.between(aside.from, aside.to, 0)) return;
+  const float reach = length(offset);
   const auto explains = [&](const Edge& edge) {
+    if (!edge.may_be_within(reach + 0.1F, wall)) return false;
     const Vec3 nearest = edge.at(std::clamp(edge.best_place(wall, wall + offset), 0.0F, edge.length));
     return distance_to_segment_squared(nearest, wall, wall + offset) < squared(0.1F);
   };

@@ -29,12 +29,19 @@ struct Edge {
   std::array<Vec3, 2> spines{};  ///< Into the solid, just under each wide face.
   Material material = Material::standard;
   FixedList<Gap, 3> gaps{};
+  bool is_in_corridor = false;  ///< Each of its faces has a wall close opposite.
+  Vec3 middle{};                ///< Of a ball round it and its gaps.
+  float radius = 0;
 
   Vec3 at(float metres) const { return start + along * metres; }
   /// Metres along its line to where the way from one point to the other by that line is shortest.
   float best_place(Vec3 from, Vec3 to) const;
   /// Whether the straight line between the points passes on its solid side.
   bool hides(Vec3 from, Vec3 to) const;
+  /// A quick test, to rule most edges out.
+  bool may_be_within(float metres, Vec3 point) const {
+    return distance_squared(point, middle) < squared(radius + metres);
+  }
   float distance_squared_to(Vec3 point) const { return distance_to_segment_squared(point, start, at(length)); }
 };
 
@@ -68,7 +75,7 @@ class Edges {
   /// False if no edge lies between the two lines.
   bool measure(Line clear, Line blocked, RayCaster& rays);
   void add_with_neighbours(Edge edge, int generations, RayCaster& rays);
-  void add(const Edge& edge);
+  void add(Edge edge);
 
   std::vector<Edge> edges_;
   std::vector<Box> bounds_;

@@ -199,8 +199,7 @@ float Exchange::sweep(const Field& lit, Field& field) const {
   float unrest = 0;
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     const Row& row = rows_[i];
-    Flux landing;
-    for (std::size_t at = row.begin; at < row.end; ++at) landing.add(field[weights_[at].cell], weights_[at].value);
+    Flux landing = gather(row, field.data());
     fly(landing, row.bounce);
     Flux& own = field[i];
     const float before = own.lanes[Flux::second_moment];
@@ -276,8 +275,7 @@ float Exchange::sweep_lives() {
   float unrest = 0;
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     const Row& row = rows_[i];
-    Flux onward;
-    for (std::size_t at = row.begin; at < row.end; ++at) onward.add(lives_[weights_[at].cell], weights_[at].value);
+    const Flux onward = gather(row, lives_.data());
     for (std::size_t band = 0; band < band_count; ++band) {
       const float life =
           row.kept[band] * row.through_air[band] * (row.linked_area * row.bounce[0] + onward.lanes[band]);

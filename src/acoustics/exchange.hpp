@@ -53,6 +53,11 @@ class Exchange {
   /// At 1 kHz alone.
   using Energies = std::array<float, max_cells>;
 
+  struct Weight {
+    NodeId cell = 0;
+    float value = 0;
+  };
+
   Exchange();
 
   /// Takes in the cells' samples.
@@ -80,10 +85,6 @@ class Exchange {
   }
 
  private:
-  struct Weight {
-    NodeId cell = 0;
-    float value = 0;
-  };
   struct Tally {
     NodeId cell = 0;
     std::uint16_t spokes = 0, bounces = 0;
@@ -105,6 +106,8 @@ class Exchange {
 
   static void tally(Row& row, NodeId id, const Cells::Cell& cell, Vec3 centre, const Surfaces& surfaces);
   void gather_weights();
+  /// What lands on a cell, of what all give off.
+  Flux gather(const Row& row, const Flux* field) const;
   float sweep_lives();
   Liveness liveness_of(const Row& row) const;
   Flux reverberation_of(NodeId cell, const Field& lit, const Field& field) const;

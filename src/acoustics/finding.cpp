@@ -11,6 +11,16 @@ namespace {
 /// at this many times the wall's energy.
 constexpr float door_over_lenient_wall = 5;
 
+/// As if the whole detour were made at one bend.
+AirArrival arrival_without_edges(const Way& way, const DistanceCurve& curve) {
+  const float straight = distance(way.points[0].at, way.points.back().at);
+  AirArrival air{.length = way.length(), .bend = way.points[1].at};
+  const float by_distance = squared(curve.gain(air.length) / (curve.gain(straight) + 1e-12F));
+  for (std::size_t band = 0; band < band_count; ++band)
+    air.energy[band] = by_distance * energy_round_bend(air.length - straight, 0, band);
+  return air;
+}
+
 }  // namespace
 
 void Finding::aim(Vec3 listener, Vec3 bend, Vec3 source) {
@@ -79,6 +89,7 @@ Transmission transmission_along(const WallScan& scan, Vec3 listener, Vec3 source
 
 Glimpse glimpse(const GlimpseQuestion& question, Level& level, const Router& router, const WallQuery& query,
                 const AcousticSettings& settings) {
+  using Effort = GlimpseQuestion::Effort;
   RayCaster& rays = level.rays;
   const SkippedBody skipped{rays, question.body};
   const Vec3 from = question.from;
@@ -95,14 +106,18 @@ Glimpse glimpse(const GlimpseQuestion& question, Level& level, const Router& rou
     };
     const NodeId last = settings.paths ? router.last_node(to, no_node, endless, level.graph, rays) : no_node;
     const Way straight = std::exchange(way, last != no_node ? router.sketch(last, to, level.graph) : Way{});
-    if (question.pulls && settings.paths) {
+    if (question.effort == Effort::most && settings.paths) {
       way = pulled(way);
       const Way over = pulled(way_over_the_top(way ? way : straight, rays));
       if (over && (!way || over.length() < way.length())) way = over;
     }
   }
-  const AirArrival air =
-      settings.paths ? level.diffraction.arrival(from, to, way, question.curve, {}, nullptr) : AirArrival{};
+  AirArrival air;
+  if (question.effort == Effort::least && scan.walls.size() > 1 && way.bends()) {
+    air = arrival_without_edges(way, question.curve);
+  } else if (settings.paths) {
+    air = level.diffraction.arrival(from, to, way, question.curve, {}, nullptr);
+  }
   Glimpse seen{.first_bend = way.bends() ? air.bend : to,
                .last_bend = way.bends() ? way.points[way.points.size() - 2].at : from,
                .length = air.length,

@@ -63,7 +63,11 @@ struct GlimpseQuestion {
   Vec3 from{}, to{};  ///< `from` is where the router starts, or near it.
   DistanceCurve curve{};
   BodyId body = 0;
-  bool pulls = false;  ///< The way is pulled tight, for some tens of rays. Otherwise it goes from node to node.
+  enum class Effort : std::uint8_t {
+    least,  ///< Behind two walls or more, edges are left out. It is for where reverberation carries nearly all.
+    usual,  ///< The way goes from node to node.
+    most,   ///< The way is pulled tight, for some tens of rays.
+  } effort = Effort::usual;
 };
 Glimpse glimpse(const GlimpseQuestion& question, Level& level, const Router& router, const WallQuery& query,
                 const AcousticSettings& settings);

@@ -9,9 +9,12 @@
 namespace knell::acoustics {
 namespace {
 
+using Effort = GlimpseQuestion::Effort;
+
 /// Rays. A question about a place never seen before learns in portions, up to the most.
 constexpr int learning_portion = 4000, most_learning = 160'000;
-constexpr std::uint32_t rays_from_a_noise = 128;
+/// In a live room it matters less where a noise first lands.
+constexpr std::uint32_t rays_from_a_noise = 128, rays_in_a_live_room = 64;
 /// Squares of distances stay finite below this. NaN fails the comparison too.
 constexpr float furthest_place = 1e12F;
 
@@ -105,19 +108,19 @@ void Hearers::learn_round(std::span<const Vec3> places, std::size_t spokes) {
   level.rays.allow(RayCaster::unlimited);
 }
 
-void Hearers::spread_from(Vec3 origin) {
+void Hearers::spread_from(Vec3 origin, std::uint32_t ray_count) {
   Knowledge& known = *knowledge_;
   Level& level = known.level;
   known.lit.fill(0);
-  for (std::uint32_t i = 0; i < rays_from_a_noise; ++i) {
+  for (std::uint32_t i = 0; i < ray_count; ++i) {
     RayHit hit;
     const NodeId owner = level.cells.sample(origin, even_direction(i, seed_), hit).owner;
-    if (owner != no_node) known.lit[owner] += 1.0F / rays_from_a_noise;
+    if (owner != no_node) known.lit[owner] += 1 / static_cast<float>(ray_count);
   }
   level.digest(100);
   known.field.fill(0);
   for (int sweep = 0; sweep < 200; ++sweep) {
-    if (level.exchange.sweep(known.lit, known.field) < 0.02F) break;
+    if (level.exchange.sweep(known.lit, known.field) < 0.03F) break;
   }
 }
 
@@ -137,8 +140,10 @@ NoiseHeard Hearers::answer(Vec3 origin, const Hearer& hearer, const Liveness& at
   const float kept = std::min(kept_of(at_origin, settings_.physical), kept_of(at_place, settings_.physical));
   // Where reverberation carries nearly all of it, the way need not be exact.
   const DistanceCurve inverse{1, furthest_place};
-  const bool pulls = at_origin.enclosure < 0.9F || reflected * squared(straight) < 1e-3F;
-  Glimpse seen = glimpse({origin, place, inverse, hearer.body, pulls}, level, known.router, wall_query_, settings_);
+  const float over_direct = reflected * squared(straight);
+  const bool is_bare = at_origin.enclosure < 0.9F || over_direct < 1e-3F;
+  const Effort effort = is_bare ? Effort::most : over_direct < 0.1F ? Effort::usual : Effort::least;
+  Glimpse seen = glimpse({origin, place, inverse, hearer.body, effort}, level, known.router, wall_query_, settings_);
   if (settings_.reverb) {
     reflected = steadied_by_portal(reflected, seen.portal, {origin, at_origin.energy[band_1khz], at_origin.enclosure},
                                    {place, at_place.energy[band_1khz], at_place.enclosure});
@@ -182,8 +187,10 @@ void Hearers::heard_by(const Noise& noise, std::span<const Hearer> hearers, std:
     }
     const Placing placing = level.cells.place(origin, noise.body != 0);
     known.router.move_to(origin, level.graph, level.rays, true);
-    spread_from(origin);
+    level.digest(100);
     if (!placing.empty()) at_origin = level.exchange.liveness(placing[0].cell);
+    const bool is_live = at_origin.enclosure == 1 && at_origin.rt60[band_1khz] > 0.8F;
+    spread_from(origin, is_live ? rays_in_a_live_room : rays_from_a_noise);
   }
   for (std::size_t i = 0; i < hearers.size(); ++i) {
     if (is_somewhere(hearers[i].position)) answers[i] = answer(origin, hearers[i], at_origin);
@@ -205,7 +212,8 @@ Finding Hearers::first_arrival(const AcousticListener& listener, const AcousticS
       known.router.move_to(from, level.graph, level.rays, true);
     }
   }
-  Glimpse seen = glimpse({from, to, source.curve, source.body, true}, level, known.router, wall_query_, settings_);
+  Glimpse seen =
+      glimpse({from, to, source.curve, source.body, Effort::most}, level, known.router, wall_query_, settings_);
   seen.finding.aim(listener.position, frame.to_world(seen.first_bend), source.position);
   return seen.finding;
 }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr float probe_period = 0.25F;  // Seconds.
 /// The second round finds doors that the first slipped past.
-constexpr int probes_to_sketch_room = 1, rounds_to_sketch = 2;
+constexpr int rounds_to_sketch = 2;
 constexpr int probes_after_a_change = 8;
 /// The whole view is cast anew in so many metres of walking, or so many seconds of waiting.
 constexpr float view_metres = 0.9F, view_seconds = 0.4F;
@@ -53,12 +53,13 @@ void ListenerField::restart(Level& level) {
   view_.forget();
   placing_.clear();
   is_linked_ = is_solved_ = false;
-  views_owed_ = static_cast<float>(View::ray_count) / 4;
+  views_owed_ = static_cast<float>(View::ray_count) / 8;
   lit_.fill({});
   field_.fill({});
 }
 
 void ListenerField::move_to(Vec3 position, BodyId body, double now) {
+  is_walking_ = position != position_;
   position_ = position;
   body_ = body;
   now_ = now;
@@ -132,6 +133,7 @@ void ListenerField::look(float seconds, bool in_haste, int rays_to_leave) {
   views_owed_ = std::min(views_owed_ + share * View::ray_count, 0.4F * View::ray_count);
   view_.cast(position_, static_cast<std::size_t>(views_owed_), rays_to_leave, level_->cells, caster);
   views_owed_ -= std::floor(views_owed_);
+  if (meter_.doubt(view_.take_upheaval())) room_pace_ = {.owed = probes_to_settle_room};
 }
 
 void ListenerField::look_at_once() {
@@ -145,9 +147,12 @@ void ListenerField::look_at_once() {
 void ListenerField::measure_room(bool thoroughly) {
   probed_from_ = position_;
   surroundings_.settle(rays(), position_, thoroughly ? rounds_to_settle : rounds_to_sketch);
-  meter_.settle(rays(), level_->random, position_, layout().doorways,
-                thoroughly ? probes_to_settle_room : probes_to_sketch_room);
-  room_pace_ = {.is_finished = true, .owed = thoroughly ? 0 : probes_to_settle_room};
+  if (thoroughly) {
+    meter_.settle(rays(), level_->random, position_, layout().doorways, probes_to_settle_room);
+  } else {
+    meter_.sketch(rays(), level_->random, position_, layout().doorways);
+  }
+  room_pace_ = {.is_finished = thoroughly, .owed = thoroughly ? 0 : probes_to_settle_room};
   surroundings_pace_ = {.is_finished = true, .owed = thoroughly ? 0 : rounds_to_settle};
 }
 
@@ -162,9 +167,10 @@ void ListenerField::probe_room(float seconds, int rays_to_leave) {
   };
   surroundings_pace_.run(
       seconds, 560, [&] { return surroundings_.step(caster, position_); }, may_take(Surroundings::most_rays_a_step));
-  // Passing the listener's own body can take more rays than one.
+  // A room's decay is much the same all over it. Passing the listener's own body can take more rays than one.
   room_pace_.run(
-      seconds, 4200, [&] { return meter_.step(caster, level_->random, position_, layout().doorways); }, may_take(4));
+      seconds * (is_walking_ && meter_.knows_room(position_, layout().doorways) ? 0.4F : 1), 4200,
+      [&] { return meter_.step(caster, level_->random, position_, layout().doorways); }, may_take(4));
 }
 
 void ListenerField::solve(int sweeps, bool physical) {
@@ -240,12 +246,15 @@ const Reverberation& ListenerField::reverberation(NodeId cell) {
   if (!level_->graph.has(cell)) return cached.value = {};
   const Vec3 centre = level_->graph.position(cell);
   const float straight = distance(centre, position_), route = router_.cost(cell);
-  const float in_same_room =
-      leaves_room(layout().doorways, position_, centre) ? 0 : 1 - smoothstep((route - 1.15F * straight - 0.5F) / 2);
+  const Liveness& there = level_->exchange.liveness(cell);
+  const float in_same_room = leaves_room(layout().doorways, position_, centre)
+                                 ? 0
+                                 : (1 - smoothstep((route - 1.15F * straight - 0.5F) / 2)) *
+                                       (1 - std::abs(there.indoors - view().cover.indoors()));
   // Routes over the graph are a little longer than the way itself.
   const float first_arrival = route < endless ? std::max(0.93F * route, straight) : straight;
-  return cached.value = reverberation_of(level_->exchange.reverberation_at(cell, lit_, field_), first_arrival,
-                                         level_->exchange.liveness(cell), in_same_room);
+  return cached.value = reverberation_of(level_->exchange.reverberation_at(cell, lit_, field_), first_arrival, there,
+                                         in_same_room);
 }
 
 }  // namespace knell::acoustics

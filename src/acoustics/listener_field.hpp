@@ -55,7 +55,9 @@ class ListenerField {
   Carrier& carrier() { return carrier_; }
   const View::Summary& view() const { return view_.summary(); }
   /// Changes whenever a sound's first arrival may have, though nothing has moved.
-  std::uint32_t revision() const { return level_->graph.revision() + level_->edges.revision() + views_; }
+  std::uint32_t revision() const {
+    return level_->graph.revision() + level_->edges.revision() + router_.searches() + views_;
+  }
   const Placing& placing() const { return placing_; }
   /// Of a sound beside the listener.
   const Reverberation& own_reverberation() const { return own_; }
@@ -90,7 +92,7 @@ class ListenerField {
   double now_ = 0, linked_at_ = 0, listed_at_ = 0;
   float views_owed_ = 0;
   std::uint32_t roster_ = 0, linked_revision_ = 0, digested_ = 0, views_ = 0, solution_ = 1;
-  bool is_linked_ = false, must_link_ = false, is_solved_ = false, physical_ = false;
+  bool is_linked_ = false, must_link_ = false, is_solved_ = false, physical_ = false, is_walking_ = false;
 
   Carrier carrier_;
   View view_;

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "acoustics/fixed_list.hpp"
 #include "acoustics/frame.hpp"
 #include "acoustics/surfaces.hpp"
 #include "knell/geometry.hpp"
@@ -60,13 +61,14 @@ class RayCaster {
   /// True once a ray has been refused. A block seen since then proves nothing.
   bool refused() const { return refused_; }
   /// How many have been cast since the last call.
+  std::uint64_t count() const { return count_; }
   std::uint64_t take_count() { return std::exchange(count_, 0); }
   Thicket take_thicket() { return std::exchange(thicket_, {}); }
 
   RayHit cast(Vec3 origin, Vec3 direction, float length);
   /// Also meets a sheet from behind, while the level is known to have sheets that can be met from one side only.
   RayHit cast_at_either_side(Vec3 origin, Vec3 direction, float length);
-  /// The first thing between two points, looking `margin` past the second.
+  /// The first thing or plugged crack between two points, looking `margin` past the second.
   RayHit between(Vec3 from, Vec3 to, float margin = past_the_point);
   /// One ray, or two while the level is known to have such sheets.
   bool sees(Vec3 from, Vec3 to, float margin = past_the_point) {
@@ -75,18 +77,30 @@ class RayCaster {
   bool sees_both_ways(Vec3 from, Vec3 to, float margin = past_the_point) {
     return !between(from, to, margin) && sees_back(from, to, margin);
   }
+  /// For who owns a surface, since the inside of a crack needs an owner too.
+  bool sees_past_plugs(Vec3 from, Vec3 to, float margin);
   /// The other half of `sees_both_ways()`, for a line that is clear going forward.
   bool sees_back(Vec3 from, Vec3 to, float margin = past_the_point);
   bool sees_back_if_needed(Vec3 from, Vec3 to, float margin = past_the_point) {
     return two_way_updates_ == 0 || sees_back(from, to, margin);
   }
-  void expect_one_sided_sheets() { two_way_updates_ = 300; }
+  /// A ray has met this place from the side that `normal` faces, and none from the other. It casts a few to make sure.
+  void suspect_one_sided_sheet(Vec3 point, Vec3 normal);
   bool expects_one_sided_sheets() const { return two_way_updates_ > 0; }
+  /// From now on a crack that runs this way through the point blocks `between()`, so that ways go round instead.
+  void plug_crack(Vec3 point, Vec3 along);
+  void unplug_cracks(const Box& box);
   void next_update() { two_way_updates_ -= two_way_updates_ > 0 ? 1 : 0; }
 
  private:
+  struct Plug {
+    Vec3 middle{}, along{};
+  };
+
   RayHit ask_geometry(const Ray& ray);
-  RayHit cast_past_bodies(Vec3 origin, Vec3 direction, float length);
+  bool is_skipped(BodyId body) const { return body != 0 && (body == source_body_ || body == listener_body_); }
+  /// Carries a ray on from its hit, through the skipped bodies and whatever is porous.
+  void go_past(const Ray& ray, RayHit& hit);
 
   const Geometry* geometry_;
   const Surfaces& surfaces_;
@@ -99,6 +113,7 @@ class RayCaster {
   int two_way_updates_ = 0;
   std::uint64_t count_ = 0;
   Thicket thicket_;
+  FixedList<Plug, 8> plugs_;
 };
 
 /// Makes rays skip a sound's body while it is being worked on.

@@ -138,7 +138,7 @@ void ReverbGroups::describe_groups(double now) {
     if (weights[i] == 0) continue;
     for (std::size_t band = 0; band < band_count; ++band) {
       group.heard.energy[band] = std::min(sums[i].energy[band] / weights[i], 100.0F);
-      group.heard.rt60[band] = sums[i].rt60[band] / weights[i];
+      group.heard.rt60[band] = std::min(sums[i].rt60[band] / weights[i], 60.0F);
     }
     group.heard.onset = sums[i].onset / weights[i];
     group.heard.direction = sums[i].direction / weights[i];

@@ -164,6 +164,7 @@ void Router::move_to(Vec3 origin, AirGraph& graph, RayCaster& rays, bool afresh)
 void Router::search(const AirGraph& graph, RayCaster& rays) {
   if (!std::exchange(is_stale_, false) && revision_ == graph.revision()) return;
   revision_ = graph.revision();
+  ++searches_;
   routes_.search(graph, seen_);
   rays.charge(std::min(static_cast<int>(routes_.size() / 4), rays.left() / 4));
 }
@@ -204,7 +205,7 @@ Way Router::route(Vec3 listener, Vec3 source, RouteMemory& memory, const Way& cu
   if (trusts_memory && follows(memory.node, source, current, graph)) return {};
   // Each failed try cuts the link that had gone stale, so the next finds another route.
   for (int tries = 0; tries < 4 && !rays.refused(); ++tries) {
-    if (tries > 0) search(graph, rays);
+    if (tries > 0 || !current) search(graph, rays);
     const NodeId last = last_node(source, memory.node, longest, graph, rays);
     if (last == no_node) break;
     memory.node = last;

@@ -68,6 +68,8 @@ class Router {
   void move_to(Vec3 origin, AirGraph& graph, RayCaster& rays, bool afresh);
   /// Brings the routes up to date with the graph's links.
   void search(const AirGraph& graph, RayCaster& rays);
+  /// Changes whenever the routes may have.
+  std::uint32_t searches() const { return searches_; }
   Vec3 origin() const { return origin_; }
   float cost(NodeId node) const { return routes_.cost(node); }
 
@@ -90,7 +92,7 @@ class Router {
   RouteTree routes_, rival_routes_;
   FixedList<AirGraph::Link, 96> seen_;
   Vec3 origin_{};
-  std::uint32_t revision_ = 0;
+  std::uint32_t revision_ = 0, searches_ = 0;
   bool is_stale_ = true;
 };
 

@@ -27,9 +27,7 @@ bool SourceTracer::check_walls(TracedSound& sound) {
   const Vec3 listener = field_.position();
   const bool has_moved = sound.visits == 0 || sound.position != sound.visited_to || sound.visits % 8 == 0;
   const Vec3 off_ground = has_moved || sound.lift != Vec3{} ? lift_from_ground(rays, sound.position) : Vec3{};
-  const bool knows_walls = sound.visits % 8 != 0 && sound.scan.obstacles == sound.scan.walls.size();
-  const WallScan scan = scan_walls(rays, listener, sound.position + off_ground,
-                                   knows_walls ? sound.scan.obstacles : always_look_for_posts);
+  const WallScan scan = scan_walls(rays, listener, sound.position + off_ground);
   if (rays.refused()) return false;
   sound.scan = scan;
   sound.lift = off_ground + scan.lift;
@@ -49,13 +47,26 @@ bool SourceTracer::check_walls(TracedSound& sound) {
 }
 
 void SourceTracer::visit(TracedSound& sound) {
-  const bool was_hidden = sound.is_hidden();
-  if (!check_walls(sound)) return;
   RayCaster& rays = field_.rays();
   const SkippedBody skipped{rays, sound.body};
+  // Every other visit to a faint sound that stays round a corner only keeps its way true.
+  const bool is_brief = sound.is_faint && sound.visits_owed == 0 && sound.way.bends() &&
+                        sound.visited_at >= field_.level().changed_at() && !context_.wall_query;
+  if (is_brief) {
+    check_way(sound);
+    if (sound.way) seek_way(sound);
+    if (rays.refused()) return;
+    if (sound.way && sound.visits_owed == 0) {
+      sound.bend = sound.way.points[1].at;
+      end_visit(sound);
+      sound.visits_owed = 1;
+      return;
+    }
+  }
+  const bool was_hidden = sound.is_hidden();
+  if (!check_walls(sound)) return;
   if (wants_way(sound)) {
-    const bool had_way = bool{sound.way};
-    if (had_way) check_way(sound);
+    if (sound.way) check_way(sound);
     if (!sound.way || !was_hidden || sound.visits % 2 == 1 || !sound.is_detailed) seek_way(sound);
   }
   if (sound.is_detailed) look_for_edges(sound, looks_a_visit);
@@ -102,18 +113,28 @@ void SourceTracer::weigh(TracedSound& sound) {
   }
   if (rays.refused()) return;
   const float straight = distance(listener, source);
+  const Bands before = sound.finding.bands;
   weigh_first_arrival(sound.finding, air, sound.walls, sound.scan, straight, rays.surfaces(), context_.settings);
+  const auto holds = [&](std::size_t band) {
+    return std::abs(sound.finding.bands[band] - before[band]) <= 0.04F * before[band];
+  };
+  const bool is_calm =
+      holds(1) && holds(5) && (!sound.is_hidden() || distance_squared(sound.bend, air.bend) < squared(0.1F));
+  sound.calm = is_calm ? std::min<std::uint8_t>(sound.calm + 1, TracedSound::most_calm) : 0;
   sound.bend = air.bend;
   sound.length = std::max(air.length, straight);
   sound.portal = air.portal;
   sound.finding.nearer = 0;
   sound.finding.swerve =
       air.spread > 0 && !sound.is_hidden() ? normalized(air.bend - listener) - normalized(source - listener) : Vec3{};
-
   ++sound.visits;
   if (sound.visits_owed > 0) --sound.visits_owed;
+  end_visit(sound);
+}
+
+void SourceTracer::end_visit(TracedSound& sound) const {
   sound.visited_at = context_.now;
-  sound.visited_from = listener;
+  sound.visited_from = field_.position();
   sound.visited_to = sound.position;
   sound.visited_revision = field_.revision();
 }
@@ -204,9 +225,10 @@ void SourceTracer::resume_trial() {
   const bool is_taken = is_shorter && !is_pinched(trial_, rays);
   if (holds && rays.refused()) return;
   trial_owner_ = nullptr;
+  // A crack has been plugged, if a shorter way is not taken, so the next search finds another.
+  if (is_shorter) sound.visits_owed = std::max<std::uint8_t>(sound.visits_owed, is_taken ? 1 : 2);
   if (is_taken) {
     sound.way = trial_;
-    sound.visits_owed = std::max<std::uint8_t>(sound.visits_owed, 1);
   } else {
     sound.next_long_route = context_.now + 1;
   }

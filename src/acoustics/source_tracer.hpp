@@ -9,6 +9,8 @@ namespace knell::acoustics {
 
 /// All that is remembered of one sound. Points are in its listener's level's frame.
 struct TracedSound {
+  static constexpr std::uint8_t most_calm = 3;
+
   Vec3 position{};
   float audibility = 0;
   std::uint64_t last_update = 0;
@@ -16,7 +18,9 @@ struct TracedSound {
   bool is_new = false;       ///< This is its first update.
   bool is_detailed = false;  ///< It is among the loudest, for which edges and other ways are looked for.
   bool is_by_hand = false;   ///< The game sets its muffling, so only its reverberation is wanted.
+  bool is_faint = false;     ///< Its first arrival is far under theirs.
   std::uint8_t visits_owed = 0;
+  std::uint8_t calm = 0;  ///< How many visits on end have found it much the same, up to `most_calm`.
   double visited_at = 0;
   Vec3 visited_from{}, visited_to{};
   std::uint32_t visited_revision = 0;
@@ -83,6 +87,7 @@ class SourceTracer {
   bool pull(Way& way);
   void look_for_edges(const TracedSound& sound, int count);
   void weigh(TracedSound& sound);
+  void end_visit(TracedSound& sound) const;
 
   const TraceContext& context_;
   ListenerField& field_;

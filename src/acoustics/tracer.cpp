@@ -16,25 +16,32 @@ constexpr float jump_distance = 2;  // Metres.
 /// times as often.
 constexpr int settling_updates = 60, settling_budgets = 2;
 constexpr float settling_haste = 8;
+/// Settling, first checks and the budget together stop at this many, or at the settling budget if that is more. In a
+/// level too large for the processor's cache they take 2 ms. Only the walls of new sounds may go over it.
+constexpr int most_rays = 3200, least_for_first_ways = 300;
 /// Rays for learning in the update that starts to settle, and in one that has new sounds in places hardly known.
-constexpr int first_learning = 1000, first_learning_at_once = 300'000;
-constexpr int newcomers_learning = 3000, newcomers_learning_at_once = 60'000;
+constexpr int first_learning = 1000, first_learning_at_once = 300'000, newcomers_learning_at_once = 60'000;
 /// After a jump, the quietest of the sounds that were playing wait for the budget once their walls have taken this
 /// many.
-constexpr int first_walls = 2048;
+constexpr int first_walls = 800;
 /// The most audible so many sounds go first, and the loudest so many are traced in detail.
 constexpr std::size_t foreground_count = 32, detailed_count = 12, far_interests = 24;
 
 /// A sound is visited when it or its listener has moved so many metres, or so many seconds after anything has changed
-/// or been learnt.
+/// or been learnt. Each visit on end that finds it much the same draws the first and the last out by `patience`.
 struct Visits {
-  float metres, after_change, after_learning;
+  float metres, after_change, after_learning, patience;
 };
-constexpr Visits detailed{0.09F, 0.1F, 0.15F}, foreground{0.4F, 0.1F, 0.3F}, background{0.8F, 0.3F, 0.6F};
+constexpr Visits detailed{0.09F, 0.1F, 0.15F, 0.5F}, foreground{0.4F, 0.1F, 0.3F, 0.3F},
+    background{0.8F, 0.3F, 0.6F, 0.1F};
+/// The amplitude of a faint sound, against the least of those in detail.
+constexpr float faint = 0.3F;
 constexpr float least_between_visits = 0.06F;  // Seconds.
 
-/// Seconds between solutions for the reverberation, each of which may take as long as so many rays.
+/// Seconds between solutions for the reverberation, each of which may take as long as so many rays. They are twice as
+/// far apart while the level is known and still, and no listener has gone so many metres.
 constexpr double solving_period = 0.06, reflecting_period = 0.12;
+constexpr float solving_metres = 0.18F;
 constexpr int solving = 250, solving_at_once = 100'000;
 /// Metres a second from which a listener's reverberation is solved for as it is while settling.
 constexpr float fast_speed = 10;
@@ -109,6 +116,19 @@ std::uint64_t Tracer::take_ray_count() {
   std::uint64_t count = 0;
   for (const auto& level : levels_) count += level->rays.take_count();
   return count;
+}
+
+std::uint64_t Tracer::ray_count() const {
+  std::uint64_t count = 0;
+  for (const auto& level : levels_) count += level->rays.count();
+  return count;
+}
+
+int Tracer::spare_rays() const {
+  const auto most = std::max<std::int64_t>(schedule::most_rays,
+                                           std::int64_t{schedule::settling_budgets} * context_.settings.ray_budget);
+  const auto spent = static_cast<std::int64_t>(ray_count() - rays_before_update_);
+  return static_cast<int>(std::clamp<std::int64_t>(most - spent, 0, RayCaster::unlimited));
 }
 
 void Tracer::take_listeners(std::span<const AcousticListener> listeners) {
@@ -192,12 +212,15 @@ void Tracer::begin_update(float seconds, std::span<const AcousticListener> liste
   take_listeners(listeners);
   take_sources(sources, is_new);
   const bool must_settle = std::ranges::any_of(listening(), [](const auto& ears) { return ears->must_settle; });
+  rays_before_update_ = ray_count();
+  if (!newcomers_.empty()) check_first_walls();
   for (const auto& ears : listening()) {
     if (ears->must_settle && has_geometry()) settle(*ears);
   }
   if (must_settle) solve(context_.settings.settle_at_once ? schedule::solving_at_once : 8 * schedule::solving);
   if (must_settle || !newcomers_.empty()) make_first_checks();
   for (const auto& ears : listening()) ears->must_settle = false;
+  rays_for_work_ = context_.settings.settle_at_once ? RayCaster::unlimited : spare_rays();
 }
 
 void Tracer::name_interests(Level& level) {
@@ -225,7 +248,7 @@ void Tracer::settle(Ears& ears) {
   name_interests(level);
   field.look(0, true, 0);
   field.measure_room(at_once);
-  level.rays.allow(at_once ? schedule::first_learning_at_once : schedule::first_learning);
+  level.rays.allow(at_once ? schedule::first_learning_at_once : std::min(schedule::first_learning, spare_rays() / 2));
   level.learn();
   level.rays.allow(RayCaster::unlimited);
   if (at_once) {
@@ -256,22 +279,23 @@ void Tracer::find_first_way(TracedSound& sound, int& rays_to_learn) {
   const auto is_hardly_known = [&] {
     return !sound.placing.empty() && level.cells.is_wanting(sound.placing[0].cell, at_once ? 256 : 48);
   };
-  const int portion = at_once ? rays_to_learn / 2 : 1000;
+  const int largest_portion = at_once ? rays_to_learn / 2 : 1000;
+  const auto may_learn = [&] { return rays_to_learn > 500 && (at_once || spare_rays() > 500); };
   const auto learn = [&] {
+    const int portion = at_once ? largest_portion : std::min(largest_portion, spare_rays() - 200);
     rays_to_learn -= portion;
     learn_round(ears, sound.in_air(), portion);
     ears.sounds.place(sound);
   };
-  if (rays_to_learn > 500 && is_hardly_known()) learn();
+  if (may_learn() && is_hardly_known()) learn();
   ears.sounds.check_first(sound);
-  while (rays_to_learn > 500 && sound.is_stuck() && context_.settings.paths && level.is_learning() &&
-         !level.rays.refused()) {
+  while (may_learn() && sound.is_stuck() && context_.settings.paths && level.is_learning() && !level.rays.refused()) {
     learn();
     ears.sounds.check_first(sound);
   }
 }
 
-void Tracer::make_first_checks() {
+void Tracer::check_first_walls() {
   const bool at_once = context_.settings.settle_at_once;
   std::ranges::sort(newcomers_, std::greater{}, &TracedSound::audibility);
   for (const auto& ears : listening()) {
@@ -287,13 +311,16 @@ void Tracer::make_first_checks() {
     sound->visited_at = context_.now - random_.uniform(0, 0.1F);
     if (!may_wait && !sound->is_by_hand) ears.sounds.check_walls(*sound);
   }
+  for (const auto& level : levels_) level->rays.allow(RayCaster::unlimited);
+}
 
+void Tracer::make_first_checks() {
+  const bool at_once = context_.settings.settle_at_once;
   // A burst of new sounds, such as a wall collapsing, must not stall the game: the quieter ones wait for the budget.
-  for (const auto& level : levels_)
-    level->rays.allow(at_once ? RayCaster::unlimited : std::max(context_.settings.ray_budget, 1024));
-  const bool has_just_learnt = updates_to_settle_ == schedule::settling_updates;
-  const int may_learn =
-      at_once ? schedule::newcomers_learning_at_once : schedule::newcomers_learning / (has_just_learnt ? 3 : 1);
+  const int for_ways =
+      std::clamp(spare_rays(), schedule::least_for_first_ways, std::max(context_.settings.ray_budget, 1024));
+  for (const auto& level : levels_) level->rays.allow(at_once ? RayCaster::unlimited : for_ways);
+  const int may_learn = at_once ? schedule::newcomers_learning_at_once : schedule::most_rays;
   int rays_to_learn = may_learn;
   const std::span first =
       std::span{newcomers_}.first(std::min<std::size_t>(newcomers_.size(), at_once ? 512 : schedule::foreground_count));
@@ -301,6 +328,7 @@ void Tracer::make_first_checks() {
     TracedSound& sound = *first[i];
     const ListenerField& field = ears_[sound.listener]->field;
     if (sound.is_by_hand || field.level().rays.refused() || sound.length == 0) continue;
+    if (!at_once && i >= 4 && spare_rays() == 0) break;
     sound.is_detailed = i < schedule::detailed_count && sound.audibility >= foreground_;
     find_first_way(sound, rays_to_learn);
     sound.visited_at -= random_.uniform(0, 0.05F);
@@ -374,6 +402,7 @@ void Tracer::review_sounds() {
   for (TracedSound* sound : active_) {
     sound->is_detailed = claim(*sound) >= least && places > 0;
     places -= sound->is_detailed ? 1 : 0;
+    sound->is_faint = sound->audibility < foreground_ && sound->loudness() < schedule::faint * least;
   }
   for (const auto& level : levels_) name_interests(*level);
 }
@@ -391,11 +420,14 @@ void Tracer::visit_due_sounds(const Level& level, int rays_to_leave) {
                                                      : schedule::background;
     const float moved = std::sqrt(distance_squared(sound->visited_from, field.position()) +
                                   distance_squared(sound->visited_to, sound->position));
-    float lateness = sound->visits == 0 ? 2 + 10 * waited : moved / due.metres;
+    const bool may_wait = sound->visits_owed == 0 && !level.is_learning() && !sound->is_stuck();
+    const float patience = may_wait ? 1 + due.patience * sound->calm : 1;
+    float lateness = sound->visits == 0 ? 2 + 10 * waited : moved / (due.metres * patience);
     if (is_always_changing || sound->visited_at < level.changed_at())
       lateness = std::max(lateness, waited / due.after_change);
     if (moved > 0.005F || sound->visits_owed > 0 || sound->visited_revision != field.revision())
-      lateness = std::max(lateness, waited / due.after_learning * (sound->is_stuck() || is_settling() ? 2.0F : 1.0F));
+      lateness = std::max(
+          lateness, waited / (due.after_learning * patience) * (sound->is_stuck() || is_settling() ? 2.0F : 1.0F));
     if (lateness <= 0.95F && !may_have_swung(*sound, field.position())) continue;
     due_.push_back(
         {lateness * (is_foreground || sound->is_detailed ? 64 : 1 + sound->audibility / foreground_), sound});
@@ -435,16 +467,25 @@ void Tracer::spend(Level& level, int budget, float seconds) {
 void Tracer::work() {
   const float seconds = std::min(static_cast<float>(context_.now - std::exchange(worked_at_, context_.now)), 0.25F);
   const int budget = std::min(context_.settings.ray_budget, RayCaster::unlimited / schedule::settling_budgets);
-  const int allowance = (is_settling() ? schedule::settling_budgets : 1) * budget / static_cast<int>(levels_.size());
+  const int allowance = std::min((is_settling() ? schedule::settling_budgets : 1) * budget, rays_for_work_) /
+                        static_cast<int>(levels_.size());
   const auto is_fast = [&](const auto& ears) { return length(ears->last_step) > schedule::fast_speed * seconds; };
   const bool is_hurried = is_settling() || std::ranges::any_of(listening(), is_fast);
-  const bool is_due = context_.now >= solved_at_ + schedule::solving_period / (is_hurried ? 2 : 1);
+  const auto has_news = [&](const auto& ears) {
+    const Level& level = ears->field.level();
+    return level.is_learning() || level.changed_at() > solved_at_ ||
+           distance(ears->solved_from, ears->field.position()) > schedule::solving_metres;
+  };
+  const double periods = is_hurried ? 0.5 : std::ranges::any_of(listening(), has_news) ? 1 : 2;
+  const bool is_due = context_.now >= solved_at_ + periods * schedule::solving_period;
   if (is_due) review_sounds();
   for (const auto& level : levels_) {
     level->rays.allow(0);
     level->cells.set_patient(!is_hurried && !context_.settings.settle_at_once);
   }
-  for (const auto& level : levels_) spend(*level, allowance, seconds);
+  for (const auto& level : levels_) {
+    if (allowance > 0) spend(*level, allowance, seconds);
+  }
   if (is_due) {
     solve(schedule::solving * (is_hurried || context_.settings.settle_at_once ? 4 : 1));
     share_out_reverbs();
@@ -457,8 +498,10 @@ void Tracer::solve(int rays_worth) {
   solved_at_ = context_.now;
   if (!has_geometry()) return;
   for (const auto& level : levels_) level->digest(level->sweeps_worth(rays_worth));
-  for (const auto& ears : listening())
+  for (const auto& ears : listening()) {
     ears->field.solve(ears->field.level().sweeps_worth(rays_worth), context_.settings.physical);
+    ears->solved_from = ears->field.position();
+  }
 }
 
 void Tracer::feed_reverb(TracedSound& sound) {

@@ -29,7 +29,7 @@ class Tracer {
     ListenerField field;
     SourceTracer sounds;
     ReverbGroups reverbs;
-    Vec3 last_step{};
+    Vec3 last_step{}, solved_from{};
     bool must_settle = true, has_jumped = false;
   };
 
@@ -83,6 +83,9 @@ class Tracer {
   void take_sources(std::span<const AcousticSource> sources, std::span<const std::uint8_t> is_new);
 
   void settle(Ears& ears);
+  std::uint64_t ray_count() const;
+  int spare_rays() const;
+  void check_first_walls();
   void make_first_checks();
   void find_first_way(TracedSound& sound, int& rays_to_learn);
   void learn_round(Ears& ears, Vec3 place, int rays);
@@ -113,7 +116,8 @@ class Tracer {
   std::vector<Due> due_;
   FixedList<Reflected, max_reflected_sounds> reflected_;
   std::uint64_t update_ = 1;
-  int updates_to_settle_ = 0;
+  std::uint64_t rays_before_update_ = 0;
+  int updates_to_settle_ = 0, rays_for_work_ = 0;
   double worked_at_ = 0, solved_at_ = 0, shared_at_ = 0, reflected_at_ = 0;
   float foreground_ = 0;  ///< The least audibility of the sounds that go first.
 };

@@ -11,6 +11,22 @@ using SightState = Cells::Sample::State;
 
 }  // namespace
 
+void Mirror::take_in(Vec3 point, float its_share) {
+  if (share == 0) first = point;
+  seen.take_in(point);
+  share += its_share;
+  const float x = point.x - first.x, z = point.z - first.z;
+  const std::array terms{x, z, x * x, x * z, z * z};
+  for (std::size_t i = 0; i < terms.size(); ++i) moments[i] += its_share * terms[i];
+}
+
+float Mirror::span_along(Vec3 direction) const {
+  if (std::abs(normal.y) < 0.7F) return length(flattened(seen.max - seen.min));
+  const float x = direction.x, z = direction.z, mean = (x * moments[0] + z * moments[1]) / share;
+  const float variance = (x * x * moments[2] + 2 * x * z * moments[3] + z * z * moments[4]) / share - squared(mean);
+  return std::sqrt(12 * std::max(variance, 0.0F));
+}
+
 View::View() {
   for (std::uint32_t i = 0; i < ray_count; ++i) sights_[i].direction = even_direction(i, 0x5bd1e9959e3779b9U);
 }
@@ -41,6 +57,8 @@ void View::cast(Vec3 origin, std::size_t count, int rays_to_leave, Cells& cells,
     const Cells::Sample met = cells.sample(origin, sight.direction, hit);
     if (rays.refused()) return false;
     has_changed_ = has_changed_ || met.end != sight.met.end || met.owner != sight.met.owner;
+    const auto [near, far] = std::minmax(hit.distance, sight.hit.distance);
+    if (sight.met.state == SightState::stale && far > 1.5F * near) upheaval_ += 1.0F / ray_count;
     sight = {sight.direction, met, hit};
     return true;
   };
@@ -92,8 +110,7 @@ void View::add_to_summary(const Sight& sight, float share) {
       *mirror = found;
     }
   }
-  mirror->seen.take_in(point);
-  mirror->share += share;
+  mirror->take_in(point, share);
 }
 
 bool View::sum_up(const AirGraph& graph, Exchange::Field& lit) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <span>
+#include <utility>
 
 #include "acoustics/exchange.hpp"
 #include "acoustics/frame.hpp"
@@ -16,7 +17,13 @@ struct Mirror {
   Box seen{};  ///< Round the places where rays met it.
   Material material = Material::standard;
   float share = 0;  ///< Of all directions.
+  /// Of those places, from the first and weighted by share: the sums of x, z, x², xz and z².
+  Vec3 first{};
+  std::array<float, 5> moments{};
 
+  void take_in(Vec3 point, float its_share);
+  /// Metres. For a level mirror, in this level direction; for any other, along its foot.
+  float span_along(Vec3 direction) const;
   float height_of(Vec3 point) const { return dot(point, normal) - offset; }
   Vec3 image_of(Vec3 point) const { return point - normal * (2 * height_of(point)); }
 };
@@ -46,6 +53,9 @@ class View {
   /// Casts those that cross a change, and up to `count` of the rest, while more than `rays_to_leave` are left.
   void cast(Vec3 origin, std::size_t count, int rays_to_leave, Cells& cells, const RayCaster& rays);
 
+  /// The share of all directions in which something quite else has been met across a change, since the last call.
+  float take_upheaval() { return std::exchange(upheaval_, 0.0F); }
+
   /// Whether a few of the rays, all moved by about so much, still meet what they did.
   bool is_the_same_from(Vec3 offset, RayCaster& rays) const;
 
@@ -65,6 +75,7 @@ class View {
   std::array<Sight, ray_count> sights_{};
   std::size_t next_ = 0, left_to_cast_ = ray_count;
   bool has_stale_ = false, has_changed_ = false;
+  float upheaval_ = 0;
   Summary summary_;
 };
 

@@ -43,15 +43,14 @@ class WallScanner {
         direction_(normalized(source - listener)),
         hair_(0.001F + 5e-7F * (length(listener) + length_)) {}
 
-  WallScan scan(int known_walls) {
+  WallScan scan() {
     find_crossings();
     for (std::size_t i = 0; i < crossings_.size(); ++i) {
       if (crossings_[i].kind != Kind::taken) take_obstacle(i);
     }
-    scan_.obstacles = static_cast<std::uint8_t>(obstacles_.size());
     if (!obstacles_.empty()) scan_.first_met = obstacles_[0].start;
     for (std::size_t i = 0; i < obstacles_.size(); ++i) {
-      if (scan_.obstacles == known_walls || !is_post(i)) scan_.walls.push_back(obstacles_[i].wall);
+      if (!is_post(i)) scan_.walls.push_back(obstacles_[i].wall);
     }
     return scan_;
   }
@@ -213,7 +212,10 @@ class WallScanner {
     if (lift_out(face) || (face.kind == Kind::exit && face.at < deepest_behind_sheet)) return;
     const float to_source = length_ - face.at;
     const float most = face.kind == Kind::entry ? to_source : face.kind == Kind::exit ? face.at : endless;
-    if (face.kind != Kind::sheet && most > 1 && !rays_.refused()) rays_.expect_one_sided_sheets();
+    if (face.kind != Kind::sheet && most > 1) {
+      const Vec3 seen_along = face.kind == Kind::entry ? direction_ : -direction_;
+      rays_.suspect_one_sided_sheet(point_at(face.at), facing(face.normal, seen_along));
+    }
     obstacles_.push_back({face.at, face.at, {face.material, std::min(surfaces_[face.material].sheet_thickness, most)}});
   }
 
@@ -256,9 +258,7 @@ float real_transmission(float kilograms_a_square_metre, float hertz) {
 
 }  // namespace
 
-WallScan scan_walls(RayCaster& rays, Vec3 listener, Vec3 source, int known_walls) {
-  return WallScanner{rays, listener, source}.scan(known_walls);
-}
+WallScan scan_walls(RayCaster& rays, Vec3 listener, Vec3 source) { return WallScanner{rays, listener, source}.scan(); }
 
 Vec3 lift_from_ground(RayCaster& rays, Vec3 source) {
   constexpr float deepest = 0.22F, on_it = 0.01F;  // Metres.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <span>
 
 #include "acoustics/arrival.hpp"
@@ -19,16 +18,12 @@ inline constexpr float deepest_embedding = 0.12F;
 /// What lies on the straight line from the listener to a sound.
 struct WallScan {
   FixedList<Wall, max_walls> walls{};
-  std::uint8_t obstacles = 0;  ///< Walls, and posts that are too narrow to muffle.
-  float first_met = 0;         ///< Metres from the listener to the first of them.
-  Vec3 lift{};                 ///< Moves a sound that is on or just inside a surface out into the air.
+  float first_met = 0;  ///< Metres from the listener to the first wall, or to a post that is too narrow to muffle.
+  Vec3 lift{};          ///< Moves a sound that is on or just inside a surface out into the air.
   RayCaster::Thicket thicket{};
 };
 
-inline constexpr int always_look_for_posts = -1;
-
-/// Looking for posts costs rays, so it is left out if the scan finds as many obstacles as `known_walls`.
-WallScan scan_walls(RayCaster& rays, Vec3 listener, Vec3 source, int known_walls = always_look_for_posts);
+WallScan scan_walls(RayCaster& rays, Vec3 listener, Vec3 source);
 /// Moves a sound that is on the ground, or up to 0.2 m under it, out into the air.
 Vec3 lift_from_ground(RayCaster& rays, Vec3 source);
 

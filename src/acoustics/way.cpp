@@ -271,7 +271,10 @@ bool is_pinched(const Way& way, RayCaster& rays) {
         };
         return !rays.between(inside, middle, 0) && is_clear(middle + side * crack) && is_clear(middle - side * crack);
       };
-      if (!opens_out(cross(along, side)) && !opens_out(cross(side, along))) return true;
+      if (opens_out(cross(along, side)) || opens_out(cross(side, along))) continue;
+      const Vec3 run = side.y == 0 ? upward : normalized(cross(right.normal, upward), sideways(along));
+      if (!rays.refused()) rays.plug_crack(inside, run);
+      return true;
     }
   }
   return false;

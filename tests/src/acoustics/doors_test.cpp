@@ -257,13 +257,14 @@ TEST(Doors, OpeningIsFoundInHalfASecondForTheMostAudibleAndSoonForAll) {
   }
 }
 
-TEST(Doors, ASwingingDoorCutsAndRestoresTheWay) {
+/// When it is open, the shortest way of all is through the crack at its hinge.
+void swing_door(std::uint64_t seed) {
   const auto level = solid_level(two_rooms());
   const Vec3 hinge{-0.03F, 0, 1.5F};
   const auto ajar = [&](float radians) { return Placement::turned({0, 1, 0}, -radians, hinge); };
   const PieceId leaf =
       *level->add(MeshShape{.boxes = {{{-0.02F, 0, 0}, {0.03F, 2.2F, 1}, Material::wood}}}, ajar(1.5F));
-  AcousticRig rig{level, west_ears};
+  AcousticRig rig{level, west_ears, {}, seed};
   rig.add(east_sound);
   for (int cycle = 0; cycle < 6; ++cycle) {
     const bool closes = cycle % 2 == 0;
@@ -273,9 +274,13 @@ TEST(Doors, ASwingingDoorCutsAndRestoresTheWay) {
     }
     level->move(leaf, ajar(closes ? 0 : 1.5F));
     rig.run(0.5F);
-    EXPECT_EQ(rig.arrivals[0].muffled, closes) << cycle;
-    EXPECT_EQ(count_ways(rig), closes ? 0U : 1U) << cycle;
+    EXPECT_EQ(rig.arrivals[0].muffled, closes) << seed << ' ' << cycle;
+    EXPECT_EQ(count_ways(rig), closes ? 0U : 1U) << seed << ' ' << cycle;
   }
+}
+
+TEST(Doors, ASwingingDoorCutsAndRestoresTheWay) {
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) swing_door(seed);
 }
 
 TEST(Doors, ADoorThatShutsOnACellEndsIt) {

@@ -79,6 +79,11 @@ inline Boxes booth_and_hall() {
   return booth + hall + partition(2, 10.2F, 10) + lining;
 }
 
+/// It runs from x = 0 to 300, through a field.
+inline Boxes tunnel() {
+  return {ground(), {{0, 0, -5}, {300, 6, -4.5F}}, {{0, 0, 4.5F}, {300, 6, 5}}, {{0, 5.5F, -5}, {300, 6, 5}}};
+}
+
 /// The triangles of `inner` that face a ray, as a physics engine that culls back faces reports them.
 class FrontFacesOnly final : public Geometry {
  public:

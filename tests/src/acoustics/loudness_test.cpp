@@ -49,6 +49,40 @@ TEST(FirstArrival, ASlitPassesLessThanAnArch) {
   EXPECT_NEAR(heard_through(0.9F) - heard_through(2), -1, 1.5);
 }
 
+TEST(FirstArrival, TheFrameOfAHoleInAThickWallIsNoMirror) {
+  for (const float turn : {0.0F, 0.7F}) {
+    const Placement placement = Placement::turned({0, 1, 0}, turn);
+    const Boxes wall{{{-99, -99, 0}, {-1, 99, 0.5F}},
+                     {{1, -99, 0}, {99, 99, 0.5F}},
+                     {{-1, 1, 0}, {1, 99, 0.5F}},
+                     {{-1, -99, 0}, {1, -1, 0.5F}}};
+    const auto level = std::make_shared<MeshGeometry>();
+    ASSERT_TRUE(level->add(hollow(wall), placement));
+    for (const float z : {5.25F, 4.0F, 3.0F, 2.0F}) {
+      AcousticRig rig{std::make_shared<FrontFacesOnly>(level), placement.apply({0, 0, z})};
+      rig.add(placement.apply({0, 0, -4.75F}));
+      rig.update();
+      EXPECT_NEAR(db_from_gain(rig.arrivals[0].bands[4]), 0, 1) << turn << ' ' << z;
+    }
+  }
+}
+
+TEST(FirstArrival, ACorridorsWallsFillTheShadowOfItsCorner) {
+  const auto level_round = [](const Boxes& boxes) {
+    AcousticRig rig{solid_level(boxes), {9.1F, 1.6F, 3.5F}};
+    rig.face().set_settings({.physical = true});
+    rig.add({2.5F, 1.4F, 0.8F});
+    rig.update();
+    return rig.first_db(0, 2);
+  };
+  const Boxes block{{{0, 0, 2}, {8, 2.6F, 10}}};
+  // Within 10 ms, three images in the walls of the corridor are in sight or nearly so, and each has the floor's and
+  // the ceiling's. Round the same corner in a wide room there are only those last.
+  EXPECT_NEAR(
+      level_round(shell({0, 0, 0}, {10, 2.6F, 10}) + block) - level_round(shell({0, 0, -20}, {30, 2.6F, 10}) + block),
+      8, 2.5);
+}
+
 TEST(FirstArrival, BetweenTwoDoorsItTurnsSmoothlyAndWidens) {
   const Boxes walls{{{0, 0, -4}, {0.2F, 3, -3}},
                     {{0, 0, -2.1F}, {0.2F, 3, 2.1F}},
@@ -134,16 +168,15 @@ TEST(Reverberation, InHousesALiveGameMatchesAConvergedTracerAfterASecond) {
       const std::size_t room = random.below(9);
       sources.push_back(house.point_in(room, random, random.uniform(0.6F, 2)));
     }
-    add_level_errors(house.geometry(), house.point_in(seed, random, 1.7F), sources, 1, errors);
+    add_level_errors(house.geometry(), house.point_in(seed, random, 1.7F), sources, 1, errors, 3);
   }
   expect_levels_within(errors, 1, 2.4);
 }
 
 TEST(Reverberation, ATunnelIsThereWithinAFifthOfASecondAtSpeed) {
-  const auto level =
-      solid_level({ground(), {{0, 0, -5}, {300, 6, -4.5F}}, {{0, 0, 4.5F}, {300, 6, 5}}, {{0, 5.5F, -5}, {300, 6, 5}}});
-  const auto late_db_at = [&](float start, float end) {
-    AcousticRig rig{level, {start, 1.5F, 0}};
+  const auto level = solid_level(tunnel());
+  const auto late_db_at = [&](float start, float end, std::uint64_t seed = 1) {
+    AcousticRig rig{level, {start, 1.5F, 0}, {}, seed};
     rig.model.set_unhurried(start == end);
     rig.add({start + 2, 1, 0});
     for (rig.update(); rig.listener.position.x < end; rig.update()) {
@@ -152,8 +185,23 @@ TEST(Reverberation, ATunnelIsThereWithinAFifthOfASecondAtSpeed) {
     }
     return 10 * std::log10(rig.late_energy(0) + 1e-9);
   };
-  EXPECT_LT(late_db_at(-80, -30), late_db_at(6, 6) - 20);
-  EXPECT_NEAR(late_db_at(-60, 6), late_db_at(6, 6), 3);
+  const double parked = late_db_at(6, 6);
+  EXPECT_LT(late_db_at(-80, -30), parked - 20);
+  for (std::uint64_t seed = 1; seed <= 5; ++seed) EXPECT_NEAR(late_db_at(-60, 6, seed), parked, 3) << seed;
+}
+
+TEST(Reverberation, ARoomRingsAsLongFromOutsideItsDoorAsInside) {
+  Boxes hut = shell({0.2F, 0, -2}, {5, 2.6F, 2.4F}, Material::wood) + partition(0, 2.6F, 2.6F, Material::wood);
+  hut.erase(hut.begin());
+  hut.push_back({{-400, -1, -400}, {0, 0, 400}});
+  const auto rt60_at = [&](Vec3 ears) {
+    AcousticRig rig{solid_level(hut), ears};
+    rig.add({3.5F, 1.4F, 1});
+    rig.update();
+    return rig.reverb_of(0).tail.rt60[3];
+  };
+  const float inside = rt60_at({2, 1.6F, -1});
+  for (const float z : {-1.0F, 0.0F, 1.5F}) EXPECT_NEAR(rt60_at({-2.5F, 1.6F, z}) / inside, 1, 0.15) << z;
 }
 
 TEST(Reverberation, AClickKeepsItsTailWheneverItComes) {

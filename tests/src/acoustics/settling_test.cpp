@@ -25,7 +25,11 @@ TEST(Settling, NoUpdateOfALiveGameTakesMoreThanAFewBudgets) {
     if (update == 90) rig.listener.position = house.point_in(8, random, 1.7F);
     if (update == 180) rig.model.set_geometry(house.geometry());
     const int since = update % 90;
-    ASSERT_LE(rays_of_an_update(rig), since == 0 ? 10 * 1024U : since <= 60 ? 2 * 1024U : 1024U) << update;
+    ASSERT_LE(rays_of_an_update(rig), update == 0   ? 5000U
+                                      : since == 0  ? 3500U
+                                      : since <= 60 ? 2 * 1024U
+                                                    : 1024U)
+        << update;
   }
 }
 
@@ -58,7 +62,7 @@ TEST(Settling, AfterATeleportThousandsOfSoundsAreNeverTooLoudAndSoonRight) {
   for (int i = 0; i < 2000; ++i) rig.add({3, 0, 0});
   rig.update();
   rig.listener.position.x = -5;
-  EXPECT_LE(rays_of_an_update(rig), 8 * 1024U);
+  EXPECT_LE(rays_of_an_update(rig), 3500U);
   for (int update = 0; update < 60; ++update) {
     ASSERT_LT(std::ranges::max(rig.arrivals, {}, &Arrival::gain).gain, 0.101);
     rig.update();
@@ -82,12 +86,31 @@ TEST(Settling, ASoundKeepsItsWayWhenTheLevelIsGivenAnew) {
   EXPECT_TRUE(rig.arrivals[0].muffled);
 }
 
+TEST(Settling, ARoomThatIsAddedLateIsMeasuredAfresh) {
+  const Boxes hall = shell({-8, -2, -6}, {8, 6, 6});
+  AcousticRig recorded{solid_level(hall), {}};
+  recorded.update();
+  for (const Boxes& before : {Boxes{}, shell({-30, -3, -30}, {30, 20, 30})}) {
+    for (const float wait : {0.05F, 2.0F}) {
+      const auto level = solid_level(before);
+      AcousticRig rig{level, {}};
+      rig.model.set_unhurried(false);
+      rig.run(wait);
+      ASSERT_TRUE(level->add(MeshShape{.boxes = hall}));
+      rig.run(1);
+      EXPECT_EQ(rig.face().room().enclosure, 1) << wait;
+      EXPECT_NEAR(rig.face().room().size / recorded.face().room().size, 1, 0.1) << wait;
+      EXPECT_NEAR(rig.face().room().rt60[3] / recorded.face().room().rt60[3], 1, 0.05) << wait;
+    }
+  }
+}
+
 TEST(Settling, JobsTakeAllButItsFirstUpdate) {
   AcousticRig rig{solid_level(two_rooms()), {-3, 1.5F, -2}};
   rig.model.set_unhurried(false);
   rig.face().set_job_mode(true);
   rig.add({3.2F, 1.5F, -2});
-  EXPECT_LE(rays_of_an_update(rig), 6 * 1024U);
+  EXPECT_LE(rays_of_an_update(rig), 3500U);
   EXPECT_EQ(rays_of_an_update(rig), 0U);
   for (int update = 0; update < 30; ++update) {
     rig.face().run_job();

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "knell/random.hpp"
 #include "levels.hpp"
 
 /// Total levels by plain ray tracing, with no diffraction, to hold the model against.
@@ -63,17 +64,19 @@ inline std::vector<double> traced_energies(const Geometry& level, Vec3 listener,
   return sums;
 }
 
-/// In dB, of sounds that play from the start of a live game, after so many seconds.
+/// In dB, of sounds that play from the start of a live game, after so many seconds, with each of so many seeds.
 inline void add_level_errors(const std::shared_ptr<const Geometry>& level, Vec3 listener, std::span<const Vec3> sources,
-                             float seconds, std::vector<double>& errors) {
-  AcousticRig rig{level, listener};
-  rig.model.set_unhurried(false);
-  rig.face().set_settings({.physical = true});
-  for (const Vec3 source : sources) rig.sources[rig.add(source)].curve.max_distance = 1000;
-  rig.run(seconds);
+                             float seconds, std::vector<double>& errors, std::uint64_t seeds = 1) {
   const std::vector<double> truth = traced_energies(*level, listener, sources);
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    if (truth[i] > 0) errors.push_back(rig.total_db(i) - 10 * std::log10(truth[i]));
+  for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+    AcousticRig rig{level, listener, {}, seed};
+    rig.model.set_unhurried(false);
+    rig.face().set_settings({.physical = true});
+    for (const Vec3 source : sources) rig.sources[rig.add(source)].curve.max_distance = 1000;
+    rig.run(seconds);
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      if (truth[i] > 0) errors.push_back(rig.total_db(i) - 10 * std::log10(truth[i]));
+    }
   }
 }
 

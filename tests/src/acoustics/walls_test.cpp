@@ -178,6 +178,18 @@ TEST(Walls, DoNotFlickerBehindLampPosts) {
   }
 }
 
+TEST(Walls, OneThatShrinksToAPebbleTakesNothing) {
+  const auto level = solid_level({});
+  const PieceId wall = *level->add(MeshShape{.boxes = {wall_at(5, 0.5F)}});
+  AcousticRig rig{level, {}};
+  rig.add({10, 0, 0});
+  rig.run(0.5F);
+  level->remove(wall);
+  ASSERT_TRUE(level->add(MeshShape{.boxes = {{{5, -0.005F, -0.005F}, {5.01F, 0.005F, 0.005F}}}}));
+  rig.run(0.6F);
+  EXPECT_NEAR(rig.arrivals[0].bands[4], 1, 0.01);
+}
+
 TEST(Walls, TheListenersAndTheSoundsOwnBodiesDoNotCount) {
   const auto level = solid_level({ground()});
   ASSERT_TRUE(level->add(hollow({{{-0.3F, 0, -0.3F}, {0.3F, 2, 0.3F}}}), {}, 1));

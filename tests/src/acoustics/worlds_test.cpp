@@ -52,6 +52,47 @@ TEST(MovingRooms, AHouseThatMovesAndTurnsWithItsListenerSoundsAsAtRest) {
   }
 }
 
+TEST(MovingRooms, SomeoneInACarHearsItsCabinAndThroughItsOpenWindowTheTunnel) {
+  struct Heard {
+    float radio_db, radio_rt60, exhaust_db, exhaust_rt60, from_window;
+  };
+  // The car has come to `end` at 30 m/s, or is parked there.
+  const auto heard_at = [](float start, float end, bool is_open) {
+    Boxes cabin = shell({-1.2F, 0.5F, -0.75F}, {1.2F, 1.7F, 0.75F}, Material::carpet);
+    const MeshBox side = cabin.back();
+    if (is_open) {
+      cabin.back().max.y = 1.1F;
+      cabin = cabin + Boxes{{{side.min.x, 1.6F, side.min.z}, side.max, side.material},
+                            {side.min, {-0.3F, side.max.y, side.max.z}, side.material},
+                            {{0.6F, side.min.y, side.min.z}, side.max, side.material}};
+    }
+    const auto level = solid_level(tunnel());
+    const PieceId car = *level->add(MeshShape{.boxes = cabin});
+    AcousticRig rig{level, {}};
+    rig.model.set_unhurried(start == end);
+    rig.face().set_settings({.physical = true});
+    const std::size_t radio = rig.add({}), exhaust = rig.add({});
+    for (float x = start; x <= end; x += 0.5F) {
+      level->move(car, {.position = {x, 0, 0}});
+      rig.listener.position = {x, 1.35F, 0.3F};
+      rig.sources[radio].position = {x + 0.9F, 1, -0.2F};
+      rig.sources[exhaust].position = {x - 2, 0.5F, 0.3F};
+      rig.update();
+    }
+    const RoomReverb& outside = rig.reverb_of(exhaust);
+    return Heard{rig.total_db(radio), rig.face().room().rt60[3], 10 * std::log10(rig.late_energy(exhaust) + 1e-12F),
+                 outside.tail.rt60[3], outside.direction.z * (1 - outside.spread)};
+  };
+  const Heard field = heard_at(-70, -30, true), parked = heard_at(45, 45, true), passing = heard_at(-40, 45, true);
+  EXPECT_NEAR(passing.radio_db, field.radio_db, 1);
+  EXPECT_NEAR(passing.radio_rt60 / field.radio_rt60, 1, 0.1);
+  EXPECT_GT(passing.exhaust_db, field.exhaust_db + 4);
+  EXPECT_NEAR(passing.exhaust_db, parked.exhaust_db, 2);
+  EXPECT_NEAR(passing.exhaust_rt60 / parked.exhaust_rt60, 1, 0.2);
+  EXPECT_GT(passing.from_window, 0.4);
+  EXPECT_LT(heard_at(-40, 45, false).exhaust_db, passing.exhaust_db - 30);
+}
+
 TEST(MovingRooms, AShiftOfOriginIsSilentWhetherOrNotItIsAnnounced) {
   for (const bool is_announced : {true, false}) {
     const auto level = std::make_shared<MeshGeometry>();

@@ -26,7 +26,7 @@ TEST(RealLevels, ALiveGameMatchesAConvergedTracerAfterAThirdOfASecond) {
             distance(source, listener) > 1)
           sources.push_back(source);
       }
-      add_level_errors(level.geometry, listener, sources, 0.3F, errors);
+      add_level_errors(level.geometry, listener, sources, 0.3F, errors, 3);
     }
   }
   expect_levels_within(errors, 1, 3.2);
