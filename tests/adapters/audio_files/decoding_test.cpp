@@ -381,7 +381,9 @@ TEST(Streaming, TwoThousandDecodersShareOneFileHandleThatOutlivesTheName) {
   const Sound sound = load_audio(path, Storage::stream);
   std::vector<std::unique_ptr<Decoder>> decoders;
   decoders.push_back(*sound.open());
+#ifndef _WIN32  // It keeps an open file's name.
   std::filesystem::remove(path);
+#endif
   while (decoders.size() < 2000) decoders.push_back(*sound.open());
   EXPECT_EQ(sound.samples()->frames(), 48000);
   decoders.clear();

@@ -87,7 +87,7 @@ TEST(Exporting, ARecordingKeepsItsRateChannelsDepthAndLoop) {
 
       SF_INFO info{};
       SF_INSTRUMENT instrument{};
-      SNDFILE* const file = sf_open((folder / "out.wav").c_str(), SFM_READ, &info);
+      SNDFILE* const file = sf_open((folder / "out.wav").string().c_str(), SFM_READ, &info);
       sf_command(file, SFC_GET_INSTRUMENT, &instrument, sizeof instrument);
       Signal samples(odd.interleaved.size());
       sf_readf_float(file, samples.data(), odd.frames());
@@ -112,7 +112,7 @@ TEST(WavWriter, NamesTheSurroundSpeakers) {
   const TempFolder folder;
   ASSERT_TRUE(write_wav(folder / "7.1.wav", sweep(0.01, 8)));
   SF_INFO info{};
-  SNDFILE* const file = sf_open((folder / "7.1.wav").c_str(), SFM_READ, &info);
+  SNDFILE* const file = sf_open((folder / "7.1.wav").string().c_str(), SFM_READ, &info);
   std::vector<int> speakers(8);
   sf_command(file, SFC_GET_CHANNEL_MAP_INFO, speakers.data(), 8 * sizeof(int));
   sf_close(file);
