@@ -28,15 +28,18 @@ func _ready() -> void:
 		_check(await _peak() > 0.001, label + " plays it")
 		history.get_history_undo_redo(history.get_object_history_id(sound)).undo()
 		_check(sound.line == before, label + " is undone")
+	await _inspect($Demo/Generator)
+	var lists := EditorInterface.get_inspector().find_children("*", "OptionButton", true, false)
+	_check(lists.any(func(list: OptionButton) -> bool: return list.text == "Master"), "a bus is picked from a list")
 	EditorInterface.inspect_object(null)
 	await _peak()
 	AudioServer.remove_bus_effect(0, 0)
 	get_tree().quit(_failures)
 
 
-func _inspect(sound: KnellZzfx) -> void:
-	while EditorInterface.get_inspector().get_edited_object() != sound:
-		EditorInterface.edit_resource(sound)
+func _inspect(object: Object) -> void:
+	while EditorInterface.get_inspector().get_edited_object() != object:
+		EditorInterface.inspect_object(object)
 		for frame in 3:
 			await get_tree().process_frame
 
