@@ -192,7 +192,7 @@ void create_scene(Workspace& workspace, const QString& folder) {
       .add("material", "stone");
   Json scene;
   scene.add("format", scene_file_format);
-  if (const auto mix = mix_file_in(to_path(workspace.folder())); mix && !mix->empty())
+  if (const auto mix = nearest_mix_file(to_path(folder)); mix && !mix->empty())
     scene.add("mix", QDir{folder}.relativeFilePath(path_to_qt(*mix)).toStdString());
   scene.add("geometry", Json::Array(1, floor)).add("listener", Json{}.add("position", Vec3{0, 1.7F, 3}));
   make_and_open(workspace, unused_path(folder, "scene", scene_suffix), scene);

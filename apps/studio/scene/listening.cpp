@@ -1,6 +1,7 @@
 #include "scene/listening.hpp"
 
 #include <QHeaderView>
+#include <set>
 #include <thread>
 
 #include "knell/internal/voice_lines.hpp"
@@ -60,6 +61,7 @@ struct Listening::Run {
   LiveSound output;
   std::unique_ptr<SceneRunner> runner;
   std::map<std::size_t, bool> doors;  ///< As the document last had them, since a timeline may work them too.
+  std::set<std::size_t> moved;        ///< Emitters.
   double busy_until = 0;              ///< Scene time.
   std::jthread mixer;
 };
@@ -68,6 +70,8 @@ Listening::Listening(Workspace& workspace, Document& document) : workspace_(work
   setAccessibleName(tr("Voices"));
   setHeaderLabels({tr("Voice"), tr("Level"), tr("Why it is no louder")});
   header()->resizeSection(1, fontMetrics().horizontalAdvance("-100.0 dB") + 12);
+  header()->resizeSection(0, fontMetrics().horizontalAdvance("generator 10"));
+  setWordWrap(true);
   setRootIsDecorated(false);
   setFrameShape(QFrame::NoFrame);
   setFixedHeight(fontMetrics().lineSpacing() * 7);
@@ -131,6 +135,8 @@ void Listening::step() {
           {.position = part["position"].point(), .forward = part["forward"].point({0, 0, -1}), .velocity = Vec3{}});
     } else if (kind == PartKind::emitter && index < scene.listed_emitters && part["position"]) {
       const Vec3 position = part["position"].point();
+      if (position != scene.emitters[index].options.position) run_->moved.insert(index);
+      if (!run_->moved.contains(index)) continue;
       const EmitterState state = runner.emitter(index);
       const std::optional<Vec3> heard_at = engine.inspect(state.voice).position;
       if (state.position != scene.emitters[index].options.position || !heard_at || heard_at == position) continue;

@@ -3,6 +3,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDir>
+#include <QtMath>
 #include <set>
 
 #include "knell/mix_file.hpp"
@@ -26,12 +27,13 @@ void add_scene_rows(Form& form, const Place& scene) {
     modes.push_back({to_qt(name_of(mode)), name_of(mode)});
   }
   form.choice(scene["output"]["mode"], "Output", modes);
-  std::vector<Choice> mixes{{"none", {}}};
-  if (const auto mix = mix_file_in(to_path(form.workspace().folder())); mix && !mix->empty()) {
-    const QString file = QDir{folder_of(scene.document().path())}.relativeFilePath(path_to_qt(*mix));
-    mixes.push_back({name_of_file(file), file.toStdString()});
-  }
-  form.choice(scene["mix"], "Mix", mixes);
+  form.changing_choice(scene["mix"], "Mix", [scene] {
+    const QDir folder{folder_of(scene.document().path())};
+    std::vector<Choice> mixes{{"none", {}}};
+    if (const auto mix = nearest_mix_file(to_path(folder.path())); mix && !mix->empty())
+      mixes.push_back({path_to_qt(mix->filename()), folder.relativeFilePath(path_to_qt(*mix)).toStdString()});
+    return mixes;
+  });
   form.heading("Acoustics");
   const Place switches = scene["acoustics"];
   form.flag(switches["occlusion"], "Walls muffle", "A sound behind a wall is quieter and duller.", true);
@@ -132,6 +134,16 @@ void add_mesh_rows(Form& form, const Place& mesh, const MeshNames& names) {
   form.number(mesh["scale"], {"Scale", "", "Metres to one of the file's units.", 1e-4, 1e4}, "1");
   form.point(mesh["position"], "Position");
   form.number(mesh["turn"], {"Turn", "°", "Anticlockwise from above, about its origin.", -360, 360}, "0");
+  form.button(Glyph::listener, "Stand the listener in it", "On a floor with room around", [&form, mesh] {
+    const Space::Up up = mesh["up"].text().toLower() == u"z" ? Space::Up::z : Space::Up::y;
+    const Result<Scene> level = load_level(to_path(SoundPlace{mesh["mesh"]}.file()), up);
+    if (!form.workspace().check(level)) return;
+    const Vec3 ears{0, 1.7F, 0}, feet = (level->listener.position - ears) * static_cast<float>(mesh["scale"].number(1));
+    const auto turn = static_cast<float>(qDegreesToRadians(mesh["turn"].number()));
+    first_listener(mesh.document())["position"].set(
+        rounded(Placement::turned({0, 1, 0}, turn, *position_of(mesh)).apply(feet) + ears));
+    mesh.document().commit("Move the listener");
+  });
   if (!names.empty()) form.heading("The file's own materials");
   const MaterialTable table = materials_of(mesh.document());
   for (const auto& [name, guess] : names) {
@@ -163,6 +175,14 @@ void add_box_rows(Form& form, const Place& box) {
       }
       box.document().commit("Material of " + group);
     });
+    form.button(Glyph::trash, "Remove all of " + group, "With any wall of its own that another room shares",
+                [box, group] {
+                  for (std::size_t index = box.parent().children().size(); index-- > 0;) {
+                    if (const Place piece = box.parent().item(index); part_title(piece).startsWith(group + group_mark))
+                      remove_part(piece);
+                  }
+                  box.document().commit("Remove " + group);
+                });
   }
   add_corner_rows(form, box);
 }

@@ -9,6 +9,7 @@
 #include <QRegularExpression>
 #include <QStackedWidget>
 #include <QTextBrowser>
+#include <QTextFrame>
 
 #include "files/dialogs.hpp"
 #include "files/exporting.hpp"
@@ -113,7 +114,8 @@ void MainWindow::add_selection_menu() {
       tr("&Place in the scene"), Qt::CTRL | Qt::Key_P, [this, has_sounds] { return scene_editor() && has_sounds(); },
       [this] { scene_editor()->place_files(selected_sounds()); });
   add(tr("&Export…"), Qt::CTRL | Qt::Key_E, has_subject, [this] {
-    is_in_editor() && sound_editor() ? sound_editor()->export_wav() : export_files(workspace_, this, subject());
+    is_in_editor() && sound_editor() ? sound_editor()->export_wav()
+                                     : export_files(workspace_, this, files_->selection());
   });
   menu.addSeparator();
   add(tr("&Duplicate"), Qt::CTRL | Qt::Key_D, has_subject, [this] {
@@ -339,6 +341,12 @@ void MainWindow::show_help() {
   text->setMarkdown(QString::fromUtf8(manual.readAll())
                         .remove(QRegularExpression{R"(!\[.*\))"})
                         .replace(QRegularExpression{R"(\[([^]]*)\]\([^)]*\))"}, "\\1"));
+  for (QTextFrame* frame : text->document()->rootFrame()->childFrames()) {
+    QTextTableFormat format = frame->frameFormat().toTableFormat();
+    format.setCellPadding(4);
+    format.setBorderCollapse(true);
+    frame->setFrameFormat(format);
+  }
   auto* page = new QDialog{this};
   page->setAttribute(Qt::WA_DeleteOnClose);
   page->setWindowTitle(tr("Studio's manual"));

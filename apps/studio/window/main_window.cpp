@@ -91,6 +91,9 @@ void MainWindow::add_centre() {
 
 void MainWindow::show_editor() {
   centre_->setCurrentIndex(tabs_->current() ? 1 : 0);
+  if (tabs_->current())
+    connect(&tabs_->current()->document(), &Document::state_changed, this, &MainWindow::choose_history,
+            Qt::UniqueConnection);
   choose_history();
 }
 
@@ -100,14 +103,16 @@ void MainWindow::choose_history() {
   QUndoStack* of_files = &workspace_.file_history();
   const bool was_on_files = tabs_->histories().activeStack() == of_files;
   const bool on_files = files_->isAncestorOf(focus) ? of_files->count() > 0 : was_on_files && !is_in_editor();
-  const bool no_editor = !tabs_->current() || centre_->currentWidget() != tabs_;
-  tabs_->histories().setActiveStack(on_files || no_editor ? of_files : &tabs_->current()->document().history());
+  Document* edited = tabs_->current() && centre_->currentWidget() == tabs_ ? &tabs_->current()->document() : nullptr;
+  const bool is_just_made =
+      edited && edited->history().count() == 0 && of_files->undoText().endsWith(' ' + name_of_file(edited->path()));
+  tabs_->histories().setActiveStack(on_files || !edited || is_just_made ? of_files : &edited->history());
 }
 
 QWidget* MainWindow::table_page() {
   table_ = new SoundTable{workspace_};
-  QLabel* hint = qt::plain_label(
-      tr("Select cells or a column, and type. +=3 or -=3 steps each, and Delete resets. Changes are saved at once."));
+  QLabel* hint =
+      qt::plain_label(tr("Select cells and type; it is saved at once. +=3 or -=3 steps each, and Delete resets."));
   hint->setForegroundRole(QPalette::PlaceholderText);
   hint->setWordWrap(true);
   QHBoxLayout* top = row_of(

@@ -291,6 +291,21 @@ TEST_F(Files, AreEditedAsATableWithOneUndoForEachEntry) {
   EXPECT_EQ(get<QTableWidget>().item(1, 0)->text(), "-2");
 }
 
+TEST_F(Files, MakeVariationsWithTheirOwnSettingsAsOneUndo) {
+  for (const char* name : {"hit_1.wav", "hit_2.wav"}) write_tone(name, 500, 0.1);
+  write("hit_2.sound.json", R"({"format": 1, "file": "hit_2.wav", "volume_db": -4})");
+  start();
+  pick_file("hit_1.wav");
+  press("Ctrl+A");
+  on_dialog([](QWidget& dialog) { dynamic_cast<QDialog&>(dialog).accept(); });
+  press("Ctrl+G");
+  const std::vector<Sound> takes = load_sound_file(to_path(path("hit.sound.json"))).parts();
+  ASSERT_EQ(takes.size(), 2U);
+  EXPECT_EQ(takes[1].settings().volume_db, -4);
+  press("Ctrl+Z");
+  EXPECT_FALSE(exists("hit.sound.json"));
+}
+
 TEST_F(Files, NameWhoUsesThemBeforeTheyGoAndComeBackWithUndo) {
   write("fx/a.wav", "audio");
   write("fx/inside.sound.json", R"({"format": 1, "file": "a.wav"})");

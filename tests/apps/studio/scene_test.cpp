@@ -1,7 +1,9 @@
 #include <QAbstractButton>
 #include <QComboBox>
+#include <QDirIterator>
 
 #include "apps/studio/driver.hpp"
+#include "files/file_operations.hpp"
 #include "knell/scene.hpp"
 #include "scene/plan_view.hpp"
 #include "sound/sound_editor.hpp"
@@ -143,6 +145,16 @@ TEST_F(Scenes, PlaceAndTurnAMeshAndShowWhatItsNamesWereTakenFor) {
   EXPECT_LT(distance(wall.corners[2], {-2, 0, -1}), 0.1);
 }
 
+TEST_F(Scenes, StandTheListenerInALevelThatIsZUp) {
+  write("deck.obj", "v 50 50 20\nv 60 50 20\nv 60 60 20\nv 50 60 20\nf 1 2 3 4\n");
+  open("hall.scene.json", R"({"format": 1, "geometry": [{"mesh": "deck.obj", "up": "z", "position": [100, 0, 0]}]})");
+  select_part("deck.obj");
+  click("Stand the listener in it");
+  const Vec3 ears = save_scene().listener.position;
+  EXPECT_NEAR(ears.y, 21.7, 0.01);
+  EXPECT_LE(std::max(std::abs(ears.x - 155), std::abs(ears.z + 55)), 5);
+}
+
 TEST_F(Scenes, GainTwoRoomsAndADoorByKeyboardAlone) {
   start();
   press("Ctrl+Shift+N");
@@ -155,6 +167,11 @@ TEST_F(Scenes, GainTwoRoomsAndADoorByKeyboardAlone) {
   draw("Add box", "Return Esc");
   draw("Add door", "Shift+Down Return Down Down Return");
   EXPECT_EQ(undo_entries(), 3);
+  EXPECT_TRUE(eventually([this] {
+    QDirIterator copies{path_to_qt(home / "knell-studio"), QDir::Files, QDirIterator::Subdirectories};
+    while (copies.hasNext() && !present_text(window->workspace(), copies.next()).contains(document().text())) continue;
+    return present_text(window->workspace(), copies.filePath()).contains(document().text());
+  })) << "A kill would lose them";
   const Scene scene = save_scene();
   const auto things_at = [&scene](Vec3 point) {
     QStringList names;
@@ -172,6 +189,9 @@ TEST_F(Scenes, GainTwoRoomsAndADoorByKeyboardAlone) {
   select_part("Listener");
   type("Position X", "2");
   EXPECT_TRUE(figures_come_to_say("100 % enclosed"));
+  select_part("room 2: floor");
+  click("Remove all of room 2");
+  EXPECT_EQ(save_scene().geometry.size(), scene.geometry.size() - 5);
 }
 
 TEST_F(Scenes, GainBodiesLinesVolumesAndListeners) {

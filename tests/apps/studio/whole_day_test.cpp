@@ -127,13 +127,10 @@ TEST_F(WholeDay, GoesFromFortyRecordingsToAMixedSceneThatIsHeard) {
   drag(plan(), plan().handles()[0].at.toPoint(), at(-3, 1.5));
   constexpr float in_sight_db = -6 - 15.56F - 3;  // The fader, 6 m, and one ear of two.
   take("before", [this] { select_part("door"); }, 0, -1);
-  take(
-      "shut",
-      [this] {
-        click("Listen");
-        EXPECT_TRUE(comes_to_say_of("idle", "down"));
-      },
-      600, 1e-5);
+  click("Listen");
+  EXPECT_TRUE(comes_to_say_of("idle", "its distance, 6 m"));
+  listen(0.2);
+  take("shut", [] {}, 600, 1e-5);
   take("open", [this] { click("Open"); }, 600, level * gain_from_db(in_sight_db - 1));
   press("Ctrl+S");
   ASSERT_TRUE(preview().device().finish_recording());
