@@ -101,6 +101,10 @@ void MainWindow::add_selection_menu() {
   const Condition has_sounds = [this] { return !selected_sounds().empty(); };
   const Condition has_several = [this] { return selected_sounds().size() > 1; };
   const Condition has_subject = [this] { return !subject().empty(); };
+  add(
+      tr("&Edit loop and settings"), Qt::CTRL | Qt::Key_Return,
+      [this] { return files_->selection().size() == 1 && kind_of(files_->selection().front()) == FileKind::audio; },
+      [this] { edit_audio_settings(workspace_, files_->selection().front()); });
   add(tr("Make &variations…"), Qt::CTRL | Qt::Key_G, has_several,
       [this] { combine_selection(tr("Make variations"), "variations"); });
   add(tr("Make &layers…"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, has_several,
@@ -113,7 +117,7 @@ void MainWindow::add_selection_menu() {
   add(
       tr("&Place in the scene"), Qt::CTRL | Qt::Key_P, [this, has_sounds] { return scene_editor() && has_sounds(); },
       [this] { scene_editor()->place_files(selected_sounds()); });
-  add(tr("&Export…"), Qt::CTRL | Qt::Key_E, has_subject, [this] {
+  add(tr("E&xport…"), Qt::CTRL | Qt::Key_E, has_subject, [this] {
     is_in_editor() && sound_editor() ? sound_editor()->export_wav()
                                      : export_files(workspace_, this, files_->selection());
   });
@@ -138,8 +142,6 @@ void MainWindow::fill_file_menu(QMenu& menu) {
                    [this] { files_->toggle_play(); });
   }
   if (is_document(kind)) menu.addAction(tr("Open"), [this] { files_->activate(); });
-  if (kind == FileKind::audio)
-    menu.addAction(tr("Edit loop and settings"), [this, entry] { edit_audio_settings(workspace_, entry->path); });
   menu.addSeparator();
   for (const auto& [action, possible] : selection_commands_) {
     if (possible()) menu.addAction(action);

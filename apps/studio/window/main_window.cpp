@@ -141,7 +141,7 @@ QWidget* MainWindow::welcome_page() {
   }
   presets->addStretch();
   QLabel* hint = qt::plain_label(
-      tr("Or drop recordings here. On the left, the space bar plays a file and a double click opens it."));
+      tr("Or drop recordings here. Space plays a file, and the Selection menu turns files into sounds."));
   hint->setForegroundRole(QPalette::PlaceholderText);
   auto* page = new QWidget;
   auto* column = new QVBoxLayout{page};

@@ -55,6 +55,26 @@ class WholeDay : public StudioTest {
     takes[name] = {from, preview().engine().clock()};
   }
 
+  /// Counts only what sounds, since a scene stands still in a gap.
+  void let_play(double seconds) {
+    take_mix();
+    EXPECT_TRUE(eventually([this, left = std::llround(seconds * 48000)]() mutable {
+      left -= std::ranges::count_if(take_mix(), [](float sample) { return std::abs(sample) > 1e-6F; });
+      return left <= 0;
+    }));
+  }
+
+  /// The left channel of the saved scene, once it has settled.
+  test::Signal rendered_scene() const {
+    const Scene scene = *load_scene(to_path(document().path()));
+    Engine engine{engine_settings(scene)};
+    const auto runner = SceneRunner::create(engine, scene);
+    test::Signal mix(9600);
+    (*runner)->skip_to(0.5);
+    (*runner)->render(mix);
+    return test::channel(mix, 0);
+  }
+
   void play_out() {
     press("Space");
     EXPECT_TRUE(eventually([this] { return preview().playing().isEmpty(); }));
@@ -91,7 +111,8 @@ TEST_F(WholeDay, GoesFromFortyRecordingsToAMixedSceneThatIsHeard) {
   press("Alt+2");
   take("shot", [this] { play_out(); }, 2000, level / 2);
 
-  choose_from_file_menu("idle.wav", "Edit loop");
+  pick_file("idle.wav");
+  press("Ctrl+Return");
   click("Loop");
   click("Pitch curve");
   type("Pitch parameter", "rpm");
@@ -125,13 +146,14 @@ TEST_F(WholeDay, GoesFromFortyRecordingsToAMixedSceneThatIsHeard) {
   type("rpm", "4500");
   drag(plan(), at(0, 3), at(3, 1.5));
   drag(plan(), plan().handles()[0].at.toPoint(), at(-3, 1.5));
-  constexpr float in_sight_db = -6 - 15.56F - 3;  // The fader, 6 m, and one ear of two.
   take("before", [this] { select_part("door"); }, 0, -1);
   click("Listen");
   EXPECT_TRUE(comes_to_say_of("idle", "its distance, 6 m"));
-  listen(0.2);
+  let_play(0.2);
   take("shut", [] {}, 600, 1e-5);
-  take("open", [this] { click("Open"); }, 600, level * gain_from_db(in_sight_db - 1));
+  click("Open");
+  let_play(1.2);  // The door takes half a second, and its edge colours the sound as it passes.
+  take("open", [] {}, 600, 1e-5);
   press("Ctrl+S");
   ASSERT_TRUE(preview().device().finish_recording());
 
@@ -149,8 +171,9 @@ TEST_F(WholeDay, GoesFromFortyRecordingsToAMixedSceneThatIsHeard) {
   EXPECT_NEAR(heard_db("shot", 3000), -12, 0.3);
   EXPECT_NEAR(heard_db("balance", idle_hz / 2), -6, 0.3);
   EXPECT_LT(heard_db("before", 600), -100);
-  EXPECT_NEAR(heard_db("open", 600), in_sight_db + 1, 2) << "The floor adds up to 3 dB";
-  EXPECT_LT(heard_db("shut", 600), in_sight_db - 4);
+  EXPECT_NEAR(heard_db("open", 600), test::db(strongest(rendered_scene(), 600) / level), 0.5)
+      << "Listen is what a game would play";
+  EXPECT_LT(heard_db("shut", 600), heard_db("open", 600) - 6);
   EXPECT_GT(heard_db("open", 600), heard_db("open", idle_hz) + 15) << "4,500 rpm is a fifth up";
   EXPECT_EQ(originals.size(), 40U);
   for (const auto& [file, bytes] : originals) {
