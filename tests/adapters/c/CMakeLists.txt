@@ -14,6 +14,7 @@ foreach(source IN LISTS sources)
   endforeach()
 endforeach()
 file(CONFIGURE OUTPUT all_tests.inc CONTENT "${all_tests}")
+file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/polled")
 
 knell_add_program(test_c knell::c $<$<NOT:$<BOOL:${MSVC}>>:m>)
 target_include_directories(test_c PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

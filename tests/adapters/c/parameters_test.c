@@ -52,6 +52,31 @@ void test_layers_follow_parameters_and_say_why_they_are_quiet(void) {
   NEAR(info.stages[2].gain_db, -3.01, 0.01);
 }
 
+void test_a_stop_waits_for_its_frame(void) {
+  const knell_when later = {KNELL_AT_FRAME, {0, 0}, RATE / 2};
+  OK(knell_voice_stop_at(engine, play_once(tone(500), NULL), 0, &later));
+  run(1);
+  NEAR(rms(0.49, 0.5), 0.25 * sqrt(0.5), 1e-4);
+  NEAR(rms(0.51, 1), 0, 0);
+}
+
+void test_a_polled_library_brings_an_edited_curve_to_a_playing_voice(void) {
+#define HUM "{\"format\": 1, \"zzfx\": \"[,0,100,,2]\", \"pitch\": {\"x\": [[0, "
+  knell_library* library;
+  knell_sound* sound;
+  write_text("polled/hum.sound.json", HUM "3]]}}");
+  OK(knell_library_create(engine, "polled", &library));
+  OK(knell_library_get(library, "hum", &sound));
+  DESCRIBE(knell_play_options, options);
+  options.loop = 1;
+  play_once(sound, &options);
+  NEAR(settled(left, 300), 0.3, 3e-3);
+  write_text("polled/hum.sound.json", HUM "2]]}}");
+  OK(knell_library_poll(library));
+  NEAR(settled(left, 200), 0.3, 3e-3);
+  knell_library_destroy(library);
+}
+
 void test_a_release_waits_for_the_bar_and_a_voice_is_restored(void) {
   knell_sound* music;
   OK(knell_sound_from_json("{\"format\": 1, \"bpm\": 480, \"repeat\": 0.125, \"zzfx\": {\"randomness\": 0}}", NULL,
