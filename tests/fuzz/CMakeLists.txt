@@ -20,6 +20,8 @@ endfunction()
 
 knell_add_fuzzer(zzfx_line knell::core)
 knell_add_fuzzer(sound_file knell::files)
+knell_add_fuzzer(layered_sound knell::files)
+knell_add_fuzzer(voice_state knell::core)
 knell_add_fuzzer(mix_file knell::files)
 knell_add_fuzzer(access_file knell::files)
 knell_add_fuzzer(audio_file knell::files)

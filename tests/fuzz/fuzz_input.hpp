@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -26,6 +28,12 @@ class InputFile {
  private:
   std::filesystem::path path_;
 };
+
+/// Other paths stay inside a folder that does not exist, so that no input reads a file of the machine's.
+inline bool may_name_a_real_file(std::string_view json) {
+  return std::ranges::any_of(std::array{"\"/", "\\", "..", "'/"},
+                             [&](const char* way_out) { return json.find(way_out) != std::string_view::npos; });
+}
 
 /// True for an error, which must be one line.
 template <class Outcome>

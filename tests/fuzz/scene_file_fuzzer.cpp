@@ -2,33 +2,35 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "fuzz_input.hpp"
 #include "knell/scene.hpp"
 
 namespace {
 
 std::size_t count_of(knell::SceneTarget::Kind kind, const knell::Scene& scene) {
-  const std::array counts{std::size_t{1}, scene.emitters.size(), scene.geometry.size(), scene.bodies.size(),
-                          scene.walkers.size()};
+  const std::array counts{1 + scene.other_listeners.size(),
+                          scene.emitters.size(),
+                          scene.geometry.size(),
+                          scene.bodies.size(),
+                          scene.walkers.size(),
+                          std::size_t{1}};
   return counts.at(static_cast<std::size_t>(kind));
 }
 
 void check_timeline(const std::vector<knell::SceneAction>& timeline, const knell::Scene& scene) {
   for (const knell::SceneAction& action : timeline)
-    if (action.target.index >= count_of(action.target.kind, scene) || !is_finite(action.vector)) std::abort();
+    if (action.target.index >= count_of(action.target.kind, scene) || !is_finite(action.vector) ||
+        (action.at_next && action.of >= scene.emitters.size()))
+      std::abort();
 }
 
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   const std::string_view text{reinterpret_cast<const char*>(bytes), size};
-  // Paths stay inside a folder that does not exist, so that no input reads a file of the machine's.
-  for (const std::string_view way_out : {"\"/", "\"\\", "\\u"})
-    if (text.find(way_out) != std::string_view::npos) return -1;
+  if (knell::fuzz::may_name_a_real_file(text)) return -1;
   const auto scene = knell::parse_scene(text, "no such folder/fuzz.scene.json");
-  if (!scene) {
-    if (scene.error().message.find('\n') != std::string::npos) std::abort();
-    return 0;
-  }
+  if (knell::fuzz::refused(scene)) return 0;
   check_timeline(scene->timeline, *scene);
   for (const knell::SceneStation& station : scene->stations) check_timeline(station.timeline, *scene);
   for (const knell::ScenePiece& piece : scene->geometry)
