@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "endurance/busy_game.hpp"
 #include "endurance/runs.hpp"
 #include "knell/device.hpp"
 #include "knell/files.hpp"
@@ -51,13 +52,13 @@ struct Upset {
   }
 };
 
-/// 256 loops in the house, 16 of them streamed from a file.
+/// 224 loops in the house, 16 of them streamed from a file.
 void play_loops(Engine& engine, const House& house, const std::filesystem::path& file, Random& random) {
   Samples noise{1, 44100, std::vector<float>(44100 * 30)};
   for (float& sample : noise.interleaved) sample = random.uniform(-0.01F, 0.01F);
   static_cast<void>(write_wav(file, noise));
   const Sound streamed = load_audio(file, Storage::stream), held = load_audio(file, Storage::memory);
-  for (int i = 0; i < 256; ++i)
+  for (int i = 0; i < 224; ++i)
     engine.play(i < 16 ? streamed : held, {.position = house.random_point(random),
                                            .pitch = random.uniform(0.8F, 1.25F),
                                            .loop = true,
@@ -75,6 +76,7 @@ bool run_live(int seconds) {
   Engine engine;
   engine.set_geometry(house.geometry());
   play_loops(engine, house, file, random);
+  BusyGame game{engine, house};
   Simulation physics{engine};
   physics.add_box({-50, -1, -50}, {50, 0.05F, 50}, Material::stone);
   for (int i = 0; i < bodies; ++i)
@@ -94,6 +96,7 @@ bool run_live(int seconds) {
     for (std::size_t frame = 0; frame < walk.size(); ++frame) {
       if (frame % 15 == 0) physics.reset_body(frame / 15 % bodies);
       physics.step(1.0 / 60);
+      game.frame();
       const auto next_level = level.is_at(frame) ? house.geometry() : nullptr;
       updates.push_back(cpu_seconds([&] {
         if (mode.is_at(frame)) engine.set_mode(modes[mode.count_by(frame) % modes.size()]);

@@ -4,8 +4,9 @@
 #include <cstdio>
 #include <vector>
 
+#include "endurance/busy_game.hpp"
 #include "endurance/runs.hpp"
-#include "knell/engine.hpp"
+#include "support/house.hpp"
 
 namespace knell::bench {
 namespace {
@@ -36,22 +37,39 @@ long click_error(const std::vector<float>& second, int channel) {
 bool run_offline(int hours) {
   Engine engine;
   const Sound resampled = click_loop(44100);
-  engine.play(resampled, {.pan = -1});
-  engine.play(Sound::from_decoder([&] { return resampled.open(); }, Storage::stream, {.loop = true}), {.pan = 1});
+  // The loops keep their own time, whatever the game does to the master's.
+  engine.play(resampled, {.pan = -1, .category = Category::ui});
+  engine.play(Sound::from_decoder([&] { return resampled.open(); }, Storage::stream, {.loop = true}),
+              {.pan = 1, .category = Category::ui});
   const Sound blip = Sound::zzfx("[.1,,900,,,.05]");
 
   std::vector<float> second(2 * 48000);
   long warm_kilobytes = 0;
+  const test::House house{4};
+  engine.set_geometry(house.geometry());
+  Random random{1};
+  const Vec3 ears = house.point_in(4, random, 1.7F);
+  engine.set_listener({.position = ears});
+  BusyGame game{engine, house};
   for (int elapsed = 0; elapsed < hours * 3600; ++elapsed) {
-    engine.play(blip, {.position = Vec3{1, 0, -3}, .caption = "A blip that comes once a second"});
-    engine.impact({.position = {-2, 0, -9}, .a = Material::wood, .speed = 1});
+    // For ten seconds in every ten minutes, it also does all that a game can.
+    for (int frame = 0; elapsed % 600 < 10 && frame < 60; ++frame) {
+      game.frame();
+      engine.update(1.0 / 60);
+      engine.render(std::span{second}.first(2 * 800));
+    }
+    if (elapsed % 600 < 10) continue;
+    if (elapsed % 600 == 10) game.rest();
+    engine.play(blip,
+                {.position = ears + Vec3{0, 0, -0.4F}, .volume = 0.1F, .caption = "A blip that comes once a second"});
+    engine.impact({.position = ears + Vec3{0, -1.6F, 0}, .a = Material::wood, .speed = 1});
     engine.render_offline(second);
-    if (elapsed == 600) warm_kilobytes = peak_kilobytes();
+    if (elapsed == 3599) warm_kilobytes = peak_kilobytes();
   }
 
   const auto clock_error = static_cast<long>(engine.clock()) - 48000L * 3600 * hours;
   const long growth = peak_kilobytes() - warm_kilobytes;
-  std::printf("%d h: memory grew %ld kB after the first ten minutes; the clock is off by %ld frames\n", hours, growth,
+  std::printf("%d h: memory grew %ld kB after the first hour; the clock is off by %ld frames\n", hours, growth,
               clock_error);
   std::printf("a 44.1 kHz loop is off by %ld frames in memory and %ld streamed\n", click_error(second, 0),
               click_error(second, 1));
