@@ -3,6 +3,7 @@
 #include "hut.hpp"
 #include "knell/access.hpp"
 #include "knell/random.hpp"
+#include "support/house.hpp"
 
 namespace knell::test {
 namespace {
@@ -119,6 +120,33 @@ TEST(SplitScreen, ANewSoundsCurvesGoByThePlayerWhoHearsIt) {
                              .pitch = {{Parameter::distance, {{0, 0}, {7, 1}, {70, 10}}}}};
     rig.engine.play(looping_tone(1200).with({.curves = curves}), {.position = Vec3{-5, 0, 0}});
     EXPECT_NEAR(dominant_hz(rig.run(1.0 / 60).right()), 1200, 20) << first.x;
+  }
+}
+
+TEST(SplitScreen, FourPlayersInAHouseHearTheirOwnRoomsAsTheyWouldAlone) {
+  for (const std::uint64_t seed : {1, 2}) {
+    const House house{seed};
+    Random random{seed};
+    Rig together;
+    std::array<Rig, 4> alone;
+    const auto level = house.geometry();
+    // Each sound has a category of its own, whose meter has its reverb too.
+    for (std::size_t i = 0; i < alone.size(); ++i) {
+      const std::size_t room = std::array<std::size_t, 4>{0, 2, 6, 8}[i];
+      const Vec3 ears = house.point_in(room, random, 1.7F), source = house.point_in(room, random, 1.2F);
+      together.engine.listener_at(i).set({.position = ears});
+      alone[i].engine.set_listener({.position = ears});
+      for (Rig* rig : {&together, &alone[i]}) {
+        rig->engine.set_geometry(level);
+        rig->engine.play(looping_noise(), {.position = source, .volume = 0.1F, .category = built_in_categories[i]});
+      }
+    }
+    together.run(1.5);
+    for (std::size_t i = 0; i < alone.size(); ++i) {
+      alone[i].run(1.5);
+      const Category own = built_in_categories[i];
+      EXPECT_NEAR(db(together.engine.level(own).rms / alone[i].engine.level(own).rms), 0, 1.5) << seed << ' ' << i;
+    }
   }
 }
 
