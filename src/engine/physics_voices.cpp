@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "knell/body_traits.hpp"
 
@@ -33,18 +34,21 @@ struck::Resonator PhysicsVoices::resonator_of(const ContactBody& body) const {
   return struck::resonator_of(engine_.materials()[body.material], body.shape, body.size, body.mass);
 }
 
-template <class MakeScore>
-const struck::SynthPool::Entry& PhysicsVoices::ready(const ContactBody& body, MakeScore make_score) {
-  const MaterialTable& materials = engine_.materials();
-  const struck::Resonator resonator = resonator_of(body);
-  return synths_.ready(make_score(struck::Part{materials[body.material].timbre, resonator,
-                                               resonances_.of(materials, body.material, resonator), body.spot}));
-}
-
-struck::Meeting PhysicsVoices::meeting_of(const physics::Touch& touch, const ContactBody& other, float speed) const {
+std::array<PhysicsVoices::Side, 2> PhysicsVoices::sides_of(const physics::Touch& touch, float speed) const {
   const struck::Resonator a = resonator_of(touch.a), b = resonator_of(touch.b);
   const float size = a.is_floor ? (b.is_floor ? 1 : b.size()) : b.is_floor ? a.size() : std::min(a.size(), b.size());
-  return {.speed = speed, .size = size, .other_hardness = engine_.materials()[other.material].timbre.hardness};
+  const auto against = [&](const ContactBody& other) -> struck::Meeting {
+    return {.speed = speed, .size = size, .other_hardness = engine_.materials()[other.material].timbre.hardness};
+  };
+  return {{{touch.a, a, against(touch.has_b ? touch.b : touch.a)}, {touch.b, b, against(touch.a)}}};
+}
+
+template <class MakeScore>
+const struck::SynthPool::Entry& PhysicsVoices::ready(const ContactBody& body, const struck::Resonator& resonator,
+                                                     MakeScore make_score) {
+  const MaterialTable& materials = engine_.materials();
+  return synths_.ready(make_score(struck::Part{materials[body.material].timbre, resonator,
+                                               resonances_.of(materials, body.material, resonator), body.spot}));
 }
 
 PlayOptions PhysicsVoices::options_for(const physics::Touch& touch, const ContactBody& body, CueKind kind) const {
@@ -68,24 +72,23 @@ void PhysicsVoices::play(const physics::Strike& strike) {
   const Space& space = engine_.space();
   const Riders::Seat seat = riders_.seat_at(space.to_game(touch.position), space.direction_to_game(-touch.normal),
                                             touch.a.id, space.to_game(touch.carried), is_loose(touch.b));
-  const std::uint64_t seed = random_.next();  // Both bodies feel the same rebounds.
-  play_side(strike, touch.a, touch.has_b ? touch.b : touch.a, seed, seat);
-  if (touch.has_b) play_side(strike, touch.b, touch.a, seed, seat);
+  auto [a, b] = sides_of(touch, touch.speed);
+  a.meeting.seed = b.meeting.seed = random_.next();  // Both bodies feel the same rebounds.
+  play_side(strike, a, seat);
+  if (touch.has_b) play_side(strike, b, seat);
 }
 
-void PhysicsVoices::play_side(const physics::Strike& strike, const ContactBody& body, const ContactBody& other,
-                              std::uint64_t seed, const Riders::Seat& seat) {
+void PhysicsVoices::play_side(const physics::Strike& strike, Side& side, const Riders::Seat& seat) {
   const physics::Touch& touch = strike.touch;
+  const ContactBody& body = side.body;
+  struck::Meeting& meeting = side.meeting;
   const MaterialDesc& material = engine_.materials()[body.material];
-  struck::Meeting meeting = meeting_of(touch, other, touch.speed);
-  meeting.seed = seed;
   PlayOptions options = options_for(touch, body, strike.kind);
   options.volume = strike.gain * physics::share_against(material.timbre.hardness, meeting.other_hardness);
   options.loop = false;
   options.start_frame = frame_after(strike.delay);
   if (material.impact) {
-    const struck::Resonator resonator = resonator_of(body);
-    const float size = resonator.is_floor ? 1.2F * std::sqrt(meeting.size) : resonator.size();
+    const float size = side.resonator.is_floor ? 1.2F * std::sqrt(meeting.size) : side.resonator.size();
     options.pitch = std::clamp(1 / size, 0.3F, 3.0F) * random_.uniform(0.99F, 1.01F);
     riders_.add(engine_.play(material.impact, options), seat);
     if (strike.kind == CueKind::breakage) scatter_recording(material.impact, options, touch.pieces, seat);
@@ -96,7 +99,7 @@ void PhysicsVoices::play_side(const physics::Strike& strike, const ContactBody& 
   } else if (&body == &touch.a && touch.has_b && touch.normal.y > 0.7F) {
     meeting.rests_after = 2 * material.restitution * meeting.other_hardness * touch.speed / physics::earth_gravity;
   }
-  const auto& entry = ready(body, [&](const struck::Part& part) {
+  const auto& entry = ready(body, side.resonator, [&](const struck::Part& part) {
     return strike.kind == CueKind::breakage ? struck::break_score(part, meeting, touch.pieces)
                                             : struck::impact_score(part, meeting);
   });
@@ -132,7 +135,9 @@ Voice PhysicsVoices::play(const Footstep& step, Material ground) {
   const Sound& recording = engine_.materials()[ground].footstep;
   if (recording) options.pitch = random_.uniform(0.96F, 1.04F);
   const auto score = [&](const struck::Part& floor) { return struck::footstep_score(floor, params); };
-  const Voice voice = engine_.play(recording ? recording : ready({.material = ground}, score).sound, options);
+  const ContactBody floor_body{.material = ground};
+  const Voice voice =
+      engine_.play(recording ? recording : ready(floor_body, resonator_of(floor_body), score).sound, options);
   riders_.add(voice,
               riders_.seat_at(step.position, engine_.space().direction_to_game({0, -1, 0}), step.body, {}, false));
   return voice;
@@ -144,8 +149,9 @@ void PhysicsVoices::follow(std::span<const physics::Rub, physics::RubTracker::sl
     auto& [moving, met] = rubbed_[slot];
     if (rub.gain > 0) {
       // What moves starts first, since that is how captions tell the two apart.
-      steer(moving, rub, rub.touch.a, rub.touch.b, seconds);
-      steer(met, rub, rub.touch.b, rub.touch.a, seconds);
+      auto [a, b] = sides_of(rub.touch, rub.speed);
+      steer(moving, rub, a, seconds);
+      steer(met, rub, b, seconds);
     } else {
       stop(moving);
       stop(met);
@@ -153,11 +159,11 @@ void PhysicsVoices::follow(std::span<const physics::Rub, physics::RubTracker::sl
   }
 }
 
-void PhysicsVoices::steer(Rubbed& rubbed, const physics::Rub& rub, const ContactBody& body, const ContactBody& other,
-                          float seconds) {
+void PhysicsVoices::steer(Rubbed& rubbed, const physics::Rub& rub, Side& side, float seconds) {
+  const ContactBody& body = side.body;
+  struck::Meeting& meeting = side.meeting;
   const Timbre& timbre = engine_.materials()[body.material].timbre;
   const Rubbing how = rub.kind == CueKind::roll ? Rubbing::roll : Rubbing::slide;
-  struck::Meeting meeting = meeting_of(rub.touch, other, rub.speed);
   PlayOptions options = options_for(rub.touch, body, rub.kind);
   options.volume = rub.gain * physics::share_against(timbre.hardness, meeting.other_hardness);
   if (rubbed.material != body.material || rubbed.kind != rub.kind || rubbed.body != options.body) stop(rubbed);
@@ -168,8 +174,8 @@ void PhysicsVoices::steer(Rubbed& rubbed, const physics::Rub& rub, const Contact
     meeting.seed = random_.next();
     ContactBody whole = body;
     whole.spot.reset();  // The contact goes on to other spots.
-    const auto& entry =
-        ready(whole, [&](const struck::Part& part) { return struck::rubbing_score(part, meeting, how); });
+    const auto& entry = ready(whole, side.resonator,
+                              [&](const struck::Part& part) { return struck::rubbing_score(part, meeting, how); });
     options.fade_in = rub_fade_seconds / 2;
     options.doppler = false;  // The point of contact hops from corner to corner.
     rubbed = {engine_.play(entry.sound, options), entry.synth.get(), options.body, body.material, rub.kind};
@@ -178,8 +184,7 @@ void PhysicsVoices::steer(Rubbed& rubbed, const physics::Rub& rub, const Contact
 }
 
 void PhysicsVoices::stop(Rubbed& rubbed) {
-  if (rubbed.voice) engine_.stop(rubbed.voice, rub_fade_seconds);
-  rubbed = {};
+  if (rubbed.voice) engine_.stop(std::exchange(rubbed.voice, {}), rub_fade_seconds);
 }
 
 void PhysicsVoices::preload(Material material) {

@@ -35,19 +35,26 @@ class PhysicsVoices {
     CueKind kind = CueKind::roll;
   };
 
+  /// One of the two bodies of a contact, and what it meets.
+  struct Side {
+    const ContactBody& body;
+    struck::Resonator resonator;
+    struck::Meeting meeting;
+  };
+
   /// The sound of what `make_score` makes of a body.
   template <class MakeScore>
-  const struck::SynthPool::Entry& ready(const ContactBody& body, MakeScore make_score);
+  const struck::SynthPool::Entry& ready(const ContactBody& body, const struck::Resonator& resonator,
+                                        MakeScore make_score);
   struck::Resonator resonator_of(const ContactBody& body) const;
-  struck::Meeting meeting_of(const physics::Touch& touch, const ContactBody& other, float speed) const;
+  std::array<Side, 2> sides_of(const physics::Touch& touch, float speed) const;
   PlayOptions options_for(const physics::Touch& touch, const ContactBody& body, CueKind kind) const;
   void play(const physics::Strike& strike);
-  void play_side(const physics::Strike& strike, const ContactBody& body, const ContactBody& other, std::uint64_t seed,
-                 const Riders::Seat& seat);
+  void play_side(const physics::Strike& strike, Side& side, const Riders::Seat& seat);
   void scatter_recording(const Sound& recording, PlayOptions options, int pieces, const Riders::Seat& seat);
   /// Starts, steers and stops a pair of voices for each slot.
   void follow(std::span<const physics::Rub, physics::RubTracker::slots> rubs, float seconds);
-  void steer(Rubbed& rubbed, const physics::Rub& rub, const ContactBody& body, const ContactBody& other, float seconds);
+  void steer(Rubbed& rubbed, const physics::Rub& rub, Side& side, float seconds);
   void stop(Rubbed& rubbed);
   std::uint64_t frame_after(float seconds) const;
 
