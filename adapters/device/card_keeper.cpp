@@ -41,17 +41,15 @@ void CardKeeper::start(bool fade_in) {
   if (!is_missed_) play(playing(), fade_in);
 }
 
-void CardKeeper::check() {
-  ++checks_;
+void CardKeeper::check(int periods) {
+  checks_ += periods;
   const SoundCard::Report card = card_->report();
   if (card.state == CardState::opening) return;
-  if (playout_.card_plays() && (card.state == CardState::failed || has_stalled())) {
+  const bool failed = card.state == CardState::failed;
+  if (failed ? playing().channels > 0 : playout_.card_plays() && has_stalled(periods)) {
     lose();
-  } else if (card.state == CardState::failed) {
-    if (playing().channels > 0)
-      lose();
-    else if (checks_ >= checks_a_second)
-      open();
+  } else if (failed) {
+    if (checks_ >= checks_a_second) open();
   } else if (card.state == CardState::outdated || wanted() != opened_for_) {
     close(true);
     open();
@@ -101,9 +99,9 @@ void CardKeeper::lose() {
   open();
 }
 
-bool CardKeeper::has_stalled() {
+bool CardKeeper::has_stalled(int periods) {
   const double taken = card_->seconds_taken();
-  idle_checks_ = std::exchange(seconds_seen_, taken) == taken ? idle_checks_ + 1 : 0;
+  idle_checks_ = std::exchange(seconds_seen_, taken) == taken ? idle_checks_ + periods : 0;
   return idle_checks_ >= most_idle_checks;
 }
 

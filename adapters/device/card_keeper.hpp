@@ -22,8 +22,9 @@ class CardKeeper {
   CardKeeper& operator=(const CardKeeper&) = delete;
 
   void start(bool fade_in);
-  /// One thread calls this each `check_period`. It can block for as long as a fade takes to be heard.
-  void check();
+  /// One thread calls this, so many `periods` after the last time. It can block for as long as a fade takes to be
+  /// heard.
+  void check(int periods);
 
   // Any thread
 
@@ -37,7 +38,7 @@ class CardKeeper {
   void close(bool fade);
   void play(const SoundCard::Report& card, bool fade_in);
   void lose();
-  bool has_stalled();
+  bool has_stalled(int periods);
   void deepen_after_dropouts();
   void publish(SoundCard::Report card);
 

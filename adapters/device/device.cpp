@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cmath>
+#include <functional>
+#include <mutex>
 #include <optional>
 #include <utility>
 
@@ -14,6 +17,8 @@
 
 namespace knell {
 namespace {
+
+using namespace std::chrono_literals;
 
 int device_buffer_frames(float seconds, int rate) {
   if (!std::isfinite(seconds)) seconds = DeviceSettings{}.buffer;
@@ -29,23 +34,28 @@ class Device::Driver {
     if (!settings.silent && !environment.audio_off) cards_.emplace(engine, playout_, std::move(settings.name));
     if (!environment.record.empty())
       recorder_.emplace(engine, environment.record, RecorderSettings{.channels = channels()});
-    const bool takes_over = turn_.emplace(engine, playout_).took_over();
+    const bool takes_over = turn_.emplace(engine, playout_, [this] { wake(); }).took_over();
     if (cards_) {
       cards_->start(takes_over);
-      checker_.emplace(CardKeeper::check_period, [this] { cards_->check(); });
+      checker_.emplace([this] { return CardKeeper::check_period * (check_periods_ = engine_.is_idle() ? 4 : 1); },
+                       [this] { cards_->check(check_periods_); });
     }
+    const std::scoped_lock lock{servers_mutex_};
     playout_.restart_clock();
-    server_.emplace(std::chrono::milliseconds{3}, [this] {
+    server_.emplace(pause(3ms, 100ms), [this] {
       engine_.service();
       playout_.keep_time();
     });
-    for (auto& spare : spare_servers_) spare.emplace(std::chrono::milliseconds{150}, [this] { engine_.service(); });
+    for (auto& spare : spare_servers_) spare.emplace(pause(150ms, 1h), [this] { engine_.service(); });
   }
 
   ~Driver() {
     checker_.reset();
-    for (auto& spare : spare_servers_) spare.reset();
-    server_.reset();
+    {
+      const std::scoped_lock lock{servers_mutex_};
+      for (auto& spare : spare_servers_) spare.reset();
+      server_.reset();
+    }
     playout_.keep_time();
     cards_.reset();
     turn_.reset();
@@ -68,11 +78,26 @@ class Device::Driver {
   }
 
  private:
+  std::function<Repeater::Pause()> pause(Repeater::Pause busy, Repeater::Pause idle) const {
+    return [this, busy, idle] { return engine_.is_idle() ? idle : busy; };
+  }
+
+  void wake() {
+    const std::scoped_lock lock{servers_mutex_};
+    if (!server_) return;
+    // With no card the clock has fallen behind, and the sound would start in the past.
+    playout_.keep_time();
+    server_->wake();
+    for (auto& spare : spare_servers_) spare->wake();
+  }
+
   Engine& engine_;
   Playout playout_;
   std::optional<Recorder> recorder_;
   std::optional<CardKeeper> cards_;
   std::optional<EngineTurn> turn_;
+  int check_periods_ = 1;
+  std::mutex servers_mutex_;  // Guards starting and stopping them.
   /// Two threads, because closing a card can block for longer than a stream can wait.
   std::optional<Repeater> checker_, server_;
   /// Each slow file holds up one thread, and a stream can wait 0.3 s for another.

@@ -1,6 +1,7 @@
 #include "engine_turn.hpp"
 
 #include <mutex>
+#include <utility>
 #include <vector>
 
 namespace knell {
@@ -19,14 +20,15 @@ EngineTurns& engine_turns() {
 
 }  // namespace
 
-EngineTurn::EngineTurn(Engine& engine, Playout& playout) : engine_(engine), playout_(playout) {
+EngineTurn::EngineTurn(Engine& engine, Playout& playout, std::function<void()> on_wake)
+    : engine_(engine), playout_(playout), on_wake_(std::move(on_wake)) {
   const std::scoped_lock lock{engine_turns().mutex};
   if (EngineTurn* const other = newest()) {
     other->playout_.stand_by(true);
     took_over_ = true;
   }
   engine_turns().oldest_first.push_back(this);
-  engine_.set_serviced(true);
+  engine_.set_serviced(true, wake_all);
 }
 
 EngineTurn::~EngineTurn() {
@@ -36,6 +38,12 @@ EngineTurn::~EngineTurn() {
     other->playout_.stand_by(false);
   else
     engine_.set_serviced(false);
+}
+
+void EngineTurn::wake_all(Engine& engine) {
+  const std::scoped_lock lock{engine_turns().mutex};
+  for (const EngineTurn* const turn : engine_turns().oldest_first)
+    if (&turn->engine_ == &engine) turn->on_wake_();
 }
 
 EngineTurn* EngineTurn::newest() const {

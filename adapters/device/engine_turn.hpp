@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "knell/engine.hpp"
 #include "playout.hpp"
 
@@ -9,7 +11,8 @@ namespace knell {
 /// assigns a new device over its old one has both for a moment.
 class EngineTurn {
  public:
-  EngineTurn(Engine& engine, Playout& playout);
+  /// `on_wake` runs in the update that ends the engine's idleness.
+  EngineTurn(Engine& engine, Playout& playout, std::function<void()> on_wake);
   ~EngineTurn();
   EngineTurn(const EngineTurn&) = delete;
   EngineTurn& operator=(const EngineTurn&) = delete;
@@ -18,11 +21,13 @@ class EngineTurn {
   bool took_over() const { return took_over_; }
 
  private:
+  static void wake_all(Engine& engine);
   /// The newest turn on the same engine, or null.
   EngineTurn* newest() const;
 
   Engine& engine_;
   Playout& playout_;
+  std::function<void()> on_wake_;
   bool took_over_ = false;
 };
 

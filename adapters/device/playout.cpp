@@ -43,6 +43,9 @@ void Playout::fill(std::span<float> interleaved, int channels) {
 }
 
 void Playout::keep_time() {
+  // Whoever has it is catching up already, and may be waiting for a file.
+  const std::unique_lock lock{keeping_time_, std::try_to_lock};
+  if (!lock) return;
   const auto now = Clock::now();
   // After the machine has slept, the sounds go on from where they were.
   constexpr std::chrono::seconds most_to_make_up{2};

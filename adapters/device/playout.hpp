@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -17,7 +18,7 @@ class Playout {
 
   /// The card's callback.
   void fill(std::span<float> interleaved, int channels);
-  /// One thread calls this every few milliseconds, and once more at the end.
+  /// Any thread. While no card plays, renders up to the present.
   void keep_time();
   /// Before the first `keep_time()`: the time until now is not made up.
   void restart_clock() { rendered_until_ = Clock::now(); }
@@ -43,6 +44,7 @@ class Playout {
   Engine& engine_;
   int buffer_frames_;
   std::vector<float> unheard_;
+  std::mutex keeping_time_;  // Guards `unheard_` and `rendered_until_`.
   Clock::time_point rendered_until_;
   std::atomic<bool> rendering_ = false;
   std::atomic<bool> card_plays_ = false, standing_by_ = false;

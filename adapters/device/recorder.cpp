@@ -21,7 +21,7 @@ class Recorder::Tape final : public OutputTap {
     constexpr std::size_t ring_seconds = 4;
     ring_frames_ = ring_seconds * format.rate;
     ring_.resize(ring_frames_ * channels_);
-    saver_.emplace(std::chrono::milliseconds{20}, [this] { save(); });
+    saver_.emplace([] { return Repeater::Pause{20}; }, [this] { save(); });
   }
 
   void write(std::span<const float> interleaved, int channels, bool may_wait) override {

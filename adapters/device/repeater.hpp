@@ -1,8 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <condition_variable>
 #include <functional>
-#include <future>
+#include <mutex>
 #include <thread>
 #include <utility>
 
@@ -11,19 +12,40 @@ namespace knell {
 /// A thread that does some work over and over, with a pause before each time, until it is destroyed.
 class Repeater {
  public:
-  Repeater(std::chrono::milliseconds pause, std::function<void()> work)
-      : thread_([pause, work = std::move(work), stopped = stop_.get_future()] {
-          while (stopped.wait_for(pause) == std::future_status::timeout) work();
+  using Pause = std::chrono::milliseconds;
+
+  /// `pause` is asked each time.
+  Repeater(std::function<Pause()> pause, std::function<void()> work)
+      : thread_([this, pause = std::move(pause), work = std::move(work)] {
+          while (rest(pause())) work();
         }) {}
   ~Repeater() {
-    stop_.set_value();
+    raise(stopped_);
     thread_.join();
   }
   Repeater(const Repeater&) = delete;
   Repeater& operator=(const Repeater&) = delete;
 
+  /// Any thread. Ends the pause, or skips the next.
+  void wake() { raise(woken_); }
+
  private:
-  std::promise<void> stop_;
+  void raise(bool& flag) {
+    const std::scoped_lock lock{mutex_};
+    flag = true;
+    raised_.notify_one();
+  }
+  /// False once it is to stop.
+  bool rest(Pause pause) {
+    std::unique_lock lock{mutex_};
+    raised_.wait_for(lock, pause, [this] { return woken_ || stopped_; });
+    woken_ = false;
+    return !stopped_;
+  }
+
+  std::mutex mutex_;
+  std::condition_variable raised_;
+  bool woken_ = false, stopped_ = false;
   std::thread thread_;
 };
 

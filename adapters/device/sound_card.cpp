@@ -105,7 +105,7 @@ struct SoundCard::Link {
       // A sound server moves a stream, without a word, when its output goes or the default changes.
       const std::string before = std::exchange(playing_on, system.current_output());
       if (!is_second_best && playing_on == before) continue;
-      const Output best = route(SoundSystem{}, request);
+      const Output best = route(system, request);
       if (best.id != output.id || best.channels != output.channels) change([&] { report.state = State::outdated; });
     }
   }

@@ -224,7 +224,10 @@ class Engine {
   /// every few milliseconds takes the decoding off `update()`, between `set_serviced(true)` and `(false)`.
   /// Threads that call it at once take different files, so a spare one keeps a slow file from starving the rest.
   void service();
-  void set_serviced(bool serviced);
+  /// While the engine `is_idle()` those threads may sleep. The update that ends that first calls `wake`.
+  void set_serviced(bool serviced, void (*wake)(Engine&) = nullptr);
+  /// Any thread. True if the last update left no voice playing, paused or fading out.
+  bool is_idle() const;
 
  private:
   friend class ListenerHandle;

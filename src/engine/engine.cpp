@@ -60,12 +60,17 @@ UpdateTime Engine::Parts::time(float seconds) const {
   return time;
 }
 
-void Engine::Parts::commit(double seconds, bool may_wait) {
+void Engine::Parts::commit(Engine& engine, double seconds, bool may_wait) {
   voices.recycle();
   tracks.collect();
   retired.collect(mixer.adopted());
   follow_origin(static_cast<float>(seconds));
   physics->update(seconds);
+  const bool has_nothing = voices.playing() == 0 && tracks.is_empty();
+  if (idle.load(std::memory_order_relaxed) != has_nothing) {
+    idle = has_nothing;
+    if (const auto call = wake.load(); call != nullptr && !has_nothing) call(engine);
+  }
   waiting_since.store(VoiceState::never, std::memory_order_relaxed);
   for (std::size_t i = 0; i < max_listeners; ++i) cues[i].is_current = began[i].is_current = false;
 
@@ -132,7 +137,7 @@ void Engine::update(double seconds) {
   seconds = parts.accept("update()", seconds) ? std::clamp(seconds, 0.0, longest_update) : 0;
   const int count = parts.mix_in_update ? parts.take_host_channels(channels()) : 0;
   parts.acoustics.set_unhurried(false);
-  parts.commit(seconds, false);
+  parts.commit(*this, seconds, false);
   if (count == 0) return;
 
   parts.frames_owed += seconds * rate();
@@ -154,7 +159,12 @@ void Engine::service() {
   parts_->warn_if_never_updated();
 }
 
-void Engine::set_serviced(bool serviced) { parts_->serviced.store(serviced, std::memory_order_relaxed); }
+void Engine::set_serviced(bool serviced, void (*wake)(Engine&)) {
+  parts_->serviced.store(serviced, std::memory_order_relaxed);
+  parts_->wake = wake;
+}
+
+bool Engine::is_idle() const { return parts_->idle; }
 
 int Engine::rate() const { return parts_->settings.rate; }
 const Space& Engine::space() const { return parts_->settings.space; }

@@ -44,7 +44,7 @@ void Engine::render_offline(std::span<float> interleaved, int channels) {
   parts_->acoustics.set_unhurried(true);
   while (count > 0 && !interleaved.empty()) {
     const auto part = interleaved.first(std::min(slice, interleaved.size()));
-    parts_->commit(static_cast<double>(part.size()) / count / rate(), true);
+    parts_->commit(*this, static_cast<double>(part.size()) / count / rate(), true);
     parts_->streams.fill(parts_->logger);
     parts_->mixer.render(part, count, true);
     interleaved = interleaved.subspan(part.size());

@@ -67,12 +67,13 @@ struct Engine::Parts {
   Vec3 told_shift{}, origin_shift{};  // Since the last update, and in it.
 
   std::atomic<int> host_channels;
-  std::atomic<bool> serviced{false};
+  std::atomic<bool> serviced{false}, idle{true};
+  std::atomic<void (*)(Engine&)> wake{nullptr};
   std::atomic<std::uint64_t> waiting_since{VoiceState::never};  // The first play since the last update.
 
   UpdateTime time(float seconds = 0) const;
   /// All of an update but the mixing.
-  void commit(double seconds, bool may_wait);
+  void commit(Engine& engine, double seconds, bool may_wait);
   void pump_unless_serviced();
   void warn_if_never_updated();
   /// A category's bus, which is added if it is new.

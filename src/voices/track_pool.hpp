@@ -48,6 +48,7 @@ class TrackPool {
     return {&strips_[holdings.first_strip], holdings.strips};
   }
 
+  bool is_empty() const { return in_use_.empty(); }
   /// Frees the tracks that have finished and that no voice holds.
   void collect();
   void write(MixPlan& plan) const;
@@ -92,7 +93,7 @@ inline void TrackPool::advance(Playhead& playhead, std::uint64_t now, bool held)
 }
 
 inline bool TrackPool::has_run_out(const Playhead& playhead) const {
-  const bool live = playhead.source->kind() == Source::Kind::live;
+  const bool live = playhead.kind == Source::Kind::live;
   if (playhead.frame() >= (live ? playhead.source->frames() : playhead.timeline.end())) return true;
   // Only a stream that has failed finishes its track early.
   return playhead.has_track() && mixer_.status_of(playhead.track).is_finished();

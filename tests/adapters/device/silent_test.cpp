@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include <chrono>
 #include <csignal>
 #include <thread>
@@ -34,6 +36,38 @@ TEST_F(SilentDevice, KeepsTimeSoThatSoundsEnd) {
   EXPECT_GE(rendered, 0.3);
   EXPECT_LE(rendered, std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count() + 0.02);
   EXPECT_TRUE(log.empty());
+}
+
+TEST_F(SilentDevice, SleepsOnceNothingPlaysAndCatchesUpForTheNextSound) {
+  using Clock = std::chrono::steady_clock;
+  const auto seconds_since = [](Clock::time_point then) {
+    return std::chrono::duration<double>{Clock::now() - then}.count();
+  };
+  const auto sleeps = [] {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return static_cast<double>(usage.ru_nvcsw);
+  };
+  const Device device{engine, {.silent = true}};
+  const auto started = Clock::now();
+  // A round can meet the device's own catching up, but hardly all of them.
+  double least_lag = 1;
+  for (int round = 0; round < 3; ++round) {
+    const auto idle_from = Clock::now();
+    const double before = sleeps();
+    std::this_thread::sleep_for(std::chrono::milliseconds{260});
+    const double count = sleeps() - before;
+    EXPECT_LT(count, 20 + 60 * seconds_since(idle_from));
+
+    const Voice voice = play_tone();
+    const double due = seconds_since(started);
+    engine.update(0.01);
+    EXPECT_FALSE(engine.is_idle());
+    least_lag = std::min(least_lag, due - static_cast<double>(engine.clock()) / 48000);
+    engine.stop(voice);
+    ASSERT_TRUE(run_until([&] { return engine.is_idle(); }));
+  }
+  EXPECT_LE(least_lag, 0.001);
 }
 
 TEST_F(SilentDevice, OnlyTheNewestOfSeveralPlaysTheEngine) {
