@@ -47,18 +47,22 @@ class Listeners {
     return bearing;
   }
 
-  /// The factor on its pitch. Once an update, since it also follows the emitter's motion.
-  float doppler(Emitter& emitter) const {
-    const Viewpoint& viewpoint = of(emitter);
-    if (!emitter.doppler || !viewpoint.is_in_level(emitter)) return 1;
+  /// Follows its motion. Once an update, before `doppler()`.
+  void follow(Emitter& emitter) const {
+    if (!shifts(emitter)) return;
     if (emitter.moved_in_update + 1 != update_) emitter.motion.reset();
     emitter.moved_in_update = update_;
-    viewpoint.follow(emitter, seconds_);
-    const float factor = viewpoint.doppler(emitter);
+    of(emitter).follow(emitter, seconds_);
+  }
+  /// The factor on its pitch.
+  float doppler(const Emitter& emitter) const {
+    if (!shifts(emitter)) return 1;
+    const float factor = of(emitter).doppler(emitter);
     return emitter.passing > 0 ? factor + (emitter.passed.doppler - factor) * emitter.passing : factor;
   }
 
  private:
+  bool shifts(const Emitter& emitter) const { return emitter.doppler && of(emitter).is_in_level(emitter); }
   void assign_among_several(Emitter& emitter) const;
   std::uint8_t best_of(const Emitter& emitter, const Levels& levels) const;
   static void blend_with_passed(const Emitter& emitter, Bearing& bearing);

@@ -73,8 +73,10 @@ class Motion {
 
   /// A teleport is a move that is like neither the velocity so far nor the move before, and is left out.
   void take(Vec3 move, float frame) {
-    const float allowed = 1.25F * length(velocity_) * std::max(waited_, usual_interval_) + walking_pace * waited_;
-    const bool expected = squared(move - velocity_ * waited_) <= allowed * allowed;
+    const auto is_within = [off = squared(move - velocity_ * waited_)](float metres) { return off <= metres * metres; };
+    const float walk = walking_pace * waited_;
+    const bool expected =
+        is_within(walk) || is_within(1.25F * length(velocity_) * std::max(waited_, usual_interval_) + walk);
     if (velocity_ == Vec3{} || !expected) {
       const auto alike = [](Vec3 a, Vec3 b) { return squared(a - b) < 0.3F * std::max(squared(a), squared(b)); };
       const bool repeated = alike(move, move_) || alike(move * std::min(interval_, frame), move_ * waited_) ||
@@ -113,7 +115,9 @@ class Motion {
     const float speed = length(move) * interval_, before = length(move_) * waited_;  // Both times both intervals.
     const float lateness = std::max(waited_, interval_) * (before - speed) / std::max({before, speed, 1e-20F});
     jitter_ *= 1 - std::min(0.5F * waited_, 1.0F);
-    if (lateness * lateness_ < 0) jitter_ = std::max(jitter_, std::min(std::abs(lateness), std::abs(lateness_)));
+    // The lesser of the two if their signs differ, with no branch: in steady motion the sign is a toss-up.
+    const float along = lateness * std::copysign(1.0F, -lateness_);
+    jitter_ = std::max(jitter_, std::min(along, std::abs(lateness_)));
     lateness_ = lateness;
     steady_for_ = std::abs(lateness) < 0.1F * waited_ ? steady_for_ + waited_ : 0;
   }

@@ -328,11 +328,11 @@ void VoiceManager::offer(VoiceState& voice, const UpdateTime& time) {
   voice.in_earshot = reach.gain != 0;
   if (voice.in_earshot) {
     const bool due = voice.start_frame < time.soon;
-    ranker_.add(voice, reach, level_to_come(voice, time) * voice.volume.highest_from(now()),
+    ranker_.add(voice, reach, level_to_come(voice, time) * voice.volume_to_come(clock),
                 categories_.influence(voice.bus).gain, due, *listeners_);
     if (!voice.admitted && due &&
         !admit(voice.counts_as != nullptr ? *voice.counts_as : voice.sound, std::max(voice.start_frame, time.now), time,
-               &voice, reach.gain * voice.volume.highest_from(now()) * categories_.influence(voice.bus).gain)) {
+               &voice, reach.gain * voice.volume_to_come(clock) * categories_.influence(voice.bus).gain)) {
       ranker_.forget_last();
       stats_.started -= voice.owner == nullptr ? 1 : 0;
       cut(voice, Ending::too_soon);
@@ -351,17 +351,22 @@ HWY_FLATTEN void VoiceManager::assign(const UpdateTime& time, const Listeners& l
                                       bool doppler) {
   listeners_ = &listeners;
   stats_.mixed = 0;
+  // Each step of a voice waits on square roots and divisions. In short passes, those of different voices overlap.
   std::size_t layers = 0;
   for (Heard& heard : ranker_.all()) {
     take_arrival(heard, time);
-    layers += heard.wins ? heard.voice->layers.size() : 0;
+    if (!heard.wins) continue;
+    layers += heard.voice->layers.size();
+    if (doppler && heard.voice->spatial) listeners.follow(heard.voice->emitter);
   }
   if (layers > layer_budget_) keep_within_layer_budget(time);
+  for (Heard& heard : ranker_.all())
+    if (heard.wins) locate(heard, doppler);
   for (const Heard& heard : ranker_.all()) {
     VoiceState& voice = *heard.voice;
     // A newer copy may have stopped it since it was ranked.
     if (heard.wins && !voice.is_cut())
-      win(heard, time, panner, doppler);
+      win(heard, time, panner);
     else
       lose(heard);
     voice.judged = voice.judged || heard.due;
@@ -468,18 +473,18 @@ void VoiceManager::lose(const Heard& heard) {
   if (!is_long(voice)) voices_.end(voice, Ending::crowded_out);
 }
 
-void VoiceManager::win(const Heard& heard, const UpdateTime& time, const VoicePanner& panner, bool doppler) {
+void VoiceManager::locate(Heard& heard, bool doppler) {
+  VoiceState& voice = *heard.voice;
+  if (!voice.spatial) return;
+  const float shift = doppler ? listeners_->doppler(voice.emitter) : 1;
+  if (std::exchange(voice.doppler, shift) != shift) set_steps(voice);
+  heard.bearing = listeners_->bearing(voice.emitter, heard.arrival);
+}
+
+void VoiceManager::win(const Heard& heard, const UpdateTime& time, const VoicePanner& panner) {
   VoiceState& voice = *heard.voice;
   Emitter& emitter = voice.emitter;
-  const float shift = voice.spatial && doppler ? listeners_->doppler(emitter) : 1;
-  if (std::exchange(voice.doppler, shift) != shift) set_steps(voice);
   const BusClock& clock = categories_.clock(voice.bus);
-  Fade volume = voice.volume;
-  const std::uint64_t late = BusClock::whole(voice.lag + voice.travel);
-  volume.start += late;
-  volume.end += volume.from == volume.to ? 0 : late;
-  volume = clock.in_engine_frames(volume);
-  const Bearing bearing = voice.spatial ? listeners_->bearing(emitter, heard.arrival) : Bearing{};
   const float reverb_send = emitter.reverb_send;
 
   voice.mixed = false;
@@ -499,14 +504,14 @@ void VoiceManager::win(const Heard& heard, const UpdateTime& time, const VoicePa
     voice.mixed = true;
     TrackPlan& plan = tracks_.plan_of(playhead);
     plan.step = playhead.step;
-    plan.volume = volume;
+    plan.volume = voice.volume_in_engine_frames(clock);
     plan.level = layer.level;
     plan.low_pass_hz = layer.tone.low_pass == no_low_pass ? 0 : layer.tone.low_pass;
     plan.high_pass_hz = layer.tone.high_pass;
     const ChannelPanner channels{panner, playhead, tracks_.strips_of(playhead)};
     emitter.reverb_send = reverb_send * layer.tone.reverb_send;
     if (voice.spatial)
-      channels.place_spatial(emitter, heard.arrival, bearing, layer.gain);
+      channels.place_spatial(emitter, heard.arrival, heard.bearing, layer.gain);
     else
       channels.place_flat(heard.arrival, layer.gain, voice.heard_value(voice.pan, clock.next()), (*listeners_)[0]);
   }

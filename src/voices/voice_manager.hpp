@@ -125,7 +125,9 @@ class VoiceManager {
   /// Ends it now, or as soon as the voices that it owns have ended.
   void cut(VoiceState& voice, Ending why);
   void lose(const Heard& heard);
-  void win(const Heard& heard, const UpdateTime& time, const VoicePanner& panner, bool doppler);
+  /// Finds a winner's bearing and Doppler shift.
+  void locate(Heard& heard, bool doppler);
+  void win(const Heard& heard, const UpdateTime& time, const VoicePanner& panner);
   void close_tracks(VoiceState& voice);
 
   void resolve_waits(const UpdateTime& time);

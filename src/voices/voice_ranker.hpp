@@ -29,6 +29,7 @@ struct Heard {
   bool muted;      ///< By its category. It is still ranked, as very faint, since it still gives a cue.
   bool wins = true;
   Arrival arrival;
+  Bearing bearing;     ///< Only of one that wins.
   bool traced = true;  ///< False if so many are louder that its walls were not looked for.
 
   bool is_audible() const { return loudness > 0 && !muted; }

@@ -135,6 +135,15 @@ struct VoiceState {
   float heard_value(const Fade& fade, std::uint64_t bus_time) const {
     return fade.end == 0 ? fade.to : fade.at(heard_time(static_cast<double>(bus_time)));
   }
+  /// The highest that its volume will yet be heard at.
+  float volume_to_come(const BusClock& clock) const {
+    return volume.to >= volume.from ? volume.to : volume.highest_from(heard_time(clock.now()));
+  }
+  Fade volume_in_engine_frames(const BusClock& clock) const {
+    if (volume.from == volume.to) return Fade::steady(volume.to);
+    const std::uint64_t late = BusClock::whole(lag + travel);
+    return clock.in_engine_frames({volume.from, volume.to, volume.start + late, volume.end + late, volume.equal_power});
+  }
   /// The engine's frame at which a moment of its time is heard, if nothing changes.
   std::uint64_t frame_at(const BusClock& clock, double time) const {
     const double bus_time = time + lag + travel;
