@@ -39,13 +39,14 @@ void scale(const float* in, Slope gain, float* out);
 struct ShelfSlope {
   Slope pole{0, 0}, low{1, 1}, high{0, 0};
 
-  bool is_low_pass() const { return high.from + high.to == 0 && low.from + low.to == 2; }
+  bool is_low_pass() const { return high.from + high.to == 0 && low.from == 1 && low.to == 1; }
+  /// Moves `shelf` a share of the way to `target`, and becomes that move.
+  void follow(Shelf& shelf, const Shelf& target, float share) {
+    pole = approach(shelf.pole, target.pole, share);
+    low = approach(shelf.low, target.low, share);
+    high = approach(shelf.high, target.high, share);
+  }
 };
-
-inline ShelfSlope approach(Shelf& shelf, const Shelf& target, float share) {
-  return {approach(shelf.pole, target.pole, share), approach(shelf.low, target.low, share),
-          approach(shelf.high, target.high, share)};
-}
 
 /// One quantum on its way through a shelf, and then added to each route.
 struct Strip {
@@ -60,6 +61,7 @@ struct Strip {
 
   bool is_clear() const { return shelf.pole.from == 0 && shelf.pole.to == 0 && shelf.is_low_pass() && air == nullptr; }
 };
+inline constexpr std::size_t most_strips = 32;  ///< In one call.
 void mix_strips(std::span<const Strip> strips);
 
 struct Loudness {

@@ -8,48 +8,55 @@
 #include <hwy/foreach_target.h>
 
 #include "dsp/one_pole-inl.h"
+#include "dsp/transpose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace knell::dsp::HWY_NAMESPACE {
 
-/// The samples stay in registers from the filter to the last route.
-template <class Filter>
-HWY_INLINE void mix_through(Filter&& filter, const float* in, float level, std::span<const Route> routes) {
-  for (size_t at = 0; at < quantum; at += stretch_frames) {
-    Stretch stretch;
+HWY_INLINE void load_stretch(const float* in, Stretch& stretch) {
+  HWY_UNROLL(16)
+  for (size_t k = 0; k < stretch_vectors; ++k) stretch[k] = load(in + k * lanes);
+}
+
+/// Adds the stretch that starts `at` a frame, times `level`, to each route.
+HWY_INLINE void mix_stretch(const Stretch& stretch, size_t at, float level, std::span<const Route> routes) {
+  for (const Route& route : routes) {
+    Ramp gain{route.gain.from * level, route.gain.to * level, quantum, at};
+    float* out = route.out + at;
     HWY_UNROLL(16)
-    for (size_t k = 0; k < stretch_vectors; ++k) stretch[k] = load(in + at + k * lanes);
-    filter(stretch, at);
-    for (const Route& route : routes) {
-      Ramp gain{route.gain.from * level, route.gain.to * level, quantum, at};
-      float* out = route.out + at;
-      HWY_UNROLL(16)
-      for (size_t k = 0; k < stretch_vectors; ++k)
-        store(hn::MulAdd(stretch[k], gain.next(), load(out + k * lanes)), out + k * lanes);
-    }
+    for (size_t k = 0; k < stretch_vectors; ++k)
+      store(hn::MulAdd(stretch[k], gain.next(), load(out + k * lanes)), out + k * lanes);
   }
 }
 
+/// The samples stay in registers from the filter to the last route.
 template <bool Shelved, class LowPass>
 HWY_INLINE void mix_filtered(LowPass low_pass, const float* in, const Strip& strip) {
   const float gain = low_pass.gain_left(), level = Shelved ? 1 : gain;
   const Slope low = strip.shelf.low, high = strip.shelf.high;
+  const std::span routes = strip.routes.subspan(strip.unfiltered);
+  float* const out = strip.filtered;
   Floats state = splat(*strip.state / gain);
-  const auto filter = [&](Stretch& stretch, size_t at) HWY_ATTR {
+  HWY_UNROLL(2)
+  for (size_t at = 0; at < quantum; at += stretch_frames) {
+    Stretch stretch;
+    load_stretch(in + at, stretch);
     low_pass.run(stretch, state);
     if constexpr (Shelved) {
       Ramp filtered{(low.from - high.from) * gain, (low.to - high.to) * gain, quantum, at};
       Ramp whole{high.from, high.to, quantum, at};
+      HWY_FENCE;  // Or g++ keeps the input, for which there are too few registers.
       HWY_UNROLL(16)
       for (size_t k = 0; k < stretch_vectors; ++k)
         stretch[k] = hn::MulAdd(load(in + at + k * lanes), whole.next(), hn::Mul(stretch[k], filtered.next()));
     }
-    if (strip.filtered == nullptr) return;
-    HWY_UNROLL(16)
-    for (size_t k = 0; k < stretch_vectors; ++k)
-      store(hn::Mul(stretch[k], splat(level)), strip.filtered + at + k * lanes);
-  };
-  mix_through(filter, in, level, strip.routes.subspan(strip.unfiltered));
+    if (out != nullptr) {
+      HWY_UNROLL(16)
+      for (size_t k = 0; k < stretch_vectors; ++k)
+        store(Shelved ? stretch[k] : hn::Mul(stretch[k], splat(level)), out + at + k * lanes);
+    }
+    mix_stretch(stretch, at, level, routes);
+  }
   *strip.state = hn::GetLane(state) * gain;
 }
 
@@ -64,11 +71,117 @@ HWY_INLINE void mix_filtered(const float* in, const Strip& strip) {
 }
 
 void mix(const float* in, std::span<const Route> routes) {
-  mix_through([](Stretch& /*stretch*/, size_t /*at*/) HWY_ATTR {}, in, 1, routes);
+  HWY_UNROLL(2)
+  for (size_t at = 0; at < quantum; at += stretch_frames) {
+    Stretch stretch;
+    load_stretch(in + at, stretch);
+    mix_stretch(stretch, at, 1, routes);
+  }
+}
+
+/// The filter and the routes after it, along time.
+HWY_NOINLINE void mix_alone(const float* in, const Strip& strip) {
+  if (strip.shelf.is_low_pass())
+    mix_filtered<false>(in, strip);
+  else
+    mix_filtered<true>(in, strip);
+}
+
+/// A slope for each lane, so many `frames` at a time.
+class LaneRamp {
+ public:
+  template <class SlopeOf>
+  HWY_INLINE LaneRamp(const Strip* const* strips, SlopeOf slope_of, float frames = 1) {
+    alignas(64) float from[lanes], to[lanes];
+    HWY_UNROLL(16)
+    for (size_t lane = 0; lane < lanes; ++lane) {
+      from[lane] = slope_of(*strips[lane]).from;
+      to[lane] = slope_of(*strips[lane]).to;
+    }
+    value_ = load(from);
+    step_ = hn::Mul(hn::Sub(load(to), value_), splat(frames / quantum));
+  }
+  HWY_INLINE Floats next() {
+    const Floats now = value_;
+    value_ = hn::Add(value_, step_);
+    return now;
+  }
+
+ private:
+  Floats value_, step_;
+};
+
+/// Filters a strip in each lane, which needs no scan, and adds them to `sums`: for each frame, a vector for each of the
+/// two routes. The first group fills those.
+template <bool Shelved>
+HWY_NOINLINE void mix_side_by_side(const Strip* const* strips, bool is_first, float* sums) {
+  const float* before = is_first ? silence.data() : sums;
+  const float* in[lanes];
+  alignas(64) float states[lanes];
+  HWY_UNROLL(16)
+  for (size_t lane = 0; lane < lanes; ++lane) {
+    in[lane] = strips[lane]->in;
+    states[lane] = *strips[lane]->state;
+  }
+  LaneRamp poles{strips, [](const Strip& strip) { return strip.shelf.pole; }, 2};
+  LaneRamp low{strips, [](const Strip& strip) { return strip.shelf.low; }};
+  LaneRamp high{strips, [](const Strip& strip) { return strip.shelf.high; }};
+  LaneRamp left{strips, [](const Strip& strip) { return strip.routes[strip.unfiltered].gain; }};
+  LaneRamp right{strips, [](const Strip& strip) { return strip.routes.back().gain; }};
+  Floats state = load(states);
+  for (size_t at = 0; at < quantum; at += 4) {
+    FourFrames frames;
+    load_across([&](size_t lane) HWY_ATTR { return in[lane] + at; }, frames);
+    HWY_UNROLL(4)
+    for (size_t k = 0; k < 4; k += 2) {
+      // Two frames at a step, which halves the chain of operations that wait on each other.
+      const Floats pole = poles.next();
+      const Floats first = hn::NegMulAdd(pole, frames[k], frames[k]),
+                   second = hn::NegMulAdd(pole, frames[k + 1], frames[k + 1]);
+      const Floats between = hn::MulAdd(pole, state, first);
+      state = hn::MulAdd(hn::Mul(pole, pole), state, hn::MulAdd(pole, first, second));
+      HWY_UNROLL(4)
+      for (size_t i = 0; i < 2; ++i) {
+        Floats out = i == 0 ? between : state;
+        if constexpr (Shelved) out = hn::MulAdd(hn::Sub(frames[k + i], out), high.next(), hn::Mul(out, low.next()));
+        const size_t place = 2 * (k + i) * lanes;
+        store(hn::MulAdd(out, left.next(), load(before + place)), sums + place);
+        store(hn::MulAdd(out, right.next(), load(before + place + lanes)), sums + place + lanes);
+      }
+    }
+    sums += 8 * lanes;
+    before = is_first ? before : sums;
+  }
+  store(state, states);
+  HWY_UNROLL(16)
+  for (size_t lane = 0; lane < lanes; ++lane) *strips[lane]->state = states[lane];
+}
+
+/// Strips that go through their filters to the same two routes.
+void mix_pairs(std::span<const Strip* const> strips) {
+  const size_t grouped = strips.size() - strips.size() % lanes;
+  for (const Strip* strip : strips.subspan(grouped)) mix_alone(strip->in, *strip);
+  if (grouped == 0) return;
+
+  alignas(64) float sums[quantum * 2 * lanes];
+  for (size_t first = 0; first < grouped; first += lanes) {
+    if (std::ranges::all_of(strips.subspan(first, lanes),
+                            [](const Strip* strip) { return strip->shelf.is_low_pass(); }))
+      mix_side_by_side<false>(&strips[first], first == 0, sums);
+    else
+      mix_side_by_side<true>(&strips[first], first == 0, sums);
+  }
+  const std::span pair = strips[0]->routes.last(2);
+  for (size_t side = 0; side < 2; ++side) {
+    float* out = pair[side].out;
+    for (size_t at = 0; at < quantum; at += 4) add_lanes(sums + (2 * at + side) * lanes, 2 * lanes, out + at);
+  }
 }
 
 void mix_strips(std::span<const Strip> strips) {
   alignas(64) float dulled[quantum];
+  const Strip* pairs[most_strips];
+  size_t pair_count = 0;
   for (const Strip& strip : strips) {
     if (strip.is_clear()) {
       mix(strip.in, strip.routes);
@@ -77,11 +190,16 @@ void mix_strips(std::span<const Strip> strips) {
     if (strip.air != nullptr) strip.air->process(strip.in, strip.air_variance, dulled);
     const float* in = strip.air != nullptr ? dulled : strip.in;
     if (strip.unfiltered > 0) mix(in, strip.routes.first(strip.unfiltered));
-    if (strip.shelf.is_low_pass())
-      mix_filtered<false>(in, strip);
+    const std::span routes = strip.routes.subspan(strip.unfiltered);
+    const bool is_pair =
+        routes.size() == 2 && strip.air == nullptr && strip.filtered == nullptr &&
+        (pair_count == 0 || std::ranges::equal(routes, pairs[0]->routes.last(2), {}, &Route::out, &Route::out));
+    if (is_pair)
+      pairs[pair_count++] = &strip;
     else
-      mix_filtered<true>(in, strip);
+      mix_alone(in, strip);
   }
+  mix_pairs({pairs, pair_count});
 }
 
 void scale(const float* in, float from, float to, float* out) {
@@ -91,27 +209,27 @@ void scale(const float* in, float from, float to, float* out) {
 
 Loudness measure(const float* samples, size_t count) {
   Floats peak = splat(0), energy = splat(0);
-  float tail[lanes] = {};
   const size_t whole = count - count % lanes;
-  std::copy(samples + whole, samples + count, tail);
-  for (size_t i = 0; i < count; i += lanes) {
-    const Floats values = load(i < whole ? samples + i : tail);
+  HWY_UNROLL(4)
+  for (size_t i = 0; i < whole; i += lanes) {
+    const Floats values = load(samples + i);
     peak = hn::Max(peak, hn::Abs(values));
     energy = hn::MulAdd(values, values, energy);
   }
-  return {hn::GetLane(hn::MaxOfLanes(FloatTag{}, peak)), hn::GetLane(hn::SumOfLanes(FloatTag{}, energy))};
+  Loudness sum{hn::GetLane(hn::MaxOfLanes(FloatTag{}, peak)), hn::GetLane(hn::SumOfLanes(FloatTag{}, energy))};
+  for (size_t i = whole; i < count; ++i)
+    sum = {std::max(sum.peak, std::abs(samples[i])), sum.energy + samples[i] * samples[i]};
+  return sum;
 }
 
 void sanitize(float* samples, size_t count) {
-  float tail[lanes] = {};
   const size_t whole = count - count % lanes;
-  std::copy(samples + whole, samples + count, tail);
-  for (size_t i = 0; i < count; i += lanes) {
-    float* at = i < whole ? samples + i : tail;
-    const Floats finite = hn::IfThenElseZero(hn::IsFinite(load(at)), load(at));
-    store(hn::Clamp(finite, splat(-largest_sample), splat(largest_sample)), at);
+  for (size_t i = 0; i < whole; i += lanes) {
+    const Floats values = load(samples + i), finite = hn::IfThenElseZero(hn::IsFinite(values), values);
+    store(hn::Clamp(finite, splat(-largest_sample), splat(largest_sample)), samples + i);
   }
-  std::copy_n(tail, count - whole, samples + whole);
+  for (size_t i = whole; i < count; ++i)
+    samples[i] = std::isfinite(samples[i]) ? std::clamp(samples[i], -largest_sample, largest_sample) : 0;
 }
 
 int64_t target() { return HWY_TARGET; }

@@ -79,12 +79,14 @@ HWY_INLINE Shorts weights_of(int term) {
   return hn::OddEven(hn::Set(ShortTag{}, near), hn::Set(ShortTag{}, far));
 }
 
-/// In each lane, the sample at its index and the next one. A lane takes two at once, from one of two loads.
-HWY_INLINE Shorts sample_pairs(const int16_t* source, LaneIndices half_index, hn::Mask<FloatTag> is_odd) {
+/// In each lane, the sample at its index and the next one. A lane takes two at once, from one of two loads, and the
+/// index's lowest bit is the sign of `odd`.
+HWY_INLINE Shorts sample_pairs(const int16_t* source, LaneIndices half_index, Ints odd) {
   const auto pick = [&](const int16_t* from) HWY_ATTR {
-    return hn::TableLookupLanes(hn::BitCast(FloatTag{}, hn::LoadU(ShortTag{}, from)), half_index);
+    return hn::BitCast(IntTag{},
+                       hn::TableLookupLanes(hn::BitCast(FloatTag{}, hn::LoadU(ShortTag{}, from)), half_index));
   };
-  return hn::BitCast(ShortTag{}, hn::IfThenElse(is_odd, pick(source + 1), pick(source)));
+  return hn::BitCast(ShortTag{}, hn::IfNegativeThenElse(odd, pick(source + 1), pick(source)));
 }
 
 void interpolate_oversampled(std::span<const OversampledJob> jobs) {
@@ -95,40 +97,62 @@ void interpolate_oversampled(std::span<const OversampledJob> jobs) {
     const hn::Repartition<uint8_t, IntTag> bytes;
     return hn::BitCast(ShortTag{}, hn::TableLookupBytes(hn::BitCast(bytes, values), hn::LoadDup128(bytes, order)));
   };
+  constexpr size_t vectors_per_line = floats_per_cache_line / lanes;
   const Shorts w0 = weights_of(0), w1 = weights_of(1), w2 = weights_of(2), w3 = weights_of(3);
 
+  // All together, so that the slow look-ups of new pages of memory overlap.
+  for (const OversampledJob& job : jobs) {
+    hwy::Prefetch(job.next);
+    hwy::Prefetch(job.next + OversampledJob::most_read);
+  }
   for (const OversampledJob& job : jobs) {
     const int16_t* HWY_RESTRICT source = job.source;
     float* HWY_RESTRICT out = job.out;
     // Only outputs whose sources fit in one vector are good; the next store overwrites the rest.
     constexpr uint64_t widest = uint64_t{2 * lanes - 1} << 32U;
-    const size_t good = job.step * (lanes - 1) < widest ? lanes : static_cast<size_t>((widest - 1) / job.step) + 1;
-    const uint64_t stride = good * job.step;
-    // Lanes count in 16.16 fixed point. The count stays odd, so that the square of u cannot overflow.
+    size_t good = lanes;
+    while (job.step * (good - 1) >= widest) --good;
+    // A quantum is counted in 16.16 fixed point. Positions stay odd, so that the square of u cannot overflow.
+    const auto stride = static_cast<size_t>((good * job.step + (1U << 16U)) >> 17U << 1U);
+    size_t position = job.fraction >> 16U | 1U;
     const Ints exact = hn::Mul(lane_numbers(), hn::Set(ints, static_cast<int32_t>(job.step >> 8U)));
-    const Ints offsets = hn::ShiftLeft<1>(hn::ShiftRight<9>(exact));
+    const Ints offsets =
+        hn::Min(hn::ShiftLeft<1>(hn::ShiftRight<9>(exact)), hn::Set(ints, static_cast<int32_t>(widest >> 16U)));
+    // The fractions wrap round by themselves in 16 bits.
+    const Shorts fraction_stride = hn::BitCast(ShortTag{}, hn::Set(ints, static_cast<int32_t>(stride & 0xffffU)));
+    const Shorts u_stride = shuffled(fraction_stride, low_half_twice);
+    Shorts fraction = hn::BitCast(ShortTag{}, hn::Set(ints, static_cast<int32_t>(position)));
+    Shorts u = hn::Xor(shuffled(hn::Add(offsets, hn::BitCast(ints, fraction)), low_half_twice),
+                       hn::Set(ShortTag{}, INT16_MIN));
     const Floats scale = splat(job.scale * 0x1p-15F);
-    uint64_t position = job.fraction;
-    for (size_t i = 0; i < quantum; i += good, position += stride) {
-      const Ints at =
-          hn::Add(offsets, hn::Set(ints, static_cast<int32_t>(static_cast<uint32_t>(position) >> 16U | 1U)));
-      const Shorts u = hn::Xor(shuffled(at, low_half_twice), hn::Set(ShortTag{}, INT16_MIN));
-      const Shorts squared = hn::MulFixedPoint15(u, u);
-      const Shorts even = hn::Add(w0, hn::MulFixedPoint15(w2, squared));
-      const Shorts odd = hn::MulFixedPoint15(u, hn::Add(w1, hn::MulFixedPoint15(w3, squared)));
+    const int16_t* next = job.next;
 
-      const auto half_index = hn::IndicesFromVec(
-          FloatTag{}, hn::And(hn::ShiftRight<17>(at), hn::Set(ints, static_cast<int32_t>(lanes - 1))));
-      const auto is_odd = hn::RebindMask(FloatTag{}, hn::TestBit(at, hn::Set(ints, 1 << 16)));
-      const int16_t* first = source + (position >> 32U);
-      hwy::Prefetch(first + OversampledJob::most_read);  // The next quantum's, a little at a time.
-      Ints rest = hn::Zero(ints);
-      Ints sum = hn::ReorderWidenMulAccumulate(ints, sample_pairs(first - 1, half_index, is_odd), hn::Sub(even, odd),
-                                               hn::Zero(ints), rest);
-      sum = hn::ReorderWidenMulAccumulate(ints, sample_pairs(first + 1, half_index, is_odd),
-                                          shuffled(hn::Add(even, odd), halves_swapped), sum, rest);
-      store(hn::Mul(hn::ConvertTo(FloatTag{}, hn::RearrangeToOddPlusEven(sum, rest)), scale), out + i);
-    }
+    const float* const end = out + quantum;
+    do {
+      // Sixteen outputs read about a cache line.
+      hwy::Prefetch(next + (position >> 16U) + 2 * floats_per_cache_line);
+      HWY_UNROLL(16)
+      for (size_t k = 0; k < vectors_per_line; ++k) {
+        const Shorts squared = hn::MulFixedPoint15(u, u);
+        const Shorts even = hn::Add(w0, hn::MulFixedPoint15(w2, squared));
+        const Shorts odd = hn::MulFixedPoint15(u, hn::Add(w1, hn::MulFixedPoint15(w3, squared)));
+        const Ints at = hn::Add(offsets, hn::BitCast(ints, fraction)), parity = hn::ShiftLeft<15>(at);
+        const auto half_index = hn::IndicesFromVec(FloatTag{}, hn::ShiftRight<17>(at));
+        u = hn::Add(u, u_stride);
+        fraction = hn::Add(fraction, fraction_stride);
+
+        const int16_t* first = source + (position >> 16U);
+        Ints rest = hn::Zero(ints);
+        Ints sum = hn::ReorderWidenMulAccumulate(ints, sample_pairs(first - 1, half_index, parity), hn::Sub(even, odd),
+                                                 hn::Zero(ints), rest);
+        sum = hn::ReorderWidenMulAccumulate(ints, sample_pairs(first + 1, half_index, parity),
+                                            shuffled(hn::Add(even, odd), halves_swapped), sum, rest);
+        store(hn::Mul(hn::ConvertTo(FloatTag{}, hn::RearrangeToOddPlusEven(sum, rest)), scale), out);
+        out += good;
+        position += stride;
+      }
+      HWY_FENCE;  // Or g++ merges the two loops, and unrolls neither.
+    } while (out < end);
   }
 }
 

@@ -22,6 +22,7 @@ struct OversampledJob {
   std::uint64_t step;  ///< In 32.32 fixed point.
   std::uint32_t fraction;
   float scale;
+  const std::int16_t* next;  ///< About where the next quantum will start, which is fetched meanwhile. Never read.
 
   /// It reads one sample before `source`, and at most this many from there on, at a step of up to `highest_step`.
   static constexpr std::size_t most_read = 352;

@@ -26,10 +26,15 @@ class Oversampler {
   static std::int64_t reach_of(int level) { return reaches[level]; }
   /// A level's samples for each frame of the source.
   static double density(int level) { return densities[level]; }
-  /// The level for a step. It is `last` while that will do, so that a wavering pitch does not keep changing it.
-  static int level_for(double step, int last) {
-    const double own_step = step * density(last);
-    if (own_step <= highest_step && (last == 0 || own_step > 0.95 * highest_step / 1.5)) return last;
+  /// Whether a level will still do at a step in its own samples. It does a little below the steps that it is chosen
+  /// for, so that a wavering pitch does not keep changing it.
+  static bool suits(int level, Step own_step) {
+    constexpr auto highest = static_cast<Step>(highest_step * unit_step);
+    constexpr auto lowest = static_cast<Step>(0.95 * highest_step / 1.5 * unit_step);
+    return own_step <= highest && (own_step > lowest || level == 0);
+  }
+  /// The brightest level for a step in frames of the source.
+  static int level_for(double step) {
     int level = 0;
     while (step * density(level) > highest_step) ++level;
     return level;

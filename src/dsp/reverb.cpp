@@ -50,11 +50,8 @@ void Reverb::prepare_input(const float* input, const Settings& target, float sha
   // The colour is set on the way in, so that a tail already ringing does not swell when the decay times change.
   const Route route{pre_delay_.advance(), approach(input_filter_.gain, target.input.gain, share)};
   std::fill_n(route.out, quantum, 0.0F);
-  const Strip strip{input != nullptr ? input : silence.data(),
-                    nullptr,
-                    &input_state_,
-                    approach(input_filter_.shelf, target.input.shelf, share),
-                    {&route, 1}};
+  Strip strip{input != nullptr ? input : silence.data(), nullptr, &input_state_, {}, {&route, 1}};
+  strip.shelf.follow(input_filter_.shelf, target.input.shelf, share);
   mix_strips({&strip, 1});
   dc_blocker_.process(route.out, rate_, route.out);
   pre_delay_.written();

@@ -1,10 +1,12 @@
 #include "dsp/reverb_kernels.hpp"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dsp/reverb_kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "dsp/lanes-inl.h"
+#include "dsp/transpose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace knell::dsp::HWY_NAMESPACE {
@@ -18,60 +20,37 @@ void diffuse(const float* in, float amount, float* history, size_t delay, float*
   }
 }
 
-// A recursion is quickest across the lines, not along them. Interleaving by four, twice, turns lines into frames.
-static_assert(reverb_lines == 4 * 4);
-
-HWY_INLINE void lines_to_frames(const float* const* lines, float* HWY_RESTRICT fours, float* HWY_RESTRICT frames) {
-  const auto weave = [](const float* a, const float* b, const float* c, const float* d, size_t count,
-                        float* out) HWY_ATTR {
-    for (size_t i = 0; i < count; i += lanes)
-      hn::StoreInterleaved4(load(a + i), load(b + i), load(c + i), load(d + i), FloatTag{}, out + 4 * i);
-  };
-  constexpr size_t four = 4 * quantum;
-  for (size_t k = 0; k < 4; ++k) weave(lines[k], lines[k + 4], lines[k + 8], lines[k + 12], quantum, fours + k * four);
-  weave(fours, fours + four, fours + 2 * four, fours + 3 * four, four, frames);
-}
-
-HWY_INLINE void frames_to_lines(const float* HWY_RESTRICT frames, float* HWY_RESTRICT fours, Block* lines) {
-  const auto part = [](const float* in, size_t count, float* a, float* b, float* c, float* d) HWY_ATTR {
-    for (size_t i = 0; i < count; i += lanes) {
-      Floats first, second, third, fourth;
-      hn::LoadInterleaved4(FloatTag{}, in + 4 * i, first, second, third, fourth);
-      store(first, a + i);
-      store(second, b + i);
-      store(third, c + i);
-      store(fourth, d + i);
-    }
-  };
-  constexpr size_t four = 4 * quantum;
-  part(frames, four, fours, fours + four, fours + 2 * four, fours + 3 * four);
-  for (size_t k = 0; k < 4; ++k)
-    part(fours + k * four, quantum, lines[k].data(), lines[k + 4].data(), lines[k + 8].data(), lines[k + 12].data());
-}
-
+// A recursion is quickest across the lines, not along them.
 void absorb(const float* const* lines, const ReverbTuning::PerLine& gain_before, const ReverbTuning& tuning,
             ShelfStates& states, Block* rows) {
-  alignas(64) float fours[reverb_lines * quantum], frames[reverb_lines * quantum];
-  lines_to_frames(lines, fours, frames);
   for (size_t line = 0; line < reverb_lines; line += lanes) {
-    Floats gain = load(&gain_before[line]), held[reverb_shelves];
-    const Floats slope = hn::Mul(hn::Sub(load(&tuning.gain[line]), gain), splat(1.0F / quantum));
+    const float* in[lanes];
+    std::copy_n(lines + line, lanes, in);
+    // The quarter is what makes the Hadamard matrix that follows keep the energy.
+    Floats gain = hn::Mul(load(&gain_before[line]), splat(0.25F)), held[reverb_shelves];
+    const Floats slope = hn::Mul(hn::MulSub(load(&tuning.gain[line]), splat(0.25F), gain), splat(4.0F / quantum));
     HWY_UNROLL(16)
     for (size_t i = 0; i < reverb_shelves; ++i) held[i] = load(&states[i][line]);
-    for (size_t at = line; at < reverb_lines * quantum; at += reverb_lines, gain = hn::Add(gain, slope)) {
-      Floats value = hn::Mul(load(frames + at), gain);
+    for (size_t at = 0; at < quantum; at += 4, gain = hn::Add(gain, slope)) {
+      FourFrames frames;
+      load_across([&](size_t lane) HWY_ATTR { return in[lane] + at; }, frames);
       HWY_UNROLL(16)
       for (size_t i = 0; i < reverb_shelves; ++i) {
-        const Floats fed = hn::Mul(value, load(&tuning.shelves[i].feed[line]));
-        value = hn::Add(value, held[i]);
-        held[i] = hn::MulAdd(held[i], load(&tuning.shelves[i].pole[line]), fed);
+        const Floats feed = load(&tuning.shelves[i].feed[line]), pole = load(&tuning.shelves[i].pole[line]);
+        HWY_UNROLL(4)
+        for (Floats& value : frames) {
+          const Floats before = held[i];
+          held[i] = hn::MulAdd(before, pole, value);
+          value = hn::MulAdd(before, feed, value);
+        }
       }
-      store(value, frames + at);
+      HWY_UNROLL(4)
+      for (Floats& value : frames) value = hn::Mul(value, gain);
+      store_across(frames, [&](size_t lane) HWY_ATTR { return rows[line + lane].data() + at; });
     }
     HWY_UNROLL(16)
     for (size_t i = 0; i < reverb_shelves; ++i) store(held[i], &states[i][line]);
   }
-  frames_to_lines(frames, fours, rows);
 }
 
 void scatter(Block* rows, const float* input, float* const* next) {
@@ -80,7 +59,7 @@ void scatter(Block* rows, const float* input, float* const* next) {
   for (size_t i = 0; i < quantum; i += lanes) {
     Floats mixed[reverb_lines];
     HWY_UNROLL(16)
-    for (size_t row = 0; row < reverb_lines; ++row) mixed[row] = hn::Mul(load(rows[row].data() + i), splat(0.25F));
+    for (size_t row = 0; row < reverb_lines; ++row) mixed[row] = load(rows[row].data() + i);
     HWY_UNROLL(16)
     for (size_t stage = 0; stage < 4; ++stage) {
       HWY_UNROLL(16)

@@ -16,7 +16,8 @@ void diffuse(const float* in, float amount, float* history, std::size_t delay, f
 
 using ShelfStates = std::array<ReverbTuning::PerLine, reverb_shelves>;
 
-/// Each line's loss, from `lines` into `rows`: its gain, which sets out from `gain_before`, and its shelves.
+/// Each line's loss, from `lines` into `rows`: its gain, which sets out from `gain_before`, and its shelves. The rows
+/// are left at the level that `scatter()` needs.
 void absorb(const float* const* lines, const ReverbTuning::PerLine& gain_before, const ReverbTuning& tuning,
             ShelfStates& states, Block* rows);
 

@@ -1,5 +1,7 @@
 #include "mixer/output_stage.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 
 #include "dsp/fold.hpp"
@@ -39,6 +41,7 @@ std::size_t OutputStage::hand_out(std::span<float> interleaved, int channels) {
   const std::size_t frames = std::min(interleaved.size() / channels, dsp::quantum - handed_out_);
   for (int channel = 0; channel < channels; ++channel) {
     const float* from = (channel < finished_->count ? finished_->channels[channel] : dsp::silence).data() + handed_out_;
+    HWY_UNROLL(8)
     for (std::size_t i = 0; i < frames; ++i) interleaved[i * channels + channel] = from[i];
   }
   handed_out_ += frames;

@@ -22,39 +22,41 @@ class PageCache {
   struct Page {
     std::int16_t* samples;
     float scale;
+    const std::int16_t* successor;  ///< The page that was last wanted after this one.
   };
 
   PageCache();
 
-  /// The page that a key names. If it is not there, `make(samples)` fills it and returns its scale. It stays put for
-  /// the rest of the batch. `hint` starts at 0 and is kept for each reader, which mostly wants the same page again.
+  /// The page that a key names. If it is not there, `make(samples)` fills it and returns its scale; those may be the
+  /// samples of any page that was found before. `hint` starts at 0 and is kept for each reader, which mostly wants the
+  /// same page again.
   template <class Make>
   Page find(std::uint64_t key, std::uint16_t& hint, Make&& make) {
     if (entries_[hint].key != key && !look_up(key, hint))
       entries_[hint].scale = make(std::span{samples_of(hint), dsp::Oversampler::longest});
-    entries_[hint].used = ++finds_;
-    return {samples_of(hint), entries_[hint].scale};
+    const Entry& entry = entries_[hint];
+    return {samples_of(hint), entry.scale, samples_of(entry.successor)};
   }
 
  private:
-  static constexpr std::uint32_t none = UINT32_MAX;
+  static constexpr std::uint16_t none = UINT16_MAX;
   struct Entry {
-    std::uint64_t key = 0, used = 0;
-    std::uint32_t next = none;  // In its bucket.
+    std::uint64_t key = 0;
     float scale = 0;
+    std::uint16_t next = none;  // In its bucket.
+    std::uint16_t successor = 0;
   };
 
   std::size_t bucket_of(std::uint64_t key) const { return (key >> 32U) & (buckets_.size() - 1); }
-  std::int16_t* samples_of(std::uint32_t index) { return samples_.get() + index * dsp::Oversampler::longest; }
-  /// False if the page has yet to be made, in the room that `index` then gives.
+  std::int16_t* samples_of(std::size_t index) { return samples_.get() + index * dsp::Oversampler::longest; }
+  /// Moves `index` on from the last page. False if the new one has yet to be made, in the room that it then gives.
   bool look_up(std::uint64_t key, std::uint16_t& index);
-  std::uint32_t claim(std::uint64_t key);
+  std::uint16_t claim(std::uint64_t key);
 
   std::vector<Entry> entries_;
-  std::vector<std::uint32_t> buckets_;
+  std::vector<std::uint16_t> buckets_;
   std::unique_ptr<std::int16_t[]> samples_;  // Not cleared, so that only the pages in use take memory.
-  std::uint32_t filled_ = 0;
-  std::uint64_t finds_ = 0;
+  std::uint16_t filled_ = 0;
   Random random_{1};
 };
 

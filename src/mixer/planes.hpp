@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/base.h>
+
 #include <array>
 
 #include "dsp/block.hpp"
@@ -16,8 +18,7 @@ class Planes {
 
   /// Makes planes ready to be added to.
   void claim(outlet::Mask mask) {
-    for_each_outlet(mask & outlet::plane_mask & ~used_, [&](std::size_t plane) { planes_[plane].clear(); });
-    used_ |= mask & outlet::plane_mask;
+    if (const outlet::Mask fresh = mask & outlet::plane_mask & ~used_; fresh != 0) clear(fresh);
   }
 
   float* operator[](std::size_t plane) { return planes_[plane].data(); }
@@ -25,6 +26,11 @@ class Planes {
   const float* find(std::size_t plane) const { return (used_ >> plane & 1U) != 0 ? planes_[plane].data() : nullptr; }
 
  private:
+  HWY_NOINLINE void clear(outlet::Mask fresh) {
+    for_each_outlet(fresh, [&](std::size_t plane) { planes_[plane].clear(); });
+    used_ |= fresh;
+  }
+
   std::array<dsp::Block, outlet::planes> planes_;
   outlet::Mask used_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "dsp/mix.hpp"
 #include "mixer/quantum.hpp"
@@ -22,10 +23,11 @@ class Router {
   bool is_idle() const { return now_.mask == 0 && ears_linger_ == decltype(ears_linger_){}; }
 
  private:
-  dsp::Slope glide_gain(std::size_t to, dsp::Slope level, const Routing& target, float share);
-  /// Returns how many routes it added that come before the shelf.
-  std::size_t send_to_rooms(dsp::Slope level, const Routing& target, Quantum& quantum);
-  void send_to_ears(dsp::Slope level, const Routing& target, Quantum& quantum);
+  /// Moves a share of each send into a route that comes after the shelf. Those follow `sends`; returns their end.
+  dsp::Route* filter_sends(const Routing& target, float share, std::span<dsp::Route> sends);
+  /// Drops the outlets that the target has left, once they have faded out.
+  void drop_silent(const Routing& target);
+  void send_to_ears(dsp::Strip& strip, dsp::Slope level, const Routing& target, Quantum& quantum);
 
   Routing now_;
   dsp::GaussianFilter air_;

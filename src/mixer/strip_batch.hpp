@@ -20,7 +20,7 @@ namespace knell {
 /// Whatever is handed to it must stay put until `mix()`.
 class StripBatch {
  public:
-  static constexpr std::size_t most_strips = 16;
+  static constexpr std::size_t most_strips = dsp::most_strips;
 
   /// What a spatializer is to get: `block.samples`, at `gain`.
   struct EarFeed {
@@ -43,12 +43,19 @@ class StripBatch {
     interpolations_[interpolation_count_++] = job;
   }
   void interpolate(const dsp::OversampledJob& job) { oversampled_[oversampled_count_++] = job; }
-  void route(float* plane, dsp::Slope gain) { routes_[route_count_++] = {plane, gain}; }
-  /// The routes since the last strip are this one's.
-  dsp::Strip& add_strip(const float* in, const dsp::ShelfSlope& shelf, float& filter_state) {
-    const std::span routes{routes_.data() + first_route_, route_count_ - first_route_};
-    first_route_ = route_count_;
-    return strips_[strip_count_++] = {in, nullptr, &filter_state, shelf, routes};
+  /// Where to write the next strip's routes.
+  dsp::Route* routes() { return routes_.data() + route_count_; }
+  /// Its routes are those from `routes()` until `end`. The caller sets its shelf and `unfiltered`.
+  dsp::Strip& add_strip(const float* in, float& filter_state, const dsp::Route* end) {
+    // Filled in where it lies, since copying what has only just been written stalls the processor.
+    dsp::Strip& strip = strips_[strip_count_++];
+    strip.in = in;
+    strip.filtered = nullptr;
+    strip.state = &filter_state;
+    strip.routes = {routes(), end};
+    strip.air = nullptr;
+    route_count_ += strip.routes.size();
+    return strip;
   }
   /// Where the latest strip's samples will be once they are filtered.
   std::span<const float> filtered() {
@@ -58,6 +65,8 @@ class StripBatch {
   }
   void feed(const EarFeed& feed) { feeds_[feed_count_++] = feed; }
 
+  /// Does the work that reads pages, so that they may change.
+  void read_pages();
   /// Does all that has been collected.
   void mix();
 
@@ -70,7 +79,7 @@ class StripBatch {
   std::array<dsp::Route, most_strips * 2 * outlet::planes> routes_{};
   std::array<EarFeed, most_strips * outlet::ears> feeds_;
   std::size_t interpolation_count_ = 0, oversampled_count_ = 0;
-  std::size_t strip_count_ = 0, first_route_ = 0, route_count_ = 0, feed_count_ = 0;
+  std::size_t strip_count_ = 0, route_count_ = 0, feed_count_ = 0;
 };
 
 }  // namespace knell

@@ -29,6 +29,7 @@ void Track::begin(const TrackStart& start, std::uint32_t serial, std::span<Strip
   source_ = start;
   reader_.begin(source_);
   strips_ = &strip_slots[start.first_strip];
+  strip_count_ = start.strips;
   serial_ = serial;
   cursor_ = start.cursor;
   stage_ = Stage::waiting;
@@ -87,7 +88,25 @@ std::int64_t Track::end() const {
 
 void Track::play(const TrackPlan& plan, Quantum& quantum) {
   step_ = quantum.share == 1 ? plan.step : step_ + (plan.step - step_) * quantum.share;
-  dsp::Slope level = shaper_.next(plan, quantum) * gate_.next(plan.open, quantum.glide_quanta);
+  const dsp::Step step = fixed_step(step_);
+  const auto ahead = static_cast<std::int64_t>(step * (2 * join_ahead + 2 * dsp::quantum) >> 32U) + 2;
+  if (cursor_.frame + ahead >= plain_until_ || !plan.open || !shaper_.rests(plan, quantum.now))
+    return play_in_full(plan, quantum);
+  reader_.aim(cursor_, step, 0);
+  cursor_.advance(step, dsp::quantum);
+  send_channels({shaper_.gain(), shaper_.gain()}, plan, quantum);
+}
+
+void Track::send_channels(dsp::Slope level, const TrackPlan& plan, Quantum& quantum) {
+  for (int i = 0; i < strip_count_; ++i)
+    strips_[i].router.send(reader_.read(i, quantum), level, quantum.strip_plans[plan.first_strip + i].routing, quantum);
+}
+
+HWY_NOINLINE void Track::play_in_full(const TrackPlan& plan, Quantum& quantum) {
+  const bool rested = shaper_.rests(plan, quantum.now);
+  const dsp::Slope gate = gate_.next(plan.open, quantum.glide_quanta);
+  dsp::Slope level = shaper_.next(plan, quantum) * gate;
+  plain_until_ = INT64_MIN;
   double speed = step_;
   FrameRing* ring = source_.supply.ring;
   if (ring != nullptr && !pace(level, speed, quantum)) {
@@ -101,9 +120,8 @@ void Track::play(const TrackPlan& plan, Quantum& quantum) {
   if (source_.mixes_channels || shaper_.has_work(source_, plan, cursor_.frame, last, quantum.now)) {
     send_shaped(speed, level, plan, quantum);
   } else {
-    for (int i = 0; i < source_.strips; ++i)
-      strips_[i].router.send(reader_.read(i, quantum), level, quantum.strip_plans[plan.first_strip + i].routing,
-                             quantum);
+    send_channels(level, plan, quantum);
+    if (rested && gate.to == 1 && ring == nullptr) plain_until_ = end() - source_.fade_out;
   }
   lead_in_ = 0;
   may_skip_ = 0;

@@ -27,7 +27,7 @@ class Track {
   /// `strip_slots` are all that the mixer has.
   void begin(const TrackStart& start, std::uint32_t serial, std::span<Strip> strip_slots);
   std::uint32_t serial() const { return serial_; }
-  std::size_t strips() const { return source_.strips; }
+  std::size_t strips() const { return strip_count_; }
   bool is_finished() const { return stage_ == Stage::finished; }
   double position() const { return cursor_.frames(); }
 
@@ -39,6 +39,9 @@ class Track {
 
   void start_if_due(const TrackPlan& plan, const Quantum& quantum);
   void play(const TrackPlan& plan, Quantum& quantum);
+  /// For a track that may be fading, filtered, fed by a ring or near its end.
+  void play_in_full(const TrackPlan& plan, Quantum& quantum);
+  void send_channels(dsp::Slope level, const TrackPlan& plan, Quantum& quantum);
   /// Makes sure of the ring's frames for a quantum. False if they are not there.
   bool pace(dsp::Slope& level, double& speed, const Quantum& quantum);
   void starve(const TrackPlan& plan, Quantum& quantum);
@@ -51,19 +54,23 @@ class Track {
   /// For strips that are more than a resampled channel.
   void send_shaped(double speed, dsp::Slope level, const TrackPlan& plan, Quantum& quantum);
 
-  TrackStart source_;
   Strip* strips_ = nullptr;
+  std::uint8_t strip_count_ = 0;
   Stage stage_ = Stage::finished;
   bool end_noted_ = false;
   std::uint32_t serial_ = 0;
+  // Up to this frame of the source it needs only resampling and a steady gain, for as long as its plan asks no more.
+  std::int64_t plain_until_ = INT64_MIN;
+  dsp::Cursor cursor_;
+  double step_ = 1;
+  TrackReader reader_;
+  TrackShaper shaper_;
+
+  TrackStart source_;
   std::uint32_t lead_in_ = 0;  // Frames of its first quantum that come before its start.
   int lingered_ = 0;
   std::int64_t may_skip_ = 0;  // Output frames that it may still skip to keep time, until it first sounds.
-  dsp::Cursor cursor_;
-  double step_ = 1;
-  float shift_ = 0;  // Output frames by which its start was moved to join another's end.
-  TrackReader reader_;
-  TrackShaper shaper_;
+  float shift_ = 0;            // Output frames by which its start was moved to join another's end.
   Gate gate_;
   RingFlow flow_;
 };

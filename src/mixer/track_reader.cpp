@@ -10,6 +10,8 @@ namespace {
 
 double as_double(dsp::Step step) { return static_cast<double>(static_cast<std::int64_t>(step)) * 0x1p-32; }
 
+constexpr std::uint64_t key_spreader = 0x9e3779b97f4a7c15U;
+
 }  // namespace
 
 void TrackReader::begin(const TrackStart& start) {
@@ -18,42 +20,66 @@ void TrackReader::begin(const TrackStart& start) {
   key_ = start.timeline.hash(start.supply.clip_serial);
 }
 
+std::uint64_t TrackReader::step_in(int level) const {
+  return static_cast<std::int64_t>(static_cast<double>(static_cast<std::int64_t>(step_)) *
+                                   dsp::Oversampler::density(level));
+}
+
 void TrackReader::aim(dsp::Cursor cursor, dsp::Step step, std::uint32_t lead_in) {
-  const Method last = method_;
   cursor_ = cursor;
   step_ = step;
   lead_in_ = lead_in;
-  if (start_->supply.clip == nullptr)
-    method_ = dsp::Resampler::method_for(cursor, step);
-  else if (step == dsp::unit_step && cursor.fraction == 0)
+  // Mostly it goes on in the same page.
+  if (is_paged_ && step != dsp::unit_step) {
+    place_.at += place_.step * dsp::quantum;
+    place_.step = step_in(method_);
+    if (dsp::Oversampler::suits(method_, place_.step)) {
+      if (place_.at >> 32U > PageCache::page_samples) place_ = place_in(method_);
+      return;
+    }
+  }
+  choose_method();
+}
+
+HWY_NOINLINE void TrackReader::choose_method() {
+  const Method last = method_;
+  const bool is_clip = start_->supply.clip != nullptr;
+  if (!is_clip)
+    method_ = dsp::Resampler::method_for(cursor_, step_);
+  else if (step_ == dsp::unit_step && cursor_.fraction == 0)
     method_ = copy;
-  else
-    method_ = dsp::Oversampler::level_for(as_double(step), std::max(last, 0));
+  else if (last < 0 || !dsp::Oversampler::suits(last, step_in(last)))
+    method_ = dsp::Oversampler::level_for(as_double(step_));
 
   // Methods differ near the top of the band, so a change is crossfaded wherever the last can follow the new step.
   faded_from_ = method_;
-  if (last == method_ || last == none_yet) return;
-  if (start_->supply.clip == nullptr)
-    faded_from_ = dsp::Resampler::nearest_job(job(), last).method;
-  else if (last != copy && as_double(step) * dsp::Oversampler::density(last) <= dsp::OversampledJob::highest_step)
-    faded_from_ = last;
+  if (last != method_ && last != none_yet) {
+    if (!is_clip)
+      faded_from_ = dsp::Resampler::nearest_job(job(), last).method;
+    else if (last != copy && as_double(step_in(last)) <= dsp::OversampledJob::highest_step)
+      faded_from_ = last;
+  }
+  is_paged_ = is_clip && method_ != copy && faded_from_ == method_ && lead_in_ == 0;
+  if (is_paged_) place_ = place_in(method_);
 }
 
 const float* TrackReader::read(int channel, Quantum& quantum) const {
   float* out = quantum.batch.block();
-  if (faded_from_ == method_ && lead_in_ == 0) {
-    if (start_->supply.clip != nullptr && method_ != copy) {
-      quantum.batch.interpolate(from_pages(channel, method_, quantum, out));
-      return out;
-    }
-    const bool plain = method_ == copy || (method_ == dsp::Resampler::unfiltered && !start_->oversamples_ring);
-    if (const float* in_place = plain ? find(channel, dsp::Resampler::span_of(job())) : nullptr) {
-      if (method_ == copy) return in_place;
-      quantum.batch.interpolate(dsp::Resampler::interpolation_of(job(), in_place, out));
-      return out;
-    }
-  }
-  read_at_once(channel, quantum, out);
+  if (!is_paged_) return read_unpaged(channel, quantum, out);
+  quantum.batch.interpolate(from_pages(channel, method_, place_, quantum, out));
+  return out;
+}
+
+HWY_NOINLINE const float* TrackReader::read_unpaged(int channel, Quantum& quantum, float* out) const {
+  const bool plain = method_ == copy || (method_ == dsp::Resampler::unfiltered && !start_->oversamples_ring);
+  const float* in_place =
+      plain && faded_from_ == method_ && lead_in_ == 0 ? find(channel, dsp::Resampler::span_of(job())) : nullptr;
+  if (in_place == nullptr)
+    read_at_once(channel, quantum, out);
+  else if (method_ == copy)
+    return in_place;
+  else
+    quantum.batch.interpolate(dsp::Resampler::interpolation_of(job(), in_place, out));
   return out;
 }
 
@@ -72,44 +98,52 @@ void TrackReader::run(int channel, Method method, Quantum& quantum, float* out) 
   const bool doubles = method == dsp::Resampler::unfiltered && start_->oversamples_ring &&
                        2 * as_double(step_) <= dsp::OversampledJob::highest_step;
   if (start_->supply.clip != nullptr && method != copy) {
-    dsp::interpolate_oversampled(std::array{from_pages(channel, method, quantum, out)});
+    dsp::interpolate_oversampled(std::array{from_pages(channel, method, place_in(method), quantum, out)});
   } else if (doubles) {
     // As a page would be, but only this quantum's part, since a ring's later frames may not have come yet.
     std::array<std::int16_t, dsp::OversampledJob::most_read + 32> samples{};
     const std::size_t count = dsp::next_multiple((2 * step_ * dsp::quantum >> 32U) + 8, 32);
     const float scale =
         quantum.oversampler.make(0, 2 * cursor_.frame - 2, source, quantum.resampler, std::span{samples}.first(count));
-    dsp::interpolate_oversampled(std::array{
-        dsp::OversampledJob{&samples[2 + (cursor_.fraction >> 31U)], out, 2 * step_, cursor_.fraction << 1U, scale}});
+    dsp::interpolate_oversampled(std::array{dsp::OversampledJob{&samples[2 + (cursor_.fraction >> 31U)], out, 2 * step_,
+                                                                cursor_.fraction << 1U, scale, samples.data()}});
   } else {
     quantum.resampler.run({cursor_, step_, method, start_->long_taps}, source, out);
   }
 }
 
-dsp::OversampledJob TrackReader::from_pages(int channel, int level, Quantum& quantum, float* out) const {
+HWY_NOINLINE TrackReader::PagePlace TrackReader::place_in(int level) const {
   // The first page starts this early, so that it also serves a start in the middle of a quantum.
   constexpr std::int64_t early = 384, span = PageCache::page_samples;
   const double density = dsp::Oversampler::density(level);
   const std::int64_t frame = start_->timeline.earliest_alike(cursor_.frame, dsp::Oversampler::reach_of(level));
   // Counted from a page before the first, so that it is never negative.
   const double at = dsp::Cursor{frame, cursor_.fraction}.frames() * density + (span + early);
-  const auto sample = static_cast<std::int64_t>(at);
-  // Mostly it is the same page again, which the processor can then look for before `sample` is known.
-  if (static_cast<std::uint64_t>(sample - 1 - page_number_ * span) >= span) page_number_ = (sample - 1) / span;
-  const std::int64_t number = page_number_;
+  const std::int64_t number = (static_cast<std::int64_t>(at) - 1) / span;
+  return {key_ + static_cast<std::uint64_t>(number << 8 | level << 3) * key_spreader, (number - 1) * span - early,
+          static_cast<std::uint64_t>(static_cast<std::int64_t>((at - static_cast<double>(number * span)) * 0x1p32)),
+          step_in(level)};
+}
 
-  const std::uint64_t key = key_ + static_cast<std::uint64_t>(number << 8 | level << 3 | channel) * 0x9e3779b97f4a7c15U;
-  const PageCache::Page page = quantum.pages.find(key, page_hints_[channel], [&](std::span<std::int16_t> samples) {
-    return make_page(channel, level, (number - 1) * span - early, quantum, samples);
-  });
-  const auto fixed = [](double value) { return static_cast<std::uint64_t>(static_cast<std::int64_t>(value * 0x1p32)); };
-  return {page.samples + (sample - number * span), out, fixed(as_double(step_) * density),
-          static_cast<std::uint32_t>(fixed(at - static_cast<double>(sample))), page.scale};
+dsp::OversampledJob TrackReader::from_pages(int channel, int level, const PagePlace& place, Quantum& quantum,
+                                            float* out) const {
+  const PageCache::Page page = quantum.pages.find(
+      place.key + channel * key_spreader, page_hints_[channel],
+      [&](std::span<std::int16_t> samples) { return make_page(channel, level, place.first, quantum, samples); });
+  const std::uint64_t next = (place.at + place.step * dsp::quantum) >> 32U;
+  const bool turns = next > PageCache::page_samples;
+  return {page.samples + (place.at >> 32U),
+          out,
+          place.step,
+          static_cast<std::uint32_t>(place.at),
+          page.scale,
+          (turns ? page.successor : page.samples) + (turns ? next - PageCache::page_samples : next)};
 }
 
 HWY_NOINLINE float TrackReader::make_page(int channel, int level, std::int64_t first, Quantum& quantum,
                                           std::span<std::int16_t> out) const {
   const auto source = [&](dsp::Resampler::Span span) { return gather(channel, span, quantum); };
+  quantum.batch.read_pages();  // `out` may be one of them.
   return quantum.oversampler.make(level, first, source, quantum.resampler, out);
 }
 

@@ -31,13 +31,18 @@ class TrackShaper {
     return gain_ = volume_.next(plan.volume, quantum.now, quantum.glide_quanta) *
                    level_.next(plan.level, quantum.now, quantum.glide_quanta);
   }
+  /// True if its gain stays put and it has no filter on, so that `next()` would change nothing.
+  bool rests(const TrackPlan& plan, std::uint64_t now) const {
+    return now >= plan.volume.end && now >= plan.level.end && plan.volume.to == volume_.value() &&
+           plan.level.to == level_.value() && !filters(plan);
+  }
   float gain() const { return gain_.to; }
 
   /// After `next()`: whether the quantum, which covers the source from `first` to `last`, needs more than that gain.
   bool has_work(const TrackStart& start, const TrackPlan& plan, std::int64_t first, std::int64_t last,
                 std::uint64_t now) const {
-    const bool filters = start.blocks_dc || plan.low_pass_hz + plan.high_pass_hz + low_pass_.wet + high_pass_.wet > 0;
-    return filters || fades_at_edge(start, first, last) || volume_.bends_within(now) || level_.bends_within(now);
+    return start.blocks_dc || filters(plan) || fades_at_edge(start, first, last) || volume_.bends_within(now) ||
+           level_.bends_within(now);
   }
   /// Does that work in place, on a block for each strip. `states` has one for each too.
   void process(const TrackStart& start, const TrackPlan& plan, double position, double step, const Quantum& quantum,
@@ -48,6 +53,9 @@ class TrackShaper {
     float hz = 0, wet = 0;
   };
 
+  bool filters(const TrackPlan& plan) const {
+    return plan.low_pass_hz + plan.high_pass_hz + low_pass_.wet + high_pass_.wet > 0;
+  }
   static bool fades_at_edge(const TrackStart& start, std::int64_t first, std::int64_t last) {
     return (start.fade_in > 0 && first < start.timeline.first() + start.fade_in) ||
            (start.fade_out > 0 && last >= start.timeline.end() - start.fade_out);

@@ -8,16 +8,19 @@
 #define HWY_TARGET_INCLUDE "spatial/ear_convolver_kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "dsp/lanes-inl.h"
+#include "dsp/transpose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace knell::spatial::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using dsp::quantum;
+using dsp::HWY_NAMESPACE::add_lanes;
 using dsp::HWY_NAMESPACE::Floats;
+using dsp::HWY_NAMESPACE::FourFrames;
 using dsp::HWY_NAMESPACE::lanes;
 using dsp::HWY_NAMESPACE::load;
+using dsp::HWY_NAMESPACE::load_across;
 using dsp::HWY_NAMESPACE::splat;
 using dsp::HWY_NAMESPACE::store;
 
@@ -89,25 +92,12 @@ static_assert(bins == 256);
 
 /// Turns a quantum of `lanes` lines into one part of as many bins, and clears the first `used` of them.
 HWY_INLINE void lines_to_bins(float* HWY_RESTRICT lines, size_t used, float* HWY_RESTRICT data) {
-#if HWY_TARGET == HWY_SCALAR
-  for (size_t frame = 0; frame < quantum; ++frame) data[frame * bin_floats] = lines[frame];
-#else
-  const hn::FixedTag<float, 4> four;
-  for (size_t line = 0; line < lanes; line += 4) {
-    for (size_t frame = 0; frame < quantum; frame += 4) {
-      const float* in = lines + line * quantum + frame;
-      const auto a = hn::Load(four, in), b = hn::Load(four, in + quantum), c = hn::Load(four, in + 2 * quantum),
-                 d = hn::Load(four, in + 3 * quantum);
-      const auto ac_early = hn::InterleaveLower(four, a, c), ac_late = hn::InterleaveUpper(four, a, c);
-      const auto bd_early = hn::InterleaveLower(four, b, d), bd_late = hn::InterleaveUpper(four, b, d);
-      float* out = data + frame * bin_floats + line;
-      hn::Store(hn::InterleaveLower(four, ac_early, bd_early), four, out);
-      hn::Store(hn::InterleaveUpper(four, ac_early, bd_early), four, out + bin_floats);
-      hn::Store(hn::InterleaveLower(four, ac_late, bd_late), four, out + 2 * bin_floats);
-      hn::Store(hn::InterleaveUpper(four, ac_late, bd_late), four, out + 3 * bin_floats);
-    }
+  for (size_t frame = 0; frame < quantum; frame += 4) {
+    FourFrames frames;
+    load_across([&](size_t line) HWY_ATTR { return lines + line * quantum + frame; }, frames);
+    HWY_UNROLL(4)
+    for (size_t k = 0; k < 4; ++k) store(frames[k], data + (frame + k) * bin_floats);
   }
-#endif
   for (size_t i = 0; i < used * quantum; i += lanes) store(splat(0), lines + i);
 }
 
@@ -119,30 +109,6 @@ HWY_NOINLINE void transform_lines(const float* twiddles, float* lines, size_t us
   fft_stage<64, false>(twiddles, data);
   fft_stage<16, false>(twiddles, data);
   fft_stage<4, false>(twiddles, data);
-}
-
-/// Adds up each bin's lanes of one part.
-HWY_INLINE void add_lanes(const float* data, float* HWY_RESTRICT out) {
-#if HWY_TARGET == HWY_SCALAR
-  for (size_t bin = 0; bin < bins; ++bin) out[bin] += data[bin * bin_floats];
-#else
-  const hn::FixedTag<float, 4> four;
-  for (size_t bin = 0; bin < bins; bin += 4) {
-    hn::Vec<decltype(four)> sums[4];
-    HWY_UNROLL(4)
-    for (size_t k = 0; k < 4; ++k) {
-      sums[k] = hn::Load(four, data + (bin + k) * bin_floats);
-      HWY_UNROLL(4)
-      for (size_t lane = 4; lane < lanes; lane += 4)
-        sums[k] = hn::Add(sums[k], hn::Load(four, data + (bin + k) * bin_floats + lane));
-    }
-    const auto halve = [&](auto a, auto b) HWY_ATTR {
-      return hn::Add(hn::InterleaveLower(four, a, b), hn::InterleaveUpper(four, a, b));
-    };
-    hn::StoreU(hn::Add(hn::LoadU(four, out + bin), halve(halve(sums[0], sums[2]), halve(sums[1], sums[3]))), four,
-               out + bin);
-  }
-#endif
 }
 
 void transform_filters(const float* twiddles, float* lines, float* work, float* spectra) {
@@ -174,8 +140,10 @@ void convolve_lines(const float* twiddles, const float* spectra, size_t filters,
     fft_stage<16, true>(twiddles, sum);
     fft_stage<64, true>(twiddles, sum);
     fft_stage<256, true>(twiddles, sum);
-    add_lanes(sum + lanes, tail + part * quantum);
-    add_lanes(sum, tail + (parts + 1 + part) * quantum);
+    for (size_t bin = 0; bin < bins; bin += 4) {
+      add_lanes(sum + bin * bin_floats + lanes, bin_floats, tail + part * quantum + bin);
+      add_lanes(sum + bin * bin_floats, bin_floats, tail + (parts + 1 + part) * quantum + bin);
+    }
   }
 }
 

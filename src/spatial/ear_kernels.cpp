@@ -22,9 +22,14 @@ using dsp::HWY_NAMESPACE::Ramp;
 using dsp::HWY_NAMESPACE::splat;
 using dsp::HWY_NAMESPACE::store;
 
-/// The two may overlap if `to` comes first.
+/// `count` is a whole number of cache lines.
 HWY_INLINE void copy_vectors(const float* from, size_t count, float* to) {
-  for (size_t i = 0; i < count; i += lanes) store(load(from + i), to + i);
+  constexpr size_t line = dsp::floats_per_cache_line;
+  HWY_UNROLL(8)
+  for (size_t i = 0; i < count; i += line) {
+    HWY_UNROLL(16)
+    for (size_t k = 0; k < line; k += lanes) store(load(from + i + k), to + i + k);
+  }
 }
 
 /// Fades between two delays that are at most a sample apart.
@@ -108,7 +113,8 @@ void load_feed(const float* in, float* history, size_t kept, float* samples) {
 }
 
 void glide_weights(EarWeights& weights, const EarWeights& wanted, float share, EarFeed& feed) {
-  for (size_t i = 0; i < weights.size(); i += lanes) {
+  HWY_UNROLL(4)
+  for (size_t i = 0; i < 2 * EarTable::filter_count; i += lanes) {
     const Floats now = load(&weights[i]), change = hn::Mul(hn::Sub(load(&wanted[i]), now), splat(share));
     store(now, &feed.from[i]);
     store(hn::Mul(change, splat(1.0F / quantum)), &feed.slope[i]);
