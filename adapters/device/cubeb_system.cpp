@@ -16,6 +16,8 @@ namespace knell {
 
 struct SoundSystem::State {
   cubeb* context = nullptr;
+  cubeb_device_collection list{};
+  bool is_listed = false, was_read = false;
   cubeb_stream* stream = nullptr;
   int channels = 0;
   Client client;
@@ -32,7 +34,10 @@ struct SoundSystem::State {
 };
 
 SoundSystem::SoundSystem() : state_(std::make_unique<State>()) {
-  if (cubeb_init(&state_->context, "knell", nullptr) != CUBEB_OK) state_->context = nullptr;
+  if (cubeb_init(&state_->context, "knell", nullptr) != CUBEB_OK)
+    state_->context = nullptr;
+  else  // At once: on ALSA, cubeb's listing reads memory that it has not set, and can fail at any other time.
+    state_->is_listed = cubeb_enumerate_devices(state_->context, CUBEB_DEVICE_TYPE_OUTPUT, &state_->list) == CUBEB_OK;
 }
 
 SoundSystem::~SoundSystem() {
@@ -40,20 +45,22 @@ SoundSystem::~SoundSystem() {
     cubeb_stream_stop(state_->stream);
     cubeb_stream_destroy(state_->stream);
   }
+  if (state_->is_listed) cubeb_device_collection_destroy(state_->context, &state_->list);
   if (state_->context != nullptr) cubeb_destroy(state_->context);
 }
 
 std::vector<Output> SoundSystem::outputs() const {
-  cubeb_device_collection list{};
-  if (state_->context == nullptr ||
-      cubeb_enumerate_devices(state_->context, CUBEB_DEVICE_TYPE_OUTPUT, &list) != CUBEB_OK)
-    return {};
+  if (cubeb_device_collection newer{};
+      std::exchange(state_->was_read, true) && state_->context != nullptr &&
+      cubeb_enumerate_devices(state_->context, CUBEB_DEVICE_TYPE_OUTPUT, &newer) == CUBEB_OK) {
+    if (std::exchange(state_->is_listed, true)) cubeb_device_collection_destroy(state_->context, &state_->list);
+    state_->list = newer;
+  }
   std::vector<Output> found;
-  for (const cubeb_device_info& info : std::span{list.device, list.count})
+  for (const cubeb_device_info& info : std::span{state_->list.device, state_->list.count})
     if (info.state == CUBEB_DEVICE_STATE_ENABLED && info.friendly_name != nullptr)
       found.push_back({info.friendly_name, info.device_id, info.devid, static_cast<int>(info.max_channels),
                        (info.preferred & CUBEB_DEVICE_PREF_MULTIMEDIA) != 0});
-  cubeb_device_collection_destroy(state_->context, &list);
   return found;
 }
 
