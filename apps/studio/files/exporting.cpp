@@ -179,7 +179,11 @@ void export_one(Workspace& workspace, QWidget* parent, const QString& offered, c
 
 void export_files(Workspace& workspace, QWidget* parent, const QStringList& paths) {
   std::vector<ExportJob> jobs;
-  const auto add = [&](const QString& file) {
+  std::set<QString> added;
+  const auto add = [&](const QString& chosen) {
+    // A recording that has settings goes by them, as it does in a library.
+    const QString settings = settings_file_of(chosen), file = QFileInfo::exists(settings) ? settings : chosen;
+    if (!added.insert(file).second) return;
     jobs.push_back({file.chopped(suffix_of(file).size()), file, {}});
     for (Document* open : workspace.documents()) {
       if (open->path() == file) jobs.back().recipe = SoundPlace{Place{*open}}.recipe();

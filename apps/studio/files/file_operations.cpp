@@ -241,7 +241,8 @@ void duplicate_files(Workspace& workspace, const QStringList& files) {
 QStringList import_files(Workspace& workspace, const QStringList& paths, const QString& folder) {
   QStringList outside, inside;
   for (const QString& path : paths) {
-    const bool usable = QFileInfo{path}.isDir() || kind_of(path) != FileKind::other;
+    const bool usable =
+        QFileInfo{path}.isDir() || kind_of(path) != FileKind::other || is_level_file_name(to_path(path));
     if (!is_within(path, workspace.folder()) &&
         succeeded(workspace, usable, path, QObject::tr("not imported: knell plays WAV, FLAC, Ogg, Opus and MP3")))
       outside << path;

@@ -79,6 +79,7 @@ QWidget* material_audition(Workspace& workspace, Document& document, const std::
                                  : make_sound(how == 0 ? SoundDesc{body} : SoundDesc{broken}, {.materials = &table}));
   };
   for (Document* edited : {&document, trial}) {
+    if (edited->is_scene()) continue;  // Editing a scene is silent, and must not end Listen.
     QObject::connect(edited, &Document::committed, form, [&workspace, form, play, last] {
       if (form->isVisible() && workspace.auto_play()) play(last->how);
     });

@@ -140,8 +140,14 @@ Place add_door(Document& scene, MeshBox drawn) {
     const MeshBox box = bounds_of(piece);
     if (thinnest_of(box) != across || !overlap(box, doorway)) continue;
     const std::vector<MeshBox> left = without(box, widened(doorway, across, 100));
-    for (std::size_t index = 0; index < left.size(); ++index)
-      (index == 0 ? piece : piece.parent().append(*piece.get()))["box"].set(corners_of(left[index]));
+    for (std::size_t index = 0; index < left.size(); ++index) {
+      const Place rest = index == 0 ? piece : piece.parent().append(*piece.get());
+      rest["box"].set(corners_of(left[index]));
+      // Other walls keep their one name, by which a timeline may move them.
+      if (index == 0 || !part_title(piece).contains(group_mark)) continue;
+      const bool is_above = left[index].min.y > box.min.y;
+      rest["name"].set((part_title(piece) + (is_above ? ", lintel" : ", past the door")).toStdString());
+    }
     if (left.empty()) piece["box"].set(corners_of({box.min, box.min}));
   }
   Vec3 slide;

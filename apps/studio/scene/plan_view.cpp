@@ -173,8 +173,9 @@ std::optional<Place> PlanView::part_at(QPointF point) const {
       // A floor or a ceiling is picked by its edge, so that the ground within stays free for panning.
       const QRectF outline = outline_of(part);
       const QMarginsF margin{4, 4, 4, 4};
-      if (!(outline + margin).contains(point) || (!stands_in_the_way(part) && (outline - margin).contains(point)))
-        continue;
+      const bool is_held_within =
+          stands_in_the_way(part) || (part == selected_ && part_title(part).endsWith(group_mark + QString{"floor"}));
+      if (!(outline + margin).contains(point) || (!is_held_within && (outline - margin).contains(point))) continue;
       size = 1 + outline.width() * outline.height();
     } else if (!is_on_point && !(part["along"] && is_near(line_of(part), point))) {
       continue;

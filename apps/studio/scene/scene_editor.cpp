@@ -6,6 +6,7 @@
 #include <QListWidget>
 #include <QMap>
 #include <QMenu>
+#include <QRegularExpression>
 #include <QScrollArea>
 #include <QShortcut>
 #include <QToolButton>
@@ -13,6 +14,7 @@
 
 #include "files/dialogs.hpp"
 #include "files/dropping.hpp"
+#include "files/file_operations.hpp"
 #include "scene/listening.hpp"
 #include "scene/part_forms.hpp"
 #include "scene/plan_view.hpp"
@@ -197,7 +199,12 @@ void SceneEditor::show_inspector() {
 void SceneEditor::show_survey(const Result<Survey>& survey) {
   figures_->setForegroundRole(survey ? QPalette::WindowText : warning_role);
   if (!survey) {
-    figures_->setText(in_field_words(survey.error()));
+    QString fault = in_field_words(survey.error());
+    for (const Place& part : parts_) {
+      if (part.index() && survey.error().message.find(' ' + part.name()) != std::string::npos)
+        fault.replace(QRegularExpression{QString{R"(: \w+ %1\b)"}.arg(*part.index() + 1)}, ": " + part_title(part));
+    }
+    figures_->setText(fault);
     if (listening_->isHidden()) set_listening(false);
     return;
   }
@@ -250,8 +257,13 @@ void SceneEditor::place_files(const QStringList& paths, std::optional<Vec3> wher
       others << path;
       continue;
     }
-    // A level stays where it is, since it may have files beside it.
-    const QString file = QDir{folder_of(document_.path())}.relativeFilePath(path);
+    const QDir folder{folder_of(document_.path())};
+    // A .gltf stays where it is, since it needs the files beside it.
+    const QStringList level = path.endsWith(".gltf", Qt::CaseInsensitive)
+                                  ? QStringList{path}
+                                  : import_files(workspace_, {path}, folder.path());
+    if (level.empty()) continue;
+    const QString file = folder.relativeFilePath(level.front());
     last = Place{document_}["geometry"].append(Json{}.add("mesh", file.toStdString()));
     plan_->fit();
   }
@@ -320,6 +332,7 @@ void SceneEditor::add_named(std::string_view list, const QString& what, Json val
 
 void SceneEditor::finish_adding(const Place& part, const QString& label) {
   selected_ = part;
+  plan_->set_tool({});
   document_.commit(label);
   plan_->setFocus();
 }

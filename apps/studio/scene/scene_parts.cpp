@@ -116,6 +116,16 @@ void shift_part(const Place& part, Vec3 by) {
   if (points.empty()) points.push_back(part["position"]);
   if (const Place hinge = part["door"]["hinge"]) points.push_back(hinge);
   for (const Place& point : points) set_ground_point(point, point.point() + by);
+  const QString name = part_title(part), group = name.section(group_mark, 0, 0) + group_mark;
+  if (name != group + "floor" || part_kind(part) != PartKind::box) return;
+  // A room goes with its floor, and so do the doors in its walls.
+  const MeshBox floor = bounds_of(part);
+  for (const Place& piece : part.parent().children()) {
+    const Vec3 was = *position_of(piece) + by, low = was - floor.min, high = floor.max - was;
+    const bool is_its_door =
+        piece["door"] && std::min({low.x, low.z, high.x, high.z}) > -0.1F && low.y > 0 && low.y < 3;
+    if (part_title(piece) != name && (is_its_door || part_title(piece).startsWith(group))) shift_part(piece, by);
+  }
 }
 
 void set_ground_point(const Place& point, Vec3 value) {
@@ -155,7 +165,8 @@ void remove_part(const Place& part) {
 
 std::string unused_part_name(Document& scene, const QString& stem) {
   QSet<QString> taken;
-  for (const Place& part : parts_of(scene)) taken << part_title(part).section(group_mark, 0, 0).toLower();
+  for (const Place& part : parts_of(scene))
+    taken << part_title(part).toLower() << part_title(part).section(group_mark, 0, 0).toLower();
   QString name = stem;
   for (int number = 2; taken.contains(name.toLower()); ++number) name = stem + ' ' + QString::number(number);
   return name.toStdString();

@@ -277,7 +277,7 @@ void MainWindow::rename_subject() {
   const QString path = subject().front();
   const QString name = ask_for_name(this, tr("Rename"), QFileInfo{path}.isDir() ? name_of_file(path) : stem_of(path));
   if (name.isEmpty()) return;
-  workspace_.preview().stop();
+  if (is_within(workspace_.preview().playing(), path)) workspace_.preview().stop();
   rename_file(workspace_, path, name);
 }
 

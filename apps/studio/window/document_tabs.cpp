@@ -114,11 +114,10 @@ void DocumentTabs::restore() {
     workspace_.inform(tr("Recovered unsaved work in %1").arg(workspace_.shown_path(work.path)));
     return workspace_.check(recovery_.keep(documents()));
   });
-  DocumentTab* recovered = current();
+  int placed = 0;
   for (const QString& path : workspace_.settings().value(workspace_.own_key("open_files")).toStringList()) {
-    if (QFileInfo::exists(path)) open(path);
+    if (QFileInfo::exists(path) && open(path) && currentIndex() >= placed) tabBar()->moveTab(currentIndex(), placed++);
   }
-  if (recovered) setCurrentWidget(recovered);
 }
 
 void DocumentTabs::show_states() {

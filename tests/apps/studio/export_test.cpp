@@ -69,6 +69,18 @@ TEST_F(Export, AsHeardIsAPlainRecordingItself) {
   EXPECT_LT(test::largest_difference(heard.interleaved, own.interleaved), 1e-4);
 }
 
+TEST_F(Export, ARecordingGoesByItsSettings) {
+  write_tone("a.wav", 500, 0.1);
+  write("a.sound.json", R"({"format": 1, "file": "a.wav", "volume_db": -12})");
+  start();
+  pick_files("a.sound.json", "a.wav");
+  answer_export("out", 0, 0);
+  press("Ctrl+E");
+  ASSERT_TRUE(finished());
+  EXPECT_TRUE(output().endsWith("Exported out/a.wav")) << output().toStdString();
+  EXPECT_NEAR(test::db(test::peak(load_audio(to_path(path("out/a.wav"))).samples()->interleaved) / 0.25), -12, 0.1);
+}
+
 TEST_F(Export, SparesAnEarlierExportThatAnotherFileNowUses) {
   write("hall.scene.json", R"({"format": 1, "sounds": {"a": "Coin.wav"}})");
   ASSERT_TRUE(export_wav(Sound::zzfx("zzfx(1,0,220)"), to_path(path("Coin.wav")), [](double) { return Status{}; }));

@@ -184,12 +184,16 @@ TEST_F(Scenes, GainTwoRoomsAndADoorByKeyboardAlone) {
   EXPECT_EQ(things_at({0, 1, 1}), "room: east wall") << "The rooms share it";
   EXPECT_EQ(things_at({0, 1, 2.5}), "door");
   EXPECT_EQ(things_at({0.05F, 1, 2.5}), "");
-  EXPECT_EQ(things_at({0, 2.5, 2.5}), "room: east wall");
+  EXPECT_EQ(things_at({0, 2.5, 2.5}), "room: east wall, lintel");
   EXPECT_EQ(things_at({2, 3.1F, 2}), "room 2: ceiling");
   select_part("Listener");
   type("Position X", "2");
   EXPECT_TRUE(figures_come_to_say("100 % enclosed"));
   select_part("room 2: floor");
+  plan().setFocus();
+  press("Shift+Right");
+  select_part("room 2: east wall");
+  EXPECT_EQ(field("From X"), "4.9") << "A room goes with its floor";
   click("Remove all of room 2");
   EXPECT_EQ(save_scene().geometry.size(), scene.geometry.size() - 5);
 }
