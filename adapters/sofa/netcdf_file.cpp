@@ -39,6 +39,23 @@ void check_netcdf(int status) {
   if (status != NC_NOERR) throw Error{std::string{"it is damaged ("} + KNELL_NC(strerror)(status) + ')'};
 }
 
+/// HDF5 1.10 frees uninitialised pointers if it meets damage while it sorts a group's links, as netCDF has it do. So
+/// they are first read unsorted. Later versions have no function of this name.
+bool has_damaged_links(std::string& bytes) {
+  using Id = std::int64_t;
+  using Visitor = int (*)(Id, const char*, const void*, void*);
+  const auto open = reinterpret_cast<Id (*)(void*, std::size_t, unsigned)>(find_in_netcdf("H5LTopen_file_image"));
+  const auto visit = reinterpret_cast<int (*)(Id, int, int, Visitor, void*)>(find_in_netcdf("H5Lvisit"));
+  if (open == nullptr || visit == nullptr || !bytes.starts_with("\x89HDF")) return false;
+  constexpr int by_name = 0, in_native_order = 2;
+  const Id file = open(bytes.data(), bytes.size(), 0);
+  if (file < 0) return false;  // netCDF says why.
+  const int status =
+      visit(file, by_name, in_native_order, [](Id, const char*, const void*, void*) { return 0; }, nullptr);
+  reinterpret_cast<int (*)(Id)>(find_in_netcdf("H5Fclose"))(file);
+  return status < 0;
+}
+
 }  // namespace
 
 NetcdfFile::NetcdfFile(std::string& bytes) : lock_(netcdf_mutex) {
@@ -48,6 +65,7 @@ NetcdfFile::NetcdfFile(std::string& bytes) : lock_(netcdf_mutex) {
   // HDF5 prints a trace for each attribute that netCDF looks for in vain, and netCDF quiets only its first thread.
   if (void* const set_printer = find_in_netcdf("H5Eset_auto2"))
     reinterpret_cast<int (*)(std::int64_t, void*, void*)>(set_printer)(0, nullptr, nullptr);
+  if (has_damaged_links(bytes)) check_netcdf(NC_EHDFERR);
   check_netcdf(KNELL_NC(open_mem)("sofa", NC_NOWRITE, bytes.size(), bytes.data(), &id_));
 }
 

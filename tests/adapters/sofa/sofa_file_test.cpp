@@ -51,6 +51,12 @@ struct SofaRecipe {
   }
 };
 
+TEST(SofaFile, OneWhoseLinksAreDamagedIsRefused) {
+  const auto read = read_sofa(std::filesystem::path{KNELL_SMALL_SOFA_FILE}.replace_filename("damaged_links.sofa"));
+  ASSERT_FALSE(read);
+  EXPECT_NE(read.error().message.find("it is damaged"), std::string::npos);
+}
+
 TEST(SofaFile, DirectionsAreFromTheHeadWhereverItStoodAndHoweverItTurned) {
   const test::TempFolder folder;
   const std::vector<Vec3> expected{{0, 0, -1}, {-1, 0, 0}, {0, 0, 1}, {0, 1, 0}};
