@@ -1,2 +1,2 @@
-knell_add_bench(acoustics knell::mesh)
+knell_add_bench(acoustics knell::mesh knell::bullet)
 target_include_directories(bench_acoustics PRIVATE "${PROJECT_SOURCE_DIR}/src")

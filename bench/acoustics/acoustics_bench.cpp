@@ -1,11 +1,14 @@
 // The cost of walls, ways and rooms alone, with a listener walking through random houses among drifting sounds. An
 // argument picks the rows with so many sounds.
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
 #include <vector>
 
+#include "adapters/bullet/bullet_world.hpp"
+#include "knell/engine.hpp"
 #include "support/acoustic_rig.hpp"
 #include "support/house.hpp"
 #include "support/timing.hpp"
@@ -50,10 +53,11 @@ class Walk {
   AcousticRig rig_;
 };
 
-void measure_house(std::uint64_t seed, int sounds, std::size_t triangles, Costs& costs) {
-  const House house{seed};
-  const auto level = house.geometry(triangles);
-  Walk walk{house, level, sounds, seed};
+/// `set_doors` shuts or opens them all.
+template <class SetDoors>
+void walk_house(const House& house, const std::shared_ptr<const knell::Geometry>& level, int sounds, SetDoors set_doors,
+                Costs& costs) {
+  Walk walk{house, level, sounds, 1};
   AcousticRig& rig = walk.rig();
   costs.at_once.push_back(walk.timed_update(0));
   rig.model.set_unhurried(false);
@@ -62,12 +66,8 @@ void measure_house(std::uint64_t seed, int sounds, std::size_t triangles, Costs&
   costs.steady_rays += static_cast<double>(rig.face().rays().total);
 
   // A second after each of: a teleport, a level load, every sound starting anew, and all doors shutting and opening.
-  knell::MeshShape leaves;
-  for (const House::Door& door : house.doors()) leaves.boxes.push_back(door.gap);
-  knell::PieceId doors{};
   for (std::size_t step = 900; step < 1200; ++step) {
-    if (step == 1080) doors = *level->add(leaves, house.placement());
-    if (step == 1140) level->remove(doors);
+    if (step == 1080 || step == 1140) set_doors(step == 1080);
     if (step == 960) {
       rig.model.set_geometry(nullptr);
       rig.model.set_geometry(level);
@@ -75,6 +75,59 @@ void measure_house(std::uint64_t seed, int sounds, std::size_t triangles, Costs&
     for (knell::AcousticSource& source : rig.sources) source.is_new = step == 1020;
     costs.upset.push_back(walk.timed_update(step));
   }
+}
+
+enum class Host { boxes, million_triangles, bullet };
+
+/// Each update does the same work in every pass, so the least of its times leaves out other programs' interference.
+template <class SetDoors>
+void measure_house(const House& house, const std::shared_ptr<const knell::Geometry>& level, int sounds,
+                   SetDoors set_doors, Costs& costs) {
+  std::array<Costs, 3> passes;
+  for (Costs& pass : passes) walk_house(house, level, sounds, set_doors, pass);
+  costs.steady_rays += passes[0].steady_rays;
+  for (std::vector<double> Costs::* times : {&Costs::steady, &Costs::upset, &Costs::at_once}) {
+    for (std::size_t i = 0; i < (passes[0].*times).size(); ++i)
+      (costs.*times).push_back(std::min({(passes[0].*times)[i], (passes[1].*times)[i], (passes[2].*times)[i]}));
+  }
+}
+
+void measure_in_mesh(const House& house, int sounds, std::size_t triangles, Costs& costs) {
+  const auto level = house.geometry(triangles);
+  knell::MeshShape leaves;
+  for (const House::Door& door : house.doors()) leaves.boxes.push_back(door.gap);
+  knell::PieceId doors{};
+  const auto set_doors = [&](bool shut) {
+    level->remove(doors);
+    if (shut) doors = *level->add(leaves, house.placement());
+  };
+  measure_house(house, level, sounds, set_doors, costs);
+}
+
+void measure_in_bullet(const House& house, int sounds, Costs& costs) {
+  knell::Engine engine;
+  knell::test::BulletWorld bullet{engine};
+  const auto add = [&](const knell::MeshBox& box) {
+    const auto [x, y, z, w] = house.placement().rotation;
+    bullet.add({.centre = house.placement().apply(lerp(box.min, box.max, 0.5F)),
+                .size = box.max - box.min,
+                .density = 0,
+                .material = box.material});
+    bullet.bodies.back()->getWorldTransform().setRotation({x, y, z, w});
+  };
+  for (const knell::MeshBox& box : house.boxes()) add(box);
+  bullet.step();
+  const auto set_doors = [&](bool shut) {
+    for (std::size_t i = 0; i < house.doors().size(); ++i) {
+      if (shut) {
+        add(house.doors()[i].gap);
+      } else {
+        bullet.remove(bullet.bodies.size() - 1 - i);
+      }
+    }
+    bullet.step();
+  };
+  measure_house(house, {std::shared_ptr<void>{}, engine.geometry()}, sounds, set_doors, costs);
 }
 
 /// A noise and 50 guards, in a house never seen before and in one that is known.
@@ -96,12 +149,18 @@ void print_hearers() {
               knell::bench::median(first) * 1e3);
 }
 
-void print_row(int sounds, std::size_t triangles) {
+void print_row(int sounds, Host host) {
   using knell::bench::median, knell::bench::percentile;
   Costs costs;
-  for (std::uint64_t seed = 1; seed <= (triangles > 0 ? 2 : 5); ++seed) measure_house(seed, sounds, triangles, costs);
-  std::printf("| %d | %s | %.0f | %.0f | %.0f | %.0f | %.1f |\n", sounds,
-              triangles > 0 ? "a million triangles" : "boxes",
+  for (std::uint64_t seed = 1; seed <= 2; ++seed) {
+    if (host == Host::bullet) {
+      measure_in_bullet(House{seed}, sounds, costs);
+    } else {
+      measure_in_mesh(House{seed}, sounds, host == Host::boxes ? 0 : 1'000'000, costs);
+    }
+  }
+  constexpr std::array names{"boxes", "a million triangles", "boxes in Bullet"};
+  std::printf("| %d | %s | %.0f | %.0f | %.0f | %.0f | %.1f |\n", sounds, names[static_cast<std::size_t>(host)],
               costs.steady_rays / static_cast<double>(costs.steady.size()), median(costs.steady) * 1e6,
               percentile(costs.steady, 0.999) * 1e6, percentile(costs.upset, 1) * 1e6, median(costs.at_once) * 1e3);
 }
@@ -112,8 +171,12 @@ int main(int argc, char** argv) {
   std::puts(
       "| Sounds | Level | Rays an update | Median, µs | 99.9th percentile, µs | Worst after an upset, "
       "µs | Settling at once, ms |\n|---|---|---|---|---|---|---|");
-  for (const auto& [sounds, triangles] : {std::pair{0, 0}, {32, 0}, {256, 0}, {1024, 0}, {4096, 0}, {256, 1'000'000}}) {
-    if (argc < 2 || std::atoi(argv[1]) == sounds) print_row(sounds, static_cast<std::size_t>(triangles));
+  for (const auto& [sounds, host] : {std::pair{32, Host::boxes},
+                                     {256, Host::boxes},
+                                     {1024, Host::boxes},
+                                     {256, Host::million_triangles},
+                                     {256, Host::bullet}}) {
+    if (argc < 2 || std::atoi(argv[1]) == sounds) print_row(sounds, host);
   }
   print_hearers();
 }

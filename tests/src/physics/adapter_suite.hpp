@@ -287,6 +287,42 @@ TYPED_TEST_P(PhysicsAdapter, TheGeometryTellsWhereItsPartsAreAndWhatHasChanged) 
   EXPECT_NEAR(boxes[0].min.x, 4.75, 0.05);
 }
 
+TYPED_TEST_P(PhysicsAdapter, ACarriageOfSevenBodiesSoundsAsAtRest) {
+  HeardWorld<TypeParam> heard;
+  const auto add = [&](Vec3 centre, Vec3 size) { heard.world.add({.centre = centre, .size = size}); };
+  for (const float side : {-1.0F, 1.0F}) {
+    add({0, 1.5F * side, 0}, {4, 0.5F, 13});
+    add({1.75F * side, 0, 0}, {0.5F, 2.5F, 13});
+    add({0, 0, 6.25F * side}, {3, 2.5F, 0.5F});
+  }
+  add({-0.5F, 0, 0}, {2, 2.5F, 0.25F});
+  heard.world.add({.centre = {0, -3, 0}, .size = {40, 1, 400}, .density = 0});
+  heard.world.set_gravity({});
+  heard.engine.acoustics().set_settings({.settle_at_once = true});
+  const Vec3 ears{-0.7F, 0.3F, 3}, radio{-0.8F, 0, -3};
+  const Voice voice =
+      heard.engine.play(Sound::from_samples({1, 48000, white_noise(3, 48000, 0.1F)}), {.position = radio});
+  Vec3 gone{};
+  const auto level_at = [&](float speed) {
+    for (std::size_t body = 0; body < 7; ++body) heard.world.set_velocity(body, {0, 0, speed});
+    heard.run(0.8, [&] {
+      heard.world.step();
+      gone.z += speed / 60;
+      heard.engine.set_listener({.position = ears + gone});
+      heard.engine.set_position(voice, radio + gone);
+    });
+    return heard.level_db(heard.now() - 0.4, heard.now());
+  };
+  const double at_rest = level_at(0);
+  const float rt60 = heard.engine.acoustics().room().rt60[3];
+  for (const float speed : {10.0F, 80.0F}) {
+    EXPECT_NEAR(level_at(speed), at_rest, 1) << speed;
+    EXPECT_NEAR(heard.engine.acoustics().room().rt60[3] / rt60, 1, 0.1) << speed;
+    const Vec3 direction = heard.engine.propagation(voice).path.value_or(Path{}).direction;
+    EXPECT_GT(dot(direction, normalized({1.2F, -0.15F, -2.875F})), std::cos(0.1)) << speed;
+  }
+}
+
 TYPED_TEST_P(PhysicsAdapter, AHitAndAStepRideWithTheDeckThatTheyHappenedOn) {
   for (const float speed : {10.0F, 80.0F}) {
     HeardWorld<TypeParam> heard;
@@ -347,14 +383,17 @@ TYPED_TEST_P(PhysicsAdapter, DetachingLeavesTheWorldSilentAndTheEngineWithoutIt)
   EXPECT_EQ(heard.engine.geometry(), nullptr);
 }
 
-REGISTER_TYPED_TEST_SUITE_P(
-    PhysicsAdapter, ACrateIsHeardOnTimeAndSofterFromLowerDown, ABallRollsAudiblyAndStops, APushedCrateSlides,
-    APaneShatters, AStackAtRestIsSilent, StrongGravityIsNoImpact, ABodyWithNoMaterialGetsAGuess,
-    AMeshHasAMaterialForEachTriangle, RaysSkipSensorsLayersAndOwnBodies, ASensorMakesNoSound, AWallMufflesAnImpact,
-    ACharacterWalksAndPushesAgainstAWallInSilence, WhatClearsTheFloorByACentimetreDoesNotScrapeIt,
-    WhatRidesOnATurningBodyDoesNotRoll, RemovingBodiesLosesNoOtherBodysHit, AFallingBodyThatIsPutDownByHandIsSilent,
-    AHitInTheStepThatAddsPlacesOrThrowsABodyIsAsLoudAsAnyOther, ABodyRingsByItsCollidersShapeAndIsHollowIfLight,
-    TheGeometryTellsWhereItsPartsAreAndWhatHasChanged, AHitAndAStepRideWithTheDeckThatTheyHappenedOn,
-    AFastBodySoundsTheTriangleThatItHits, DetachingLeavesTheWorldSilentAndTheEngineWithoutIt);
+REGISTER_TYPED_TEST_SUITE_P(PhysicsAdapter, ACrateIsHeardOnTimeAndSofterFromLowerDown, ABallRollsAudiblyAndStops,
+                            APushedCrateSlides, APaneShatters, AStackAtRestIsSilent, StrongGravityIsNoImpact,
+                            ABodyWithNoMaterialGetsAGuess, AMeshHasAMaterialForEachTriangle,
+                            RaysSkipSensorsLayersAndOwnBodies, ASensorMakesNoSound, AWallMufflesAnImpact,
+                            ACharacterWalksAndPushesAgainstAWallInSilence,
+                            WhatClearsTheFloorByACentimetreDoesNotScrapeIt, WhatRidesOnATurningBodyDoesNotRoll,
+                            RemovingBodiesLosesNoOtherBodysHit, AFallingBodyThatIsPutDownByHandIsSilent,
+                            AHitInTheStepThatAddsPlacesOrThrowsABodyIsAsLoudAsAnyOther,
+                            ABodyRingsByItsCollidersShapeAndIsHollowIfLight,
+                            TheGeometryTellsWhereItsPartsAreAndWhatHasChanged, ACarriageOfSevenBodiesSoundsAsAtRest,
+                            AHitAndAStepRideWithTheDeckThatTheyHappenedOn, AFastBodySoundsTheTriangleThatItHits,
+                            DetachingLeavesTheWorldSilentAndTheEngineWithoutIt);
 
 }  // namespace knell::test
