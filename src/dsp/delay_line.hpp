@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "dsp/block.hpp"
@@ -45,6 +47,12 @@ class DelayLine {
 /// Reads a delay line at a delay that may change. It crossfades rather than slides, which would bend the pitch.
 class MovingTap {
  public:
+  /// By power suits a tap that only ever moves far, so that its two reads are unrelated.
+  enum class Fade : std::uint8_t { by_amplitude, by_power };
+
+  MovingTap() = default;
+  explicit MovingTap(Fade fade) : fade_(fade) {}
+
   void jump_to(std::size_t delay) {
     delay_ = delay;
     step_ = 0;
@@ -54,19 +62,22 @@ class MovingTap {
   const float* read(const DelayLine& line, std::size_t wanted, float* scratch) {
     if (step_ == 0 && wanted == delay_) return line.read(delay_);
     if (step_ == 0) next_delay_ = wanted;
-    const Slope share{share_at(step_), share_at(step_ + 1)};
-    scale(line.read(delay_), {1 - share.from, 1 - share.to}, scratch);
-    mix(line.read(next_delay_), Route{scratch, share});
+    scale(line.read(delay_), {share_at(crossfade_quanta - step_), share_at(crossfade_quanta - step_ - 1)}, scratch);
+    mix(line.read(next_delay_), Route{scratch, {share_at(step_), share_at(step_ + 1)}});
     if (++step_ == crossfade_quanta) jump_to(next_delay_);
     return scratch;
   }
 
  private:
   static constexpr int crossfade_quanta = 24;
-  static float share_at(int step) { return smoothstep(static_cast<float>(step) / crossfade_quanta); }
+  float share_at(int step) const {
+    const float share = smoothstep(static_cast<float>(step) / crossfade_quanta);
+    return fade_ == Fade::by_power ? std::sqrt(share) : share;
+  }
 
   std::size_t delay_ = 0, next_delay_ = 0;
   int step_ = 0;
+  Fade fade_ = Fade::by_amplitude;
 };
 
 }  // namespace knell::dsp

@@ -45,7 +45,7 @@ class Reverb {
   std::array<std::vector<float>, reverb_diffusers> diffusers_;  // Each one's delay, and room to slide along.
   std::size_t diffusers_at_ = 0;
   DelayLine pre_delay_;
-  MovingTap pre_delay_tap_;
+  MovingTap pre_delay_tap_{MovingTap::Fade::by_power};
   ReverbTuning tuning_;
   ShelfFitter::Fit input_filter_{};
   float input_state_ = 0;
