@@ -17,7 +17,7 @@ test_packages=(
   libmysofa-dev libembree-dev libassimp-dev # What the tests and benchmarks compare with.
   file dpkg-dev # For CPack.
 )
-check_packages=(clang-19 libclang-rt-19-dev llvm-19 clang-format-19 clang-tidy-19 shellcheck flake8 mypy locales)
+check_packages=(clang-19 libclang-rt-19-dev llvm-19 clang-format-19 clang-tidy-22 shellcheck flake8 mypy locales)
 
 say() { echo "knell: $*" >&2; }
 

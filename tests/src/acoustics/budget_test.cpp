@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
-#include <semaphore>
+#include <future>
 #include <thread>
 
 #include "levels.hpp"
@@ -131,19 +131,19 @@ TEST(Jobs, AnUpdateDoesNotWaitForOneAndStillMufflesANewSound) {
   AcousticRig rig{level, {}};
   rig.face().set_job_mode(true);
   rig.update();
-  std::binary_semaphore started{0}, may_finish{0};
+  std::promise<void> started, may_finish;
   std::atomic<bool> is_first = true;
   level->before = [&] {
     if (!is_first.exchange(false)) return;
-    started.release();
-    may_finish.acquire();
+    started.set_value();
+    may_finish.get_future().wait();
   };
   std::thread job{[&] { rig.face().run_job(); }};
-  started.acquire();
+  started.get_future().wait();
   rig.add({5, 0, 0});
   rig.run(0.1F);
   EXPECT_NEAR(rig.arrivals[0].gain, 0.1, 1e-3);
-  may_finish.release();
+  may_finish.set_value();
   job.join();
   rig.update();
   EXPECT_NEAR(rig.arrivals[0].gain, 0.1, 1e-3);
