@@ -10,9 +10,13 @@ foreach(library IN ITEMS data c)
   target_compile_options(knell_${library} PRIVATE -Oz)
 endforeach()
 
-add_executable(knell_web module.c)
+add_executable(knell_web module.c decimals.c)
 target_link_libraries(knell_web PRIVATE knell::c)
-set_target_properties(knell_web PROPERTIES SUFFIX .wasm LINKER_LANGUAGE CXX COMPILE_WARNING_AS_ERROR ${KNELL_WERROR})
+set_target_properties(knell_web PROPERTIES SUFFIX .wasm LINKER_LANGUAGE CXX UNITY_BUILD OFF
+  COMPILE_WARNING_AS_ERROR ${KNELL_WERROR})
 # A worklet can run none of Emscripten's JavaScript.
 target_link_options(knell_web PRIVATE -Oz --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=512KB
   -sERROR_ON_UNDEFINED_SYMBOLS=0 "-sEXPORTED_FUNCTIONS=_aligned_alloc,_free,${KNELL_WEB_EXPORTS}")
+# See decimals.c.
+target_link_options(knell_web PRIVATE
+  LINKER:--wrap=_ZNSt3__220__d2fixed_buffered_nEPcS0_dj,--wrap=_ZNSt3__218__d2exp_buffered_nEPcS0_dj)

@@ -113,15 +113,13 @@ onSwitch("acoustics", (on) => {
 });
 onSwitch("headphones", (on) => audio.setMode(on ? "hrtf" : "stereo"));
 onSwitch("marks", (on) => audio.setAccess({ visualizer: on, captions: on }));
-for (const [id, act] of [["door", useDoor], ["throw", throwSomething]] as const) {
-  element(id).onclick = act;
-  element(id).onmousedown = (event): void => event.preventDefault(); // The keys stay with the view.
-}
+element("door").onclick = useDoor;
+element("throw").onclick = throwSomething;
 walker.onTap = throwSomething;
-view.addEventListener("keydown", ({ code, repeat }) => {
-  if (code === "KeyE" && !repeat) useDoor();
-  if (code === "KeyF" && !repeat) throwSomething();
-});
+walker.onKey = (code): void => {
+  if (code === "KeyE") useDoor();
+  if (code === "KeyF") throwSomething();
+};
 element("describe").onclick = async (): Promise<void> => say(await overlay.describe());
 element("play").onclick = playLine;
 element("share").onclick = async (): Promise<void> => {
@@ -135,7 +133,15 @@ for (const [name, preset] of Object.entries(presets)) {
   };
   element("presets").append(Object.assign(document.createElement("button"), { textContent: name, onclick }));
 }
-line.value = new URLSearchParams(location.hash.slice(1)).get("zzfx") ?? presets.Pickup;
+function readLink(): void {
+  const shared = new URLSearchParams(location.hash.slice(1)).get("zzfx");
+  line.value = shared ?? presets.Pickup;
+  if (shared === null) return;
+  say("This link came with a sound. Press Play to hear it.");
+  element("note").scrollIntoView({ block: "nearest" });
+}
+addEventListener("hashchange", readLink);
+readLink();
 
 Object.assign(element("start"), { disabled: false, textContent: "Start, with sound" });
 element("start").focus();

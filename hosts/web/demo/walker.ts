@@ -10,6 +10,7 @@ export class Walker {
   readonly camera = new THREE.PerspectiveCamera(68, 1, 0.1, 80);
   readonly collider: RAPIER.Collider;
   onStep: (foot: THREE.Vector3) => void = () => undefined;
+  onKey: (code: string) => void = () => undefined;
   onTap: () => void = () => undefined;
   readonly #controller: RAPIER.KinematicCharacterController;
   readonly #keys = new Set<string>();
@@ -22,12 +23,15 @@ export class Walker {
     this.#controller = world.createCharacterController(0.02);
     this.#controller.enableAutostep(0.2, 0.1, false);
     this.camera.rotation.order = "YXZ";
-    view.addEventListener("keydown", (event) => {
-      this.#keys.add(event.code);
+    // Not only in the view, so that a visitor walks on after pressing a switch.
+    addEventListener("keydown", (event) => {
+      if (event.target instanceof HTMLTextAreaElement || event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.code.startsWith("Arrow")) event.preventDefault();
+      if (!event.repeat) this.onKey(event.code);
+      this.#keys.add(event.code);
     });
     addEventListener("keyup", (event) => this.#keys.delete(event.code));
-    view.addEventListener("blur", () => this.#keys.clear());
+    addEventListener("blur", () => this.#keys.clear());
 
     let dragged = 0;
     onDrag(view, (x, y) => {

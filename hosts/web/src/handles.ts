@@ -199,8 +199,7 @@ export class Level {
   }
 
   #piece(ref: Ref): Piece {
-    // Naming the piece makes this wait for it, so that the room is not first measured with nothing there.
-    if (!this.#isInUse) this.link.both({ name: "knell_set_geometry_mesh", values: [levelMesh, ref] });
+    if (!this.#isInUse) this.link.both({ name: "knell_set_geometry_mesh", values: [levelMesh] });
     this.#isInUse = true;
     return new Piece(this.link, ref);
   }

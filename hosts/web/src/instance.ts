@@ -32,10 +32,17 @@ export class Instance {
   run({ name, values, into, alsoInto, frees, clip, bundle }: Command): unknown {
     if (clip && into) return this.makeSound(clip, into);
     const call = (): unknown => this.binding.call(name, values, into, alsoInto);
-    const audio = (path: string): number => this.#share(bundle?.sounds.get(path));
-    const result = bundle ? this.withFiles({ text: (path) => bundle.texts.get(path), audio }, call) : call();
-    if (frees) this.binding.forget(frees.id);
-    return result;
+    try {
+      if (!bundle) return call();
+      return this.withFiles({ text: (path) => bundle.texts.get(path), audio: (path) => this.#share(bundle.sounds.get(path)) }, call);
+    } finally {
+      if (frees) this.binding.forget(frees.id);
+      bundle?.sounds.forEach((part) => this.destroy(part));
+    }
+  }
+
+  destroy(sound: Ref): void {
+    this.run({ name: "knell_sound_destroy", values: [sound], frees: sound });
   }
 
   withFiles<T>(files: Files | undefined, call: () => T): T {

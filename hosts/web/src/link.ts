@@ -14,7 +14,7 @@ const longestWait = 200;
 export interface Sending {
   /** While held, a later command with the same key replaces this one. */
   key?: string;
-  /** It is dropped once stale. */
+  /** It is dropped if it goes stale while held. */
   isFleeting?: boolean;
 }
 
@@ -29,12 +29,15 @@ function snapshot(value: unknown): unknown {
 
 export class Link {
   onEnded: (id: number) => void = () => undefined;
-  #outbox = new Map<string | number, { command: Command; expires: number }>();
-  readonly #positions = new Map<number, number[]>();
+  readonly #outbox = new Map<string | number, { command: Command; expires: number }>();
+  /** As a frame has them, and where in that each voice that has moved is. */
+  #positions = new Float64Array(64);
+  readonly #moved = new Map<number, number>();
   readonly #questions = new Map<number, { resolve: (value: never) => void; reject: (error: Error) => void }>();
   #serial = 0;
   #timer?: ReturnType<typeof setTimeout>;
   #isClosed = false;
+  #wasHeld = false;
 
   constructor(
     readonly node: AudioWorkletNode,
@@ -58,14 +61,20 @@ export class Link {
 
   send(command: Command, { key, isFleeting }: Sending = {}): void {
     if (this.#isClosed) return;
+    this.#wasHeld ||= this.#isHeld;
     const slot = key && this.#isHeld ? key : ++this.#serial;
     this.#outbox.delete(slot);
-    this.#outbox.set(slot, { command: { ...command, values: command.values.map(snapshot) }, expires: isFleeting && !this.isOffline ? performance.now() + staleAfter : Infinity });
+    this.#outbox.set(slot, { command: { ...command, values: command.values.map(snapshot) }, expires: isFleeting ? performance.now() + staleAfter : Infinity });
     this.#timer ??= setTimeout(() => this.flush(0), longestWait);
   }
 
   move(voice: Ref, position: Vec3): void {
-    this.#positions.set(voice.id, toArray(position));
+    const at = this.#moved.get(voice.id) ?? 4 * this.#moved.size;
+    this.#moved.set(voice.id, at);
+    if (at === this.#positions.length) this.#positions = Float64Array.from({ length: 2 * at }, (_, i) => this.#positions[i]);
+    const point = "x" in position ? toArray(position) : position;
+    this.#positions[at] = voice.id;
+    for (let axis = 0; axis < 3; axis++) this.#positions[at + 1 + axis] = point[axis];
   }
 
   /** The answer is as of the next update. */
@@ -79,23 +88,13 @@ export class Link {
   flush(seconds: number): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const now = performance.now();
-    for (const [slot, { command, expires }] of this.#outbox) {
-      if (now < expires) continue;
-      this.#outbox.delete(slot);
-      if (command.into) this.onEnded(command.into.id);
-    }
+    if (this.#wasHeld || this.#isHeld) this.#dropStale();
+    this.#wasHeld = this.#isHeld;
     if (this.#isHeld || this.#isClosed) return;
-    const positions = new Float64Array(4 * this.#positions.size);
-    let at = 0;
-    for (const [id, point] of this.#positions) {
-      positions[at] = id;
-      positions.set(point, at + 1);
-      at += 4;
-    }
+    const positions = this.#positions.slice(0, 4 * this.#moved.size);
     const commands = Array.from(this.#outbox.values(), ({ command }) => command);
-    this.#outbox = new Map();
-    this.#positions.clear();
+    this.#outbox.clear();
+    this.#moved.clear();
     const large = commands.flatMap<ArrayBufferView>(({ clip, values }) => clip?.channels ?? values.filter((value) => value instanceof Uint8Array));
     this.node.port.postMessage({ seconds, commands, positions } satisfies Frame, large.map(({ buffer }) => buffer));
   }
@@ -118,5 +117,14 @@ export class Link {
     this.node.port.postMessage(null);
     this.node.port.onmessage = null;
     this.node.disconnect();
+  }
+
+  #dropStale(): void {
+    const now = performance.now();
+    for (const [slot, { command, expires }] of this.#outbox) {
+      if (now < expires) continue;
+      this.#outbox.delete(slot);
+      if (command.into) this.onEnded(command.into.id);
+    }
   }
 }

@@ -1,5 +1,7 @@
 // The AudioWorklet: applies the page's frames to the engine, and renders.
+import type { CFunction } from "../generated/api.js";
 import { Backlog } from "./backlog.js";
+import type { Binding } from "./binding.js";
 import { Instance, interleave } from "./instance.js";
 import { accessHandle, type Command, engineProcessor, feedProcessor, type FeedSetup, type Frame, type Report, type Setup } from "./protocol.js";
 
@@ -89,37 +91,48 @@ class EngineProcessor extends AudioWorkletProcessor {
     if (!this.instance) return;
     for (const command of commands) if (!command.question) this.#backlog?.take(command);
     const { exports, engine, handles } = this.instance.binding;
+    const setPosition = exports.knell_voice_set_position;
     for (let i = 0; i < positions.length; i += 4) {
       const voice = handles.get(positions[i]);
       if (voice !== undefined) {
         const { view } = this.instance.binding;
         view.setBigUint64(this.block, voice as bigint, true);
         for (let axis = 0; axis < 3; axis++) view.setFloat32(this.block + 8 + 4 * axis, positions[i + 1 + axis], true);
-        exports.knell_voice_set_position(engine, this.block, this.block + 8);
+        setPosition(engine, this.block, this.block + 8);
       } else if (this.#backlog?.isUnmade(positions[i])) {
         this.#backlog.take({ name: "knell_voice_set_position", values: [{ id: positions[i] }, positions.slice(i + 1, i + 4)] });
       }
     }
-    this.#update(Math.max(0, seconds - this.#advanced), commands.filter(({ question }) => question));
+    this.#update(Math.max(0, seconds - this.#advanced), commands);
     this.#advanced = 0;
   }
 
-  #update(seconds: number, questions: Command[] = []): void {
+  #update(seconds: number, commands?: Command[]): void {
     if (!this.instance) return;
     const { binding } = this.instance;
     this.#sinceUpdate = 0;
     binding.exports.knell_update(binding.engine, seconds);
     const access = binding.handles.get(accessHandle.id);
     if (access) binding.exports.knell_access_update(access, seconds);
-    for (const question of questions) this.#run(question);
-    this.#report.markers.push(...(binding.call("knell_list_markers") as Report["markers"]));
-    for (const id of binding.call("knell_list_ended") as number[]) {
-      binding.forget(id);
-      if (id !== 0) this.#report.ended.push(id);
+    if (commands) for (const command of commands) if (command.question) this.#run(command);
+    // Most updates have nothing to report, and those make no garbage.
+    const { ended, markers, answers, log } = this.#report;
+    if (this.#lists(binding, "knell_list_markers")) markers.push(...(binding.call("knell_list_markers") as Report["markers"]));
+    if (this.#lists(binding, "knell_list_ended")) {
+      for (const id of binding.call("knell_list_ended") as number[]) {
+        binding.forget(id);
+        if (id !== 0) ended.push(id);
+      }
     }
-    if (Object.values(this.#report).every((list: unknown[]) => list.length === 0)) return;
+    if (ended.length + markers.length + answers.length + log.length === 0) return;
     this.port.postMessage(this.#report);
     this.#report = emptyReport();
+  }
+
+  /** Whether a call that gives a list and its count has anything to give. */
+  #lists(binding: Binding, name: CFunction): boolean {
+    binding.exports[name](binding.engine, this.block, this.block + 4);
+    return binding.view.getUint32(this.block + 4, true) > 0;
   }
 }
 

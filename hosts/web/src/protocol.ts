@@ -17,7 +17,7 @@ export interface Clip {
   storage: "memory" | "stream";
 }
 
-/** All that a sound file or a mix leads to, by name. */
+/** All that a sound file or a mix leads to, by name. The call that is given it frees its sounds. */
 export interface Bundle {
   texts: Map<string, Uint8Array>;
   sounds: Map<string, Ref>;

@@ -40,6 +40,8 @@ class Gathering implements Files {
   readonly texts = new Map<string, Uint8Array>();
   readonly clips = new Map<string, Clip>();
   readonly missing = new Map<string, "text" | "audio">();
+  /** The sound that they make plays until it is released. */
+  goesOn = false;
 
   constructor(private readonly link: Link) {}
 
@@ -72,7 +74,7 @@ class Gathering implements Files {
       channels === 1 ? samples.slice() : samples.filter((_sample, i) => i % channels === channel),
     );
     binding.exports.free(address);
-    local.run({ name: "knell_sound_destroy", values: [made], frees: made });
+    local.destroy(made);
     this.clips.set(part, clipOf(rate, planes));
     return this.clips.get(part);
   }
@@ -133,9 +135,11 @@ export class SoundMaker {
     try {
       local.withFiles(files, () => local.binding.call(name, values, trial));
     } catch (error) {
-      if (files.missing.size === 0) throw error;
+      // A line and column in the JSON that was made here would mean nothing to the game.
+      if (files.missing.size === 0) throw new Error((error as Error).message.replace(/^text:\d+:\d+: /, ""), { cause: error });
     }
-    local.run({ name: "knell_sound_destroy", values: [trial], frees: trial });
+    files.goesOn = local.binding.handles.has(trial.id) && local.binding.call("knell_sound_goes_on", [trial]) === true;
+    local.destroy(trial);
     return files.missing.size === 0;
   }
 
@@ -153,9 +157,8 @@ export class SoundMaker {
   }
 
   #send(values: unknown[], files: Gathering): Sound {
-    const texts = [values[0], ...Array.from(files.texts.values(), (bytes) => new TextDecoder().decode(bytes))];
     const isShort = [...files.clips.values()].every(({ channels, rate }) => channels[0].length < shortSound * rate);
-    const sound = new Sound(this.link, this.link.newRef(), isShort && !/"(loop|repeat)"/i.test(texts.join()));
+    const sound = new Sound(this.link, this.link.newRef(), isShort && !files.goesOn);
     this.#sendWith("knell_sound_from_json_for", values, files, sound.ref);
     return sound;
   }
@@ -167,10 +170,7 @@ export class SoundMaker {
       bundle.sounds.set(path, part);
       this.link.send({ name: "knell_sound_from_decoder", values: [], clip, into: part });
     }
-    const made = into ?? this.link.newRef();
-    this.link.send({ name, values, bundle, into: made });
-    // Naming what is made keeps each of these behind it.
-    for (const part of bundle.sounds.values()) this.link.send({ name: "knell_sound_destroy", values: [part, made], frees: part });
+    this.link.send({ name, values, bundle, into });
   }
 }
 

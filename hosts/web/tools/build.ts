@@ -27,7 +27,7 @@ run("cmake", "-S", root, "-B", `${out}/wasm`, "-G", "Ninja", "--toolchain", "cma
 run("cmake", "--build", `${out}/wasm`, "--target", "knell_web");
 
 // The module and the worklet travel inside the script, so that no bundler or server has a file to find.
-const wasm = execFileSync("zopfli", ["--i10", "-c", `${out}/wasm/hosts/web/knell_web.wasm`], { maxBuffer: 1e9 });
+const wasm = execFileSync("zopfli", ["--i2", "-c", `${out}/wasm/hosts/web/knell_web.wasm`], { maxBuffer: 1e9 });
 const processor = buildSync({ ...bundled, entryPoints: ["src/processor.ts"], write: false }).outputFiles[0].text;
 writeFileSync("generated/payload.ts", `export const wasmGzipBase64: string = "${wasm.toString("base64")}";
 export const processorSource: string = ${JSON.stringify(processor)};\n`);

@@ -32,7 +32,7 @@ export class Rig {
       "-L", "module-null-sink norewinds=1 format=float32le rate=48000", "-L", `module-native-protocol-unix auth-anonymous=1 socket=${this.#socket}`,
     ], { env: this.#env, stdio: "ignore" });
     await new Promise<void>((resolve) => this.#server.listen(0, "127.0.0.1", resolve));
-    for (let tries = 0; tries < 200 && !existsSync(this.#socket); tries++) await sleep(50);
+    for (let tries = 0; tries < 1200 && !existsSync(this.#socket); tries++) await sleep(50);
   }
 
   url(path: string): string {
@@ -53,16 +53,25 @@ export class Rig {
     return launched;
   }
 
-  /** What reaches the speakers in the next while, mixed to one channel. */
-  async listen(seconds: number): Promise<Float32Array> {
+  /** What reaches the speakers from now on, mixed to one channel, piece by piece. */
+  async *record(): AsyncGenerator<Float32Array> {
     const parec = spawn("parec", ["--raw", "--format=float32le", "--rate=48000", "--channels=1", "--latency-msec=50"], { env: this.#env });
-    let bytes = Buffer.alloc(0);
-    for await (const chunk of parec.stdout) {
-      bytes = Buffer.concat([bytes, chunk as Buffer]);
-      if (bytes.length >= 4 * 48000 * seconds) break;
+    let rest = Buffer.alloc(0);
+    try {
+      for await (const chunk of parec.stdout) {
+        const bytes = Buffer.concat([rest, chunk as Buffer]);
+        rest = bytes.subarray(bytes.length & ~3);
+        yield new Float32Array(new Uint8Array(bytes).buffer, 0, bytes.length >> 2);
+      }
+    } finally {
+      parec.kill();
     }
-    parec.kill();
-    return new Float32Array(new Uint8Array(bytes).buffer, 0, bytes.length >> 2);
+  }
+
+  async listen(seconds: number): Promise<Float32Array> {
+    const heard: number[] = [];
+    for await (const samples of this.record()) if (heard.push(...samples) >= 48000 * seconds) break;
+    return Float32Array.from(heard);
   }
 
   async stop(): Promise<void> {

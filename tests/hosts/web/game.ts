@@ -30,8 +30,6 @@ export async function fails(work: () => unknown, message: RegExp): Promise<void>
 }
 
 export class Game {
-  /** Runs before each update. */
-  onFrame: () => void = () => undefined;
   #quanta: Quantum[] = [];
 
   static async start(options: KnellOptions = {}): Promise<Game> {
@@ -52,24 +50,40 @@ export class Game {
     audio.output.connect(tap).connect(context.destination);
   }
 
-  /** Plays for this long by the audio's own clock, and returns the left and right channels. */
+  /**
+   * Plays for this long by the audio's own clock, counted from when the audio thread has taken what is waiting, and
+   * returns the left and right channels from the call on. A busy machine makes that longer, and never shorter.
+   */
   async run(seconds: number, isUpdating = true): Promise<Float32Array[]> {
     const start = this.context.currentTime * rate;
-    const recorded = (): Quantum[] => (this.#quanta = this.#quanta.filter(({ frame }) => frame >= start));
-    while (recorded().length * 128 < seconds * rate) {
-      if (isUpdating) {
-        this.onFrame();
-        this.audio.update();
-      }
+    if (isUpdating) await this.answer(this.audio.status());
+    const end = (this.context.currentTime + seconds) * rate;
+    while ((this.#quanta.at(-1)?.frame ?? 0) < end) {
+      if (isUpdating) this.audio.update();
       await sleep(1 / 60);
     }
-    return [0, 1].map((channel) => Float32Array.from(this.#quanta.flatMap((quantum) => [...quantum.channels[channel]])));
+    this.#quanta = this.#quanta.filter(({ frame }) => frame >= start);
+    return [0, 1].map((channel) => {
+      const samples = new Float32Array(128 * this.#quanta.length);
+      this.#quanta.forEach((quantum, i) => samples.set(quantum.channels[channel], 128 * i));
+      return samples;
+    });
   }
 
-  /** The same for a fifth of a second, once any change has settled. */
-  async settled(after = 0.5): Promise<Float32Array[]> {
-    await this.run(after);
-    return this.run(0.2);
+  answer<T>(question: Promise<T>): Promise<T> {
+    this.audio.update();
+    return question;
+  }
+
+  /** Plays until a measure has been near what is expected twice running, or fails after 15 s of sound. */
+  async comesTo(measure: (sides: Float32Array[]) => number | Promise<number>, expected: number, margin: number, what: string): Promise<void> {
+    let value = NaN;
+    for (let tries = 0, passes = 0; tries < 100; tries++) {
+      value = await measure(await this.run(0.15));
+      passes = Math.abs(value - expected) <= margin ? passes + 1 : 0;
+      if (passes === 2) return;
+    }
+    throw new Error(`${what} is ${value}, and did not settle within ${margin} of ${expected}`);
   }
 
   /** A loop of amplitude 0.25. */

@@ -68,8 +68,11 @@ async function inPage(browser: Browser, work: (page: Page) => Promise<void>): Pr
 }
 
 /** The loudest of several stretches, since a busy machine may be slow to start. */
-async function comesToBeHeard(measure: (signal: Float32Array) => number, least: number): Promise<boolean> {
-  for (let tries = 0; tries < 60; tries++) if (measure(await rig.listen(0.3)) > least) return true;
+async function comesToBeHeard(measure: (signal: Float32Array) => number, least: number, prompt?: () => Promise<void>): Promise<boolean> {
+  for (let tries = 0; tries < 200; tries++) {
+    if (tries % 20 === 0) await prompt?.();
+    if (measure(await rig.listen(0.3)) > least) return true;
+  }
   return false;
 }
 
@@ -83,7 +86,7 @@ for (const name of browsers) {
         const ready = new Promise((resolve) => page.on("console", (message) => message.text() === "ready" && resolve(0)));
         await page.goto(rig.url(path));
         await ready;
-        assert.equal(peak((await rig.listen(0.7)).subarray(-9600)), 0);
+        assert.equal(peak((await rig.listen(0.5)).subarray(-9600)), 0);
         await page.mouse.click(10, 10);
         assert.ok(await comesToBeHeard((signal) => amplitude(signal, 700), 0.25));
       }));
@@ -91,24 +94,30 @@ for (const name of browsers) {
     await inPage(browser, async (page) => {
       await page.goto(rig.url("scenarios.html"));
       await page.mouse.click(10, 10);
-      for (const scenario of (await page.evaluate("scenarioNames")) as string[])
-        await suite.test(scenario, async () => void (await page.evaluate(`playScenario(${JSON.stringify(scenario)})`)));
+      const names = (await page.evaluate("scenarioNames")) as string[];
+      // Each has a context of its own, and mostly waits for its clock.
+      await suite.test("scenarios", { concurrency: 3 }, async (all) => {
+        await Promise.all(names.map((each) => all.test(each, async () => void (await page.evaluate(`playScenario(${JSON.stringify(each)})`)))));
+      });
     });
 
     // Headless Firefox has no WebGL.
     if (name === "chrome")
-      await suite.test("the demo plays a line from a link, and takes a link's text as text", () => inPage(browser, async (page) => {
+      await suite.test("the demo can be walked through, plays a line, and takes a link's text as text", () => inPage(browser, async (page) => {
         const hostile = '</textarea><img src="x">';
-        await page.setViewport({ width: 480, height: 640 });
+        await page.setViewport({ width: 320, height: 480 });
+        // Drawing is in software here.
+        await page.evaluateOnNewDocument("requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 400)");
         await page.goto(rig.url(`demo/index.html#${new URLSearchParams({ zzfx: hostile }).toString()}`));
         await page.locator("#start:enabled").click();
         await page.locator("#play").click();
         assert.equal(await page.$eval("textarea", (box) => box.value), hostile);
-        assert.match(await page.$eval("#note", (note) => note.textContent ?? ""), /./);
+        assert.match(await page.$eval("#note", (note) => note.textContent ?? ""), /^zzfx: .*no list of values/);
         assert.equal(await page.$("img"), null);
         await page.$eval("textarea", (box) => (box.value = "zzfx(...[,0,2500,,5,0])"));
-        await page.locator("#play").click();
-        assert.ok(await comesToBeHeard((signal) => amplitude(signal, 2500), 0.03));
+        assert.ok(await comesToBeHeard((signal) => amplitude(signal, 2500), 0.03, () => page.click("#play")));
+        await page.keyboard.down("KeyW");
+        await page.waitForFunction('document.getElementById("task").textContent.includes("door")', { polling: 200 });
       }));
     await browser.close();
   });

@@ -10,43 +10,54 @@ import { amplitude, decibels, peak, rate, rms } from "./signal.js";
 
 const beep = "zzfx(...[,0,1000,,.1,.02])";
 
+const toneIn = (side: number, hertz: number) => (sides: Float32Array[]): number => amplitude(sides[side], hertz);
+
 const scenarios: Record<string, (game: Game) => Promise<void>> = {
   async "a ZzFX line plays where it is put, and ends"(game) {
     const voice = game.audio.play(beep, { position: [2, 0, 0] });
-    const [left, right] = await game.run(0.7);
+    const [left, right] = await game.run(0.4);
     near(peak(right), 0.3 / 2, 0.02, "ZzFX's own level, at 2 m");
     check(peak(left) < peak(right) / 10, "it is on the right");
     await voice.ended;
+  },
+
+  async "a shot is not lost to a long frame"(game) {
+    await game.run(0.05);
+    game.audio.play(beep);
+    for (const until = performance.now() + 350; performance.now() < until; );
+    near(peak((await game.run(0.3))[0]), 0.3, 0.01, "ZzFX's own level");
   },
 
   async "a voice follows its position, volume and bus"(game) {
     const position = new THREE.Vector3(-1, 0, 0);
     const voice = game.audio.play(game.tone(500), { position, category: "ambience", doppler: false });
     position.x = 50; // Too late to count.
-    near(amplitude((await game.settled())[0], 500), 0.25, 0.01, "on the left");
+    await game.comesTo(toneIn(0, 500), 0.25, 0.01, "on the left");
     voice.setPosition({ x: 2, y: 0, z: 0 });
     voice.setVolume(0.5);
     game.audio.bus("ambience").setVolume(0.5);
-    near(amplitude((await game.settled())[1], 500), 0.25 / 8, 0.002, "on the right");
-    near((await game.audio.bus("ambience").level()).peak, 0.25 / 8, 0.01, "the bus's meter");
+    await game.comesTo(toneIn(1, 500), 0.25 / 8, 0.002, "on the right");
+    await game.comesTo(async () => (await game.answer(game.audio.bus("ambience").level())).peak, 0.25 / 8, 0.01, "the bus's meter");
     game.audio.bus("ambience").pause();
-    check(peak((await game.settled())[1]) < 1e-5 && voice.playing, "paused");
+    await game.comesTo(([, right]) => peak(right), 0, 1e-5, "paused");
+    check(voice.playing, "it still counts as playing");
   },
 
   async "a sound file brings its layers, and follows a parameter"(game) {
     const voice = game.audio.play(await game.audio.load("sfx/engine é.sound.json"));
-    const [low] = await game.settled();
-    near(amplitude(low, 400), 0.25, 0.01, "the recorded layer");
+    await game.comesTo(toneIn(0, 400), 0.25, 0.01, "the recorded layer");
     game.audio.setParameter("rpm", 1);
-    near(amplitude((await game.settled())[0], 800), 0.25, 0.01, "an octave up");
+    await game.comesTo(toneIn(0, 800), 0.25, 0.01, "an octave up");
     voice.release();
-    check(amplitude((await game.run(0.6))[0], 3000) > 0.005, "the synthesised release layer");
+    const [left] = await game.run(0.5);
+    const stretches = Array.from({ length: left.length / 4800 }, (_, i) => left.subarray(4800 * i, 4800 * (i + 1)));
+    check(stretches.some((stretch) => amplitude(stretch, 3000) > 0.1), "the synthesised release layer");
   },
 
   async "a mix file sets its buses"(game) {
     await game.audio.loadMix("sfx/game.mix.json");
     game.audio.play(game.tone(500, { category: "voice/radio" }));
-    near(decibels(amplitude((await game.settled())[0], 500) / 0.25), -12, 0.2, "a child bus's level");
+    await game.comesTo(([left]) => decibels(amplitude(left, 500) / 0.25), -12, 0.2, "a child bus's level");
   },
 
   async "what goes wrong says why, and the sound goes on"(game) {
@@ -60,27 +71,26 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     await fails(() => audio.play(beep, { positon: [0, 0, 0] } as object), /"positon" is not one of position/);
     await fails(() => audio.play(beep, { falloff: "steep" } as object), /falloff should be one of inverse, linear, none/);
     await fails(() => audio.play(beep, { category: "x".repeat(99) }), /category/);
+    await fails(() => audio.play("zzfx(1,0,220,0,1234.56789)"), /would last 1234\.668 /); // Rounded by decimals.c.
     await fails(() => audio.impact({ a: "cheese" }), /cheese/);
     await fails(() => audio.level.addTriangles([0, 0, 0], [0, 1, 2]), /ind(ex|ices)|vert/);
     await fails(() => Knell.create({ context: game.context, voices: 1e6 }), /voices/);
-    near(amplitude((await game.settled())[0], 500), 0.25, 0.001, "the tone");
+    await game.comesTo(toneIn(0, 500), 0.25, 0.001, "the tone");
   },
 
   async "long music streams, and waits while its bus is paused"(game) {
-    const music = await game.audio.stream("sfx/long.wav");
+    const music = await game.audio.stream("sfx/long.wav", { loop: true });
     game.audio.play(music);
-    near(amplitude((await game.settled(1.5))[0], 600), 0.25, 0.02, "the music");
+    await game.comesTo(toneIn(0, 600), 0.25, 0.02, "the music");
     game.audio.bus("music").pause();
-    await game.run(1);
-    const pausedAt = music.element.currentTime;
-    check(peak((await game.run(0.5))[0]) === 0 && music.element.currentTime === pausedAt, "paused");
+    await game.comesTo(([left]) => peak(left) + Number(!music.element.paused), 0, 0, "the sound, and its element");
     game.audio.bus("music").resume();
-    near(amplitude((await game.settled(1.2))[0], 600), 0.25, 0.02, "the music again");
+    await game.comesTo(toneIn(0, 600), 0.25, 0.02, "the music again");
   },
 
   async "a long clip plays on in a tab that has stopped updating"(game) {
-    game.audio.play(await game.audio.load("sfx/long.wav"));
-    await game.run(0.3);
+    game.audio.play(await game.audio.load("sfx/long.wav", { loop: true }));
+    await game.comesTo(toneIn(0, 600), 0.25, 0.001, "at first");
     near(rms((await game.run(1.5, false))[0]), 0.25 / Math.SQRT2, 0.001, "its level");
   },
 
@@ -89,9 +99,10 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     await game.context.suspend();
     const shots = Array.from({ length: 20 }, () => game.audio.play(beep));
     game.audio.play(game.tone(500));
-    await sleep(0.5);
+    shots.push(game.audio.play(game.audio.sound({ zzfx: beep, loop: false })));
+    await sleep(0.4);
     await game.context.resume();
-    const [left] = await game.run(0.8);
+    const [left] = await game.run(0.4);
     near(peak(left), 0.25, 0.005, "the loop alone");
     check(shots.every((shot) => !shot.playing), "the shots have ended");
   },
@@ -99,10 +110,11 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
   async "headphones delay the far ear"(game) {
     game.audio.setMode("hrtf");
     game.audio.play(game.tone(500), { position: [2, 0, 0] });
-    const [left, right] = await game.settled();
-    const match = (lag: number): number => right.subarray(0, 4800).reduce((sum, sample, i) => sum + sample * left[i + lag], 0);
-    const lags = Array.from({ length: 96 }, (_, lag) => match(lag));
-    near((1000 * lags.indexOf(Math.max(...lags))) / rate, 0.75, 0.12, "milliseconds between the ears");
+    await game.comesTo(([left, right]) => {
+      const match = (lag: number): number => right.subarray(0, 4800).reduce((sum, sample, i) => sum + sample * left[i + lag], 0);
+      const lags = Array.from({ length: 96 }, (_, lag) => match(lag));
+      return (1000 * lags.indexOf(Math.max(...lags))) / rate;
+    }, 0.75, 0.12, "milliseconds between the ears");
   },
 
   async "three.js gives the ears, the sounds' places and the walls"(game) {
@@ -111,15 +123,16 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     const radio = new THREE.Object3D().translateZ(-4);
     listenFrom(game.audio, camera);
     playOn(game.audio, radio, game.tone(2000));
-    const [left, open] = (await game.settled()).map((side) => amplitude(side, 2000));
+    await game.run(0.3);
+    const [left, open] = (await game.run(0.1)).map((side) => amplitude(side, 2000));
     check(open > 0.05 && left < open / 10, "it is to the right of the turned camera");
     const wall = new THREE.Mesh(new THREE.BoxGeometry(), new THREE.MeshBasicMaterial({ name: "Brick_01" }));
     wall.scale.set(200, 200, 0.3);
     wall.position.z = -2;
     const piece = addLevel(game.audio, wall);
-    check(decibels(amplitude((await game.settled(1))[1], 2000) / open) < -15, "the wall muffles it");
+    await game.comesTo(toneIn(1, 2000), 0, open * 10 ** (-15 / 20), "behind the wall");
     wall.position.y = 500;
-    near(decibels(amplitude((await game.settled(1))[1], 2000) / open), 0, 1, "with the wall lifted");
+    await game.comesTo(([, right]) => decibels(amplitude(right, 2000) / open), 0, 1, "with the wall lifted");
     piece.remove();
   },
 
@@ -130,10 +143,8 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     const before = game.audio.hear([0, 0, 0], [[12, 0, 0]])[0].gainDb;
     game.audio.level.addTriangles(dome.attributes.position.array, dome.index?.array ?? [], "stone");
     check(game.audio.hear([0, 0, 0], [[12, 0, 0]])[0].gainDb < before - 10, "a guard outside hears less");
-    near(rms((await game.run(1.5))[0]), 0.25 / Math.SQRT2, 0.001, "the tone meanwhile");
-    // The room glides to what is measured.
-    for (let tries = 0; tries < 10 && (await game.audio.room()).enclosure < 0.99; tries++) await game.run(0.5);
-    near((await game.audio.room()).enclosure, 1, 0.01, "enclosure");
+    near(rms((await game.run(1))[0]), 0.25 / Math.SQRT2, 0.001, "the tone meanwhile");
+    await game.comesTo(async () => (await game.answer(game.audio.room())).enclosure, 1, 0.01, "enclosure");
   },
 
   async "a ball that Rapier drops is heard as it lands"(game) {
@@ -146,21 +157,19 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     while (ball.translation().y > -1.4) world.step();
     check(peak((await game.run(0.3))[1]) === 0, "silent while it falls");
     world.step();
-    const [left, right] = await game.run(1.2);
+    const [left, right] = await game.run(0.6);
     check(peak(right) > 0.02 && rms(right) > 1.5 * rms(left), `it lands on the right: ${peak(right)}`);
     game.audio.footstep({ position: [0, -1.5, 0], ground: "gravel" });
-    game.audio.update();
-    await game.run(0.05);
-    check((await game.audio.cues()).some(({ kind, material }) => kind === "footstep" && material === "gravel"), "a footstep");
+    check((await game.answer(game.audio.cues())).some(({ kind, material }) => kind === "footstep" && material === "gravel"), "a footstep");
   },
 
   async "captions are drawn, and stay text"(game) {
     const overlay = new Overlay(game.audio);
     game.audio.play(game.tone(500, { caption: "<b>Sirène</b>" }), { position: [-3, 0, 0] });
-    await game.run(0.5);
-    check((await game.audio.captions()).some((line) => line.includes("<b>Sirène</b>")), "the caption");
+    const isCaptioned = async (): Promise<number> => Number((await game.answer(game.audio.captions())).some((line) => line.includes("<b>Sirène</b>")));
+    await game.comesTo(isCaptioned, 1, 0, "the caption");
     const canvas = document.querySelector("canvas") as HTMLCanvasElement;
-    check(canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean) ?? false, "drawn");
+    await game.comesTo(() => Number(canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)), 1, 0, "drawn");
     check((await overlay.describe()) === document.querySelector("[role=status]")?.textContent && !document.querySelector("b"), "spoken");
     overlay.remove();
   },
