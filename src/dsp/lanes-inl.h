@@ -39,6 +39,8 @@ class Ramp {
                         splat(first == 0 ? from : from + slope * static_cast<float>(first)));
     step_ = splat(slope * lanes);
   }
+  /// Each lane on its own.
+  HWY_INLINE Ramp(Floats first, Floats step) : value_(first), step_(step) {}
   HWY_INLINE Floats next() {
     const Floats now = value_;
     value_ = hn::Add(value_, step_);

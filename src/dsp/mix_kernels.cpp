@@ -88,28 +88,16 @@ HWY_NOINLINE void mix_alone(const float* in, const Strip& strip) {
 }
 
 /// A slope for each lane, so many `frames` at a time.
-class LaneRamp {
- public:
-  template <class SlopeOf>
-  HWY_INLINE LaneRamp(const Strip* const* strips, SlopeOf slope_of, float frames = 1) {
-    alignas(64) float from[lanes], to[lanes];
-    HWY_UNROLL(16)
-    for (size_t lane = 0; lane < lanes; ++lane) {
-      from[lane] = slope_of(*strips[lane]).from;
-      to[lane] = slope_of(*strips[lane]).to;
-    }
-    value_ = load(from);
-    step_ = hn::Mul(hn::Sub(load(to), value_), splat(frames / quantum));
+template <class SlopeOf>
+HWY_INLINE Ramp ramp_of_each(const Strip* const* strips, SlopeOf slope_of, float frames = 1) {
+  alignas(64) float from[lanes], to[lanes];
+  HWY_UNROLL(16)
+  for (size_t lane = 0; lane < lanes; ++lane) {
+    from[lane] = slope_of(*strips[lane]).from;
+    to[lane] = slope_of(*strips[lane]).to;
   }
-  HWY_INLINE Floats next() {
-    const Floats now = value_;
-    value_ = hn::Add(value_, step_);
-    return now;
-  }
-
- private:
-  Floats value_, step_;
-};
+  return {load(from), hn::Mul(hn::Sub(load(to), load(from)), splat(frames / quantum))};
+}
 
 /// Filters a strip in each lane, which needs no scan, and adds them to `sums`: for each frame, a vector for each of the
 /// two routes. The first group fills those.
@@ -123,11 +111,11 @@ HWY_NOINLINE void mix_side_by_side(const Strip* const* strips, bool is_first, fl
     in[lane] = strips[lane]->in;
     states[lane] = *strips[lane]->state;
   }
-  LaneRamp poles{strips, [](const Strip& strip) { return strip.shelf.pole; }, 2};
-  LaneRamp low{strips, [](const Strip& strip) { return strip.shelf.low; }};
-  LaneRamp high{strips, [](const Strip& strip) { return strip.shelf.high; }};
-  LaneRamp left{strips, [](const Strip& strip) { return strip.routes[strip.unfiltered].gain; }};
-  LaneRamp right{strips, [](const Strip& strip) { return strip.routes.back().gain; }};
+  Ramp poles = ramp_of_each(strips, [](const Strip& strip) { return strip.shelf.pole; }, 2);
+  Ramp low = ramp_of_each(strips, [](const Strip& strip) { return strip.shelf.low; });
+  Ramp high = ramp_of_each(strips, [](const Strip& strip) { return strip.shelf.high; });
+  Ramp left = ramp_of_each(strips, [](const Strip& strip) { return strip.routes[strip.unfiltered].gain; });
+  Ramp right = ramp_of_each(strips, [](const Strip& strip) { return strip.routes.back().gain; });
   Floats state = load(states);
   for (size_t at = 0; at < quantum; at += 4) {
     FourFrames frames;
