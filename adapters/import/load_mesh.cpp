@@ -60,11 +60,11 @@ std::vector<MeshTriangle> triangles_of(const std::filesystem::path& path, std::s
     if (const auto found = known.find(name); found != known.end()) return found->second;
     return known[std::string{name}] = material_named(name, options, options.table ? *options.table : built_in);
   };
-  const auto ends_in = [&](std::string_view ending) { return ends_with_ignoring_case(to_utf8(path), ending); };
-  if (!ends_in(".obj") && !ends_in(".gltf") && !ends_in(".glb")) refuse("a level must be an .obj, .gltf or .glb file");
+  if (!is_level_file_name(path)) refuse("a level must be an .obj, .gltf or .glb file");
   bytes = without_byte_order_mark(bytes);
-  std::vector<MeshTriangle> triangles =
-      ends_in(".obj") ? obj_triangles(bytes, material_of) : gltf_triangles(bytes, path.parent_path(), material_of);
+  std::vector<MeshTriangle> triangles = ends_with_ignoring_case(to_utf8(path), ".obj")
+                                            ? obj_triangles(bytes, material_of)
+                                            : gltf_triangles(bytes, path.parent_path(), material_of);
   const bool left_some_out = std::ranges::any_of(known, [](const auto& each) { return !each.second; });
   if (triangles.empty()) refuse(left_some_out ? "all of its materials are left out" : "it holds no triangles");
 
@@ -80,6 +80,11 @@ std::vector<MeshTriangle> triangles_of(const std::filesystem::path& path, std::s
 
 }  // namespace
 }  // namespace importing
+
+bool is_level_file_name(const std::filesystem::path& file) {
+  return std::ranges::any_of(std::array{".obj", ".gltf", ".glb"},
+                             [&](std::string_view ending) { return ends_with_ignoring_case(to_utf8(file), ending); });
+}
 
 Result<MeshShape> load_mesh(const std::filesystem::path& path, const MeshOptions& options) try {
   const Result<std::string> bytes = read_file(path, importing::largest_level_bytes);

@@ -46,11 +46,6 @@ bool is_scene_file_name(const std::filesystem::path& file) {
   return ends_with_ignoring_case(to_utf8(file), ".scene.json");
 }
 
-bool is_level_file_name(const std::filesystem::path& file) {
-  return std::ranges::any_of(std::array{".obj", ".gltf", ".glb"},
-                             [&](std::string_view ending) { return ends_with_ignoring_case(to_utf8(file), ending); });
-}
-
 Status preload_sounds(const Scene& scene) {
   for (const SceneSound& each : scene.sounds)
     if (const Status loaded = each.sound.preload(); !loaded)

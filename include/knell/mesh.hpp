@@ -53,6 +53,8 @@ struct MeshOptions {
 /// The triangles of an OBJ, glTF or GLB file. Any thread. An error starts with the file's name. It is in
 /// `knell::import`, which `knell::mesh` brings wherever that is built.
 Result<MeshShape> load_mesh(const std::filesystem::path& path, const MeshOptions& options = {});
+/// True for a name that ends in `.obj`, `.gltf` or `.glb`, in any letter case. Also in `knell::import`.
+bool is_level_file_name(const std::filesystem::path& file);
 
 /// A shape made ready for rays. It never changes, and copies share it.
 class MeshPiece {

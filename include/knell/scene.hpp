@@ -218,8 +218,6 @@ Result<Scene> load_scene_or_level(const std::filesystem::path& file, std::option
                                   const AudioLoader& load_audio = load_with_codecs);
 /// True for a name that ends in `.scene.json`, in any letter case.
 bool is_scene_file_name(const std::filesystem::path& file);
-/// True for a name that ends in `.obj`, `.gltf` or `.glb`, in any letter case.
-bool is_level_file_name(const std::filesystem::path& file);
 
 /// Makes every sound's samples. The error is that of the first sound that cannot load.
 Status preload_sounds(const Scene& scene);
