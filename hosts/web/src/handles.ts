@@ -3,7 +3,7 @@ import type { CFunction, Cone, Ducking, VoiceInfo } from "../generated/api.js";
 import { toArray, type Vec3 } from "./abi.js";
 import type { Ref } from "./binding.js";
 import type { Link } from "./link.js";
-import { levelMesh } from "./protocol.js";
+import { levelMesh, silence } from "./protocol.js";
 
 /** Waits, to the sample, for another voice's next beat, bar or end. */
 export interface When {
@@ -199,8 +199,18 @@ export class Level {
   }
 
   #piece(ref: Ref): Piece {
-    if (!this.#isInUse) this.link.both({ name: "knell_set_geometry_mesh", values: [levelMesh] });
+    if (!this.#isInUse) {
+      this.link.both({ name: "knell_set_geometry_mesh", values: [levelMesh] });
+      this.#warmUp();
+    }
     this.#isInUse = true;
     return new Piece(this.link, ref);
+  }
+
+  /** A browser compiles each function at its first call, for both threads, so the page runs the acoustics first. */
+  #warmUp(): void {
+    const { binding } = this.link.local;
+    binding.call("knell_play", [silence, { position: [3, 0, -30], loop: true }]);
+    for (let frame = 0; frame < 20; frame++) binding.call("knell_update", [1 / 60]);
   }
 }

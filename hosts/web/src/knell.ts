@@ -6,7 +6,7 @@ import { Bus, keyOf, Level, Voice, type When, whenOf } from "./handles.js";
 import { Instance } from "./instance.js";
 import { Link } from "./link.js";
 import { Music } from "./music.js";
-import { accessHandle, engineProcessor, type Report, type Setup } from "./protocol.js";
+import { accessHandle, engineProcessor, type Report, type Setup, silence } from "./protocol.js";
 import { clipOfBuffer, Sound, type SoundFile, SoundMaker } from "./sounds.js";
 
 export type { Bus, Level, Music, Sound, SoundFile, Vec3, Voice, When };
@@ -33,8 +33,6 @@ export interface KnellOptions extends Partial<Omit<c.EngineSettings, "rate" | "l
   onLog?: (message: string, level: "info" | "warning" | "error") => void;
 }
 
-/** What the page's engine plays, to check a play's options. */
-const silence = { id: -5 };
 const gestures = ["pointerdown", "pointerup", "touchend", "keydown", "visibilitychange"];
 const logLevels = ["info", "warning", "error"] as const;
 const speakerCounts: Record<string, number> = { "5.1": 6, "7.1": 8 };

@@ -7,6 +7,8 @@ export const feedProcessor = "knell-feed";
 
 export const levelMesh: Ref = { id: -1 };
 export const accessHandle: Ref = { id: -3 };
+/** What the page's engine plays, to check a play's options. */
+export const silence: Ref = { id: -5 };
 /** Bytes that the audio thread copies or prepares in one quantum: about half a millisecond's work. */
 export const bytesInQuantum = 1 << 20;
 
