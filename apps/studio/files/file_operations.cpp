@@ -3,6 +3,7 @@
 #include <QDir>
 #include <QFile>
 #include <QMap>
+#include <QTimer>
 
 #include "files/dialogs.hpp"
 #include "files/folder_index.hpp"
@@ -63,7 +64,11 @@ Renaming put_in_trash(Workspace& workspace, const QStringList& paths) {
 FileChange presence_of(Workspace& workspace, const QStringList& paths, Renaming trashed = {}) {
   return [&workspace, paths, trashed = std::move(trashed)](bool forward) mutable {
     if (!forward) {
+      QUndoStack* history = &workspace.file_history();
       trashed = put_in_trash(workspace, paths);
+      // If nothing went, the history returns to where it stands now.
+      if (trashed.moves.empty() && !paths.empty())
+        QTimer::singleShot(0, history, [history, index = history->index()] { history->setIndex(index); });
       return;
     }
     for (const auto& [path, in_trash] : std::exchange(trashed.moves, {})) {

@@ -4,6 +4,7 @@
 #include <QLineEdit>
 #include <QTabBar>
 #include <QToolButton>
+#include <QUndoView>
 
 #include "files/dialogs.hpp"
 #include "files/file_operations.hpp"
@@ -55,6 +56,11 @@ DocumentTab* DocumentTabs::add(const QString& path, const QByteArray& saved) {
   auto* added = new DocumentTab{workspace_, std::make_unique<Document>(path, saved)};
   histories_.addStack(&added->document().history());
   connect(&added->document(), &Document::state_changed, this, &DocumentTabs::show_states);
+  // Undo follows the keyboard, which a drag from Files leaves there.
+  connect(&added->document(), &Document::committed, added, [added] {
+    QWidget* focus = added->window()->focusWidget();
+    if (added->isVisible() && !added->isAncestorOf(focus) && !qobject_cast<QUndoView*>(focus)) added->focus_editor();
+  });
   const int index = addTab(added,
                            icon(added->document().is_scene() ? Glyph::scene
                                 : added->document().is_mix() ? Glyph::mixer

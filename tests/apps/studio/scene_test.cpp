@@ -275,9 +275,17 @@ TEST_F(Scenes, TakeFilesThatAreDroppedOnThePlanOrASlot) {
   write_tone("a.wav", 300, 0.1);
   write_tone("b.wav", 400, 0.1);
   open("levels/hall.scene.json", hall);
+  choose_from_file_menu("b.wav", "Duplicate");
+  file_point("b-2.wav");
+  answer_with_text("c");
+  choose_from_file_menu("b-2.wav", "Rename");
+  file_point("c.wav");
   pick_files("a.wav", "b.wav");
   drag_files("a.wav", plan(), at(4, -1));
   drag_files("a.wav", get<QWidget>("Clear sound"), {4, 4});
+  press("Ctrl+Z");
+  EXPECT_TRUE(exists("c.wav")) << "Undo is of the drop, not of what was last done to files";
+  press("Ctrl+Y");
   pick_file("a.wav");
   press("Ctrl+P");
   EXPECT_EQ(undo_entries(), 3);
