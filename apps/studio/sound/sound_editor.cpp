@@ -12,6 +12,7 @@
 
 #include "audio/field_words.hpp"
 #include "files/dialogs.hpp"
+#include "files/dropping.hpp"
 #include "files/exporting.hpp"
 #include "sound/layer_lanes.hpp"
 #include "sound/mutation_grid.hpp"
@@ -34,6 +35,22 @@ QString facts_of(const Analysis& analysis) {
   return QStringList{duration_text(format.seconds()), rate + channels, peak}.join("   ·   ");
 }
 
+/// Levels each curve at what it gives now, since layers are mixed for analysis with no parameter set.
+void level_curves(SoundDesc& desc, const Engine& engine) {
+  for_each_setting([&](const Setting& setting, auto...) {
+    if (!setting.curves) return;
+    for (Curve& curve : desc.settings.curves.*setting.curves) {
+      const float now = curve.at(engine.parameter(curve.parameter), setting.curve_kind);
+      for (Curve::Point& point : curve.points) point.value = now;
+    }
+  });
+  if (auto* layered = std::get_if<LayersSource>(&desc.source)) {
+    for (SoundDesc& layer : layered->layers) level_curves(layer, engine);
+  } else if (auto* varied = std::get_if<VariationsSource>(&desc.source)) {
+    for (SoundDesc& choice : varied->choices) level_curves(choice, engine);
+  }
+}
+
 }  // namespace
 
 SoundEditor::SoundEditor(Workspace& workspace, const Place& place)
@@ -50,6 +67,7 @@ SoundEditor::SoundEditor(Workspace& workspace, const Place& place)
   facts_->setObjectName("facts");
   facts_->setWordWrap(true);
   wave_->sought = lanes_->sought = [this](double seconds) { audition_.play(seconds); };
+  accept_files(*this, [this](const QStringList& paths, QPointF /*at*/) { add_parts(paths); });
   lanes_->switched = [this] { follow_lanes(); };
   auto* page = new QVBoxLayout{this};
   page->setContentsMargins(10, 8, 10, 6);
@@ -67,6 +85,9 @@ SoundEditor::SoundEditor(Workspace& workspace, const Place& place)
   const auto move_playhead = [this] { ruler().show_playhead(audition_.playhead()); };
   connect(&workspace.preview(), &Preview::advanced, this, move_playhead);
   connect(&workspace.preview(), &Preview::changed, this, move_playhead);
+  connect(&workspace.preview(), &Preview::parameter_changed, this, [this] {
+    if (layer_ && isVisible()) analyse_anew();
+  });
   connect(&watch_sources_, &QTimer::timeout, this, [this] {
     const auto is_stale = [](const auto& source) { return FileStamp::of(source.first) != source.second; };
     if (!isVisible() || std::ranges::none_of(sources_, is_stale)) return;
@@ -238,6 +259,13 @@ void SoundEditor::follow_lanes() {
   });
 }
 
+void SoundEditor::add_parts(const QStringList& paths) {
+  const Place parts = sound_.place()[layer_ ? "layers" : "variations"];
+  if (!parts) return workspace_.inform(tr("To add files to this sound, make it Layers or Variations first"));
+  for (const QString& path : sounds_for(workspace_, document(), paths)) parts.append(path.toStdString());
+  document().commit(layer_ ? tr("Add layers") : tr("Add variations"));
+}
+
 void SoundEditor::follow_commit() {
   if (!sound_.is_editable()) return;
   if (workspace_.preview().pins().contains(sound_.id())) {
@@ -260,8 +288,9 @@ void SoundEditor::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 void SoundEditor::analyse_anew() {
-  const SoundRecipe recipe = sound_.recipe();
+  SoundRecipe recipe = sound_.recipe();
   analysed_ = recipe.desc ? std::optional{recipe.desc->source} : std::nullopt;
+  if (recipe.desc) level_curves(*recipe.desc, workspace_.preview().engine());
   sources_.clear();
   std::vector<SoundSource> layers;
   for (const Place& layer : sound_.place()["layers"].children()) {

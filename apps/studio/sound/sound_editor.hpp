@@ -47,6 +47,7 @@ class SoundEditor : public QWidget {
   QWidget* ruler_tools();
   QWidget* body();
   void follow_document();
+  void add_parts(const QStringList& paths);
   void follow_commit();
   void follow_lanes();
   void analyse_anew();

@@ -22,6 +22,27 @@ Curve curve_at(const Place& points) {
   return curve;
 }
 
+/// Adds the parameters of all the curves under `place`, but for those at `except`.
+void find_parameters(const Place& place, const Place& except, ParameterBar::Ranges& ranges) {
+  if (place == except) return;
+  if (!place.key().empty() && place.item(0).item(1).as<double>() && !place.item(0).item(2))
+    ranges.add(Curves{curve_at(place)});
+  for (const Place& child : place.children()) find_parameters(child, except, ranges);
+}
+
+/// How far a new curve at `place` should reach: as the file's other curves do, or as that parameter usually does.
+Interval starting_range(const Place& place, const QString& name) {
+  ParameterBar::Ranges known;
+  find_parameters(place.root(), place, known);
+  const double usual = QMap<QString, double>{{"distance", 100}, {"speed", 30}, {"rpm", 6000}}.value(name.toLower(), 1);
+  const Interval range = known.value(name);
+  return range.to > range.from ? range : Interval{0, usual};
+}
+
+Json level_curve(Interval range, double value) {
+  return Json::Array{Json::Array{range.from, value}, Json::Array{range.to, value}};
+}
+
 /// One parameter's points, to drag or to step through with the keys.
 class CurvePlot : public QWidget {
  public:
@@ -293,16 +314,20 @@ void CurveEditor::toggle() {
 void CurveEditor::add_curve(double value) {
   constexpr std::size_t most_curves = 16;
   if (curves_at(place_).size() >= most_curves) return;
-  std::string name = "amount";
-  for (int number = 2; place_[name]; ++number) name = "amount" + std::to_string(number);
-  place_[name].set(Json::Array{Json::Array{0, value}, Json::Array{1, value}});
+  ParameterBar::Ranges known;
+  find_parameters(place_.root(), place_, known);
+  QStringList names = known.keys() << "amount";
+  for (std::size_t number = 2; number <= most_curves; ++number) names << "amount" + QString::number(number);
+  const QString name =
+      *std::ranges::find_if(names, [this](const QString& each) { return !place_[each.toStdString()]; });
+  place_[name.toStdString()].set(level_curve(starting_range(place_, name), value));
   place_.document().commit(tr("%1 curve").arg(spec_.label));
 }
 
 void CurveEditor::rename(std::size_t index, const QString& name) {
   const std::string key = name.toStdString();
   Json::Object members = *place_.as<Json::Object>();
-  members[index].key = key;
+  const QString old_name = to_qt(std::exchange(members[index].key, key));
   const auto is_named = [&key](const JsonMember& member) { return equal_ignoring_case(member.key, key); };
   if (key.empty() || key.size() > Parameter::longest_name || std::ranges::count_if(members, is_named) > 1) {
     return workspace_.complain(tr("%1: each parameter needs a name of its own, of up to %2 bytes")
@@ -310,11 +335,10 @@ void CurveEditor::rename(std::size_t index, const QString& name) {
                                    .arg(Parameter::longest_name));
   }
   place_.set(std::move(members));
-  // An untouched curve takes the range that such a parameter usually has.
-  const double usual = QMap<QString, double>{{"distance", 100}, {"speed", 30}, {"rpm", 6000}}.value(name.toLower(), 1);
-  const Curve curve = curve_at(place_[key]);
-  if (curve.points.size() == 2 && curve.points[0].at == 0 && curve.points[1] == Curve::Point{1, curve.points[0].value})
-    place_[key].item(1).item(0).set(usual);
+  // An untouched curve takes the range of its new parameter.
+  const double value = place_[key].item(0).item(1).number();
+  if (same_json(*place_[key].get(), level_curve(starting_range(place_, old_name), value)))
+    place_[key].set(level_curve(starting_range(place_, name), value));
   place_.document().commit(tr("%1 parameter").arg(spec_.label));
 }
 

@@ -155,6 +155,15 @@ TEST_F(Design, DragsALayerItsEdgesAndItsCorners) {
   EXPECT_LT(test::fit_tone(test::between(mix, 0.61, 0.7), 2000).amplitude, 0.002);
 }
 
+TEST_F(Design, AddsAFileThatIsDroppedOnTheLanes) {
+  open("shot.sound.json", R"({"format": 1, "layers": ["low.wav"]})");
+  LaneView& view = lanes();
+  drop_from_desktop({path("high.wav")}, view, view.rect().center());
+  ASSERT_TRUE(eventually([&] { return shows_button("Select layer 2"); }));
+  EXPECT_EQ(undo_entries(), 1);
+  EXPECT_EQ(Place{document()}["layers"].item(1).text(), "high.wav");
+}
+
 TEST_F(Design, MutesSolosAndBalancesLayersWhileTheyPlay) {
   open("pad.sound.json", two_layers);
   click("Play");
@@ -214,6 +223,16 @@ TEST_F(Design, PutsAnEngineOnAnRpmCurveByKeyboard) {
   edit_by_click("Pitch curve");
   expect_kept_and_save();
   EXPECT_EQ(saved_sound("engine.sound.json").settings, (SoundSettings{.loop = true, .pitch = 1.5F}));
+}
+
+TEST_F(Design, StartsACurveOnTheSoundsParameterAndMeasuresThePeakAtItsSlider) {
+  open("car.sound.json",
+       R"({"format": 1, "layers": [{"file": "low.wav", "blend": {"rpm": [[1000, 0.25], [5000, 1]]}}]})");
+  ASSERT_TRUE(eventually([&] { return label("facts").endsWith("peak -18.1 dB"); })) << label("facts").toStdString();
+  type("Parameter rpm", "5000");
+  EXPECT_TRUE(eventually([&] { return label("facts").endsWith("peak -12.0 dB"); }));
+  click("Pitch curve");
+  EXPECT_EQ(settings().curves.pitch, (Curves{{"rpm", {{1000, 1}, {5000, 1}}}}));
 }
 
 TEST_F(Design, RepeatsWhileHeldAndPlaysTheTailOnRelease) {
