@@ -32,6 +32,7 @@ Preview::Preview()
 bool Preview::loads(const Sound& sound) {
   const Status loaded = sound.preload();
   if (!loaded) emit logged(LogLevel::error, in_field_words(loaded.error()));
+  if (loaded && !mix_) (void)engine_.bus(sound.settings().category).set({});  // Or the engine would warn of its name.
   return bool{loaded};
 }
 
@@ -43,7 +44,6 @@ Voice Preview::play(const QString& id, const Sound& sound, PlayOptions options) 
   engine_.stop(voice_);
   update_engine();  // The time since the last update must not count against the new voice.
   bypass_mix(false);
-  if (!mix_) options.category = Category::master;
   category_ = options.category.value_or(sound.settings().category);
   gain_ = 1;
   options.volume = solo_gain(category_);
@@ -87,9 +87,9 @@ void Preview::pin(const QString& id, const Sound& sound) {
   if (!loads(sound)) return;
   engine_.stop(pins_.value(id).voice);
   update_engine();
-  const Category category = mix_ ? sound.settings().category : Category::master;
+  const Category category = sound.settings().category;
   pins_[id] = {sound, engine_.play(sound, {.volume = solo_gain(category),
-                                           .category = category,
+
                                            .repeat = repeat_for(sound, 0.25, 86400)})};
   announce();
 }
@@ -102,10 +102,8 @@ void Preview::unpin(const QString& id) {
 }
 
 void Preview::set_mix(std::optional<Mix> mix) {
-  const bool had_mix = std::exchange(mix_, std::move(mix)).has_value();
+  mix_ = std::move(mix);
   apply_mix();
-  if (had_mix == has_mix()) return;
-  for (const QString& id : pins_.keys()) pin(id, pins_.value(id).sound);  // They now go another way.
 }
 
 float Preview::solo_gain(const Category& category) const {

@@ -45,7 +45,7 @@ class Preview : public QObject {
   void unpin(const QString& id);
   const QMap<QString, Pin>& pins() const { return pins_; }
 
-  /// With a mix, sounds play in their categories. With none they go straight to the master.
+  /// It acts on what is playing too. With none, every bus leaves its sounds as they are.
   void set_mix(std::optional<Mix> mix);
   bool has_mix() const { return mix_.has_value(); }
   /// Silences every sound that is in none of these, unless there are none. Muting buses would not do: a soloed bus's

@@ -115,7 +115,8 @@ QWidget* MixEditor::buses_page() {
   remove_bus_ = text_button(icon(Glyph::trash), tr("Remove the bus"), tr("Remove the selected bus and those under it"),
                             [this] { remove_bus(); });
   QToolButton* add =
-      text_button(icon(Glyph::add), tr("Add a bus…"), tr("A slash makes a child: voice/radio"), [this] { add_bus(); });
+      text_button(icon(Glyph::add), tr("Add a bus…"), tr("Under the selected bus, or by its whole name: voice/radio"),
+                  [this] { add_bus(); });
   QToolButton* pin =
       text_button(icon(Glyph::pin), tr("Pin a sound…"), tr("Keep a sound playing while you balance others"), [this] {
         const QString chosen = choose_sound_for(document_, this);
@@ -270,8 +271,9 @@ void MixEditor::show_pins() {
 }
 
 void MixEditor::add_bus() {
-  const Category& above = buses_->selected();
-  const QString typed = ask_for_name(this, tr("Add a bus"), above == Category::master ? "" : to_qt(above.name()) + '/');
+  const QString above = to_qt(buses_->selected().name());
+  QString typed = ask_for_name(this, tr("Add a bus under %1").arg(above), {});
+  if (!typed.isEmpty() && !typed.contains('/') && buses_->selected() != Category::master) typed.prepend(above + '/');
   const std::string name = typed.split('/', Qt::SkipEmptyParts).join('/').toStdString();
   if (name.empty()) return;
   const Place bus = Place{document_}["categories"][name];

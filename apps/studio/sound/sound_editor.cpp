@@ -122,8 +122,11 @@ QWidget* SoundEditor::transport() {
         preview.pin(sound_.id(), sound_.recipe().make());
       });
   pin->setCheckable(true);
-  pin->setToolButtonStyle(Qt::ToolButtonIconOnly);
-  const auto show_pin = [this, pin, &preview] { pin->setChecked(preview.pins().contains(sound_.id())); };
+  pin->setText(tr("Pinned"));
+  const auto show_pin = [this, pin, &preview] {
+    pin->setChecked(preview.pins().contains(sound_.id()));
+    pin->setToolButtonStyle(pin->isChecked() ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
+  };
   show_pin();
   connect(pin, &QToolButton::clicked, this, show_pin);
   connect(&preview, &Preview::changed, this, show_pin);
@@ -177,6 +180,9 @@ QWidget* SoundEditor::ruler_tools() {
   connect(snap, &QComboBox::activated, this, [this](int index) {
     wave_->set_snap(static_cast<Snap>(index));
     lanes_->set_snap(static_cast<Snap>(index));
+    const bool needs_tempo = static_cast<Snap>(index) == Snap::beats || static_cast<Snap>(index) == Snap::bars;
+    if (needs_tempo && !sound_.setting("bpm"))
+      workspace_.inform(tr("This sound has no beats to snap to until you give it a Tempo"));
   });
   seam_ = text_button(icon(Glyph::play), tr("Hear the seam"), tr("Play across the join of the loop"),
                       [this] { audition_.play_seam(wave_->loop()); });

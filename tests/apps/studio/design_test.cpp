@@ -398,6 +398,19 @@ TEST_F(Design, BalancesPinnedSoundsInTheMixer) {
   EXPECT_TRUE(hears(400, 0));
 }
 
+TEST_F(Design, MixesASoundThatWasPlayingBeforeTheMixerOpened) {
+  open("gun.sound.json", R"({"format": 1, "loop": true, "category": "effects/guns", "layers": ["low.wav"]})");
+  click("Play");
+  open("game.mix.json", R"({"format": 1, "categories": {"effects": {"volume_db": -6}}})");
+  EXPECT_TRUE(hears(400, 0.1253));
+  click("Select effects");
+  answer_with_text("guns");
+  click("Add a bus…");
+  type("effects/guns level", "-6");
+  EXPECT_TRUE(hears(400, 0.0628));
+  EXPECT_EQ(output(), "");
+}
+
 TEST_F(Design, PlaysAProjectsMaterialInAnyShapeAndLetsSoundsUseIt) {
   open("game.mix.json", R"({"format": 1})");
   window->workspace().set_auto_play(false);
