@@ -43,7 +43,7 @@ Voice Preview::play(const QString& id, const Sound& sound, PlayOptions options) 
   }
   engine_.stop(voice_);
   update_engine();  // The time since the last update must not count against the new voice.
-  bypass_mix(false);
+  drop_guest();
   category_ = options.category.value_or(sound.settings().category);
   gain_ = 1;
   options.volume = solo_gain(category_);
@@ -55,15 +55,16 @@ Voice Preview::play(const QString& id, const Sound& sound, PlayOptions options) 
   return voice_;
 }
 
-Voice Preview::play_unmixed(const QString& id, const Sound& sound) {
-  play(id, sound, {.category = Category::master});
-  bypass_mix(bool{voice_});
-  set_gain(1);
-  return voice_;
+void Preview::play_guest(const QString& id, const Sound& output, Engine& guest, Mix own) {
+  if (!play(id, output, {.category = Category::master})) return;
+  guest_ = &guest;
+  guest_mix_ = std::move(own);
+  if (mix_) apply_mix();
+  apply_switches();
 }
 
-void Preview::bypass_mix(bool on) {
-  if (on != std::exchange(is_mix_bypassed_, on) && mix_) apply_mix();
+void Preview::drop_guest() {
+  if (std::exchange(guest_, nullptr)) apply_mix();
 }
 
 void Preview::toggle(const QString& id, const SoundRecipe& recipe) {
@@ -79,7 +80,7 @@ void Preview::stop() {
   engine_.stop(std::exchange(voice_, {}));
   update_engine();
   id_.clear();
-  bypass_mix(false);
+  drop_guest();
   announce();
 }
 
@@ -111,21 +112,42 @@ float Preview::solo_gain(const Category& category) const {
   return soloed_.empty() || std::ranges::any_of(soloed_, holds) ? 1.0F : 0.0F;
 }
 
-void Preview::set_solo(std::vector<Category> buses) {
-  soloed_ = std::move(buses);
+void Preview::set_switches(std::vector<Category> muted, std::vector<Category> soloed) {
+  muted_ = std::move(muted);
+  soloed_ = std::move(soloed);
+  apply_switches();
+}
+
+void Preview::apply_switches() {
   set_gain(gain_);
   for (const Pin& each : pins_) engine_.set_volume(each.voice, solo_gain(each.sound.settings().category));
+  for (Engine* engine : {&engine_, guest_}) {
+    if (!engine) continue;
+    std::vector<Category> buses = engine->categories();
+    buses.push_back(Category::master);
+    for (const Category& name : buses) {
+      // A guest's voices have volumes of their own, so there a solo mutes buses.
+      const auto is_under = [&name](const Category& solo) { return solo.is_within(name); };
+      const bool left_out = engine == guest_ && solo_gain(name) == 0 && std::ranges::none_of(soloed_, is_under);
+      engine->set_muted(name, left_out || std::ranges::count(muted_, name) > 0);
+    }
+  }
 }
 
 void Preview::set_gain(float gain) {
   gain_ = gain;
-  engine_.set_volume(voice_, is_mix_bypassed_ ? gain : gain * solo_gain(category_));
+  engine_.set_volume(voice_, guest_ ? gain : gain * solo_gain(category_));
 }
 
 void Preview::apply_mix() {
-  Mix mix = mix_ && !is_mix_bypassed_ ? *mix_ : Mix{};
+  Mix mix = mix_ && !guest_ ? *mix_ : Mix{};
   mix.parameters = parameters_;  // The engine warns of one that is set before any sound has used it.
   if (const Status set = engine_.set_mix(mix); !set) emit logged(LogLevel::error, to_qt(set.error().message));
+  if (!guest_) return;
+  mix = mix_.value_or(guest_mix_);
+  mix.materials.clear();  // A scene may have changed them.
+  mix.parameters.insert(mix.parameters.end(), parameters_.begin(), parameters_.end());
+  if (const Status set = guest_->set_mix(mix); !set) emit logged(LogLevel::error, to_qt(set.error().message));
 }
 
 void Preview::set_parameter(const Parameter& parameter, float value) {
@@ -134,6 +156,7 @@ void Preview::set_parameter(const Parameter& parameter, float value) {
     apply_mix();
   }
   engine_.set_parameter(parameter, value);
+  if (guest_ && mix_) guest_->set_parameter(parameter, value);
   update_engine();
   emit parameter_changed();
 }

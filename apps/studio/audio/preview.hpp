@@ -28,8 +28,9 @@ class Preview : public QObject {
 
   /// Stops whatever was playing. A sound that cannot load is logged, and gives no voice.
   Voice play(const QString& id, const Sound& sound, PlayOptions options = {});
-  /// With the mix out of the way while it plays, for what has been through one already.
-  Voice play_unmixed(const QString& id, const Sound& sound);
+  /// Plays the `output` of another engine, which must last until this sound is stopped or replaced. The open mix acts
+  /// there in place of its `own`, and not here.
+  void play_guest(const QString& id, const Sound& output, Engine& guest, Mix own);
   void toggle(const QString& id, const SoundRecipe& recipe);
   void stop();
   bool is_playing(const QString& id) const { return voice_ && id == id_; }
@@ -48,9 +49,11 @@ class Preview : public QObject {
   /// It acts on what is playing too. With none, every bus leaves its sounds as they are.
   void set_mix(std::optional<Mix> mix);
   bool has_mix() const { return mix_.has_value(); }
-  /// Silences every sound that is in none of these, unless there are none. Muting buses would not do: a soloed bus's
+  /// A solo silences every sound that is in no soloed bus. Muting buses would not do: a soloed bus's
   /// parents must stay open, and they have sounds of their own.
-  void set_solo(std::vector<Category> buses);
+  void set_switches(std::vector<Category> muted, std::vector<Category> soloed);
+  /// For its meter: in the engine that is being heard.
+  Bus bus(const Category& name) { return (guest_ && name != Category::master ? *guest_ : engine_).bus(name); }
   /// On top of the level that the playing sound began with.
   void set_gain(float gain);
   /// For every sound and bus.
@@ -72,7 +75,8 @@ class Preview : public QObject {
  private:
   bool loads(const Sound& sound);
   void apply_mix();
-  void bypass_mix(bool on);
+  void drop_guest();
+  void apply_switches();
   float solo_gain(const Category& category) const;
   void announce();
   void update();
@@ -85,10 +89,11 @@ class Preview : public QObject {
   QMap<QString, Pin> pins_;
   std::optional<Mix> mix_;
   std::vector<Parameter> parameters_;
-  std::vector<Category> soloed_;
+  std::vector<Category> muted_, soloed_;
   Category category_;  ///< Of `voice_`.
   float volume_ = 1, gain_ = 1;
-  bool is_mix_bypassed_ = false;
+  Engine* guest_ = nullptr;
+  Mix guest_mix_;
   QTimer timer_;
   QElapsedTimer since_update_;
 };

@@ -25,7 +25,7 @@ class BusMeter : public QWidget {
  protected:
   void timerEvent(QTimerEvent* /*event*/) override {
     if (!isVisible()) return;
-    const Bus bus = preview_.engine().bus(bus_);
+    const Bus bus = preview_.bus(bus_);
     // Studio's own volume is no part of the mix.
     const float own = bus_ == Category::master ? std::max(preview_.volume(), 1e-6F) : 1;
     const auto decibels = [own](float gain) { return std::max(db_from_gain(gain / own + 1e-9F), floor_db); };
@@ -66,18 +66,13 @@ class BusMeter : public QWidget {
 BusTree::BusTree(Workspace& workspace, Document& document, std::function<void()> selection_changed)
     : workspace_(workspace), document_(document), selection_changed_(std::move(selection_changed)) {}
 
-BusTree::~BusTree() {
-  for (const Category& bus : tree_) workspace_.preview().engine().set_muted(bus, false);
-  workspace_.preview().set_solo({});
-}
+BusTree::~BusTree() { workspace_.preview().set_switches({}, {}); }
 
 void BusTree::show_buses(const std::vector<Category>& tree) {
   QString shape;
   for (const Category& bus : tree) shape += to_qt(bus.name()) + '\n';
   show_shape(shape, [&] {
     muted_ = soloed_ = {};
-    apply_switches();
-    tree_ = tree;
     if (std::ranges::count(tree, selected_) == 0) selected_ = Category::master;
     show_switches_.clear();
     auto* form = new Form{workspace_, document_};
@@ -139,8 +134,7 @@ void BusTree::select(const Category& bus) {
 }
 
 void BusTree::apply_switches() {
-  for (const Category& bus : tree_) workspace_.preview().engine().set_muted(bus, std::ranges::count(muted_, bus) > 0);
-  workspace_.preview().set_solo(soloed_);
+  workspace_.preview().set_switches(muted_, soloed_);
   for (const auto& show : show_switches_) show();
 }
 

@@ -26,7 +26,6 @@ class BusTree : public Rebuilt {
   Workspace& workspace_;
   Document& document_;
   std::function<void()> selection_changed_;
-  std::vector<Category> tree_;
   Category selected_ = Category::master;
   std::vector<Category> muted_, soloed_;
   std::vector<std::function<void()>> show_switches_;

@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QDir>
+#include <QDirIterator>
 #include <QLabel>
 #include <QListWidget>
 #include <QScrollArea>
@@ -46,6 +47,26 @@ QWidget* scrolling_within(QWidget* content, int least_width) {
 
 bool is_built_in(const Category& bus) {
   return bus == Category::master || std::ranges::count(built_in_categories, bus) > 0;
+}
+
+/// Asks first if any sound or scene, open or on disk, names it or a bus under it.
+bool may_remove(Workspace& workspace, QWidget* parent, std::string_view name) {
+  QMap<QString, QByteArray> open;
+  for (const Document* document : workspace.documents()) open[document->path()] = document->text();
+  const QByteArray quoted = ('"' + to_qt(name)).toUtf8().toLower();
+  QStringList users;
+  for (QDirIterator each{
+           workspace.folder(), {"*.sound.json", "*.scene.json"}, QDir::Files, QDirIterator::Subdirectories};
+       each.hasNext();) {
+    const QString path = each.next();
+    const Result<QByteArray> saved = Document::read(path);
+    const QByteArray text = open.value(path, saved ? *saved : QByteArray{}).toLower();
+    if (text.contains(quoted + '"') || text.contains(quoted + '/')) users << workspace.shown_path(path);
+  }
+  return users.empty() || ask(parent, QObject::tr("Remove %1?").arg(to_qt(name)),
+                              QObject::tr("These files name it:\n%1")
+                                  .arg(users.mid(0, 12).join('\n') + (users.size() > 12 ? "\n…" : "")),
+                              {QObject::tr("Remove"), QObject::tr("Cancel")}, 1) == 0;
 }
 
 }  // namespace
@@ -142,6 +163,8 @@ QWidget* MixEditor::materials_page() {
   connect(materials_, &QListWidget::currentRowChanged, this, &MixEditor::show_material);
   remove_material_ =
       icon_button(Glyph::trash, tr("Remove the material"), tr("Remove it, or all changes to a built-in one"), [this] {
+        const std::string name = material().key();
+        if (!MaterialTable{}.find(name) && !may_remove(workspace_, this, name)) return;
         material().erase();
         commit_if_valid(tr("Remove a material"));
       });
@@ -282,6 +305,7 @@ void MixEditor::add_bus() {
 }
 
 void MixEditor::remove_bus() {
+  if (!may_remove(workspace_, this, buses_->selected().name())) return;
   const auto goes = [gone = buses_->selected()](const std::string& name) {
     return category_named(name).is_within(gone);
   };

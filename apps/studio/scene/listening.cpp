@@ -80,7 +80,7 @@ Listening::Listening(Workspace& workspace, Document& document) : workspace_(work
   connect(&refreshes_, &QTimer::timeout, this, &Listening::show_voices);
 }
 
-Listening::~Listening() = default;
+Listening::~Listening() { stop(); }
 
 void Listening::play(const Survey& survey) {
   const bool is_settled = view_of(document_.text()) == survey.text;  // Not each step of a drag.
@@ -102,7 +102,7 @@ void Listening::start() {
   if (!workspace_.check(runner)) return stopped();
   run->runner = *std::move(runner);
   run->busy_until = last_start_of(*scene_);
-  workspace_.preview().play_unmixed(id(), run->output.sound());
+  workspace_.preview().play_guest(id(), run->output.sound(), run->engine, scene_->mix.value_or(Mix{}));
   run_ = std::move(run);
   step();
   if (!run_) return;

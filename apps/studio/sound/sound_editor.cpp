@@ -25,14 +25,16 @@
 namespace knell::studio {
 namespace {
 
-QString facts_of(const Analysis& analysis) {
+void show_facts(QLabel& label, const Analysis& analysis, const SoundPlace& sound) {
   const AudioFormat& format = analysis.format;
+  const float top = analysis.peak * gain_from_db(static_cast<float>(sound.setting("volume_db").number()));
   const QString channels =
       QStringList{"mono", "stereo"}.value(format.channels - 1, QString{"%1 channels"}.arg(format.channels));
-  QString peak = analysis.peak > 0 ? QString{"peak %1 dB"}.arg(db_from_gain(analysis.peak), 0, 'f', 1) : "silent";
-  if (analysis.peak > 1) peak += ", over full scale";
+  QString peak = top > 0 ? QString{"peak %1 dB"}.arg(db_from_gain(top), 0, 'f', 1) : "silent";
+  if (top > 1) peak += ", over full scale";
   const QString rate = QString::number(format.rate / 1000.0) + " kHz ";
-  return QStringList{duration_text(format.seconds()), rate + channels, peak}.join("   ·   ");
+  label.setText(QStringList{duration_text(format.seconds()), rate + channels, peak}.join("   ·   "));
+  label.setForegroundRole(top > 1 ? warning_role : QPalette::WindowText);
 }
 
 /// Levels each curve at what it gives now, since layers are mixed for analysis with no parameter set.
@@ -253,6 +255,7 @@ void SoundEditor::follow_document() {
   kind_->setEnabled(readable && !sound_.is_mres());
   const Result<SoundDesc> desc = sound_.read();
   if (!desc || desc->source != analysed_) analyse_anew();
+  if (!wave_->analysis().peaks.empty()) show_facts(*facts_, wave_->analysis(), sound_);
   show_parameters();
 }
 
@@ -328,8 +331,12 @@ void SoundEditor::analyse_anew() {
 }
 
 void SoundEditor::show_analysis(const Result<Analysis>& analysis, const Sound& made) {
-  facts_->setText(analysis ? facts_of(*analysis) : in_field_words(analysis.error()));
-  facts_->setForegroundRole(!analysis || analysis->peak > 1 ? warning_role : QPalette::WindowText);
+  if (analysis) {
+    show_facts(*facts_, *analysis, sound_);
+  } else {
+    facts_->setText(in_field_words(analysis.error()));
+    facts_->setForegroundRole(warning_role);
+  }
   wave_->show_analysis(analysis ? *analysis : Analysis{}, made);
   made_ = made;
   show_parameters();

@@ -231,6 +231,8 @@ TEST_F(Design, StartsACurveOnTheSoundsParameterAndMeasuresThePeakAtItsSlider) {
   ASSERT_TRUE(eventually([&] { return label("facts").endsWith("peak -18.1 dB"); })) << label("facts").toStdString();
   type("Parameter rpm", "5000");
   EXPECT_TRUE(eventually([&] { return label("facts").endsWith("peak -12.0 dB"); }));
+  type("Level", "-3");
+  EXPECT_TRUE(eventually([&] { return label("facts").endsWith("peak -15.0 dB"); }));
   click("Pitch curve");
   EXPECT_EQ(settings().curves.pitch, (Curves{{"rpm", {{1000, 1}, {5000, 1}}}}));
 }
@@ -389,6 +391,7 @@ TEST_F(Design, BalancesPinnedSoundsInTheMixer) {
   EXPECT_EQ(saved_sound("line.sound.json").settings.category, Category{"voice/radio"});
   press("Ctrl+W");
   click("Select voice/radio");
+  answer("Remove");  // The line names it.
   edit_by_click("Remove the bus");
   expect_kept_and_save();
   const Result<Mix> mix = load_mix(to_path(path("game.mix.json")));
@@ -409,6 +412,19 @@ TEST_F(Design, MixesASoundThatWasPlayingBeforeTheMixerOpened) {
   type("effects/guns level", "-6");
   EXPECT_TRUE(hears(400, 0.0628));
   EXPECT_EQ(output(), "");
+}
+
+TEST_F(Design, BalancesASceneThatIsBeingListenedTo) {
+  write("game.mix.json", R"({"format": 1})");
+  open("hall.scene.json", R"({"format": 1, "mix": "game.mix.json", "emitters": [{"sound": "low.wav", "loop": true}]})");
+  click("Listen");
+  EXPECT_TRUE(hears(400, 0.25));
+  double_click_file("game.mix.json");
+  type("effects level", "-6");
+  EXPECT_TRUE(hears(400, 0.1253));
+  EXPECT_TRUE(eventually([&] { return get<QWidget>("effects meter").accessibleDescription().startsWith("-18"); }));
+  click("Solo music");
+  EXPECT_TRUE(eventually([&] { return get<QWidget>("effects meter").accessibleDescription().isEmpty(); }));
 }
 
 TEST_F(Design, PlaysAProjectsMaterialInAnyShapeAndLetsSoundsUseIt) {

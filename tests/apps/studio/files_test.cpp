@@ -102,13 +102,12 @@ TEST_F(Files, PlayOneAtATimeWithAStopBadgeInEveryView) {
   EXPECT_NEAR(test::dominant_hz(listen(0.1)), 2000, 10);
 }
 
-TEST_F(Files, PlayStraightToTheMasterAtThePreviewVolume) {
+TEST_F(Files, PlayAtThePreviewVolumeWithNoPlace) {
   write_tone("tone.wav", 1000, 1);
   write("music.sound.json",
         R"({"format": 1, "file": "tone.wav", "loop": true, "category": "music", "max_distance": 2})");
   start();
   EXPECT_FALSE(preview().device().is_audible());
-  preview().engine().set_muted(Category::music, true);
   choose_from_file_menu("music.sound.json", "Play");
   EXPECT_NEAR(test::peak(listen(0.1)), 0.25, 0.002);
   on_dialog([](QWidget& dialog) {
