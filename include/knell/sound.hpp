@@ -70,7 +70,7 @@ struct SoundSettings {
   std::optional<Material> material{};
   std::string caption{};
   int max_copies = 0;                ///< One more than this in earshot at once stops the oldest. 0 is no limit.
-  float min_gap = 0;                 ///< Seconds. A play in earshot sooner than this after the last is ignored.
+  float min_gap = 0;                 ///< Seconds. A sooner play in earshot is ignored, unless 20 dB louder.
   double loop_crossfade = 0;         ///< Seconds over which the loop's end fades into its start.
   float blend = 1;                   ///< A share of power.
   double delay = 0;                  ///< Seconds.
@@ -136,7 +136,8 @@ class Sound {
   /// The same, with a remark that an engine logs once when it first meets the sound.
   Sound with_warning(std::string warning) const;
   std::span<const std::string> warnings() const;
-  /// Game thread. Every copy of this sound becomes `other`; voices that are playing keep what they have.
+  /// Game thread. Every copy of this sound becomes `other`; voices that are playing keep what they have,
+  /// except that those with curves or repeats take the new ones, if it has the same layers.
   void replace_with(const Sound& other);
 
   /// Makes the samples now, if they are not made yet. The error names the sound.
