@@ -44,6 +44,9 @@ struct TracedSound {
   RouteMemory route{};
   WallScan scan{};
   Way way{};
+  /// For each listener, the level that rays last found over the rough one.
+  std::array<float, max_acoustic_listeners> corrections{1, 1, 1, 1};
+  double compared_at = -1;
 
   bool is_hidden() const { return !scan.walls.empty(); }
   bool is_stuck() const { return is_hidden() && !way; }

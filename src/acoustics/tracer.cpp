@@ -47,6 +47,11 @@ constexpr int solving = 250, solving_at_once = 100'000;
 constexpr float fast_speed = 10;
 constexpr float polls_a_second = 4000;
 
+/// Listeners are compared for a sound that one of them may hear at this share of its amplitude, at most once in so many
+/// seconds, and only with so many rays in hand.
+constexpr float contending = 0.25F, comparing_period = 0.25F;
+constexpr int comparing = 200;
+
 }  // namespace schedule
 
 /// Beside a door jamb, one step turns the way round.
@@ -168,6 +173,7 @@ void Tracer::take_listeners(std::span<const AcousticListener> listeners) {
                step = position - ears.field.position();
     ears.has_jumped =
         parts_company || (length(step) > schedule::jump_distance && distance(step, ears.last_step) > length(step) / 2);
+    if (length(step) > 0.005F) moved_at_ = context_.now;
     ears.last_step = ears.must_settle ? Vec3{} : step;
     ears.must_settle = ears.must_settle || ears.has_jumped;
     ears.field.move_to(position, listeners[i].body, context_.now);
@@ -188,10 +194,12 @@ void Tracer::take_sources(std::span<const AcousticSource> sources, std::span<con
     // In a level that is merely given anew, each way holds until it is next recast, so that no sound drops out.
     if (has_begun || ears.has_jumped || (ears.must_settle && context_.settings.settle_at_once)) {
       if (ears_[sound.listener]) ears_[sound.listener]->sounds.drop_trial_of(sound);
+      const bool was_passed = is_new[i] == 0 && sound.listener != listener;
       sound = {.listener = listener,
                .is_by_hand = source.transmission.has_value(),
                .index = source.index,
-               .started_at = context_.now};
+               .started_at = context_.now,
+               .corrections = was_passed ? sound.corrections : TracedSound{}.corrections};
       sound.finding.bands = {};  // Until its walls are known.
     }
     sound.is_new = has_begun;
@@ -459,6 +467,7 @@ void Tracer::spend(Level& level, int budget, float seconds) {
     if (&ears->field.level() == &level) ears->sounds.resume_trial();
   }
   level.poll(std::min(static_cast<int>(std::ceil(seconds * schedule::polls_a_second)), rays.left() / 8));
+  if (listener_count_ > 1 && has_geometry() && rays.left() > schedule::comparing) compare_listeners(level);
   visit_due_sounds(level, level.is_learning() && turn != 1 ? rays.left() / 2 : 0);
   if (context_.now >= reflected_at_ + schedule::reflecting_period && rays.left() > 40) find_reflections(false);
   level.learn();
@@ -528,59 +537,96 @@ void Tracer::share_out_reverbs() {
   for (TracedSound* sound : active_) weigh_reverberation(*sound);
 }
 
+float Tracer::reverberation_at(ListenerField& field, const TracedSound& sound, float walls, const Portal& portal,
+                               float length) const {
+  if (sound.placing.empty() || !context_.settings.reverb) return 0;
+  const NodeId cell = sound.placing[0].cell;
+  float by_air = blend(sound.placing, [&](NodeId each) { return field.reverberation(each).energy[band_1khz]; });
+  if (portal.area > 0) by_air = field.steadied(by_air, portal, sound.position, cell);
+  const Liveness& there = field.level().exchange.liveness(cell);
+  const float through_walls = walls > 0 ? ring_through(walls, distance(sound.position, field.position())) *
+                                              there.energy[band_1khz] * kept_of(there, context_.settings.physical)
+                                        : 0;
+  const float amplitude = std::sqrt(std::max(through_walls, by_air));
+  return amplitude * gain_over_inverse_law(sound.curve, length, amplitude);
+}
+
 void Tracer::weigh_reverberation(TracedSound& sound) {
   Ears& ears = *ears_[sound.listener];
   Finding& finding = sound.finding;
-  const auto amplitude_at = [&](ListenerField& field, float through_walls, float length) {
-    float by_air = blend(sound.placing, [&](NodeId cell) { return field.reverberation(cell).energy[band_1khz]; });
-    if (&field == &ears.field && sound.portal.area > 0)
-      by_air = field.steadied(by_air, sound.portal, sound.position, sound.placing[0].cell);
-    const float amplitude = std::sqrt(std::max(through_walls, by_air));
-    return amplitude * gain_over_inverse_law(sound.curve, length, amplitude);
-  };
   const float straight = distance(sound.position, ears.field.position());
   finding.reverb = -1;
   finding.reverberation = finding.send = 0;
   if (!sound.placing.empty()) {
     const NodeId cell = sound.placing[0].cell;
-    const Liveness& there = ears.field.level().exchange.liveness(cell);
-    finding.indoors = there.indoors;
+    finding.indoors = ears.field.level().exchange.liveness(cell).indoors;
     const std::int8_t group = ears.reverbs.group_of(cell);
     if (group != ReverbGroups::no_group && context_.settings.reverb) {
-      const float walls = sound.walls.gain < 1 ? ring_through(squared(sound.walls.bands[band_1khz]), straight) : 0;
+      const float walls = sound.walls.gain < 1 ? squared(sound.walls.bands[band_1khz]) : 0;
       const float length = finding.round > 0.5F ? sound.length : straight;
       finding.reverb = static_cast<std::int8_t>(first_reverb(sound.listener) + static_cast<std::size_t>(group));
-      finding.reverberation =
-          sound.is_by_hand && straight < 1
-              ? std::sqrt(ears.field.own_reverberation().energy[band_1khz])
-              : amplitude_at(ears.field, walls * there.energy[band_1khz] * kept_of(there, context_.settings.physical),
-                             length);
+      finding.reverberation = sound.is_by_hand && straight < 1
+                                  ? std::sqrt(ears.field.own_reverberation().energy[band_1khz])
+                                  : reverberation_at(ears.field, sound, walls, sound.portal, length);
       finding.send = finding.reverberation /
                      std::sqrt(ears.reverbs.groups()[static_cast<std::size_t>(group)].energy_gain + 1e-12F);
     }
   }
+  for (std::size_t i = 0; i < listener_count_ && listener_count_ > 1; ++i)
+    finding.at_listeners[i] = rough_level(sound, ears_[i]->field) * sound.corrections[i];
+}
 
-  // Every listener is judged by the same rough measure, which casts no rays, so that none is favoured for having it.
-  for (std::size_t i = 0; i < listener_count_ && listener_count_ > 1; ++i) {
-    ListenerField& field = ears_[i]->field;
-    const Level& level = field.level();
-    const Vec3 world = ears.field.level().rays.frame().to_world(sound.position);
-    const float apart = distance(level.rays.frame().from_world(world), field.position());
-    // A wall between may pass this much, whatever way round there is.
-    finding.at_listeners[i] = 0.03F * sound.curve.gain(apart);
-    if (&level != &ears.field.level()) continue;
-    float detour = sound.placing.empty() || !context_.settings.occlusion ? 0 : endless;
-    for (const CellWeight& share : sound.placing) {
-      if (level.graph.has(share.cell))
-        detour = std::min(detour, field.router().cost(share.cell) -
-                                      1.1F * distance(level.graph.position(share.cell), field.position()));
-    }
-    if (detour == endless) continue;
-    detour = std::max(detour, 0.0F);
-    const float first = sound.curve.gain(apart + detour) / std::sqrt(1 + 30 * detour);
-    finding.at_listeners[i] =
-        std::max(finding.at_listeners[i], std::hypot(first, amplitude_at(field, 0, apart + detour)));
+/// It casts no rays, and is the same for every listener, so that none is favoured for having the sound.
+float Tracer::rough_level(const TracedSound& sound, ListenerField& field) const {
+  const Level &level = field.level(), &own = ears_[sound.listener]->field.level();
+  const Vec3 world = own.rays.frame().to_world(sound.position);
+  const float apart = distance(level.rays.frame().from_world(world), field.position());
+  // A wall between may pass this much, whatever way round there is.
+  const float least = 0.03F * sound.curve.gain(apart);
+  if (&level != &own) return least;
+  float detour = sound.placing.empty() || !context_.settings.occlusion ? 0 : endless;
+  for (const CellWeight& share : sound.placing) {
+    if (level.graph.has(share.cell))
+      detour = std::min(detour, field.router().cost(share.cell) -
+                                    1.1F * distance(level.graph.position(share.cell), field.position()));
   }
+  if (detour == endless) return least;
+  detour = std::max(detour, 0.0F);
+  const float first = sound.curve.gain(apart + detour) / std::sqrt(1 + 30 * detour);
+  return std::max(least, std::hypot(first, reverberation_at(field, sound, 0, {}, apart + detour)));
+}
+
+/// Corrects the rough levels of the one sound that most needs it, by a glimpse from each listener.
+void Tracer::compare_listeners(Level& level) {
+  TracedSound* chosen = nullptr;
+  float most = 0;
+  for (TracedSound* sound : active_) {
+    const auto waited = static_cast<float>(context_.now - sound->compared_at);
+    if (waited < schedule::comparing_period || sound->compared_at > std::max(sound->visited_at, moved_at_) ||
+        waited * sound->audibility <= most || sound->is_by_hand || &ears_[sound->listener]->field.level() != &level)
+      continue;
+    const auto& levels = sound->finding.at_listeners;
+    const auto contends = [&](float any) { return any >= schedule::contending * levels[sound->listener]; };
+    if (std::ranges::count_if(levels, contends) < 2 && sound->corrections == TracedSound{}.corrections) continue;
+    chosen = sound;
+    most = waited * sound->audibility;
+  }
+  if (chosen == nullptr) return;
+  auto corrections = chosen->corrections;
+  for (std::size_t i = 0; i < listener_count_; ++i) {
+    ListenerField& field = ears_[i]->field;
+    const float rough = rough_level(*chosen, field), straight = distance(field.position(), chosen->position);
+    if (&field.level() != &level || rough == 0) continue;
+    const Glimpse seen = glimpse({field.position(), chosen->in_air(), chosen->curve, chosen->body}, level,
+                                 field.router(), context_.wall_query, context_.settings);
+    const float length = seen.finding.round > 0.5F ? std::max(seen.length, straight) : straight;
+    corrections[i] = std::hypot(seen.finding.bands[band_1khz] * chosen->curve.gain(straight),
+                                reverberation_at(field, *chosen, seen.walls, seen.portal, length)) /
+                     rough;
+  }
+  if (level.rays.refused()) return;
+  chosen->corrections = corrections;
+  chosen->compared_at = context_.now;
 }
 
 void Tracer::find_reflections(bool for_newcomers) {

@@ -98,7 +98,12 @@ class Tracer {
   void solve(int rays_worth);
   void feed_reverb(TracedSound& sound);
   void share_out_reverbs();
+  /// `walls` is the energy that they pass at 1 kHz, and 0 in sight.
+  float reverberation_at(ListenerField& field, const TracedSound& sound, float walls, const Portal& portal,
+                         float length) const;
   void weigh_reverberation(TracedSound& sound);
+  float rough_level(const TracedSound& sound, ListenerField& field) const;
+  void compare_listeners(Level& level);
   void find_reflections(bool for_newcomers);
 
   TraceContext context_;
@@ -119,6 +124,7 @@ class Tracer {
   std::uint64_t rays_before_update_ = 0;
   int updates_to_settle_ = 0, rays_for_work_ = 0;
   double worked_at_ = 0, solved_at_ = 0, shared_at_ = 0, reflected_at_ = 0;
+  double moved_at_ = 0;   ///< When any listener last did.
   float foreground_ = 0;  ///< The least audibility of the sounds that go first.
 };
 

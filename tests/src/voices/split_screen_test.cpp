@@ -123,29 +123,34 @@ TEST(SplitScreen, ANewSoundsCurvesGoByThePlayerWhoHearsIt) {
   }
 }
 
-TEST(SplitScreen, FourPlayersInAHouseHearTheirOwnRoomsAsTheyWouldAlone) {
-  for (const std::uint64_t seed : {1, 2}) {
+TEST(SplitScreen, FourPlayersInAHouseHearEachRoomAsTheBestOfThemWouldAlone) {
+  for (const std::uint64_t seed : {1, 2, 3, 4, 5, 6, 7, 8}) {
     const House house{seed};
     Random random{seed};
-    Rig together;
-    std::array<Rig, 4> alone;
+    std::array<Rig, 5> rigs;
+    Rig& together = rigs.back();
     const auto level = house.geometry();
-    // Each sound has a category of its own, whose meter has its reverb too.
-    for (std::size_t i = 0; i < alone.size(); ++i) {
-      const std::size_t room = std::array<std::size_t, 4>{0, 2, 6, 8}[i];
-      const Vec3 ears = house.point_in(room, random, 1.7F), source = house.point_in(room, random, 1.2F);
+    for (std::size_t i = 0; i < 4; ++i) {
+      const Vec3 ears = house.point_in(std::array<std::size_t, 4>{0, 2, 6, 8}[i], random, 1.7F);
       together.engine.listener_at(i).set({.position = ears});
-      alone[i].engine.set_listener({.position = ears});
-      for (Rig* rig : {&together, &alone[i]}) {
-        rig->engine.set_geometry(level);
-        rig->engine.play(looping_noise(), {.position = source, .volume = 0.1F, .category = built_in_categories[i]});
-      }
+      rigs[i].engine.set_listener({.position = ears});
     }
-    together.run(1.5);
-    for (std::size_t i = 0; i < alone.size(); ++i) {
-      alone[i].run(1.5);
-      const Category own = built_in_categories[i];
-      EXPECT_NEAR(db(together.engine.level(own).rms / alone[i].engine.level(own).rms), 0, 1.5) << seed << ' ' << i;
+    for (Rig& rig : rigs) rig.engine.set_geometry(level);
+    // Each sound has a category of its own, whose meter has its reverb too.
+    const auto category = [](std::size_t room) { return Category{"room" + std::to_string(room)}; };
+    for (std::size_t room = 0; room < 9; ++room) {
+      const Vec3 source = house.point_in(room, random, 1.2F);
+      for (Rig& rig : rigs)
+        rig.engine.play(looping_noise(), {.position = source, .volume = 0.1F, .category = category(room)});
+    }
+    for (Rig& rig : rigs) rig.run(2.5);
+    for (std::size_t room = 0; room < 9; ++room) {
+      float alone = 0;
+      for (std::size_t i = 0; i < 4; ++i) alone = std::max(alone, rigs[i].engine.level(category(room)).rms);
+      // From a room between them nearly all is reverberation, which two engines learn from different rays.
+      const bool has_player = room == 0 || room == 2 || room == 6 || room == 8;
+      EXPECT_NEAR(db(together.engine.level(category(room)).rms / alone), 0, has_player ? 1.5 : 4)
+          << seed << ' ' << room;
     }
   }
 }
