@@ -60,11 +60,16 @@ HWY_INLINE void mix_filtered(LowPass low_pass, const float* in, const Strip& str
   *strip.state = hn::GetLane(state) * gain;
 }
 
+/// Holding the pole is cheaper, and while it moves this little the error stays 60 dB down.
+HWY_INLINE Slope pole_of(const Strip& strip) {
+  const auto [from, to] = strip.shelf.pole;
+  return {std::abs(to - from) < 2e-3F * (1 - to) ? to : from, to};
+}
+
 template <bool Shelved>
 HWY_INLINE void mix_filtered(const float* in, const Strip& strip) {
-  const auto [from, to] = strip.shelf.pole;
-  // Holding the pole is cheaper, and while it moves this little the error stays 60 dB down.
-  if (std::abs(to - from) < 2e-3F * (1 - to))
+  const auto [from, to] = pole_of(strip);
+  if (from == to)
     mix_filtered<Shelved>(HeldLowPass{to}, in, strip);
   else
     mix_filtered<Shelved>(GlidingLowPass{from, to}, in, strip);
@@ -111,7 +116,7 @@ HWY_NOINLINE void mix_side_by_side(const Strip* const* strips, bool is_first, fl
     in[lane] = strips[lane]->in;
     states[lane] = *strips[lane]->state;
   }
-  Ramp poles = ramp_of_each(strips, [](const Strip& strip) { return strip.shelf.pole; }, 2);
+  Ramp poles = ramp_of_each(strips, [](const Strip& strip) HWY_ATTR { return pole_of(strip); }, 2);
   Ramp low = ramp_of_each(strips, [](const Strip& strip) { return strip.shelf.low; });
   Ramp high = ramp_of_each(strips, [](const Strip& strip) { return strip.shelf.high; });
   Ramp left = ramp_of_each(strips, [](const Strip& strip) { return strip.routes[strip.unfiltered].gain; });
