@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <string_view>
 #include <utility>
 
 #include "sound_system.hpp"
@@ -16,8 +17,7 @@ namespace knell {
 
 struct SoundSystem::State {
   cubeb* context = nullptr;
-  cubeb_device_collection list{};
-  bool is_listed = false, was_read = false;
+  std::optional<std::vector<Output>> alsa_outputs;
   cubeb_stream* stream = nullptr;
   int channels = 0;
   Client client;
@@ -31,13 +31,45 @@ struct SoundSystem::State {
   static void on_state(cubeb_stream* /*stream*/, void* self, cubeb_state state) {
     if (state == CUBEB_STATE_ERROR) static_cast<State*>(self)->client.fail();
   }
+
+  /// Null on failure. It does not play until it is started.
+  cubeb_stream* open(const Output& output, int rate, double& latency) {
+    cubeb_stream_params format{};
+    format.format = CUBEB_SAMPLE_FLOAT32NE;
+    format.rate = static_cast<std::uint32_t>(rate);
+    format.channels = static_cast<std::uint32_t>(output.channels);
+    format.layout = output.channels == 8   ? CUBEB_LAYOUT_3F4_LFE
+                    : output.channels == 6 ? CUBEB_LAYOUT_3F2_LFE_BACK
+                                           : CUBEB_LAYOUT_STEREO;
+    std::uint32_t frames = 0;
+    cubeb_get_min_latency(context, &format, &frames);
+    frames = std::max(frames, static_cast<std::uint32_t>(latency * rate));
+    latency = static_cast<double>(frames) / rate;
+    cubeb_stream* opened = nullptr;
+    const int outcome = cubeb_stream_init(context, &opened, "Game audio", nullptr, nullptr, output.handle, &format,
+                                          frames, on_data, on_state, this);
+    return outcome == CUBEB_OK ? opened : nullptr;
+  }
+
+  /// cubeb knows only ALSA's default, and its own listing of that reads memory that it has not set, so fails at random.
+  std::vector<Output> try_alsa() {
+    for (const int count : {8, 6, 2}) {
+      const Output output{.name = "default", .id = "default", .channels = count, .is_default = true};
+      double latency = 0;
+      if (cubeb_stream* const trial = open(output, 48000, latency)) {
+        cubeb_stream_destroy(trial);
+        return {output};
+      }
+    }
+    return {};
+  }
 };
 
 SoundSystem::SoundSystem() : state_(std::make_unique<State>()) {
   if (cubeb_init(&state_->context, "knell", nullptr) != CUBEB_OK)
     state_->context = nullptr;
-  else  // At once: on ALSA, cubeb's listing reads memory that it has not set, and can fail at any other time.
-    state_->is_listed = cubeb_enumerate_devices(state_->context, CUBEB_DEVICE_TYPE_OUTPUT, &state_->list) == CUBEB_OK;
+  else if (std::string_view{cubeb_get_backend_id(state_->context)} == "alsa")
+    state_->alsa_outputs = state_->try_alsa();
 }
 
 SoundSystem::~SoundSystem() {
@@ -45,46 +77,31 @@ SoundSystem::~SoundSystem() {
     cubeb_stream_stop(state_->stream);
     cubeb_stream_destroy(state_->stream);
   }
-  if (state_->is_listed) cubeb_device_collection_destroy(state_->context, &state_->list);
   if (state_->context != nullptr) cubeb_destroy(state_->context);
 }
 
 std::vector<Output> SoundSystem::outputs() const {
-  if (cubeb_device_collection newer{};
-      std::exchange(state_->was_read, true) && state_->context != nullptr &&
-      cubeb_enumerate_devices(state_->context, CUBEB_DEVICE_TYPE_OUTPUT, &newer) == CUBEB_OK) {
-    if (std::exchange(state_->is_listed, true)) cubeb_device_collection_destroy(state_->context, &state_->list);
-    state_->list = newer;
-  }
+  if (state_->alsa_outputs) return *state_->alsa_outputs;
+  cubeb_device_collection list{};
+  if (state_->context == nullptr ||
+      cubeb_enumerate_devices(state_->context, CUBEB_DEVICE_TYPE_OUTPUT, &list) != CUBEB_OK)
+    return {};
   std::vector<Output> found;
-  for (const cubeb_device_info& info : std::span{state_->list.device, state_->list.count})
+  for (const cubeb_device_info& info : std::span{list.device, list.count})
     if (info.state == CUBEB_DEVICE_STATE_ENABLED && info.friendly_name != nullptr)
       found.push_back({info.friendly_name, info.device_id, info.devid, static_cast<int>(info.max_channels),
                        (info.preferred & CUBEB_DEVICE_PREF_MULTIMEDIA) != 0});
+  cubeb_device_collection_destroy(state_->context, &list);
   return found;
 }
 
 std::optional<double> SoundSystem::start(const Output& output, int rate, double latency, Client client) {
   if (state_->context == nullptr) return {};
   state_->client = std::move(client);
-  const int channels = state_->channels = output.channels;
-  cubeb_stream_params format{};
-  format.format = CUBEB_SAMPLE_FLOAT32NE;
-  format.rate = static_cast<std::uint32_t>(rate);
-  format.channels = static_cast<std::uint32_t>(channels);
-  format.layout = channels == 8   ? CUBEB_LAYOUT_3F4_LFE
-                  : channels == 6 ? CUBEB_LAYOUT_3F2_LFE_BACK
-                                  : CUBEB_LAYOUT_STEREO;
-  std::uint32_t frames = 0;
-  cubeb_get_min_latency(state_->context, &format, &frames);
-  frames = std::max(frames, static_cast<std::uint32_t>(latency * rate));
-  cubeb_stream* opened = nullptr;
-  if (cubeb_stream_init(state_->context, &opened, "Game audio", nullptr, nullptr, output.handle, &format, frames,
-                        State::on_data, State::on_state, state_.get()) != CUBEB_OK)
-    return {};
-  state_->stream = opened;
-  if (cubeb_stream_start(opened) != CUBEB_OK) return {};
-  return static_cast<double>(frames) / rate;
+  state_->channels = output.channels;
+  state_->stream = state_->open(output, rate, latency);
+  if (state_->stream == nullptr || cubeb_stream_start(state_->stream) != CUBEB_OK) return {};
+  return latency;
 }
 
 std::optional<std::uint64_t> SoundSystem::frames_played() const {
