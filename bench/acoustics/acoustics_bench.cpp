@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -176,7 +177,7 @@ int main(int argc, char** argv) {
                                      {1024, Host::boxes},
                                      {256, Host::million_triangles},
                                      {256, Host::bullet}}) {
-    if (argc < 2 || std::atoi(argv[1]) == sounds) print_row(sounds, host);
+    if (argc < 2 || std::stoi(argv[1]) == sounds) print_row(sounds, host);
   }
   print_hearers();
 }

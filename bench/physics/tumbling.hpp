@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 #include <vector>
 
 #include "knell/engine.hpp"
@@ -51,7 +52,7 @@ void time_tumbling(const char* name, int bodies) {
 /// Prints the head of the table, and calls `time_worlds` with each usual number of bodies, or with the one argument.
 template <class TimeWorlds>
 int tumbling_main(int argc, char** argv, TimeWorlds time_worlds) {
-  const std::vector<int> sizes = argc > 1 ? std::vector{std::atoi(argv[1])} : std::vector{20, 200, 2000};
+  const std::vector<int> sizes = argc > 1 ? std::vector{std::stoi(argv[1])} : std::vector{20, 200, 2000};
   if (sizes[0] < 1 || sizes[0] > 20000) {
     std::fputs("give a number of bodies from 1 to 20000\n", stderr);
     return 2;

@@ -39,6 +39,7 @@ NodeSeconds time_node(const std::string& file) {
   FILE* node = popen(R"(node "$KNELL_PEER" time "$KNELL_LINES")", "r");
   if (node == nullptr) return {};
   NodeSeconds seconds;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the count is checked, and the numbers are our own.
   const bool answered = std::fscanf(node, "%lf %lf", &seconds.all_lines, &seconds.one_second_sound) == 2;
   return pclose(node) == 0 && answered ? seconds : NodeSeconds{};
 }

@@ -201,7 +201,7 @@ void AcousticModel::Parts::glide_sends(const AcousticSource& source, Arrival& ar
   }
   constexpr float most_rise = 1.7F, inaudible = 3e-5F;
   const auto is_near_it = [&](const ReverbSend& any) {
-    return any.reverb == finding.reverb && send <= most_rise * any.gain;
+    return std::cmp_equal(any.reverb, finding.reverb) && send <= most_rise * any.gain;
   };
   if (share < 1 && finding.reverb >= 0 && sound.age > attack && std::ranges::none_of(sound.glide.sends(), is_near_it)) {
     // A way that is found late would bring in its reverb with a leap, so the whole sound grows under 2 dB a frame.

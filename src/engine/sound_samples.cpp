@@ -9,8 +9,10 @@ namespace knell {
 namespace {
 
 /// The definition that has the samples or the layers: for variations, their first choice.
-const std::shared_ptr<const SoundDefinition>& first_choice(const std::shared_ptr<const SoundDefinition>& sound) {
-  return sound->content || sound->layered ? sound : first_choice(sound->parts.front());
+std::shared_ptr<const SoundDefinition> first_choice(const Sound& sound) {
+  std::shared_ptr<const SoundDefinition> chosen = SoundAccess::definition(sound);
+  while (!chosen->content && !chosen->layered) chosen = chosen->parts.front();
+  return chosen;
 }
 
 /// The highest rate and the most channels, up to two, that any part has.
@@ -50,7 +52,7 @@ MadeSource mix_layers(const std::shared_ptr<const SoundDefinition>& definition) 
 
 MadeSource source_of(const Sound& sound) {
   if (const Status loaded = sound.preload(); !loaded) return loaded.error();
-  const auto& chosen = first_choice(SoundAccess::definition(sound));
+  const auto chosen = first_choice(sound);
   if (!chosen->layered) return chosen->content->get();
   auto& [making, source] = *chosen->mixdown;
   const std::scoped_lock lock{making};
@@ -63,9 +65,9 @@ MadeSource source_of(const Sound& sound) {
 Result<AudioFormat> Sound::format() const {
   const MadeSource source = source_of(*this);
   if (!source) return source.error();
-  const SoundDefinition& chosen = *first_choice(SoundAccess::definition(*this));
+  const auto chosen = first_choice(*this);
   AudioFormat format = (*source)->format();
-  if (format.loop || chosen.settings.loop_start || chosen.settings.loop_end) format.loop = chosen.loop_in(format);
+  if (format.loop || chosen->settings.loop_start || chosen->settings.loop_end) format.loop = chosen->loop_in(format);
   return format;
 }
 

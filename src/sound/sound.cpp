@@ -20,11 +20,6 @@ Sound sound_of_content(Made source, SoundSettings settings) {
   return SoundAccess::make({std::move(settings), std::make_shared<LazyContent>(std::move(source))});
 }
 
-/// The definition that has the samples: for a sound of parts, its first.
-const SoundDefinition& first_choice(const SoundDefinition& definition) {
-  return definition.content ? definition : first_choice(*definition.parts.front());
-}
-
 // Each holds a value within its setting's range, and is false if it is not finite.
 
 template <class T>
@@ -203,7 +198,10 @@ Result<Samples> Sound::samples() const {
 }
 
 bool Sound::is_streamed() const {
-  const Source* source = slot_ ? first_choice(*slot_->definition).content->peek() : nullptr;
+  if (!slot_) return false;
+  const SoundDefinition* first = slot_->definition.get();
+  while (!first->content) first = first->parts.front().get();
+  const Source* source = first->content->peek();
   return source != nullptr && source->kind() == Source::Kind::stream;
 }
 

@@ -79,9 +79,9 @@ std::optional<TimeView::Grip> TimeView::grip_at(QPointF point) const {
   if (!sound_.place().document().syntax()) return {};
   for (const Place& marker : sound_.setting("markers").children()) {
     const double time = marker["time"].number();
-    const Grip grip{tr("Move a marker"), {x_of(time) - 5, 0, 16, ruler_height}, time, [this, marker](double to) {
-                      marker["time"].set(std::clamp(to, 0.0, tidy(length_)));
-                    }};
+    Grip grip{tr("Move a marker"), {x_of(time) - 5, 0, 16, ruler_height}, time, [this, marker](double to) {
+                marker["time"].set(std::clamp(to, 0.0, tidy(length_)));
+              }};
     if (grip.area.contains(point)) return grip;
   }
   for (const Grip& grip : grips()) {

@@ -27,11 +27,10 @@ std::vector<std::size_t> frames_that_sound(const Signal& mix) {
 
 TEST(ScenePause, PlaysInItKeepTheirPlacesAmongThoseThatWereWaiting) {
   for (const std::string paused : {"master", "effects", "gun"}) {
-    const auto frames = frames_that_sound(rendered(
-        R"("emitters": [{"name": "gun", "sound": "s", "delay": 0.3}], "timeline": [{"time": 0.205, "pause": ")" +
-            paused + R"("}, {"time": 0.31, "play": "gun"}, {"time": 0.42, "play": "gun"}, {"time": 1, "resume": ")" +
-            paused + "\"}]",
-        {0.25F}));
+    std::string keys = R"("emitters": [{"name": "gun", "sound": "s", "delay": 0.3}], "timeline": [)";
+    keys.append(R"({"time": 0.205, "pause": ")").append(paused).append(R"("}, {"time": 0.31, "play": "gun"}, )");
+    keys.append(R"({"time": 0.42, "play": "gun"}, {"time": 1, "resume": ")").append(paused).append("\"}]");
+    const auto frames = frames_that_sound(rendered(keys, {0.25F}));
     ASSERT_EQ(frames.size(), 3U) << paused;
     EXPECT_NEAR(static_cast<double>(frames[0]), 1.095 * 48000, 800) << paused;
     EXPECT_EQ(frames[1] - frames[0], 14880U) << paused;
