@@ -8,8 +8,11 @@ macro(knell_add_test name)
   knell_needs("test_${name}" ${ARGN})
   knell_add_program(test_${name} knell_test_support GTest::gtest_main ${ARGN})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-  if(NOT MSVC)
-    # Assertions are slow to optimise, and the heavy measuring is in the support library.
+  # Assertions are slow to optimise, and the heavy measuring is in the support library, but for the acoustics' reference
+  # tracers. Clang's -Og is as slow as its -O1.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND NOT EMSCRIPTEN AND NOT "${name}" MATCHES "^acoustics")
+    target_compile_options(test_${name} PRIVATE -O0)
+  elseif(NOT MSVC)
     target_compile_options(test_${name} PRIVATE -Og)
   endif()
   gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name} TIMEOUT 600)
