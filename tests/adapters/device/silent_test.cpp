@@ -1,4 +1,6 @@
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 #include <chrono>
 #include <csignal>
@@ -38,6 +40,7 @@ TEST_F(SilentDevice, KeepsTimeSoThatSoundsEnd) {
   EXPECT_TRUE(log.empty());
 }
 
+#ifndef _WIN32  // It counts sleeps with getrusage().
 TEST_F(SilentDevice, SleepsOnceNothingPlaysAndCatchesUpForTheNextSound) {
   using Clock = std::chrono::steady_clock;
   const auto seconds_since = [](Clock::time_point then) {
@@ -69,6 +72,7 @@ TEST_F(SilentDevice, SleepsOnceNothingPlaysAndCatchesUpForTheNextSound) {
   }
   EXPECT_LE(least_lag, 0.001);
 }
+#endif
 
 TEST_F(SilentDevice, OnlyTheNewestOfSeveralPlaysTheEngine) {
   const auto start = std::chrono::steady_clock::now();
