@@ -387,6 +387,7 @@ TEST(Streaming, TwoThousandDecodersShareOneFileHandleThatOutlivesTheName) {
   while (decoders.size() < 2000) decoders.push_back(*sound.open());
   EXPECT_EQ(sound.samples()->frames(), 48000);
   decoders.clear();
+  std::filesystem::remove(path);  // Windows allows it only once the handle has closed.
   EXPECT_FALSE(sound.open());
 }
 
