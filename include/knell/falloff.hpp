@@ -21,9 +21,9 @@ struct DistanceCurve {
   float gain(float distance) const {
     if (falloff == Falloff::none || distance <= min_distance) return 1;
     if (distance >= max_distance) return 0;
-    const float range_left = (max_distance - distance) / (max_distance - min_distance);
-    if (falloff == Falloff::linear) return range_left;
-    return min_distance / distance * smoothstep(range_left * 5);
+    const float left = max_distance - distance, range = max_distance - min_distance;
+    if (falloff == Falloff::linear) return left / range;
+    return 5 * left >= range ? min_distance / distance : min_distance / distance * smoothstep(left / range * 5);
   }
 };
 

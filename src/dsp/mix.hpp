@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 
@@ -61,8 +62,25 @@ struct Strip {
 
   bool is_clear() const { return shelf.pole.from == 0 && shelf.pole.to == 0 && shelf.is_low_pass() && air == nullptr; }
 };
-inline constexpr std::size_t most_strips = 32;  ///< In one call.
 void mix_strips(std::span<const Strip> strips);
+
+/// The usual strip, which goes through its shelf to the two front speakers and nowhere else.
+struct PannedStrip {
+  const float* in;
+  float* state;
+  Slope left, right;
+  ShelfSlope shelf;
+};
+
+/// Mixes such strips side by side, one in each lane of a vector.
+struct PannedMix {
+  /// Adds a quantum of each, but some of it only at `finish()`, which must get the same speakers.
+  void add(std::span<const PannedStrip> strips, float* left, float* right);
+  void finish(float* left, float* right);
+
+  alignas(64) std::array<float, quantum * 2 * floats_per_cache_line> sums;  ///< For each frame, a vector for each side.
+  bool has_sums = false;
+};
 
 struct Loudness {
   float peak = 0;

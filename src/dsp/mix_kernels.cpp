@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "dsp/mix.hpp"
 
@@ -60,16 +61,13 @@ HWY_INLINE void mix_filtered(LowPass low_pass, const float* in, const Strip& str
   *strip.state = hn::GetLane(state) * gain;
 }
 
-/// Holding the pole is cheaper, and while it moves this little the error stays 60 dB down.
-HWY_INLINE Slope pole_of(const Strip& strip) {
-  const auto [from, to] = strip.shelf.pole;
-  return {std::abs(to - from) < 2e-3F * (1 - to) ? to : from, to};
-}
+/// Holding the pole is cheaper, and while it moves by less than this share of 1 - pole the error stays 60 dB down.
+constexpr float held_pole = 2e-3F;
 
 template <bool Shelved>
 HWY_INLINE void mix_filtered(const float* in, const Strip& strip) {
-  const auto [from, to] = pole_of(strip);
-  if (from == to)
+  const auto [from, to] = strip.shelf.pole;
+  if (std::abs(to - from) < held_pole * (1 - to))
     mix_filtered<Shelved>(HeldLowPass{to}, in, strip);
   else
     mix_filtered<Shelved>(GlidingLowPass{from, to}, in, strip);
@@ -92,89 +90,109 @@ HWY_NOINLINE void mix_alone(const float* in, const Strip& strip) {
     mix_filtered<true>(in, strip);
 }
 
-/// A slope for each lane, so many `frames` at a time.
-template <class SlopeOf>
-HWY_INLINE Ramp ramp_of_each(const Strip* const* strips, SlopeOf slope_of, float frames = 1) {
-  alignas(64) float from[lanes], to[lanes];
-  HWY_UNROLL(16)
-  for (size_t lane = 0; lane < lanes; ++lane) {
-    from[lane] = slope_of(*strips[lane]).from;
-    to[lane] = slope_of(*strips[lane]).to;
-  }
-  return {load(from), hn::Mul(hn::Sub(load(to), load(from)), splat(frames / quantum))};
+/// A `Slope` in each lane.
+struct Slopes {
+  Floats from, to;
+
+  /// So many `frames` at a time.
+  HWY_INLINE Ramp ramp(float frames = 1) const { return {from, hn::Mul(hn::Sub(to, from), splat(frames / quantum))}; }
+  HWY_INLINE Slopes times(Floats gain) const { return {hn::Mul(from, gain), hn::Mul(to, gain)}; }
+};
+
+struct SlopePair {
+  Slopes first, second;
+};
+
+/// Of each strip, the slope that `first_of` gives and the one that follows it in memory.
+template <class FirstOf>
+HWY_INLINE SlopePair slopes_across(const PannedStrip* strips, FirstOf first_of) {
+  FourFrames values;
+  load_across([&](size_t lane) HWY_ATTR { return &first_of(strips[lane]).from; }, values);
+  return {{values[0], values[1]}, {values[2], values[3]}};
 }
 
-/// Filters a strip in each lane, which needs no scan, and adds them to `sums`: for each frame, a vector for each of the
-/// two routes. The first group fills those.
-template <bool Shelved>
-HWY_NOINLINE void mix_side_by_side(const Strip* const* strips, bool is_first, float* sums) {
-  const float* before = is_first ? silence.data() : sums;
+/// Filters a strip in each lane, which needs no scan. `filter(first, second)` does two frames in place, which halves
+/// the chain of operations that wait on each other. It adds to `sums` if it `has_sums`, or else fills them.
+template <class Filter>
+HWY_INLINE void mix_across(const PannedStrip* strips, Ramp left, Ramp right, bool has_sums, float* sums,
+                           Filter filter) {
+  const float* before = has_sums ? sums : silence.data();
   const float* in[lanes];
-  alignas(64) float states[lanes];
   HWY_UNROLL(16)
-  for (size_t lane = 0; lane < lanes; ++lane) {
-    in[lane] = strips[lane]->in;
-    states[lane] = *strips[lane]->state;
-  }
-  Ramp poles = ramp_of_each(strips, [](const Strip& strip) HWY_ATTR { return pole_of(strip); }, 2);
-  Ramp low = ramp_of_each(strips, [](const Strip& strip) { return strip.shelf.low; });
-  Ramp high = ramp_of_each(strips, [](const Strip& strip) { return strip.shelf.high; });
-  Ramp left = ramp_of_each(strips, [](const Strip& strip) { return strip.routes[strip.unfiltered].gain; });
-  Ramp right = ramp_of_each(strips, [](const Strip& strip) { return strip.routes.back().gain; });
-  Floats state = load(states);
+  for (size_t lane = 0; lane < lanes; ++lane) in[lane] = strips[lane].in;
   for (size_t at = 0; at < quantum; at += 4) {
     FourFrames frames;
     load_across([&](size_t lane) HWY_ATTR { return in[lane] + at; }, frames);
     HWY_UNROLL(4)
-    for (size_t k = 0; k < 4; k += 2) {
-      // Two frames at a step, which halves the chain of operations that wait on each other.
-      const Floats pole = poles.next();
-      const Floats first = hn::NegMulAdd(pole, frames[k], frames[k]),
-                   second = hn::NegMulAdd(pole, frames[k + 1], frames[k + 1]);
-      const Floats between = hn::MulAdd(pole, state, first);
-      state = hn::MulAdd(hn::Mul(pole, pole), state, hn::MulAdd(pole, first, second));
-      HWY_UNROLL(4)
-      for (size_t i = 0; i < 2; ++i) {
-        Floats out = i == 0 ? between : state;
-        if constexpr (Shelved) out = hn::MulAdd(hn::Sub(frames[k + i], out), high.next(), hn::Mul(out, low.next()));
-        const size_t place = 2 * (k + i) * lanes;
-        store(hn::MulAdd(out, left.next(), load(before + place)), sums + place);
-        store(hn::MulAdd(out, right.next(), load(before + place + lanes)), sums + place + lanes);
-      }
+    for (size_t k = 0; k < 4; ++k) {
+      if (k % 2 == 0) filter(frames[k], frames[k + 1]);
+      const size_t place = 2 * k * lanes;
+      store(hn::MulAdd(frames[k], left.next(), load(before + place)), sums + place);
+      store(hn::MulAdd(frames[k], right.next(), load(before + place + lanes)), sums + place + lanes);
     }
     sums += 8 * lanes;
-    before = is_first ? before : sums;
+    before = has_sums ? sums : before;
+  }
+}
+
+HWY_NOINLINE void mix_side_by_side(const PannedStrip* strips, bool has_sums, float* sums) {
+  const auto [left, right] = slopes_across(strips, [](const PannedStrip& strip) -> auto& { return strip.left; });
+  const auto [pole, low] = slopes_across(strips, [](const PannedStrip& strip) -> auto& { return strip.shelf.pole; });
+  const Slopes high = slopes_across(strips, [](const PannedStrip& strip) -> auto& { return strip.shelf.low; }).second;
+  alignas(64) float states[lanes];
+  HWY_UNROLL(16)
+  for (size_t lane = 0; lane < lanes; ++lane) states[lane] = *strips[lane].state;
+  Floats state = load(states);
+
+  const Floats feed = hn::Sub(splat(1), pole.to);
+  const auto is_held = hn::Lt(hn::Abs(hn::Sub(pole.to, pole.from)), hn::Mul(splat(held_pole), feed));
+  const auto is_low_pass = hn::And(hn::Eq(hn::Add(high.from, high.to), splat(0)),
+                                   hn::And(hn::Eq(low.from, splat(1)), hn::Eq(low.to, splat(1))));
+  if (hn::AllTrue(FloatTag{}, hn::And(is_held, is_low_pass))) {
+    // The filter's own gain is left to the speakers'.
+    const Floats once = pole.to, twice = hn::Mul(once, once);
+    state = hn::Div(state, feed);
+    mix_across(strips, left.times(feed).ramp(), right.times(feed).ramp(), has_sums, sums,
+               [&](Floats& first, Floats& second) HWY_ATTR {
+                 second = hn::MulAdd(twice, state, hn::MulAdd(once, first, second));
+                 first = hn::MulAdd(once, state, first);
+                 state = second;
+               });
+    state = hn::Mul(state, feed);
+  } else {
+    Ramp poles = Slopes{hn::IfThenElse(is_held, pole.to, pole.from), pole.to}.ramp(2);
+    Ramp lows = Slopes{hn::Sub(low.from, high.from), hn::Sub(low.to, high.to)}.ramp(), highs = high.ramp();
+    mix_across(strips, left.ramp(), right.ramp(), has_sums, sums, [&](Floats& first, Floats& second) HWY_ATTR {
+      const Floats now = poles.next(), fed = hn::NegMulAdd(now, first, first);
+      const Floats between = hn::MulAdd(now, state, fed);
+      state = hn::MulAdd(hn::Mul(now, now), state, hn::MulAdd(now, fed, hn::NegMulAdd(now, second, second)));
+      first = hn::MulAdd(first, highs.next(), hn::Mul(between, lows.next()));
+      second = hn::MulAdd(second, highs.next(), hn::Mul(state, lows.next()));
+    });
   }
   store(state, states);
   HWY_UNROLL(16)
-  for (size_t lane = 0; lane < lanes; ++lane) *strips[lane]->state = states[lane];
+  for (size_t lane = 0; lane < lanes; ++lane) *strips[lane].state = states[lane];
 }
 
-/// Strips that go through their filters to the same two routes.
-void mix_pairs(std::span<const Strip* const> strips) {
-  const size_t grouped = strips.size() - strips.size() % lanes;
-  for (const Strip* strip : strips.subspan(grouped)) mix_alone(strip->in, *strip);
-  if (grouped == 0) return;
-
-  alignas(64) float sums[quantum * 2 * lanes];
-  for (size_t first = 0; first < grouped; first += lanes) {
-    if (std::ranges::all_of(strips.subspan(first, lanes),
-                            [](const Strip* strip) { return strip->shelf.is_low_pass(); }))
-      mix_side_by_side<false>(&strips[first], first == 0, sums);
-    else
-      mix_side_by_side<true>(&strips[first], first == 0, sums);
+void mix_panned(std::span<const PannedStrip> strips, float* left, float* right, PannedMix& mix) {
+  for (; strips.size() >= lanes; strips = strips.subspan(lanes))
+    mix_side_by_side(strips.data(), std::exchange(mix.has_sums, true), mix.sums.data());
+  for (const PannedStrip& strip : strips) {
+    const Route routes[] = {{left, strip.left}, {right, strip.right}};
+    mix_alone(strip.in, {strip.in, nullptr, strip.state, strip.shelf, routes});
   }
-  const std::span pair = strips[0]->routes.last(2);
-  for (size_t side = 0; side < 2; ++side) {
-    float* out = pair[side].out;
-    for (size_t at = 0; at < quantum; at += 4) add_lanes(sums + (2 * at + side) * lanes, 2 * lanes, out + at);
+}
+
+void add_sums(const float* sums, float* left, float* right) {
+  for (size_t at = 0; at < quantum; at += 4, sums += 8 * lanes) {
+    add_lanes(sums, 2 * lanes, left + at);
+    add_lanes(sums + lanes, 2 * lanes, right + at);
   }
 }
 
 void mix_strips(std::span<const Strip> strips) {
   alignas(64) float dulled[quantum];
-  const Strip* pairs[most_strips];
-  size_t pair_count = 0;
   for (const Strip& strip : strips) {
     if (strip.is_clear()) {
       mix(strip.in, strip.routes);
@@ -183,16 +201,8 @@ void mix_strips(std::span<const Strip> strips) {
     if (strip.air != nullptr) strip.air->process(strip.in, strip.air_variance, dulled);
     const float* in = strip.air != nullptr ? dulled : strip.in;
     if (strip.unfiltered > 0) mix(in, strip.routes.first(strip.unfiltered));
-    const std::span routes = strip.routes.subspan(strip.unfiltered);
-    const bool is_pair =
-        routes.size() == 2 && strip.air == nullptr && strip.filtered == nullptr &&
-        (pair_count == 0 || std::ranges::equal(routes, pairs[0]->routes.last(2), {}, &Route::out, &Route::out));
-    if (is_pair)
-      pairs[pair_count++] = &strip;
-    else
-      mix_alone(in, strip);
+    mix_alone(in, strip);
   }
-  mix_pairs({pairs, pair_count});
 }
 
 void scale(const float* in, float from, float to, float* out) {
@@ -238,6 +248,8 @@ namespace knell::dsp {
 HWY_EXPORT(mix);
 HWY_EXPORT(scale);
 HWY_EXPORT(mix_strips);
+HWY_EXPORT(mix_panned);
+HWY_EXPORT(add_sums);
 HWY_EXPORT(measure);
 HWY_EXPORT(sanitize);
 HWY_EXPORT(target);
@@ -245,6 +257,14 @@ HWY_EXPORT(target);
 void mix(const float* in, const Route& route) { HWY_DYNAMIC_DISPATCH(mix)(in, {&route, 1}); }
 
 void mix_strips(std::span<const Strip> strips) { HWY_DYNAMIC_DISPATCH(mix_strips)(strips); }
+
+void PannedMix::add(std::span<const PannedStrip> strips, float* left, float* right) {
+  HWY_DYNAMIC_DISPATCH(mix_panned)(strips, left, right, *this);
+}
+
+void PannedMix::finish(float* left, float* right) {
+  if (std::exchange(has_sums, false)) HWY_DYNAMIC_DISPATCH(add_sums)(sums.data(), left, right);
+}
 
 void scale(const float* in, Slope gain, float* out) { HWY_DYNAMIC_DISPATCH(scale)(in, gain.from, gain.to, out); }
 

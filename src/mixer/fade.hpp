@@ -26,7 +26,9 @@ struct Fade {
   float at(std::uint64_t frame) const {
     if (frame >= end) return to;
     if (frame <= start) return from;
-    const float share = static_cast<float>(frame - start) / static_cast<float>(end - start);
+    // Signed numbers convert in one instruction.
+    const float share = static_cast<float>(static_cast<std::int64_t>(frame - start)) /
+                        static_cast<float>(static_cast<std::int64_t>(end - start));
     if (!equal_power) return from + (to - from) * share;
     const float angle = share * (std::numbers::pi_v<float> / 2);
     return std::hypot(from * std::cos(angle), to * std::sin(angle));
@@ -37,6 +39,13 @@ struct Fade {
   }
   /// The highest it will be from `now` on.
   float highest_from(std::uint64_t now) const { return now >= end || to > from ? to : at(now); }
+
+  /// Its next corner after `now`, or `now` while it curves too tightly for a straight line over a quantum.
+  std::uint64_t straight_until(std::uint64_t now) const {
+    if (end <= now) return UINT64_MAX;
+    if (start > now) return start;
+    return equal_power && end - start < 16 * dsp::quantum ? now : end;
+  }
 
   friend bool operator==(const Fade&, const Fade&) = default;
 };
@@ -91,11 +100,7 @@ class FadeFollower {
   }
 
   /// After `next()`: true if a straight line over that quantum misses a corner of the fade, or a tight curve.
-  bool bends_within(std::uint64_t now) const {
-    if (!is_exact_ || fade_.start >= now + dsp::quantum || fade_.end <= now) return false;
-    return fade_.start > now || fade_.end < now + dsp::quantum ||
-           (fade_.equal_power && fade_.end - fade_.start < 16 * dsp::quantum);
-  }
+  bool bends_within(std::uint64_t now) const { return is_exact_ && fade_.straight_until(now) < now + dsp::quantum; }
   /// After `next()`: the value at one frame of that quantum.
   float within(std::uint64_t now, std::size_t frame) const {
     return bends_within(now) ? fade_.at(now + frame) : straight(slope_, frame);

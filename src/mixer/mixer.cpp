@@ -20,14 +20,6 @@ MixPlan plan_with_room_for(std::size_t track_slots) {
   return plan;
 }
 
-HWY_NOINLINE void mix_timed(Track& track, TrackPlan plan, Quantum& quantum) {
-  const TimedScope scope{quantum, plan.timed.glide};
-  plan.step = plan.timed.step;
-  plan.low_pass_hz = plan.timed.low_pass_hz;
-  plan.high_pass_hz = plan.timed.high_pass_hz;
-  track.mix(plan, quantum);
-}
-
 }  // namespace
 
 Quantum::Quantum(int output_rate)
@@ -78,6 +70,7 @@ void Mixer::adopt(const MixPlan& plan) {
     const TrackPlan& wanted = plan.tracks[i];
     Track& track = tracks_[wanted.slot];
     if (track.serial() != wanted.serial) track.begin(starts_[wanted.slot], wanted.serial, strips_);
+    track.adopt(wanted, quantum_.now);
     entries_[--first_entry_[wanted.bus]] = {&wanted, &track, &statuses_[wanted.slot]};
   }
   glide_left_ = plan.glide_quanta;
@@ -124,15 +117,12 @@ HWY_FLATTEN void Mixer::mix_tracks(std::size_t bus) {
   for (const auto& [plan, track, status] :
        std::span{entries_}.subspan(first_entry_[bus], first_entry_[bus + 1] - first_entry_[bus])) {
     if (track->is_finished()) continue;
-    if (!quantum_.batch.has_room_for(track->strips())) quantum_.batch.mix();
-    if (plan->timed.glide && plan->timed.glide.start < quantum_.now + dsp::quantum)
-      mix_timed(*track, *plan, quantum_);
-    else
-      track->mix(*plan, quantum_);
+    quantum_.make_room_in_batch(track->strips());
+    track->mix(*plan, quantum_);
     // One that has finished has only silence in the batch, so the game thread may free its samples at once.
     status->report({track->position(), quantum_.now + dsp::quantum}, track->is_finished());
   }
-  quantum_.batch.mix();
+  quantum_.batch.mix(*quantum_.planes);
 }
 
 }  // namespace knell

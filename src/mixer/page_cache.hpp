@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -37,6 +39,8 @@ class PageCache {
     const Entry& entry = entries_[hint];
     return {samples_of(hint), entry.scale, samples_of(entry.successor)};
   }
+  /// Starts to fetch what `find()` will read of the page after this one.
+  HWY_INLINE void prefetch_successor(std::uint16_t hint) const { hwy::Prefetch(&entries_[entries_[hint].successor]); }
 
  private:
   static constexpr std::uint16_t none = UINT16_MAX;

@@ -39,6 +39,9 @@ struct Quantum {
   std::uint32_t bus = 0;
   std::array<bool, outlet::ears> ears_fed{};
 
+  void make_room_in_batch(std::size_t sounds) {
+    if (!batch.has_room_for(sounds)) batch.mix(*planes);
+  }
   SpatialBus spatial_bus() const {
     planes->claim(outlet::front_mask);
     return {bus, {(*planes)[0], dsp::quantum}, {(*planes)[1], dsp::quantum}};

@@ -22,7 +22,7 @@ void ReverbReturn::mix(const ReverbPlan& plan, Quantum& quantum) {
   const dsp::Slope level = gate_.next(!plan.paused, quantum.glide_quanta);
   if (woke) router_.jump(plan.routing, source_);
   if (plan.routing.mask != 0 || !router_.is_idle()) {
-    if (!quantum.batch.has_room_for(1)) quantum.batch.mix();
+    quantum.make_room_in_batch(1);
     router_.send(reverb_.output(outlet::speakers), level, plan.routing, quantum);
   }
   for (std::size_t speaker = 0; speaker < outlet::speakers; ++speaker) {
@@ -48,7 +48,7 @@ void EchoReturn::mix(const EchoPlan& plan, Quantum& quantum) {
   line_.push(send != nullptr ? send : dsp::silence.data());
   const dsp::Slope level = gate_.next(!plan.paused, quantum.glide_quanta);
 
-  if (!quantum.batch.has_room_for(max_echoes)) quantum.batch.mix();
+  quantum.make_room_in_batch(max_echoes);
   for (std::uint32_t i = 0; i < max_echoes; ++i) {
     Tap& tap = taps_[i];
     const EchoPlan::Tap& wanted = plan.taps[i];
@@ -69,7 +69,7 @@ void mix_rooms(const RoomsPlan& plan, Quantum& quantum) {
     if (reverb.bus == quantum.bus) reverb.state->mix(reverb, quantum);
   for (const EchoPlan& echo : plan.echoes)
     if (echo.bus == quantum.bus) echo.state->mix(echo, quantum);
-  quantum.batch.mix();
+  quantum.batch.finish(*quantum.planes);
   quantum.planes->keep_only(outlet::speaker_mask);
 }
 

@@ -14,20 +14,44 @@ void Router::jump(const Routing& routing, std::uint32_t source) {
   source_ = source;
 }
 
+dsp::Route* Router::add_routes(outlet::Mask mask, dsp::Slope level, const Routing& target, Quantum& quantum,
+                               dsp::Route* end) {
+  for_each_outlet(mask, [&](std::size_t plane) {
+    *end++ = {(*quantum.planes)[plane], dsp::approach(now_.gains[plane], target.gains[plane], quantum.share) * level};
+  });
+  return end;
+}
+
 void Router::send(const float* block, dsp::Slope level, const Routing& target, Quantum& quantum) {
-  const outlet::Mask mask = now_.mask |= target.mask;
+  const outlet::Mask mask = now_.mask |= target.mask, sends = mask & outlet::send_mask;
+  quantum.planes->claim(mask);
+  // One with no filter goes the other way, which makes an exact copy.
+  if (is_panned_ && mask - sends == outlet::front_mask && target.air + target.filtered_sends == 0 &&
+      target.shelf.pole > 0) {
+    const float share = quantum.share;
+    dsp::PannedStrip& strip = quantum.batch.add_panned();
+    strip.in = block;
+    strip.state = &filter_state_;
+    strip.left = dsp::approach(now_.gains[0], target.gains[0], share) * level;
+    strip.right = dsp::approach(now_.gains[1], target.gains[1], share) * level;
+    strip.shelf.follow(now_.shelf, target.shelf, share);
+    if (sends != 0)
+      quantum.batch.add_strip(block, filter_state_, add_routes(sends, level, target, quantum, quantum.batch.routes()))
+          .shelf = {};
+  } else {
+    send_anywhere(block, level, target, quantum);
+  }
+  quantum.batch.next_sound();
+  if (mask != target.mask) drop_silent(target);
+}
+
+HWY_NOINLINE void Router::send_anywhere(const float* block, dsp::Slope level, const Routing& target, Quantum& quantum) {
   const float share = quantum.share;
-  Planes& planes = *quantum.planes;
-  planes.claim(mask);
   dsp::Route* const first = quantum.batch.routes();
-  dsp::Route* end = first;
-  const auto add_route = [&](std::size_t plane) {
-    *end++ = {planes[plane], dsp::approach(now_.gains[plane], target.gains[plane], share) * level};
-  };
-  for_each_outlet(mask & outlet::send_mask, add_route);
+  dsp::Route* end = add_routes(now_.mask & outlet::send_mask, level, target, quantum, first);
   const std::span sends{first, end};
   if (!sends.empty() && now_.filtered_sends + target.filtered_sends > 0) end = filter_sends(target, share, sends);
-  for_each_outlet(mask & outlet::speaker_mask, add_route);
+  end = add_routes(now_.mask & outlet::speaker_mask, level, target, quantum, end);
 
   dsp::Strip& strip = quantum.batch.add_strip(block, filter_state_, end);
   strip.shelf.follow(now_.shelf, target.shelf, share);
@@ -36,9 +60,8 @@ void Router::send(const float* block, dsp::Slope level, const Routing& target, Q
     strip.air = &air_;
     strip.air_variance = dsp::approach(now_.air, target.air, share).to;
   }
-  if (mask > outlet::plane_mask || (ears_linger_[0] | ears_linger_[1]) != 0)
-    send_to_ears(strip, level, target, quantum);
-  if (mask != target.mask) drop_silent(target);
+  if (now_.mask > outlet::plane_mask || is_heard_by_ears()) send_to_ears(strip, level, target, quantum);
+  is_panned_ = now_.filtered_sends == 0 && air_.is_idle() && !is_heard_by_ears();
 }
 
 HWY_NOINLINE dsp::Route* Router::filter_sends(const Routing& target, float share, std::span<dsp::Route> sends) {
@@ -59,9 +82,8 @@ HWY_NOINLINE void Router::drop_silent(const Routing& target) {
   });
 }
 
-HWY_NOINLINE void Router::send_to_ears(dsp::Strip& strip, dsp::Slope level, const Routing& target, Quantum& quantum) {
-  const bool fresh = (ears_linger_[0] | ears_linger_[1]) == 0;
-  const float share = fresh ? 1 : quantum.share;
+void Router::send_to_ears(dsp::Strip& strip, dsp::Slope level, const Routing& target, Quantum& quantum) {
+  const float share = is_heard_by_ears() ? quantum.share : 1;
   now_.direction = lerp(now_.direction, target.direction, share);
   dsp::approach(now_.spread, target.spread, share);
   // A glide between opposite directions passes through the head, where the sound should be all round.

@@ -37,17 +37,18 @@ void for_each_outlet(outlet::Mask mask, Visit&& visit) {
 
 /// Where a sound goes and how dull it is. The game thread works it out; the mixer glides to it.
 struct Routing {
-  std::array<float, outlet::count> gains{};
+  outlet::Mask mask = 0;  ///< The gains that have been set. The rest are 0.
   dsp::Shelf shelf{};
   float air = 0;             ///< The variance of a `GaussianFilter` before that, for a far sound.
   float filtered_sends = 0;  ///< From 0 to 1: how far the sends are taken after the shelf, not before it.
+  std::array<float, outlet::count> gains{};
   Vec3 direction{0, 0, -1};  ///< For a spatializer.
   float spread = 0;
-  outlet::Mask mask = 0;  ///< The gains that have been set. The rest are 0.
 
   /// Quicker than assigning a new one. The direction and spread count only once a spatializer is sent to.
   void clear() {
-    for_each_outlet(mask, [&](std::size_t to) { gains[to] = 0; });
+    gains[0] = gains[1] = 0;
+    for_each_outlet(mask & ~outlet::front_mask, [&](std::size_t to) { gains[to] = 0; });
     shelf = {};
     air = filtered_sends = 0;
     mask = 0;

@@ -35,7 +35,40 @@ void Track::begin(const TrackStart& start, std::uint32_t serial, std::span<Strip
   stage_ = Stage::waiting;
 }
 
+void Track::adopt(const TrackPlan& plan, std::uint64_t now) {
+  plan_plain_until_ = plan.open && !plan.timed.glide ? shaper_.idle_until(plan, now) : 0;
+  is_gain_steady_ = shaper_.rests(plan, now);
+}
+
 void Track::mix(const TrackPlan& plan, Quantum& quantum) {
+  // Far enough ahead for an end to be noted in time.
+  const double ahead = std::max(step_, plan.step) * (2 * join_ahead + 2 * dsp::quantum);
+  if (cursor_.frame + static_cast<std::int64_t>(ahead) + 2 >= plain_until_ ||
+      quantum.now + dsp::quantum > plan_plain_until_)
+    return mix_in_full(plan, quantum);
+  const dsp::Slope level = is_gain_steady_ ? dsp::Slope{shaper_.gain(), shaper_.gain()} : shaper_.next(plan, quantum);
+  glide_step(plan, quantum);
+  const dsp::Step step = fixed_step(step_);
+  reader_.aim(cursor_, step, 0);
+  cursor_.advance(step, dsp::quantum);
+  if (strip_count_ == 1)
+    send_channel(0, level, plan, quantum);
+  else
+    send_channels(level, plan, quantum);
+}
+
+HWY_NOINLINE void Track::mix_in_full(const TrackPlan& plan, Quantum& quantum) {
+  plain_until_ = INT64_MIN;
+  if (!plan.timed.glide || plan.timed.glide.start >= quantum.now + dsp::quantum) return mix_stage(plan, quantum);
+  const TimedScope scope{quantum, plan.timed.glide};
+  TrackPlan timed = plan;
+  timed.step = plan.timed.step;
+  timed.low_pass_hz = plan.timed.low_pass_hz;
+  timed.high_pass_hz = plan.timed.high_pass_hz;
+  mix_stage(timed, quantum);
+}
+
+HWY_NOINLINE HWY_FLATTEN void Track::mix_stage(const TrackPlan& plan, Quantum& quantum) {
   if (stage_ == Stage::waiting && plan.open) start_if_due(plan, quantum);
   if (stage_ == Stage::playing)
     play(plan, quantum);
@@ -86,27 +119,23 @@ std::int64_t Track::end() const {
   return ring != nullptr ? std::min(ring->end(), source_.timeline.end()) : source_.timeline.end();
 }
 
+void Track::glide_step(const TrackPlan& plan, const Quantum& quantum) {
+  step_ = plan.step + (step_ - plan.step) * (1 - quantum.share);
+}
+
+void Track::send_channel(int channel, dsp::Slope level, const TrackPlan& plan, Quantum& quantum) {
+  const Routing& routing = quantum.strip_plans[plan.first_strip + channel].routing;
+  strips_[channel].router.send(reader_.read(channel, quantum), level, routing, quantum);
+}
+
+HWY_NOINLINE HWY_FLATTEN void Track::send_channels(dsp::Slope level, const TrackPlan& plan, Quantum& quantum) {
+  for (int i = 0; i < strip_count_; ++i) send_channel(i, level, plan, quantum);
+}
+
 void Track::play(const TrackPlan& plan, Quantum& quantum) {
-  step_ = quantum.share == 1 ? plan.step : step_ + (plan.step - step_) * quantum.share;
-  const dsp::Step step = fixed_step(step_);
-  const auto ahead = static_cast<std::int64_t>(step * (2 * join_ahead + 2 * dsp::quantum) >> 32U) + 2;
-  if (cursor_.frame + ahead >= plain_until_ || !plan.open || !shaper_.rests(plan, quantum.now))
-    return play_in_full(plan, quantum);
-  reader_.aim(cursor_, step, 0);
-  cursor_.advance(step, dsp::quantum);
-  send_channels({shaper_.gain(), shaper_.gain()}, plan, quantum);
-}
-
-void Track::send_channels(dsp::Slope level, const TrackPlan& plan, Quantum& quantum) {
-  for (int i = 0; i < strip_count_; ++i)
-    strips_[i].router.send(reader_.read(i, quantum), level, quantum.strip_plans[plan.first_strip + i].routing, quantum);
-}
-
-HWY_NOINLINE void Track::play_in_full(const TrackPlan& plan, Quantum& quantum) {
-  const bool rested = shaper_.rests(plan, quantum.now);
+  glide_step(plan, quantum);
   const dsp::Slope gate = gate_.next(plan.open, quantum.glide_quanta);
   dsp::Slope level = shaper_.next(plan, quantum) * gate;
-  plain_until_ = INT64_MIN;
   double speed = step_;
   FrameRing* ring = source_.supply.ring;
   if (ring != nullptr && !pace(level, speed, quantum)) {
@@ -121,7 +150,8 @@ HWY_NOINLINE void Track::play_in_full(const TrackPlan& plan, Quantum& quantum) {
     send_shaped(speed, level, plan, quantum);
   } else {
     send_channels(level, plan, quantum);
-    if (rested && gate.to == 1 && ring == nullptr) plain_until_ = end() - source_.fade_out;
+    if (gate.to == 1 && ring == nullptr) plain_until_ = end() - source_.fade_out;
+    adopt(plan, quantum.now + dsp::quantum);
   }
   lead_in_ = 0;
   may_skip_ = 0;

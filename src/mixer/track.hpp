@@ -31,16 +31,21 @@ class Track {
   bool is_finished() const { return stage_ == Stage::finished; }
   double position() const { return cursor_.frames(); }
 
+  /// Before the first quantum of each plan.
+  void adopt(const TrackPlan& plan, std::uint64_t now);
   /// Adds the next quantum of its strips to the batch.
   void mix(const TrackPlan& plan, Quantum& quantum);
 
  private:
   enum class Stage : std::uint8_t { waiting, playing, lingering, finished };
 
+  /// For a track that may be starting, stopping, filtered, fed by a ring or near its end.
+  void mix_in_full(const TrackPlan& plan, Quantum& quantum);
+  void mix_stage(const TrackPlan& plan, Quantum& quantum);
   void start_if_due(const TrackPlan& plan, const Quantum& quantum);
   void play(const TrackPlan& plan, Quantum& quantum);
-  /// For a track that may be fading, filtered, fed by a ring or near its end.
-  void play_in_full(const TrackPlan& plan, Quantum& quantum);
+  void glide_step(const TrackPlan& plan, const Quantum& quantum);
+  void send_channel(int channel, dsp::Slope level, const TrackPlan& plan, Quantum& quantum);
   void send_channels(dsp::Slope level, const TrackPlan& plan, Quantum& quantum);
   /// Makes sure of the ring's frames for a quantum. False if they are not there.
   bool pace(dsp::Slope& level, double& speed, const Quantum& quantum);
@@ -57,10 +62,11 @@ class Track {
   Strip* strips_ = nullptr;
   std::uint8_t strip_count_ = 0;
   Stage stage_ = Stage::finished;
-  bool end_noted_ = false;
+  bool end_noted_ = false, is_gain_steady_ = false;
   std::uint32_t serial_ = 0;
-  // Up to this frame of the source it needs only resampling and a steady gain, for as long as its plan asks no more.
+  // Up to this frame of the source, and that one of the engine's, it needs only resampling and a straight gain.
   std::int64_t plain_until_ = INT64_MIN;
+  std::uint64_t plan_plain_until_ = 0;
   dsp::Cursor cursor_;
   double step_ = 1;
   TrackReader reader_;

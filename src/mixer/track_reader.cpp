@@ -131,13 +131,14 @@ dsp::OversampledJob TrackReader::from_pages(int channel, int level, const PagePl
       place.key + channel * key_spreader, page_hints_[channel],
       [&](std::span<std::int16_t> samples) { return make_page(channel, level, place.first, quantum, samples); });
   const std::uint64_t next = (place.at + place.step * dsp::quantum) >> 32U;
-  const bool turns = next > PageCache::page_samples;
-  return {page.samples + (place.at >> 32U),
-          out,
-          place.step,
-          static_cast<std::uint32_t>(place.at),
-          page.scale,
-          (turns ? page.successor : page.samples) + (turns ? next - PageCache::page_samples : next)};
+  const std::int16_t* next_samples = page.samples + next;
+  if (next > PageCache::page_samples) {
+    next_samples = page.successor + (next - PageCache::page_samples);
+    quantum.pages.prefetch_successor(page_hints_[channel]);
+    hwy::Prefetch(&start_->timeline);
+  }
+  return {page.samples + (place.at >> 32U),     out,        place.step,
+          static_cast<std::uint32_t>(place.at), page.scale, next_samples};
 }
 
 HWY_NOINLINE float TrackReader::make_page(int channel, int level, std::int64_t first, Quantum& quantum,

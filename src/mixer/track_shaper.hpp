@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "dsp/block.hpp"
@@ -31,10 +32,14 @@ class TrackShaper {
     return gain_ = volume_.next(plan.volume, quantum.now, quantum.glide_quanta) *
                    level_.next(plan.level, quantum.now, quantum.glide_quanta);
   }
-  /// True if its gain stays put and it has no filter on, so that `next()` would change nothing.
+  /// True if its gain stays put, so that `next()` would change nothing.
   bool rests(const TrackPlan& plan, std::uint64_t now) const {
     return now >= plan.volume.end && now >= plan.level.end && plan.volume.to == volume_.value() &&
-           plan.level.to == level_.value() && !filters(plan);
+           plan.level.to == level_.value();
+  }
+  /// Up to this frame of the engine's, neither a filter nor a fade of the plan's needs more than that gain.
+  std::uint64_t idle_until(const TrackPlan& plan, std::uint64_t now) const {
+    return filters(plan) ? 0 : std::min(plan.volume.straight_until(now), plan.level.straight_until(now));
   }
   float gain() const { return gain_.to; }
 
@@ -63,8 +68,8 @@ class TrackShaper {
   /// Multiplies the envelope by what turns the straight `gain_` into the two fades' true course.
   void follow_bends(std::uint64_t now, float* envelope) const;
 
-  FadeFollower volume_, level_;
   dsp::Slope gain_{};
+  FadeFollower volume_, level_;
   Cutoff low_pass_, high_pass_;
 };
 

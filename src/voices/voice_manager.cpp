@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <new>
 #include <tuple>
 
 #include "voices/channel_panner.hpp"
@@ -478,7 +479,8 @@ void VoiceManager::locate(Heard& heard, bool doppler) {
   if (!voice.spatial) return;
   const float shift = doppler ? listeners_->doppler(voice.emitter) : 1;
   if (std::exchange(voice.doppler, shift) != shift) set_steps(voice);
-  heard.bearing = listeners_->bearing(voice.emitter, heard.arrival);
+  // Made where it lies, since copying what has only just been written stalls the processor.
+  new (&heard.bearing) Bearing(listeners_->bearing(voice.emitter, heard.arrival));
 }
 
 void VoiceManager::win(const Heard& heard, const UpdateTime& time, const VoicePanner& panner) {

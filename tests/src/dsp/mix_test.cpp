@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <vector>
@@ -19,11 +20,12 @@ double value_at(Slope slope, std::size_t frame) {
   return std::lerp(double{slope.from}, double{slope.to}, static_cast<double>(frame) / quantum);
 }
 
-// Enough strips with the same two routes are filtered side by side, and the rest one at a time.
+// Panned strips are filtered side by side if there are enough of them, and all others one at a time.
 TEST_P(MixStrips, AnyNumberGivesWhatTheFiltersEquationDoes) {
   Random random{3};
+  PannedMix panned_mix{};
   const auto any_slope = [&] { return Slope{random.uniform(), random.uniform()}; };
-  for (std::size_t trial = 0; trial < 4 * most_strips; ++trial) {
+  for (std::size_t trial = 0; trial < 4 * std::size_t{40}; ++trial) {
     const std::size_t count = 1 + trial / 4;
     const bool shelved = trial % 2 == 1, glides = trial % 4 >= 2;
     std::array<Block, 3> planes;
@@ -33,10 +35,11 @@ TEST_P(MixStrips, AnyNumberGivesWhatTheFiltersEquationDoes) {
     std::vector<float> states(count);
     std::vector<double> last_outputs(count);
     std::vector<Strip> strips(count);
+    std::vector<PannedStrip> panned;
 
     for (std::size_t i = 0; i < count; ++i) {
-      // A send before the filter, then two speakers. One strip has them in another order.
-      const std::array<std::size_t, 3> outlets{2, i == 20 ? 1U : 0U, i == 20 ? 0U : 1U};
+      // A send before the filter, then two speakers.
+      constexpr std::array<std::size_t, 3> outlets{2, 0, 1};
       for (std::size_t k = 0; k < 3; ++k) routes[i][k] = {planes[outlets[k]].data(), any_slope()};
       const float pole = random.uniform(0.05F, 0.9F);
       ShelfSlope shelf{.pole = {pole, glides ? pole + 0.05F : pole}};
@@ -51,8 +54,15 @@ TEST_P(MixStrips, AnyNumberGivesWhatTheFiltersEquationDoes) {
       }
       last_outputs[i] = low;
       strips[i] = {inputs[i].data(), nullptr, &states[i], shelf, routes[i], 1};
+      if (i % 10 == 3) continue;
+      panned.push_back({inputs[i].data(), &states[i], routes[i][1].gain, routes[i][2].gain, shelf});
+      strips[i] = {inputs[i].data(), nullptr, &states[i], {}, std::span{routes[i]}.first(1)};
     }
     mix_strips(strips);
+    const std::size_t first_batch = std::min<std::size_t>(panned.size(), 17);
+    panned_mix.add(std::span{panned}.first(first_batch), planes[0].data(), planes[1].data());
+    panned_mix.add(std::span{panned}.subspan(first_batch), planes[0].data(), planes[1].data());
+    panned_mix.finish(planes[0].data(), planes[1].data());
 
     // Side by side, a pole moves at every second frame.
     const double bound = glides ? 2e-3 : 2e-5;
