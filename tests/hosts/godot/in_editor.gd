@@ -23,6 +23,7 @@ func _ready() -> void:
 	var history := EditorInterface.get_editor_undo_redo()
 	for label: String in ["Laser", "Randomize", "Mutate"]:
 		var before := sound.line
+		seed(1)
 		_button(label).pressed.emit()
 		_check(sound.line != before, label + " changes the sound")
 		_check(await _peak() > 0.001, label + " plays it")

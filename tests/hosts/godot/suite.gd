@@ -81,8 +81,8 @@ static func await_audio(tree: SceneTree, frames := 2048) -> PackedVector2Array:
 	while tap.get_frames_available() < frames:
 		OS.delay_msec(10)
 		await tree.process_frame
-	await tree.process_frame
 	AudioServer.remove_bus_effect(0, AudioServer.get_bus_effect_count(0) - 1)
+	await tree.process_frame
 	return tap.get_buffer(frames)
 
 

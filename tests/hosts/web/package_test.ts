@@ -84,6 +84,7 @@ for (const name of browsers) {
       await suite.test(`${path} is silent until the first gesture, and then plays`, () => inPage(browser, async (page) => {
         // Running a script in the page would itself count as a gesture.
         const ready = new Promise((resolve) => page.on("console", (message) => message.text() === "ready" && resolve(0)));
+        assert.ok(await comesToBeHeard((signal) => Number(peak(signal) === 0), 0), "the last page has stopped");
         await page.goto(rig.url(path));
         await ready;
         assert.equal(peak((await rig.listen(0.5)).subarray(-9600)), 0);

@@ -104,6 +104,7 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     await game.context.resume();
     const [left] = await game.run(0.4);
     near(peak(left), 0.25, 0.005, "the loop alone");
+    await game.answer(game.audio.status());
     check(shots.every((shot) => !shot.playing), "the shots have ended");
   },
 
