@@ -92,8 +92,9 @@ void SceneRunner::skip_to(double seconds) {
 }
 
 void SceneRunner::follow_clock() {
-  // Starts stay exact if the caller is late by less than `lead`. After a longer stall, one update covers the gap.
-  constexpr double lead = 0.1, longest_catch_up = 0.25;
+  // Starts stay exact if the caller is late by less than `lead`. A longer stall is crossed in strides, each too short
+  // to pass over the last quarter second of a station, in which a tour measures it.
+  constexpr double lead = 0.1, longest_catch_up = 0.25, stride = 0.2;
   Parts& parts = *parts_;
   if (parts.next_update == 0) {
     std::set<Material> struck;
@@ -102,7 +103,11 @@ void SceneRunner::follow_clock() {
     parts.first_frame = parts.engine.clock() + static_cast<std::uint64_t>(parts.frame_at(lead / 2));
   }
   parts.rendered = std::max<std::int64_t>(0, static_cast<std::int64_t>(parts.engine.clock() - parts.first_frame));
-  if (parts.rendered - parts.next_update > parts.frame_at(longest_catch_up)) parts.next_update = parts.rendered;
+  if (parts.rendered - parts.next_update > parts.frame_at(longest_catch_up)) {
+    for (; parts.next_update < parts.rendered; parts.next_update += parts.frame_at(stride))
+      parts.update(parts.next_update, parts.next_update + parts.frame_at(lead));
+    parts.next_update = parts.rendered;
+  }
   for (; parts.next_update <= parts.rendered; parts.next_update = parts.update_after(parts.next_update))
     parts.update(parts.next_update, parts.next_update + parts.frame_at(lead));
 }

@@ -1,4 +1,5 @@
 #include <QProcess>
+#include <sstream>
 
 #include "desk.hpp"
 
@@ -44,6 +45,21 @@ TEST_F(PlayerProgram, ToursLogsAndExitsWithAWindowOrWithout) {
   EXPECT_EQ(run_player({"two.scene.json"}), 1);
   EXPECT_TRUE(errors.contains("no OpenGL")) << errors.toStdString();
   qunsetenv("QT_QPA_PLATFORM");
+}
+
+TEST(PlayerTour, MeasuresEveryStationThoughTheWindowStallsThroughThem) {
+  const test::TempFolder folder;
+  const auto log_of = [&folder](std::size_t frames_a_step) {
+    std::ostringstream log;
+    const auto session =
+        *Session::open(*load_scene(folder.write("two.scene.json", two_stations)), {folder.path(), true, &log});
+    for (std::vector<float> mix(2 * frames_a_step); !session->tour_is_over(); session->step(0, {}))
+      session->engine().render(mix);
+    return log.str();
+  };
+  const std::string smooth = log_of(480);
+  EXPECT_NE(smooth.find("beep: in the clear"), std::string::npos);
+  for (const std::size_t frames : {15000, 26000, 96000}) EXPECT_EQ(log_of(frames), smooth) << frames;
 }
 
 TEST_F(PlayerProgram, SaysWhatIsWrongInOneLine) {
