@@ -10,8 +10,9 @@ namespace knell::test {
 class Xvfb {
  public:
   explicit Xvfb(const QString& size = "1920x1200") {
-    // With -terminate it ends with its last client, even if the test crashes.
-    server_.start("Xvfb", {"-displayfd", "1", "-screen", "0", size + "x24", "-nolisten", "tcp", "-terminate"});
+    // With -terminate it ends with its last client, even if the test crashes. With -r no key repeats, however
+    // late its release.
+    server_.start("Xvfb", {"-displayfd", "1", "-screen", "0", size + "x24", "-nolisten", "tcp", "-terminate", "-r"});
     while (!server_.canReadLine() && server_.waitForReadyRead(60000)) continue;
     const QByteArray number = server_.readLine().trimmed();
     running_ = !number.isEmpty();

@@ -5,11 +5,14 @@
 #include <gtest/gtest.h>
 
 #include <QApplication>
+#include <QKeyEvent>
 #include <QLabel>
 #include <array>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
+#include <string>
 
 #include "game/session.hpp"
 #include "knell/internal/exporting.hpp"
@@ -22,13 +25,15 @@
 
 namespace knell::player {
 
-/// The player's real window on an X server of its own, with a sound card that only keeps time.
-class Desk : public testing::Test {
+/// The player's real window on an X server of its own, with a sound card that only keeps time. Any thread may
+/// be held up for any time, so a test waits for what it needs, and counts time in frames of sound.
+class Desk : public testing::Test, public QObject {
  protected:
   void SetUp() override {
     ASSERT_TRUE(screen.is_running()) << "Xvfb did not start";
     qputenv("KNELL_AUDIO", "off");
     qt::apply_theme(application.emplace(argc, argv.data()));
+    application->installEventFilter(this);
   }
 
   void open(const std::filesystem::path& file, QSize size = {640, 400}) {
@@ -46,36 +51,58 @@ class Desk : public testing::Test {
     ASSERT_TRUE(soon([&] { return window->view().hasFocus() && session->runner().time() > 0.1; }));
   }
 
-  /// Patient, so that a busy machine only makes it slower.
-  static bool soon(const std::function<bool()>& condition) { return QTest::qWaitFor(condition, 40000); }
+  bool eventFilter(QObject* target, QEvent* event) override {
+    const bool is_release = target->isWindowType() && event->type() == QEvent::KeyRelease;
+    if (is_release && static_cast<QKeyEvent*>(event)->key() != Qt::Key_Shift) ++releases;
+    return false;
+  }
 
+  /// Patient, so that a busy machine only makes it slower.
+  bool soon(const std::function<bool()>& condition) {
+    return QTest::qWaitFor(
+        [&] {
+          for (const auto& caption : session->access().captions()) captions.emplace(caption);
+          return condition();
+        },
+        40000);
+  }
+
+  /// Until all changes so far have reached the mixer, and it has mixed that much more.
   void pass(double seconds) {
-    const double until = session->runner().time() + seconds;
-    const int frames = window->view().frames_drawn() + 2;
-    ASSERT_TRUE(soon([&] { return session->runner().time() >= until && window->view().frames_drawn() >= frames; }));
+    const double before = session->runner().time();
+    const int frames = window->view().frames_drawn();
+    ASSERT_TRUE(soon([&] { return session->runner().time() != before && window->view().frames_drawn() > frames; }));
+    const std::uint64_t mixed = session->engine().clock() - session->runner().first_frame();
+    const double until = static_cast<double>(mixed) / session->engine().rate() + seconds;
+    ASSERT_TRUE(seconds == 0 || soon([&] { return session->runner().time() >= until; }));
+  }
+
+  /// Until the key's release has come through the X server.
+  bool send_and_await_release(const char* command, const QString& key) {
+    const int before = releases;
+    return test::Xvfb::xdotool({command, key}) && soon([&] { return releases > before; });
   }
 
   void press(const QString& keys) {
     for (const QString& key : keys.split(' ')) {
-      ASSERT_TRUE(test::Xvfb::xdotool({"key", key}));
-      QGuiApplication::sync();
+      ASSERT_TRUE(send_and_await_release("key", key));
       pass(0);
     }
   }
 
   bool hold_until(const QString& key, const std::function<bool()>& condition) {
     const bool met = test::Xvfb::xdotool({"keydown", key}) && soon(condition);
-    const bool released = test::Xvfb::xdotool({"keyup", key});
-    QGuiApplication::sync();  // The release must reach this window, however soon it closes.
-    return released && met;
+    return send_and_await_release("keyup", key) && met;
   }
 
   QString label(const char* name) { return window->findChild<QLabel*>(name)->text(); }
   Listener ears() { return session->engine().listener(); }
-  bool shows(const std::string& caption) { return std::ranges::count(session->access().captions(), caption) > 0; }
+  bool has_shown(const std::string& caption) const { return captions.contains(caption); }
 
   test::Xvfb screen;
   test::TempFolder folder;
+  int releases = 0;
+  std::set<std::string> captions;
   int argc = 1;
   std::array<char, 7> program_name{"player"};
   std::array<char*, 2> argv{program_name.data()};

@@ -1,5 +1,6 @@
 #include <SDL.h>
 
+#include <QtTest/qtestkeyboard.h>
 #include <QAccessible>
 #include <QDir>
 #include <QKeyEvent>
@@ -22,9 +23,9 @@ constexpr const char* yard_scene = R"json({"format": 1,
 
 class PlayerDesk : public Desk {
  protected:
-  void open_yard() {
+  void open_yard(const QString& scene = yard_scene) {
     ASSERT_TRUE(write_wav(folder / "hum.wav", {.interleaved = test::sine(7000, 1)}));
-    open(folder.write("yard.scene.json", yard_scene));
+    open(folder.write("yard.scene.json", scene.toStdString()));
   }
 
   test::Signal record(double seconds) {
@@ -38,6 +39,16 @@ class PlayerDesk : public Desk {
     pass(0.2);
     const test::Signal mix = record(0.2);
     return test::rms_db(test::channel(mix, 1)) - test::rms_db(test::channel(mix, 0));
+  }
+
+  static SDL_Joystick* plug_in_controller() {
+    return SDL_JoystickOpen(SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
+                                                      SDL_CONTROLLER_BUTTON_MAX, 0));
+  }
+  /// It is the last that was plugged in.
+  static void unplug(SDL_Joystick* pad) {
+    SDL_JoystickClose(pad);
+    SDL_JoystickDetachVirtual(SDL_NumJoysticks() - 1);
   }
 
   static QString focused_name() {
@@ -56,7 +67,9 @@ class PlayerDesk : public Desk {
 };
 
 TEST_F(PlayerDesk, TwoViewsHaveAPlayerEachAndOneMix) {
-  ASSERT_NO_FATAL_FAILURE(open_yard());
+  // A kerb stops the second player just past the hum, however late the key comes up.
+  const QString kerb = R"({"box": {"min": [4.6, 0, -1], "max": [4.7, 0.6, 1]}}, )";
+  ASSERT_NO_FATAL_FAILURE(open_yard(QString{yard_scene}.replace(R"({"name": "gate")", kerb + R"({"name": "gate")")));
   press("F2");
   ASSERT_TRUE(soon([&] { return window->second_view().frames_drawn() > 1; }));
   press("F3");
@@ -74,7 +87,7 @@ TEST_F(PlayerDesk, TwoViewsHaveAPlayerEachAndOneMix) {
 TEST_F(PlayerDesk, KeysWalkJumpAndWorkADoorWithStepsOnTheGroundsMaterial) {
   ASSERT_NO_FATAL_FAILURE(open_yard());
   EXPECT_TRUE(hold_until("w", [&] { return ears().position.z < -5.6; }));
-  EXPECT_TRUE(soon([&] { return shows("Footsteps on gravel"); }));
+  EXPECT_TRUE(soon([&] { return has_shown("Footsteps on gravel"); }));
   EXPECT_GT(ears().position.z, -6);
   press("e");
   EXPECT_TRUE(hold_until("Up", [&] { return ears().position.z < -7; }));
@@ -82,14 +95,14 @@ TEST_F(PlayerDesk, KeysWalkJumpAndWorkADoorWithStepsOnTheGroundsMaterial) {
   EXPECT_TRUE(hold_until("space", [&] { return ears().position.y > 2; }));
   EXPECT_TRUE(soon([&] { return length(*ears().velocity) < 0.01; }));
   press("q");
-  EXPECT_TRUE(soon([&] { return shows("Ping"); }));
+  EXPECT_TRUE(soon([&] { return has_shown("Ping"); }));
 }
 
 TEST_F(PlayerDesk, TurningTheCameraWithTheMouseTurnsTheEars) {
   ASSERT_NO_FATAL_FAILURE(open_yard());
   EXPECT_GT(right_over_left_db(), 6);
   ASSERT_TRUE(Xvfb::xdotool({"mousemove", "200", "200", "click", "1"}));
-  pass(0.1);
+  ASSERT_TRUE(soon([] { return QWidget::mouseGrabber() != nullptr; }));
   ASSERT_TRUE(Xvfb::xdotool({"mousemove_relative", "1200", "0"}));
   EXPECT_TRUE(soon([&] { return ears().forward->z > 0.99; }));
   EXPECT_LT(right_over_left_db(), -6);
@@ -108,13 +121,12 @@ TEST_F(PlayerDesk, DescribeIsSpokenAndDucksTheMix) {
   };
   const double before = hum_db(test::channel(record(0.6), 1), 0);
   Recorder recorder{session->engine(), folder / "speech.wav"};
-  const auto is_speaking = [&] {
-    return std::ranges::count(session->engine().cues(), Speech::category, &Cue::category) > 0;
-  };
+  pass(0.05);
+  const std::uint64_t started = session->engine().stats().started;
   press("r");
-  ASSERT_TRUE(soon(is_speaking));
-  EXPECT_TRUE(soon([&] { return label("notice") == "Open air. Hum to your right."; }));
-  ASSERT_TRUE(soon([&] { return !is_speaking(); }));
+  ASSERT_TRUE(soon([&] { return session->engine().stats().started > started; }));
+  EXPECT_EQ(label("notice"), "Open air. Hum to your right.");
+  pass(1.8);
   ASSERT_TRUE(recorder.finish());
   const test::Signal right = test::channel(load_audio(folder / "speech.wav").samples()->interleaved, 1);
   const test::Signal words = test::octave_band(test::between(right, 0, 30), 500);
@@ -160,7 +172,7 @@ TEST_F(PlayerDesk, ThePanelChangesTheSoundByKeyboardAloneAndRemembers) {
   EXPECT_EQ(session->access().marks().size(), 1U);
   tab_to("Hear metal");
   press("space");
-  EXPECT_TRUE(soon([&] { return shows("Metal impact"); }));
+  EXPECT_TRUE(soon([&] { return has_shown("Metal impact"); }));
   press("F1 F1 Right Tab Down Down Tab");
   EXPECT_EQ(session->engine().mode(), OutputMode::binaural);
   tab_to("Reverb");
@@ -190,7 +202,7 @@ TEST_F(PlayerDesk, ASofaFileThatCannotBeReadIsNamedAndTheSoundGoesOn) {
   ASSERT_NO_FATAL_FAILURE(open_yard());
   press("F1 Right");
   tab_to("SOFA file");
-  ASSERT_TRUE(Xvfb::xdotool({"type", "no-such-ears.sofa"}));
+  QTest::keyClicks(QApplication::focusWidget(), "no-such-ears.sofa");
   press("Return");
   EXPECT_TRUE(soon([&] { return label("notice").contains("no-such-ears.sofa"); }));
   EXPECT_EQ(session->engine().mode(), OutputMode::hrtf);
@@ -205,7 +217,7 @@ TEST_F(PlayerDesk, ASofaFileTypedIntoThePanelChangesTheEars) {
   press("F1 Right");
   tab_to("SOFA file");
   const std::string file = to_utf8(test::corpus_path("corpus/sofa") / "LISTEN_1002_IRC_1002_C_HRIR.sofa");
-  ASSERT_TRUE(Xvfb::xdotool({"type", QString::fromStdString(file)}));
+  QTest::keyClicks(QApplication::focusWidget(), QString::fromStdString(file));
   press("Return");
   ASSERT_TRUE(soon([&] { return session->access().settings().sofa == file; }));
   pass(0.3);
@@ -242,9 +254,7 @@ TEST_F(PlayerDesk, KeysCanBeReboundAndStaySo) {
 
 TEST_F(PlayerDesk, AControllerPluggedInLaterWalksTurnsPingsAndWorksThePanel) {
   ASSERT_NO_FATAL_FAILURE(open_yard());
-  const int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
-                                              SDL_CONTROLLER_BUTTON_MAX, 0);
-  SDL_Joystick* const pad = SDL_JoystickOpen(index);
+  SDL_Joystick* const pad = plug_in_controller();
   ASSERT_TRUE(pad) << SDL_GetError();
   const auto tap = [&](SDL_GameControllerButton button) {
     for (const Uint8 state : std::array<Uint8, 2>{SDL_PRESSED, SDL_RELEASED}) {
@@ -254,7 +264,7 @@ TEST_F(PlayerDesk, AControllerPluggedInLaterWalksTurnsPingsAndWorksThePanel) {
   };
   pass(0.05);
   tap(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
-  EXPECT_TRUE(soon([&] { return shows("Ping"); }));
+  EXPECT_TRUE(soon([&] { return has_shown("Ping"); }));
   SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTY, -32000);
   EXPECT_TRUE(soon([&] { return ears().position.z < -1; }));
   SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_RIGHTX, 32000);
@@ -265,16 +275,13 @@ TEST_F(PlayerDesk, AControllerPluggedInLaterWalksTurnsPingsAndWorksThePanel) {
   EXPECT_FLOAT_EQ(session->access().settings().of(Category::master).volume, 0.95F);
   tap(SDL_CONTROLLER_BUTTON_B);
   EXPECT_FALSE(window->is_panel_open());
-  SDL_JoystickClose(pad);
-  SDL_JoystickDetachVirtual(index);
+  unplug(pad);
   EXPECT_TRUE(soon([&] { return length(*ears().velocity) < 0.01; }));
 }
 
 TEST_F(PlayerDesk, AControllersButtonIsReboundAndStaysSo) {
   ASSERT_NO_FATAL_FAILURE(open_yard());
-  const int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
-                                              SDL_CONTROLLER_BUTTON_MAX, 0);
-  SDL_Joystick* const pad = SDL_JoystickOpen(index);
+  SDL_Joystick* const pad = plug_in_controller();
   ASSERT_TRUE(pad) << SDL_GetError();
   press("F1 Right Right Right Tab space");
   SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_X, SDL_PRESSED);
@@ -282,8 +289,7 @@ TEST_F(PlayerDesk, AControllersButtonIsReboundAndStaysSo) {
   press("Escape");
   EXPECT_TRUE(soon([&] { return ears().position.z < -0.5; }));
   EXPECT_FALSE(session->runner().is_open(1));
-  SDL_JoystickClose(pad);
-  SDL_JoystickDetachVirtual(index);
+  unplug(pad);
   const Keys saved{QString::fromStdU16String((folder / "keys.ini").u16string())};
   EXPECT_EQ(saved.action_of(SDL_CONTROLLER_BUTTON_X), Action::forward);
   EXPECT_EQ(saved.buttons_of(Action::describe), "y dpup");
