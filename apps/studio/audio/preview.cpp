@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "audio/field_words.hpp"
+#include "audio/project_mix.hpp"
 #include "document/paths.hpp"
 
 namespace knell::studio {
@@ -24,7 +25,6 @@ Preview::Preview()
                    }}),
       device_(engine_) {
   connect(&timer_, &QTimer::timeout, this, &Preview::update);
-  apply_mix();  // From here on, the engine learns the parameters of each sound that it plays.
   since_update_.start();
   timer_.start(idle_update_ms);
 }
@@ -32,23 +32,26 @@ Preview::Preview()
 bool Preview::loads(const Sound& sound) {
   const Status loaded = sound.preload();
   if (!loaded) emit logged(LogLevel::error, in_field_words(loaded.error()));
-  if (loaded && !mix_) (void)engine_.bus(sound.settings().category).set({});  // Or the engine would warn of its name.
+  const Category& bus = sound.settings().category;
+  if (loaded && mix_ && std::ranges::count(category_tree(*mix_), bus) == 0)
+    emit logged(LogLevel::warning,
+                tr("%1: the mix has no bus called %2").arg(to_qt(sound.settings().name), to_qt(bus.name())));
   return bool{loaded};
 }
 
-Voice Preview::play(const QString& id, const Sound& sound, PlayOptions options) {
+Voice Preview::start(const QString& id, const Sound& sound, PlayOptions options, Engine* guest) {
   if (!loads(sound)) {
     stop();
     return {};
   }
   engine_.stop(voice_);
   update_engine();  // The time since the last update must not count against the new voice.
-  drop_guest();
   category_ = options.category.value_or(sound.settings().category);
   gain_ = 1;
   options.volume = solo_gain(category_);
   voice_ = engine_.play(sound, options);
   id_ = voice_ ? id : QString{};
+  set_guest(voice_ ? guest : nullptr);
   engine_.update(0);
   emit started();
   announce();
@@ -56,15 +59,21 @@ Voice Preview::play(const QString& id, const Sound& sound, PlayOptions options) 
 }
 
 void Preview::play_guest(const QString& id, const Sound& output, Engine& guest, Mix own) {
-  if (!play(id, output, {.category = Category::master})) return;
-  guest_ = &guest;
   guest_mix_ = std::move(own);
-  if (mix_) apply_mix();
-  apply_switches();
+  start(id, output, {.category = Category::master}, &guest);
 }
 
-void Preview::drop_guest() {
-  if (std::exchange(guest_, nullptr)) apply_mix();
+void Preview::set_guest(Engine* guest) {
+  if (guest == guest_) return;
+  Engine& before = mixing();
+  guest_ = guest;
+  apply_mix();
+  for (Pin& each : pins_) {
+    const double offset = sustains(each.sound) ? before.playback_position(each.voice) : 0;
+    before.stop(each.voice);
+    start_pin(each, offset);
+  }
+  apply_switches();
 }
 
 void Preview::toggle(const QString& id, const SoundRecipe& recipe) {
@@ -78,26 +87,35 @@ void Preview::toggle(const QString& id, const SoundRecipe& recipe) {
 void Preview::stop() {
   if (!voice_) return;
   engine_.stop(std::exchange(voice_, {}));
+  set_guest(nullptr);
   update_engine();
   id_.clear();
-  drop_guest();
   announce();
 }
 
 void Preview::pin(const QString& id, const Sound& sound) {
   if (!loads(sound)) return;
-  engine_.stop(pins_.value(id).voice);
+  mixing().stop(pins_.value(id).voice);
   update_engine();
-  const Category category = sound.settings().category;
-  pins_[id] = {sound, engine_.play(sound, {.volume = solo_gain(category),
-
-                                           .repeat = repeat_for(sound, 0.25, 86400)})};
+  start_pin(pins_[id] = {sound, {}}, 0);
+  engine_.update(0);
   announce();
+}
+
+void Preview::start_pin(Pin& pin, double offset) {
+  for (const auto& [parameter, value] : parameters_) mixing().set_parameter(parameter, value);
+  pin.voice = mixing().play(pin.sound, {.volume = solo_gain(pin.sound.settings().category),
+                                        .offset = offset,
+                                        .repeat = repeat_for(pin.sound, 0.25, 86400)});
+}
+
+bool Preview::is_pinned(Voice voice) const {
+  return std::ranges::any_of(pins_, [voice](const Pin& each) { return each.voice == voice; });
 }
 
 void Preview::unpin(const QString& id) {
   if (!pins_.contains(id)) return;
-  engine_.stop(pins_.take(id).voice);
+  mixing().stop(pins_.take(id).voice);
   update_engine();
   announce();
 }
@@ -120,7 +138,7 @@ void Preview::set_switches(std::vector<Category> muted, std::vector<Category> so
 
 void Preview::apply_switches() {
   set_gain(gain_);
-  for (const Pin& each : pins_) engine_.set_volume(each.voice, solo_gain(each.sound.settings().category));
+  for (const Pin& each : pins_) mixing().set_volume(each.voice, solo_gain(each.sound.settings().category));
   for (Engine* engine : {&engine_, guest_}) {
     if (!engine) continue;
     std::vector<Category> buses = engine->categories();
@@ -141,22 +159,21 @@ void Preview::set_gain(float gain) {
 
 void Preview::apply_mix() {
   Mix mix = mix_ && !guest_ ? *mix_ : Mix{};
-  mix.parameters = parameters_;  // The engine warns of one that is set before any sound has used it.
+  mix.reports_names = false;  // Some of this engine's parameters are Studio's own.
   if (const Status set = engine_.set_mix(mix); !set) emit logged(LogLevel::error, to_qt(set.error().message));
   if (!guest_) return;
   mix = mix_.value_or(guest_mix_);
   mix.materials.clear();  // A scene may have changed them.
-  mix.parameters.insert(mix.parameters.end(), parameters_.begin(), parameters_.end());
+  for (const ParameterValue& each : parameters_) mix.parameters.push_back(each.parameter);  // Or it would warn of them.
   if (const Status set = guest_->set_mix(mix); !set) emit logged(LogLevel::error, to_qt(set.error().message));
 }
 
 void Preview::set_parameter(const Parameter& parameter, float value) {
-  if (std::ranges::count(parameters_, parameter) == 0) {
-    parameters_.push_back(parameter);
-    apply_mix();
-  }
+  const bool is_new = std::erase_if(parameters_, [&](const auto& each) { return each.parameter == parameter; }) == 0;
+  parameters_.push_back({parameter, value});
+  if (is_new) apply_mix();
   engine_.set_parameter(parameter, value);
-  if (guest_ && mix_) guest_->set_parameter(parameter, value);
+  if (guest_) guest_->set_parameter(parameter, value);
   update_engine();
   emit parameter_changed();
 }

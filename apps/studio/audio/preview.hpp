@@ -27,9 +27,11 @@ class Preview : public QObject {
   Preview();
 
   /// Stops whatever was playing. A sound that cannot load is logged, and gives no voice.
-  Voice play(const QString& id, const Sound& sound, PlayOptions options = {});
+  Voice play(const QString& id, const Sound& sound, const PlayOptions& options = {}) {
+    return start(id, sound, options, nullptr);
+  }
   /// Plays the `output` of another engine, which must last until this sound is stopped or replaced. The open mix acts
-  /// there in place of its `own`, and not here.
+  /// there in place of its `own`, and not here, so the pinned sounds move there too.
   void play_guest(const QString& id, const Sound& output, Engine& guest, Mix own);
   void toggle(const QString& id, const SoundRecipe& recipe);
   void stop();
@@ -45,6 +47,8 @@ class Preview : public QObject {
   void pin(const QString& id, const Sound& sound);
   void unpin(const QString& id);
   const QMap<QString, Pin>& pins() const { return pins_; }
+  /// Of the engine that they play in.
+  bool is_pinned(Voice voice) const;
 
   /// It acts on what is playing too. With none, every bus leaves its sounds as they are.
   void set_mix(std::optional<Mix> mix);
@@ -53,11 +57,12 @@ class Preview : public QObject {
   /// parents must stay open, and they have sounds of their own.
   void set_switches(std::vector<Category> muted, std::vector<Category> soloed);
   /// For its meter: in the engine that is being heard.
-  Bus bus(const Category& name) { return (guest_ && name != Category::master ? *guest_ : engine_).bus(name); }
+  Bus bus(const Category& name) { return (name == Category::master ? engine_ : mixing()).bus(name); }
   /// On top of the level that the playing sound began with.
   void set_gain(float gain);
   /// For every sound and bus.
   void set_parameter(const Parameter& parameter, float value);
+  const std::vector<ParameterValue>& parameters() const { return parameters_; }
 
   Engine& engine() { return engine_; }
   Device& device() { return device_; }
@@ -74,8 +79,12 @@ class Preview : public QObject {
 
  private:
   bool loads(const Sound& sound);
+  Voice start(const QString& id, const Sound& sound, PlayOptions options, Engine* guest);
+  void start_pin(Pin& pin, double offset);
+  /// The engine that the mix acts in.
+  Engine& mixing() { return guest_ ? *guest_ : engine_; }
+  void set_guest(Engine* guest);
   void apply_mix();
-  void drop_guest();
   void apply_switches();
   float solo_gain(const Category& category) const;
   void announce();
@@ -88,7 +97,7 @@ class Preview : public QObject {
   QString id_;
   QMap<QString, Pin> pins_;
   std::optional<Mix> mix_;
-  std::vector<Parameter> parameters_;
+  std::vector<ParameterValue> parameters_;
   std::vector<Category> muted_, soloed_;
   Category category_;  ///< Of `voice_`.
   float volume_ = 1, gain_ = 1;

@@ -115,10 +115,10 @@ void Document::replace_text(QByteArray text, const QString& label) {
 
 void Document::check_disk() {
   const FileStamp stamp = FileStamp::of(to_path(path_));
-  if (stamp == stamp_) return;
+  if (stamp == stamp_ && !stamp.is_recent()) return;
   const Result<QByteArray> now = read(path_);
   if (!now && QFileInfo::exists(path_)) return;  // Perhaps locked by whatever is writing it: look again later.
-  stamp_ = stamp;
+  if (std::exchange(stamp_, stamp) == stamp && now && *now == (disk_ == DiskState::changed ? outside_ : saved_)) return;
   if (!now) {
     disk_ = DiskState::missing;
   } else if (*now == saved_) {

@@ -1,6 +1,8 @@
 #include "document/paths.hpp"
 
 #include <QFileInfo>
+#include <algorithm>
+#include <chrono>
 
 #include "knell/files.hpp"
 #include "knell/sound_file.hpp"
@@ -44,6 +46,14 @@ bool is_within(const QString& path, const QString& outer) { return path == outer
 FileStamp FileStamp::of(const std::filesystem::path& file) {
   std::error_code missing;
   return {std::filesystem::last_write_time(file, missing), std::filesystem::file_size(file, missing)};
+}
+
+bool FileStamp::is_recent() const {
+  return time > std::filesystem::file_time_type::clock::now() - std::chrono::seconds{3};
+}
+
+bool Sources::have_changed() const {
+  return std::ranges::any_of(stamps_, [](const auto& source) { return FileStamp::of(source.first) != source.second; });
 }
 
 }  // namespace knell::studio

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace knell::studio {
 
@@ -39,7 +41,20 @@ struct FileStamp {
   std::uintmax_t size = 0;
 
   static FileStamp of(const std::filesystem::path& file);
+  /// A file system's clock ticks as seldom as every 2 s, so until then another write may leave the same stamp.
+  bool is_recent() const;
   friend bool operator==(const FileStamp&, const FileStamp&) = default;
+};
+
+/// The files that something was made from, as they were then.
+class Sources {
+ public:
+  /// Call it before reading the file.
+  void note(const std::filesystem::path& file) { stamps_.emplace_back(file, FileStamp::of(file)); }
+  bool have_changed() const;
+
+ private:
+  std::vector<std::pair<std::filesystem::path, FileStamp>> stamps_;
 };
 
 }  // namespace knell::studio

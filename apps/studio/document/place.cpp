@@ -159,6 +159,17 @@ Place Place::append(Json value) const {
   return item(items.size() - 1);
 }
 
+Place Place::rename(const std::string& new_key) const {
+  std::string& held = find_member(std::get<Json::Object>(parent().make().value), key())->key;
+  const std::string before = parent()[std::exchange(held, new_key)].name();
+  Place renamed = parent()[new_key];
+  for (JsonComment& comment : document_->comments()) {
+    if (comment.place == before || comment.place.starts_with(before + '.'))
+      comment.place.replace(0, before.size(), renamed.name());
+  }
+  return renamed;
+}
+
 void Place::erase() const {
   if (is_root() || !find()) return;
   Json& holder = parent().make();

@@ -53,6 +53,8 @@ class Place {
   /// Erases it if `value` is `standard`, since files store only what differs.
   void set_unless(Json value, const Json& standard) const;
   Place append(Json value) const;
+  /// Gives a member another key. It keeps its place among the others, and its comments.
+  Place rename(const std::string& new_key) const;
   /// A later item moves up, with its comments.
   void erase() const;
   /// Puts its keys, at every depth, in the order of `model`'s. One that the model lacks stays behind the key it

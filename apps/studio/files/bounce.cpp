@@ -1,6 +1,7 @@
 #include "files/bounce.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "knell/engine.hpp"
 
@@ -34,7 +35,8 @@ std::vector<Sound> takes_of(const Sound& sound, const SoundDesc& desc) {
   return takes;
 }
 
-Status bounce_wav(const Sound& sound, const std::filesystem::path& file, const ExportProgress& progress, int bits) {
+Status bounce_wav(const Sound& sound, const Mix& mix, std::span<const ParameterValue> parameters,
+                  const std::filesystem::path& file, const ExportProgress& progress, int bits) {
   const Result<AudioFormat> format = sound.format();
   if (!format) return format.error();
   const int channels = std::min(format->channels, 2);
@@ -43,6 +45,13 @@ Status bounce_wav(const Sound& sound, const std::filesystem::path& file, const E
                  .voices = 2 * max_sound_layers,
                  .emitters = 4 * max_sound_layers,
                  .log = [](LogLevel, std::string_view) {}}};
+  if (Status set = engine.set_mix(mix); !set) return set;
+  for (const auto& [parameter, value] : parameters) engine.set_parameter(parameter, value);
+  const std::size_t block = std::size_t{2048} * channels;
+  std::vector<float> held(mix.categories.empty() ? 0 : 16 * block);
+  if (!held.empty()) engine.render_offline(held, channels);  // The buses glide to their settings.
+  held.clear();
+
   Result<WavWriter> wav = WavWriter::create(file, {.channels = channels,
                                                    .rate = engine.rate(),
                                                    .encoding = wav_encoding_for(bits > 0 ? bits : format->bits),
@@ -50,25 +59,27 @@ Status bounce_wav(const Sound& sound, const std::filesystem::path& file, const E
   if (!wav) return wav.error();
   SoundSettings steady = sound.settings();
   steady.pitch_randomness = steady.volume_randomness = 0;
-  const Voice voice = engine.play(sound.with(steady), {.category = Category::master});
+  const Voice voice = engine.play(sound.with(steady));
   engine.release(voice);
-  // The latest two blocks are held back, since the engine notices the end late and has added silence by then.
-  const std::size_t block = std::size_t{2048} * channels;
-  std::vector<float> held;
-  do {
-    if (held.size() == 2 * block) {
-      if (Status written = wav->write(std::span{held}.first(block)); !written) return written;
-      held.erase(held.begin(), held.begin() + static_cast<std::ptrdiff_t>(block));
-    }
+  // Silence is held back, and written only if sound follows it or it is the sound's own. The engine notices the end up
+  // to two blocks late, and a delay is silent between its echoes.
+  const bool echoes =
+      std::ranges::any_of(mix.categories, [](const auto& bus) { return bus.settings.delay.has_value(); });
+  const std::size_t quiet =
+      block + (echoes ? static_cast<std::size_t>(longest_bus_delay * static_cast<float>(engine.rate() * channels)) : 0);
+  for (bool plays = true; plays || held.size() < quiet;) {
     held.resize(held.size() + block);
     engine.render_offline(std::span{held}.last(block), channels);
+    plays = engine.is_playing(voice);
+    const auto last = std::find_if(held.rbegin(), held.rend(), [](float sample) { return std::abs(sample) > 1e-6F; });
+    const std::ptrdiff_t own = plays ? std::ssize(held) - 2 * static_cast<std::ptrdiff_t>(block) : 0;
+    const std::ptrdiff_t ready = std::max((held.rend() - last + channels - 1) / channels * channels, own);
+    if (Status written = wav->write(std::span{held}.first(static_cast<std::size_t>(ready))); !written) return written;
+    held.erase(held.begin(), held.begin() + ready);
     const double share = static_cast<double>(wav->frames()) / static_cast<double>(format->frames + 1);
     if (Status going = progress(std::min(share, 1.0)); !going) return going;
-  } while (engine.is_playing(voice));
-  const auto last = std::find_if(held.rbegin(), held.rend(), [](float sample) { return sample != 0; });
-  held.resize(static_cast<std::size_t>((held.rend() - last + channels - 1) / channels * channels));
-  const Status written = wav->write(held);
-  return written ? wav->finish() : written;
+  }
+  return wav->finish();
 }
 
 }  // namespace knell::studio

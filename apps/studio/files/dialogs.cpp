@@ -36,6 +36,12 @@ QString files_text(const QStringList& paths) {
   return paths.size() == 1 ? name_of_file(paths.front()) : QObject::tr("%L1 files").arg(paths.size());
 }
 
+QString short_list(QStringList names) {
+  constexpr qsizetype most = 12;
+  if (names.size() > most) names = names.mid(0, most) << QObject::tr("and %L1 more").arg(names.size() - most);
+  return names.join('\n');
+}
+
 QString file_stem_for(QString name) {
   for (QChar& letter : name) {
     if (letter < u' ' || QStringView{uR"(/\:*?"<>|)"}.contains(letter)) letter = '-';

@@ -15,6 +15,8 @@ QString ask_for_name(QWidget* parent, const QString& title, const QString& offer
 
 /// "coin.wav" for one, and "12 files" for more.
 QString files_text(const QStringList& paths);
+/// A line for each of the first dozen, and how many more there are.
+QString short_list(QStringList names);
 /// `name` with a hyphen for whatever some system forbids in a file's name.
 QString file_stem_for(QString name);
 

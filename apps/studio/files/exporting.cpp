@@ -1,5 +1,6 @@
 #include "files/exporting.hpp"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFileDialog>
@@ -12,6 +13,7 @@
 #include <optional>
 #include <set>
 
+#include "audio/project_mix.hpp"
 #include "audio/worker.hpp"
 #include "document/sound_place.hpp"
 #include "files/bounce.hpp"
@@ -25,7 +27,7 @@ namespace {
 
 struct ExportJob {
   QString stem;    ///< The path of its file, were that beside the sound, with no suffix.
-  QString source;  ///< Read if there is no recipe.
+  QString source;  ///< Says whose mix it goes through, and is read if there is no recipe.
   std::optional<SoundRecipe> recipe;
 
   SoundRecipe read() const { return recipe ? *recipe : SoundRecipe::of_file(source); }
@@ -35,6 +37,8 @@ struct ExportOptions {
   enum Content : std::uint8_t { as_heard, every_take, own_samples } content;
   int bits;
   QString folder;  ///< Empty for beside each sound.
+  bool through_mix;
+  std::vector<ParameterValue> parameters;
 };
 
 std::optional<ExportOptions> ask_how_to_export(Workspace& workspace, QWidget* parent, const QString& what) {
@@ -69,6 +73,14 @@ std::optional<ExportOptions> ask_how_to_export(Workspace& workspace, QWidget* pa
                                     {QObject::tr("As heard: one play, with level, pitch and shaping"),
                                      QObject::tr("Every take: as heard, a file for each variation"),
                                      QObject::tr("Its own samples: untouched, with loop points")});
+  auto* mixed = new QCheckBox{QObject::tr("Through the &mix: its buses' levels and effects")};
+  mixed->setChecked(settings.value("export_through_mix", true).toBool());
+  const auto follow_content = [mixed, content] {
+    mixed->setEnabled(content->currentIndex() != ExportOptions::own_samples);
+  };
+  follow_content();
+  QObject::connect(content, &QComboBox::currentIndexChanged, mixed, follow_content);
+  form->addRow(QString{}, mixed);
   auto* buttons = new QDialogButtonBox;
   form->addRow(buttons);
   buttons->addButton(QObject::tr("Export"), QDialogButtonBox::AcceptRole)->setDefault(true);
@@ -78,9 +90,11 @@ std::optional<ExportOptions> ask_how_to_export(Workspace& workspace, QWidget* pa
   if (dialog.exec() != QDialog::Accepted) return {};
   const QString typed = folder->text().trimmed();
   settings.setValue(workspace.own_key("export_folder"), typed);
+  settings.setValue("export_through_mix", mixed->isChecked());
   return ExportOptions{static_cast<ExportOptions::Content>(content->currentIndex()),
                        std::array{0, 16, 24, 32}.at(static_cast<std::size_t>(format->currentIndex())),
-                       typed.isEmpty() ? typed : QDir::cleanPath(project.filePath(typed))};
+                       typed.isEmpty() ? typed : QDir::cleanPath(project.filePath(typed)), mixed->isChecked(),
+                       workspace.preview().parameters()};
 }
 
 /// Deletes itself when it is done.
@@ -109,14 +123,18 @@ class ExportRun : public QProgressDialog {
     if (Status loaded = sound.preload(); !loaded) return loaded;
     const std::vector<Sound> takes =
         options_.content == ExportOptions::every_take ? takes_of(sound, *recipe.desc) : std::vector{sound};
+    const Mix mix = options_.through_mix ? project_mix(folder_of(job.source))->mix : Mix{};
     for (std::size_t take = 0; take < takes.size(); ++take) {
       const QString target = job.stem + (takes.size() > 1 ? '-' + QString::number(take + 1) : QString{}) + ".wav";
       if (!targets_.insert(target).second)
         return Error{target.toStdString() + ": not exported again for another sound of that name"};
       if (Status allowed = sources.batch_may_replace(to_path(target)); !allowed) return allowed;
       QDir{}.mkpath(folder_of(target));  // A failure shows in the writing.
-      const auto write = options_.content == ExportOptions::own_samples ? export_wav : bounce_wav;
-      if (Status written = write(takes[take], to_path(target), progress, options_.bits); !written) return written;
+      Status written =
+          options_.content == ExportOptions::own_samples
+              ? export_wav(takes[take], to_path(target), progress, options_.bits)
+              : bounce_wav(takes[take], mix, options_.parameters, to_path(target), progress, options_.bits);
+      if (!written) return written;
     }
     return {};
   }
@@ -174,20 +192,18 @@ void start_export(Workspace& workspace, QWidget* parent, std::vector<ExportJob> 
 
 void export_one(Workspace& workspace, QWidget* parent, const QString& offered, const SoundRecipe& recipe) {
   if (workspace.check(recipe.make().preload()))
-    start_export(workspace, parent, {{offered.chopped(suffix_of(offered).size()), {}, recipe}}, folder_of(offered));
+    start_export(workspace, parent, {{offered.chopped(suffix_of(offered).size()), offered, recipe}},
+                 folder_of(offered));
 }
 
 void export_files(Workspace& workspace, QWidget* parent, const QStringList& paths) {
   std::vector<ExportJob> jobs;
   std::set<QString> added;
   const auto add = [&](const QString& chosen) {
-    // A recording that has settings goes by them, as it does in a library.
-    const QString settings = settings_file_of(chosen), file = QFileInfo::exists(settings) ? settings : chosen;
+    const QString file = file_played_for(chosen);
     if (!added.insert(file).second) return;
     jobs.push_back({file.chopped(suffix_of(file).size()), file, {}});
-    for (Document* open : workspace.documents()) {
-      if (open->path() == file) jobs.back().recipe = SoundPlace{Place{*open}}.recipe();
-    }
+    if (Document* open = workspace.document(file)) jobs.back().recipe = SoundPlace{Place{*open}}.recipe();
   };
   for (const QString& path : paths) {
     if (is_playable(kind_of(path)) && !QFileInfo{path}.isDir()) add(path);

@@ -4,6 +4,7 @@
 #include <QFile>
 #include <QMap>
 #include <QTimer>
+#include <memory>
 
 #include "files/dialogs.hpp"
 #include "files/folder_index.hpp"
@@ -13,26 +14,6 @@
 
 namespace knell::studio {
 namespace {
-
-/// Does a change to files again, or with `false` takes it back.
-using FileChange = std::function<void(bool forward)>;
-
-/// For a change that has just been made.
-void record(Workspace& workspace, const QString& label, FileChange change) {
-  struct Entry : QUndoCommand {
-    FileChange run;
-    bool is_done = true;
-    void go(bool forward) {
-      if (std::exchange(is_done, forward) != forward) run(forward);
-    }
-    void undo() override { go(false); }
-    void redo() override { go(true); }
-  };
-  auto* entry = new Entry;
-  entry->setText(label);
-  entry->run = std::move(change);
-  workspace.file_history().push(entry);
-}
 
 bool succeeded(Workspace& workspace, bool done, const QString& path, const QString& failure) {
   if (!done) workspace.complain(workspace.shown_path(path) + ": " + failure);
@@ -81,7 +62,7 @@ FileChange presence_of(Workspace& workspace, const QStringList& paths, Renaming 
 
 void record_making(Workspace& workspace, const QString& verb, const QStringList& made) {
   if (made.empty()) return;
-  record(workspace, verb + ' ' + files_text(made), presence_of(workspace, made));
+  record(workspace.file_history(), verb + ' ' + files_text(made), presence_of(workspace, made));
   emit workspace.files_changed();
   emit workspace.selection_requested(made);
 }
@@ -121,20 +102,12 @@ void mend_on_disk(Workspace& workspace, const QStringList& files, const Renaming
   if (!mended.empty()) workspace.inform(QObject::tr("Mended %1").arg(files_text(mended)));
 }
 
-QStringList documents_on_disk(const Workspace& workspace) {
-  QStringList files;
-  for (const FolderEntry& entry : scan_folder(workspace.folder())) {
-    if (is_document(entry.kind)) files << entry.path;
-  }
-  return files;
-}
-
 void record_moving(Workspace& workspace, const QString& verb, const Renaming& wanted) {
   const Renaming done = move_and_mend(workspace, wanted);
   QStringList paths;
   for (const auto& move : done.moves) paths << move.first;
   if (paths.empty()) return;
-  record(workspace, verb + ' ' + files_text(paths),
+  record(workspace.file_history(), verb + ' ' + files_text(paths),
          [&workspace, done](bool forward) { move_and_mend(workspace, forward ? done : done.reversed()); });
 }
 
@@ -169,6 +142,17 @@ Renaming copy_files(Workspace& workspace, const QString& verb, const QStringList
   return copied;
 }
 
+/// `path` is kept up to date. Once the file is anywhere else, the user has chosen its name.
+void keep_named_after_sound(Workspace& workspace, Document& document, const std::shared_ptr<QString>& path) {
+  const auto follow = [&workspace, &document, path, first = stem_of(*path), last = stem_of(*path)]() mutable {
+    const QString name = Place{document}["name"].text(), stem = name.isEmpty() ? first : file_stem_for(name);
+    if (*path != document.path() || std::exchange(last, stem) == stem) return;
+    move_and_mend(workspace, {{{*path, unused_path(folder_of(*path), stem, sound_suffix)}}});
+    *path = document.path();
+  };
+  QObject::connect(&document, &Document::committed, &document, follow);
+}
+
 Document::Rewrite setter_of(const QString& file, const std::string& key, const Json& value) {
   return [=](const QByteArray& text) {
     Document document{file, text};
@@ -185,8 +169,15 @@ void create_sound(Workspace& workspace, const QString& folder, std::optional<Zzf
   const QString path = unused_path(folder, stem, sound_suffix);
   const SoundDesc desc{.source = preset ? zzfx_preset(*preset, workspace.next_seed()) : ZzfxParams{}};
   if (!workspace.check(save_sound_desc(desc, to_path(path)))) return;
+  const auto named = std::make_shared<QString>(path);
+  record(workspace.file_history(), QObject::tr("Make") + ' ' + name_of_file(path),
+         [&workspace, named, presence = FileChange{}](bool forward) mutable {
+           if (!forward) presence = presence_of(workspace, {*named});
+           presence(forward);
+         });
   emit workspace.files_changed();
-  emit workspace.sound_created(path);
+  emit workspace.open_requested(path);
+  if (Document* document = workspace.document(path)) keep_named_after_sound(workspace, *document, named);
   if (preset && workspace.auto_play()) workspace.preview().play(path, make_sound(desc));
 }
 
@@ -201,6 +192,16 @@ void create_scene(Workspace& workspace, const QString& folder) {
     scene.add("mix", QDir{folder}.relativeFilePath(path_to_qt(*mix)).toStdString());
   scene.add("geometry", Json::Array(1, floor)).add("listener", Json{}.add("position", Vec3{0, 1.7F, 3}));
   make_and_open(workspace, unused_path(folder, "scene", scene_suffix), scene);
+}
+
+void open_mixer(Workspace& workspace) {
+  const Result<std::filesystem::path> found = nearest_mix_file(to_path(workspace.folder()));
+  if (!workspace.check(found)) return;
+  if (found->empty()) {
+    make_and_open(workspace, workspace.folder() + "/game" + mix_suffix, Json{}.add("format", mix_file_format));
+  } else {
+    emit workspace.open_requested(path_to_qt(*found));
+  }
 }
 
 void create_from(Workspace& workspace, const QStringList& files, std::string_view key, const QString& name) {
@@ -223,6 +224,11 @@ QString settings_file_of(const QString& file) {
     const FileSource* used = existing ? std::get_if<FileSource>(&existing->source) : nullptr;
     if (!QFileInfo::exists(twin) || (used && used->path == to_path(name_of_file(file)))) return twin;
   }
+}
+
+QString file_played_for(const QString& file) {
+  const QString settings = settings_file_of(file);
+  return QFileInfo::exists(settings) ? settings : file;
 }
 
 void edit_audio_settings(Workspace& workspace, const QString& audio_file) {
@@ -301,14 +307,20 @@ void move_to_trash(Workspace& workspace, const QStringList& paths) {
   for (const auto& move : trashed.moves) gone << move.first;
   if (gone.empty()) return;
   workspace.inform(QObject::tr("Moved %1 to the trash").arg(files_text(gone)));
-  record(workspace, QObject::tr("Delete %1").arg(files_text(gone)),
+  record(workspace.file_history(), QObject::tr("Delete %1").arg(files_text(gone)),
          [presence = presence_of(workspace, gone, trashed)](bool forward) { presence(!forward); });
 }
 
-QByteArray present_text(const Workspace& workspace, const QString& file) {
-  for (const Document* document : workspace.documents()) {
-    if (document->path() == file) return document->text();
+QStringList documents_on_disk(const Workspace& workspace) {
+  QStringList files;
+  for (const FolderEntry& entry : scan_folder(workspace.folder())) {
+    if (is_document(entry.kind)) files << entry.path;
   }
+  return files;
+}
+
+QByteArray present_text(const Workspace& workspace, const QString& file) {
+  if (const Document* open = workspace.document(file)) return open->text();
   const Result<QByteArray> text = Document::read(file);
   return text ? *text : QByteArray{};
 }
@@ -339,17 +351,35 @@ void set_in_files(Workspace& workspace, const std::map<QString, Json>& values, c
   }
   if (made.empty() && rewrites.empty()) return;
   const FileChange change = [&workspace, rewrites, presence = presence_of(workspace, made)](bool forward) {
-    for (const auto& [file, ways] : rewrites) rewrite_on_disk(workspace, file, ways[forward ? 1 : 0]);
-    for (Document* document : workspace.documents()) {
-      if (rewrites.contains(document->path())) document->rewrite(rewrites.at(document->path())[forward ? 1 : 0]);
-    }
+    for (const auto& [file, ways] : rewrites) rewrite_file(workspace, file, ways[forward ? 1 : 0]);
     presence(forward);
   };
   change(true);
-  record(workspace,
+  record(workspace.file_history(),
          QObject::tr("%1 of %2")
              .arg(label, files_text(made + QMap<QString, std::array<Document::Rewrite, 2>>{rewrites}.keys())),
          change);
+}
+
+void rewrite_file(Workspace& workspace, const QString& file, const Document::Rewrite& rewrite) {
+  if (QFileInfo::exists(file)) rewrite_on_disk(workspace, file, rewrite);
+  if (Document* open = workspace.document(file)) open->rewrite(rewrite);
+}
+
+void record(QUndoStack& history, const QString& label, FileChange change) {
+  struct Entry : QUndoCommand {
+    FileChange run;
+    bool is_done = true;
+    void go(bool forward) {
+      if (std::exchange(is_done, forward) != forward) run(forward);
+    }
+    void undo() override { go(false); }
+    void redo() override { go(true); }
+  };
+  auto* entry = new Entry;
+  entry->setText(label);
+  entry->run = std::move(change);
+  history.push(entry);
 }
 
 std::multimap<QString, QString> users_of_files(const Workspace& workspace) {

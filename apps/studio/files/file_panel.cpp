@@ -13,7 +13,6 @@
 
 #include "files/dropping.hpp"
 #include "files/file_operations.hpp"
-#include "mix/mix_editor.hpp"
 #include "widgets/controls.hpp"
 
 namespace knell::studio {
@@ -29,6 +28,7 @@ FilePanel::FilePanel(Workspace& workspace)
       count_(qt::plain_label()),
       index_(workspace.folder(), [this](std::vector<FolderEntry> entries) {
         if (entries != model_.entries() || entries.empty()) show_entries(std::move(entries));
+        select(std::exchange(awaited_, {}));
       }) {
   search_->setAccessibleName(tr("Search"));
   search_->setPlaceholderText(tr("Search (Ctrl+F)"));
@@ -62,7 +62,7 @@ FilePanel::FilePanel(Workspace& workspace)
   adopt(*rows_);
   adopt(*grid_);
   column->addWidget(count_);
-  connect(&workspace, &Workspace::files_changed, this, [this] { index_.rescan(); });
+  connect(&workspace, &Workspace::files_changed, this, [this] { index_.outdate(); });
   connect(&workspace, &Workspace::selection_requested, this, &FilePanel::select);
   connect(&workspace.preview(), &Preview::changed, this, [this] { view().viewport()->update(); });
   set_view(kind_of_view_);
@@ -121,7 +121,7 @@ QAbstractItemView& FilePanel::view() const {
 }
 
 void FilePanel::set_view(FileView kind) {
-  awaited_ = selection();
+  const QStringList selected = selection();
   kind_of_view_ = kind;
   workspace_.settings().setValue("file_view", static_cast<int>(kind));
   delegate_.set_view(kind);
@@ -129,14 +129,15 @@ void FilePanel::set_view(FileView kind) {
     each->setModel(each == &view() ? &model_ : nullptr);
     each->setVisible(each == &view());
   }
-  connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this, &FilePanel::show_count,
+  connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this, &FilePanel::follow_selection,
           Qt::UniqueConnection);
   show_entries(model_.entries());
+  select(selected);
 }
 
 void FilePanel::show_entries(std::vector<FolderEntry> entries) {
   const std::optional<FolderEntry> before = current();
-  const QStringList selected = selection();
+  const QStringList awaited = std::exchange(awaited_, {}), selected = selection();
   const int scrolled = view().verticalScrollBar()->value();
   model_.show(std::move(entries), kind_of_view_ != FileView::tree, search_->text());
   rows_->setRootIsDecorated(!model_.is_flat());
@@ -146,7 +147,12 @@ void FilePanel::show_entries(std::vector<FolderEntry> entries) {
   view().selectionModel()->select(model_.selection_of(selected), QItemSelectionModel::Select);
   view().doItemsLayout();
   view().verticalScrollBar()->setValue(scrolled);
-  if (!awaited_.isEmpty()) select(QStringList{awaited_});
+  awaited_ = awaited;
+  show_count();
+}
+
+void FilePanel::follow_selection() {
+  awaited_.clear();
   show_count();
 }
 
@@ -172,6 +178,7 @@ QString FilePanel::current_folder() const {
 }
 
 QStringList FilePanel::selection() const {
+  if (!awaited_.empty()) return awaited_;
   QStringList outermost;
   for (const QString& path :
        model_.paths_of(view().model() ? view().selectionModel()->selectedIndexes() : QModelIndexList{})) {
@@ -181,12 +188,12 @@ QStringList FilePanel::selection() const {
 }
 
 void FilePanel::select(const QStringList& paths) {
-  const QModelIndex index = model_.index_of(paths.value(0));
-  awaited_ = index.isValid() ? QStringList{} : paths;
-  if (!index.isValid()) return;
-  view().selectionModel()->setCurrentIndex(index, QItemSelectionModel::NoUpdate);
-  view().selectionModel()->select(model_.selection_of(paths), QItemSelectionModel::ClearAndSelect);
-  view().scrollTo(index);
+  if (const QItemSelection listed = model_.selection_of(paths); !listed.empty()) {
+    view().selectionModel()->setCurrentIndex(listed.front().topLeft(), QItemSelectionModel::NoUpdate);
+    view().selectionModel()->select(listed, QItemSelectionModel::ClearAndSelect);
+    view().scrollTo(listed.front().topLeft());
+  }
+  if (!index_.is_current()) awaited_ = paths;
 }
 
 void FilePanel::toggle_play() {
@@ -242,6 +249,7 @@ bool FilePanel::eventFilter(QObject* watched, QEvent* event) {
     view().viewport()->update();
   }
   if (event->type() == QEvent::MouseButtonPress && watched == view().viewport()) {
+    awaited_.clear();  // A click on what shows as selected changes no selection, and is a choice all the same.
     const QPoint at = static_cast<QMouseEvent*>(event)->position().toPoint();
     const QModelIndex index = view().indexAt(at);
     if (!index.isValid()) view().setCurrentIndex({});

@@ -31,7 +31,8 @@ class FilePanel : public QWidget {
   QString current_folder() const;
   /// Leaves out what lies in a selected folder.
   QStringList selection() const;
-  /// Now, or as soon as the first is listed.
+  /// Files that Studio has just made count as selected at once, and show so when they are listed, unless the user has
+  /// chosen others by then.
   void select(const QStringList& paths);
   /// Plays or stops the current file, if it is one that can play.
   void toggle_play();
@@ -54,6 +55,7 @@ class FilePanel : public QWidget {
   void adopt(QAbstractItemView& view);
   void set_view(FileView kind);
   void show_entries(std::vector<FolderEntry> entries);
+  void follow_selection();
   void show_count();
   void show_menu(const QPoint& where);
   QString folder_at(QPointF where) const;
@@ -69,7 +71,7 @@ class FilePanel : public QWidget {
   QListView* grid_;
   QLabel* count_;
   QSet<QString> expanded_;
-  QStringList awaited_;
+  QStringList awaited_;  ///< Selected, and waiting for the scan that lists them.
   FolderIndex index_;
 };
 

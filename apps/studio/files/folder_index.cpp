@@ -50,9 +50,16 @@ FolderIndex::FolderIndex(QString folder, std::function<void(std::vector<FolderEn
   rescan();
 }
 
+void FolderIndex::outdate() {
+  ++changes_;
+  rescan();
+}
+
 void FolderIndex::rescan() {
-  worker_.run([this](const Worker::Cancelled& /*cancelled*/) {
-    return [this, entries = scan_folder(folder_)]() mutable {
+  worker_.run([this, changes = changes_](const Worker::Cancelled& /*cancelled*/) {
+    return [this, changes, entries = scan_folder(folder_)]() mutable {
+      if (changes != changes_) return;
+      reported_ = changes;
       watch(entries);
       scanned_(std::move(entries));
     };

@@ -28,15 +28,20 @@ std::vector<FolderEntry> scan_folder(const QString& folder);
 class FolderIndex {
  public:
   FolderIndex(QString folder, std::function<void(std::vector<FolderEntry>)> scanned);
-  void rescan();
+  /// For a change that Studio has made. A scan that began before it is never reported.
+  void outdate();
+  /// False from then until the next report.
+  bool is_current() const { return reported_ == changes_; }
 
  private:
+  void rescan();
   void watch(const std::vector<FolderEntry>& entries);
 
   QString folder_;
   std::function<void(std::vector<FolderEntry>)> scanned_;
   QFileSystemWatcher watcher_;
   QTimer settle_;
+  int changes_ = 1, reported_ = 0;
   Worker worker_;
 };
 

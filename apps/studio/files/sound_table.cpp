@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "audio/project_mix.hpp"
+#include "document/sound_place.hpp"
 #include "files/file_operations.hpp"
 #include "knell/internal/setting_json.hpp"
 #include "widgets/controls.hpp"
@@ -20,6 +21,15 @@ QString cell_text(const Json& json) {
   if (const auto* flag = std::get_if<bool>(&json.value)) return *flag ? QObject::tr("on") : QObject::tr("off");
   if (const auto* text = std::get_if<std::string>(&json.value)) return to_qt(*text);
   return std::holds_alternative<Json::Object>(json.value) ? QObject::tr("a curve") : QString{};
+}
+
+/// What a sound has for a setting that its file leaves out, which depends on its kind.
+QString unset_text(const Setting& wanted, const SoundSettings& settings) {
+  QString text = to_qt(wanted.when_unset);
+  for_each_setting([&](const Setting& setting, auto member, auto...) {
+    if (setting.name == wanted.name && text.isEmpty()) text = cell_text(setting_json(settings.*member));
+  });
+  return text;
 }
 
 }  // namespace
@@ -112,11 +122,13 @@ void SoundTable::refresh() {
     const QString file = settings_file_of(files_[row]);
     names << workspace_.shown_path(files_[row]).remove(sound_suffix);
     Document document{file, present_text(workspace_, file)};
+    const Result<SoundDesc> desc = SoundPlace{Place{document}}.read();
     for (int column = 0; column < columnCount(); ++column) {
       const Json* held = Place{document}[columns_[column].setting.name].get();
       if (!item(row, column)) setItem(row, column, new QTableWidgetItem);
       QTableWidgetItem& cell = *item(row, column);
-      cell.setText(cell_text(held ? *held : columns_[column].standard));
+      cell.setText(held ? cell_text(*held)
+                        : unset_text(columns_[column].setting, desc ? desc->settings : SoundSettings{}));
       cell.setForeground(palette().brush(held ? QPalette::Text : QPalette::PlaceholderText));
       if (column + 1 < columnCount()) cell.setTextAlignment(Qt::AlignCenter);
     }
@@ -151,8 +163,8 @@ void SoundTable::enter(int column, const QString& typed) {
 }
 
 void SoundTable::toggle_play() {
-  const QString file = files_.value(currentRow()), settings = settings_file_of(file);
-  workspace_.preview().toggle(file, SoundRecipe::of_file(QFileInfo::exists(settings) ? settings : file));
+  const QString file = files_.value(currentRow());
+  workspace_.preview().toggle(file, SoundRecipe::of_file(file_played_for(file)));
 }
 
 }  // namespace knell::studio

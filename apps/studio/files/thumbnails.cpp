@@ -1,7 +1,5 @@
 #include "files/thumbnails.hpp"
 
-#include <algorithm>
-
 #include "audio/recipe.hpp"
 
 namespace knell::studio {
@@ -12,11 +10,9 @@ constexpr qsizetype most_thumbnails_wanted = 400;
 
 Thumbnail make_thumbnail(const QString& file, const Worker::Cancelled& cancelled) {
   Thumbnail thumbnail;
-  const auto note = [&thumbnail](const std::filesystem::path& source) {
-    thumbnail.sources.emplace_back(source, FileStamp::of(source));
-  };
-  note(to_path(file));
-  const Sound sound = SoundRecipe::of_file(file).make(note);
+  thumbnail.sources.note(to_path(file));
+  const Sound sound =
+      SoundRecipe::of_file(file).make([&thumbnail](const auto& source) { thumbnail.sources.note(source); });
   if (Result<Analysis> analysis = analyse(sound, 256, 0, cancelled)) thumbnail.analysis = *std::move(analysis);
   return thumbnail;
 }
@@ -63,11 +59,10 @@ void Thumbnails::make_next() {
 
 void Thumbnails::check_sources() {
   // A folder's watcher does not report a file that is written in place.
-  const auto is_stale = [](const auto& source) { return FileStamp::of(source.first) != source.second; };
   if (shown_.empty()) return;
   for (const QString& file : std::exchange(shown_, {})) {
     const Thumbnail* thumbnail = made_.object(file);
-    if (thumbnail && std::ranges::any_of(thumbnail->sources, is_stale)) want(file);
+    if (thumbnail && thumbnail->sources.have_changed()) want(file);
   }
   repaint_();
 }

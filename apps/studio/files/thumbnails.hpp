@@ -6,7 +6,6 @@
 #include <QTimer>
 #include <functional>
 #include <optional>
-#include <vector>
 
 #include "audio/analysis.hpp"
 #include "audio/worker.hpp"
@@ -16,7 +15,7 @@ namespace knell::studio {
 
 struct Thumbnail {
   std::optional<Analysis> analysis;  ///< None if the sound cannot load.
-  std::vector<std::pair<std::filesystem::path, FileStamp>> sources;
+  Sources sources;
 };
 
 /// Small waveforms, made in the background for the files that are on the screen, and again when those change.

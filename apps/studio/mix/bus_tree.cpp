@@ -9,7 +9,6 @@
 #include "widgets/controls.hpp"
 
 namespace knell::studio {
-namespace {
 
 /// RMS as a bar and the peak as a line, from -60 dB to full scale. Ducking grows from the right, on the same scale.
 class BusMeter : public QWidget {
@@ -19,12 +18,9 @@ class BusMeter : public QWidget {
     setToolTip(tr("RMS and peak, from -60 dB to full scale. Ducking shows from the right."));
     setMinimumSize(110, 20);
     setFont(small_font(font()));
-    startTimer(40);
   }
 
- protected:
-  void timerEvent(QTimerEvent* /*event*/) override {
-    if (!isVisible()) return;
+  void measure() {
     const Bus bus = preview_.bus(bus_);
     // Studio's own volume is no part of the mix.
     const float own = bus_ == Category::master ? std::max(preview_.volume(), 1e-6F) : 1;
@@ -35,6 +31,7 @@ class BusMeter : public QWidget {
     update();
   }
 
+ protected:
   void paintEvent(QPaintEvent* /*event*/) override {
     const auto [rms, peak, ducked] = shown_;
     QPainter painter{this};
@@ -42,7 +39,7 @@ class BusMeter : public QWidget {
     const auto x_of = [&bar](float db) { return std::min(1 - db / floor_db, 1.0F) * bar.width(); };
     QLinearGradient colours{bar.topLeft(), bar.topRight()};
     colours.setStops({{0.7, QColor{0x3FB873}}, {0.85, QColor{0xE2C23F}}, {0.97, QColor{0xE5533F}}});
-    painter.fillRect(bar, blend(palette().color(QPalette::Window), Qt::black, 0.3F));
+    painter.fillRect(bar, palette().base());
     painter.fillRect(QRectF{0, bar.top(), x_of(rms), bar.height()}, colours);
     if (peak > floor_db) painter.fillRect(QRectF{x_of(peak) - 2, bar.top(), 2, bar.height()}, colours);
     for (int db = -48; db < 0; db += 12)
@@ -61,12 +58,16 @@ class BusMeter : public QWidget {
   std::array<float, 3> shown_{floor_db, floor_db, 0};
 };
 
-}  // namespace
-
 BusTree::BusTree(Workspace& workspace, Document& document, std::function<void()> selection_changed)
-    : workspace_(workspace), document_(document), selection_changed_(std::move(selection_changed)) {}
+    : workspace_(workspace), document_(document), selection_changed_(std::move(selection_changed)) {
+  startTimer(40);
+}
 
 BusTree::~BusTree() { workspace_.preview().set_switches({}, {}); }
+
+void BusTree::timerEvent(QTimerEvent* /*event*/) {
+  if (isVisible()) std::ranges::for_each(meters_, &BusMeter::measure);
+}
 
 void BusTree::show_buses(const std::vector<Category>& tree) {
   QString shape;
@@ -75,6 +76,7 @@ void BusTree::show_buses(const std::vector<Category>& tree) {
     muted_ = soloed_ = {};
     if (std::ranges::count(tree, selected_) == 0) selected_ = Category::master;
     show_switches_.clear();
+    meters_.clear();
     auto* form = new Form{workspace_, document_};
     form->setContentsMargins(0, 4, 6, 4);
     for (const Category& bus : tree) form->wide_row(bus_row(*form, bus));
@@ -121,7 +123,8 @@ QWidget* BusTree::bus_row(Form& form, const Category& bus) {
     mute->setChecked(std::ranges::count(muted_, bus) > 0);
     solo->setChecked(std::ranges::count(soloed_, bus) > 0);
   });
-  QHBoxLayout* row = row_of({label, mute, solo, fader, new BusMeter{workspace_.preview(), bus}, effects}, 3);
+  meters_.push_back(new BusMeter{workspace_.preview(), bus});
+  QHBoxLayout* row = row_of({label, mute, solo, fader, meters_.back(), effects}, 3);
   row->setStretch(3, 5);
   row->setStretch(4, 3);
   return widget_of(row);

@@ -8,6 +8,8 @@
 
 namespace knell::studio {
 
+class BusMeter;
+
 /// A row for each bus of a mix, under its parent: fader, meter, mute and solo.
 class BusTree : public Rebuilt {
  public:
@@ -17,6 +19,9 @@ class BusTree : public Rebuilt {
   void show_buses(const std::vector<Category>& tree);
   const Category& selected() const { return selected_; }
   void select(const Category& bus);
+
+ protected:
+  void timerEvent(QTimerEvent* event) override;
 
  private:
   QWidget* bus_row(Form& form, const Category& bus);
@@ -28,6 +33,7 @@ class BusTree : public Rebuilt {
   std::function<void()> selection_changed_;
   Category selected_ = Category::master;
   std::vector<Category> muted_, soloed_;
+  std::vector<BusMeter*> meters_;
   std::vector<std::function<void()>> show_switches_;
 };
 

@@ -50,6 +50,16 @@ Sound walking(const std::string& ground, std::uint32_t seed, const MaterialTable
   return make_sound({walk}, {.materials = &table});
 }
 
+enum class Use : std::uint8_t { hit, walk, roll, breakage };
+
+Sound sound_of(Use use, const ImpactSource& body, const MaterialTable& table) {
+  if (use == Use::walk) return walking(body.material, body.seed, table);
+  if (use == Use::roll) return rolling(table[*table.find(body.material)], body);
+  const BreakSource broken{body.material, body.strength, body.size, body.seed,
+                           body.box,      body.sphere,   body.mass, body.solid};
+  return make_sound(use == Use::hit ? SoundDesc{body} : SoundDesc{broken}, {.materials = &table});
+}
+
 }  // namespace
 
 QWidget* material_audition(Workspace& workspace, Document& document, const std::function<std::string()>& name) {
@@ -57,37 +67,30 @@ QWidget* material_audition(Workspace& workspace, Document& document, const std::
   auto* trial = new Document{"trial.sound.json", R"({"format": 1, "impact": {}})"};
   auto* form = new Form{workspace, *trial};
   struct Take {
-    int how = 0;
+    Use use = Use::hit;
     std::uint32_t seed = 0;
   };
   const auto last = std::make_shared<Take>();
-  const auto play = [&workspace, &document, trial, name, last](int how) {
-    last->how = how;
+  const auto play = [&workspace, &document, trial, name, last](Use use) {
+    last->use = use;
     const Result<SoundDesc> desc = SoundPlace{Place{*trial}}.read();
     const MaterialTable table = materials_of(document);
-    const std::optional<Material> id = table.find(name());
-    if (!workspace.check(desc) || !id) return;
+    if (!workspace.check(desc) || !table.find(name())) return;
     ImpactSource body = std::get<ImpactSource>(desc->source);
     body.material = name();
     body.seed = ++last->seed;
-    const BreakSource broken{body.material, body.strength, body.size, body.seed,
-                             body.box,      body.sphere,   body.mass, body.solid};
-    workspace.preview().play(document.path() + "#material",
-                             how == 1 ? walking(body.material, body.seed, table)
-                             : how == 2
-                                 ? rolling(table[*id], body)
-                                 : make_sound(how == 0 ? SoundDesc{body} : SoundDesc{broken}, {.materials = &table}));
+    workspace.preview().play(document.path() + "#material", sound_of(use, body, table));
   };
   for (Document* edited : {&document, trial}) {
     if (edited->is_scene()) continue;  // Editing a scene is silent, and must not end Listen.
     QObject::connect(edited, &Document::committed, form, [&workspace, form, play, last] {
-      if (form->isVisible() && workspace.auto_play()) play(last->how);
+      if (form->isVisible() && workspace.auto_play()) play(last->use);
     });
   }
   QHBoxLayout* buttons = row_of({}, 3);
-  const QStringList verbs{"Hit", "Walk", "Roll", "Break"};
-  for (int how = 0; how < verbs.size(); ++how)
-    buttons->addWidget(text_button(icon(Glyph::play), verbs[how], "Hear this material", [play, how] { play(how); }));
+  for (const auto& [use, verb] :
+       {std::pair{Use::hit, "Hit"}, {Use::walk, "Walk"}, {Use::roll, "Roll"}, {Use::breakage, "Break"}})
+    buttons->addWidget(text_button(icon(Glyph::play), verb, "Hear this material", [play, own = use] { play(own); }));
   buttons->addStretch();
   form->heading("Hear it");
   form->wide_row(widget_of(buttons));
@@ -126,6 +129,7 @@ void add_material_rows(Form& form, const Place& material) {
     if (!built_in.find(earlier.key())) bases.push_back({to_qt(earlier.key()), earlier.key()});
   }
   using enum SliderScale;
+  form.heading(to_qt(material.key()));
   form.choice(material["base"], "Based on", bases);
   form.text(material["caption"], "Caption",
             to_qt(table[table.find(material.key()).value_or(Material::standard)].caption));

@@ -2,10 +2,8 @@
 
 #include <QBoxLayout>
 #include <QDir>
-#include <QDirIterator>
 #include <QLabel>
 #include <QListWidget>
-#include <QScrollArea>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QToolButton>
@@ -15,7 +13,7 @@
 #include "audio/project_mix.hpp"
 #include "document/sound_place.hpp"
 #include "files/dialogs.hpp"
-#include "knell/files.hpp"
+#include "files/file_operations.hpp"
 #include "knell/mix_file.hpp"
 #include "knell/mix_table.hpp"
 #include "mix/bus_form.hpp"
@@ -38,35 +36,20 @@ QWidget* stack_of(std::initializer_list<QWidget*> parts) {
   return all;
 }
 
-QWidget* scrolling_within(QWidget* content, int least_width) {
-  QScrollArea* area = qt::scrolling(content);
-  area->setMinimumSize(least_width, 330);
-  area->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  return area;
-}
-
 bool is_built_in(const Category& bus) {
   return bus == Category::master || std::ranges::count(built_in_categories, bus) > 0;
 }
 
-/// Asks first if any sound or scene, open or on disk, names it or a bus under it.
-bool may_remove(Workspace& workspace, QWidget* parent, std::string_view name) {
-  QMap<QString, QByteArray> open;
-  for (const Document* document : workspace.documents()) open[document->path()] = document->text();
-  const QByteArray quoted = ('"' + to_qt(name)).toUtf8().toLower();
-  QStringList users;
-  for (QDirIterator each{
-           workspace.folder(), {"*.sound.json", "*.scene.json"}, QDir::Files, QDirIterator::Subdirectories};
-       each.hasNext();) {
-    const QString path = each.next();
-    const Result<QByteArray> saved = Document::read(path);
-    const QByteArray text = open.value(path, saved ? *saved : QByteArray{}).toLower();
-    if (text.contains(quoted + '"') || text.contains(quoted + '/')) users << workspace.shown_path(path);
-  }
-  return users.empty() || ask(parent, QObject::tr("Remove %1?").arg(to_qt(name)),
-                              QObject::tr("These files name it:\n%1")
-                                  .arg(users.mid(0, 12).join('\n') + (users.size() > 12 ? "\n…" : "")),
-                              {QObject::tr("Remove"), QObject::tr("Cancel")}, 1) == 0;
+/// What is typed lies under `above`, unless it is a whole name such as voice/radio.
+std::string bus_name(const QString& typed, const Category& above) {
+  QStringList steps = typed.split('/', Qt::SkipEmptyParts);
+  if (steps.size() == 1 && !typed.contains('/') && above != Category::master) steps.prepend(to_qt(above.name()));
+  return steps.join('/').toStdString();
+}
+
+SoundRecipe present_recipe(const Workspace& workspace, const QString& file) {
+  Document* open = workspace.document(file);
+  return open ? SoundPlace{Place{*open}}.recipe() : SoundRecipe::of_file(file);
 }
 
 }  // namespace
@@ -98,6 +81,7 @@ MixEditor::MixEditor(Workspace& workspace, Document& document)
   page->addWidget(fault_);
   page->addWidget(pages, 1);
   connect(&document, &Document::changed, this, &MixEditor::follow_document);
+  connect(&document, &Document::committed, this, &MixEditor::follow_commit);
   connect(&workspace.preview(), &Preview::changed, this, &MixEditor::show_pins);
   follow_document();
   restart_loudness();
@@ -133,7 +117,10 @@ QWidget* MixEditor::loudness_bar() {
 }
 
 QWidget* MixEditor::buses_page() {
-  remove_bus_ = text_button(icon(Glyph::trash), tr("Remove the bus"), tr("Remove the selected bus and those under it"),
+  rename_bus_ =
+      icon_button(Glyph::edit, tr("Rename the bus"), tr("Rename the selected bus, in every file that uses it (F2)"),
+                  [this] { rename_selected(); });
+  remove_bus_ = icon_button(Glyph::trash, tr("Remove the bus"), tr("Remove the selected bus and those under it"),
                             [this] { remove_bus(); });
   QToolButton* add =
       text_button(icon(Glyph::add), tr("Add a bus…"), tr("Under the selected bus, or by its whole name: voice/radio"),
@@ -142,18 +129,14 @@ QWidget* MixEditor::buses_page() {
       text_button(icon(Glyph::pin), tr("Pin a sound…"), tr("Keep a sound playing while you balance others"), [this] {
         const QString chosen = choose_sound_for(document_, this);
         const QString file = QDir::cleanPath(QDir{folder_of(document_.path())}.filePath(chosen));
-        if (chosen.isEmpty()) return;
-        for (Document* open : workspace_.documents()) {
-          if (open->path() == file) return workspace_.preview().pin(file, SoundPlace{Place{*open}}.recipe().make());
-        }
-        workspace_.preview().pin(file, SoundRecipe::of_file(file).make());
+        if (!chosen.isEmpty()) workspace_.preview().pin(file, present_recipe(workspace_, file).make());
       });
   auto* columns = new Columns;
-  columns->add(scrolling_within(stack_of({buses_, widget_of(row_of({add, remove_bus_, pin, nullptr})), loudness_bar(),
-                                          pins_, parameters_, nullptr}),
-                                560),
-               3);
-  columns->add(scrolling_within(bus_, 400), 2);
+  QHBoxLayout* buttons = row_of({add, rename_bus_, remove_bus_, nullptr, pin});
+  buttons->setContentsMargins(0, 0, 6, 0);
+  columns->add_scrolling(stack_of({buses_, widget_of(buttons), loudness_bar(), pins_, parameters_, nullptr}), 3,
+                         {560, 330});
+  columns->add_scrolling(bus_, 2, {400, 330});
   return columns;
 }
 
@@ -161,32 +144,30 @@ QWidget* MixEditor::materials_page() {
   materials_->setSpacing(2);
   materials_->setAccessibleName(tr("Materials"));
   connect(materials_, &QListWidget::currentRowChanged, this, &MixEditor::show_material);
-  remove_material_ =
-      icon_button(Glyph::trash, tr("Remove the material"), tr("Remove it, or all changes to a built-in one"), [this] {
-        const std::string name = material().key();
-        if (!MaterialTable{}.find(name) && !may_remove(workspace_, this, name)) return;
-        material().erase();
-        commit_if_valid(tr("Remove a material"));
-      });
+  rename_material_ = icon_button(Glyph::edit, tr("Rename the material"),
+                                 tr("Rename it, in every file that uses it (F2)"), [this] { rename_selected(); });
+  remove_material_ = icon_button(Glyph::trash, tr("Remove the material"),
+                                 tr("Remove it, or all changes to a built-in one"), [this] { remove_material(); });
   QToolButton* add = text_button(icon(Glyph::add), tr("Add a material…"), tr("Start one from the selected material"),
                                  [this] { add_material(); });
-  QWidget* list = stack_of({materials_, widget_of(row_of({add, nullptr, remove_material_}))});
-  list->setFixedWidth(180);
+  QWidget* list = stack_of({widget_of(row_of({add, nullptr, rename_material_, remove_material_}, 2)), materials_});
+  list->setFixedWidth(add->sizeHint().width() + 52);
   auto* columns = new Columns;
   columns->add(stack_of({material_audition(workspace_, document_, [this] { return material().key(); }), nullptr}), 1);
-  columns->add(scrolling_within(material_, 380), 1);
+  columns->add_scrolling(material_, 1, {380, 330});
   return widget_of(row_of({list, columns}, 12));
 }
 
-Result<Mix> MixEditor::read() {
+Result<Mix> MixEditor::read(std::string_view text) {
   if (!document_.syntax()) return document_.syntax().error();
-  return parse_mix(document_.current_text(), name_of_file(document_.path()).toStdString(),
+  return parse_mix(text, name_of_file(document_.path()).toStdString(),
                    {.folder = to_path(folder_of(document_.path())), .audio = &audio_});
 }
 
 bool MixEditor::commit_if_valid(const QString& label) {
-  const Result<Mix> mix = read();
+  const Result<Mix> mix = read(document_.current_text());
   if (mix || !fault_->isHidden()) {
+    if (mix) checked_ = mix;
     document_.commit(label);
     return true;
   }
@@ -198,7 +179,7 @@ bool MixEditor::commit_if_valid(const QString& label) {
 void MixEditor::showEvent(QShowEvent* /*event*/) { follow_document(); }  // Another mix may have been open.
 
 void MixEditor::follow_document() {
-  Result<Mix> mix = read();
+  Result<Mix> mix = checked_ ? *std::exchange(checked_, std::nullopt) : read(document_.current_text());
   fault_->setText(mix ? QString{} : in_field_words(mix.error()));
   fault_->setVisible(!mix);
   if (mix) mix_ = *std::move(mix);
@@ -239,7 +220,7 @@ void MixEditor::follow_document() {
 
 void MixEditor::show_bus() {
   const Place bus = Place{document_}["categories"][buses_->selected().name()];
-  remove_bus_->setEnabled(!is_built_in(buses_->selected()));
+  for (QToolButton* button : {rename_bus_, remove_bus_}) button->setEnabled(!is_built_in(buses_->selected()));
   const std::vector<Category> tree = category_tree(mix_);
   bus_->show_shape(bus_form_shape(bus) + QString::number(tree.size()), [&] { return bus_form(workspace_, bus, tree); });
 }
@@ -250,11 +231,11 @@ Place MixEditor::material() const {
 }
 
 void MixEditor::show_material() {
+  rename_material_->setEnabled(!MaterialTable{}.find(material().key()));
   remove_material_->setEnabled(bool{material()});
   material_->show_shape(to_qt(material().key()) + '\n' + material()["base"].text(), [this] {
     auto* form = new Form{workspace_, document_};
     form->setContentsMargins(0, 6, 6, 4);
-    form->heading(to_qt(material().key()));
     add_material_rows(*form, material());
     return form;
   });
@@ -293,19 +274,65 @@ void MixEditor::show_pins() {
   });
 }
 
+// A rename, or its undo, moves pinned sounds to another bus.
+void MixEditor::follow_commit() {
+  Preview& preview = workspace_.preview();
+  for (const QString& id : preview.pins().keys()) {
+    const Category bus = preview.pins()[id].sound.settings().category;
+    if (id.contains('#') || std::ranges::count(category_tree(mix_), bus) > 0) continue;
+    if (const Sound now = present_recipe(workspace_, id).make(); now.settings().category != bus) preview.pin(id, now);
+  }
+}
+
 void MixEditor::add_bus() {
-  const QString above = to_qt(buses_->selected().name());
-  QString typed = ask_for_name(this, tr("Add a bus under %1").arg(above), {});
-  if (!typed.isEmpty() && !typed.contains('/') && buses_->selected() != Category::master) typed.prepend(above + '/');
-  const std::string name = typed.split('/', Qt::SkipEmptyParts).join('/').toStdString();
+  const Category above = buses_->selected();
+  const std::string name = bus_name(ask_for_name(this, tr("Add a bus under %1").arg(to_qt(above.name())), {}), above);
   if (name.empty()) return;
   const Place bus = Place{document_}["categories"][name];
   if (!bus && !is_built_in(category_named(name))) bus.set(Json::Object{});
   if (commit_if_valid(tr("Add a bus"))) buses_->select(category_named(name));
 }
 
+bool MixEditor::rename_selected() {
+  const bool is_bus = buses_->isVisible();
+  if (!(is_bus ? rename_bus_ : rename_material_)->isEnabled()) return false;
+  const Category bus = buses_->selected();
+  const MixName name =
+      is_bus ? MixName{MixName::bus, std::string{bus.name()}} : MixName{MixName::material, material().key()};
+  const QString typed = ask_for_name(this, tr("Rename"), to_qt(name.text).section('/', is_bus ? -1 : 0));
+  const std::string to = is_bus ? bus_name(typed, bus.parent()) : typed.toStdString();
+  if (to.empty() || to == name.text || !rename(name, to)) return true;
+  if (is_bus) {
+    buses_->select(category_named(to));
+  } else {
+    materials_->setCurrentItem(materials_->findItems(typed, Qt::MatchExactly).value(0));
+  }
+  return true;
+}
+
+bool MixEditor::rename(const MixName& name, const std::string& to) {
+  const MaterialTable materials = materials_of(document_);
+  const bool is_taken = name.kind == MixName::bus
+                            ? std::ranges::count(category_tree(mix_), category_named(to)) > 0
+                            : materials.find(to) && materials.find(to) != materials.find(name.text);
+  if (!workspace_.check(is_taken ? Error{in_quotes(to) + " is taken"} : Status{}) ||
+      !workspace_.check(read(view_of(with_name_changed(document_.text(), name, to))))) {
+    return false;
+  }
+  change_name(workspace_, document_, name, name.kind == MixName::bus ? std::string{category_named(to).name()} : to);
+  return true;
+}
+
+bool MixEditor::may_remove(const MixName& name) {
+  QStringList users = files_naming(workspace_, document_, name);
+  for (QString& file : users) file = workspace_.shown_path(file);
+  return users.empty() ||
+         ask(this, tr("Remove %1?").arg(to_qt(name.text)), tr("These files use it:\n\n%1").arg(short_list(users)),
+             {tr("Remove"), tr("Cancel")}, 1) == 0;
+}
+
 void MixEditor::remove_bus() {
-  if (!may_remove(workspace_, this, buses_->selected().name())) return;
+  if (!may_remove({MixName::bus, std::string{buses_->selected().name()}})) return;
   const auto goes = [gone = buses_->selected()](const std::string& name) {
     return category_named(name).is_within(gone);
   };
@@ -331,6 +358,13 @@ void MixEditor::add_material() {
     materials_->setCurrentItem(materials_->findItems(to_qt(name), Qt::MatchExactly).value(0));
 }
 
+void MixEditor::remove_material() {
+  const std::string name = material().key();
+  if (!MaterialTable{}.find(name) && !may_remove({MixName::material, name})) return;
+  material().erase();
+  commit_if_valid(tr("Remove a material"));
+}
+
 void MixEditor::restart_loudness() {
   Engine& engine = workspace_.preview().engine();
   if (meter_) engine.remove_tap(meter_.get());
@@ -346,17 +380,6 @@ void MixEditor::timerEvent(QTimerEvent* /*event*/) {
   };
   loudness_->setText(tr("%1 LUFS overall   ·   %2 LUFS short-term   ·   %3 dBTP")
                          .arg(figure(now.lufs), figure(now.short_term_lufs), figure(now.true_peak_db)));
-}
-
-void open_mixer(Workspace& workspace) {
-  const Result<std::filesystem::path> found = nearest_mix_file(to_path(workspace.folder()));
-  if (!workspace.check(found)) return;
-  const QString path = found->empty() ? workspace.folder() + "/game" + mix_suffix : path_to_qt(*found);
-  if (found->empty()) {
-    if (!workspace.check(write_file(to_path(path), write_json(Json{}.add("format", mix_file_format))))) return;
-    emit workspace.files_changed();
-  }
-  emit workspace.open_requested(path);
 }
 
 }  // namespace knell::studio

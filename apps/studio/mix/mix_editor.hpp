@@ -2,13 +2,16 @@
 
 #include <QWidget>
 #include <memory>
+#include <optional>
 
 #include "knell/loudness.hpp"
 #include "knell/mix.hpp"
+#include "mix/mix_names.hpp"
 #include "window/workspace.hpp"
 
 class QLabel;
 class QListWidget;
+class QToolButton;
 
 namespace knell::studio {
 
@@ -21,6 +24,8 @@ class MixEditor : public QWidget {
  public:
   MixEditor(Workspace& workspace, Document& document);
   ~MixEditor() override;
+  /// The bus or the material that is showing. False if that is a built-in one.
+  bool rename_selected();
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -30,23 +35,29 @@ class MixEditor : public QWidget {
   QWidget* buses_page();
   QWidget* loudness_bar();
   QWidget* materials_page();
-  Result<Mix> read();
+  Result<Mix> read(std::string_view text);
   /// Takes the edit back, with a message, if the mix would no longer load.
   bool commit_if_valid(const QString& label);
   void follow_document();
   void show_bus();
   void show_material();
   void show_pins();
+  void follow_commit();
   void add_bus();
   void remove_bus();
   void add_material();
+  void remove_material();
+  bool may_remove(const MixName& name);
+  /// False, with a message, if the mix would no longer load.
+  bool rename(const MixName& name, const std::string& to);
   void restart_loudness();
   Place material() const;
 
   Workspace& workspace_;
   Document& document_;
-  QString published_;  ///< The path under which other files find this mix.
-  Mix mix_;            ///< The last that loaded.
+  QString published_;                   ///< The path under which other files find this mix.
+  Mix mix_;                             ///< The last that loaded.
+  std::optional<Result<Mix>> checked_;  ///< What the commit that is under way was found to give.
   AudioCache audio_;
   std::shared_ptr<LoudnessMeter> meter_;
   QLabel* fault_;
@@ -57,11 +68,7 @@ class MixEditor : public QWidget {
   ParameterBar* parameters_;
   QListWidget* materials_;
   Rebuilt* material_;
-  QWidget* remove_bus_ = nullptr;
-  QWidget* remove_material_ = nullptr;
+  QToolButton *rename_bus_ = nullptr, *remove_bus_ = nullptr, *rename_material_ = nullptr, *remove_material_ = nullptr;
 };
-
-/// Opens the project's mix, and makes one first if there is none.
-void open_mixer(Workspace& workspace);
 
 }  // namespace knell::studio

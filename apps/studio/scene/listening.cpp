@@ -1,6 +1,7 @@
 #include "scene/listening.hpp"
 
 #include <QHeaderView>
+#include <algorithm>
 #include <set>
 #include <thread>
 
@@ -63,6 +64,7 @@ struct Listening::Run {
   std::map<std::size_t, bool> doors;  ///< As the document last had them, since a timeline may work them too.
   std::set<std::size_t> moved;        ///< Emitters.
   double busy_until = 0;              ///< Scene time.
+  bool has_sounded = false;
   std::jthread mixer;
 };
 
@@ -83,8 +85,7 @@ Listening::Listening(Workspace& workspace, Document& document) : workspace_(work
 Listening::~Listening() { stop(); }
 
 void Listening::play(const Survey& survey) {
-  const bool is_settled = view_of(document_.text()) == survey.text;  // Not each step of a drag.
-  if (run_ && !is_settled) return;
+  if (view_of(document_.text()) != survey.text) return;  // It is of a step of a drag, or from before an edit.
   const std::string structure = structure_of(survey.text);
   scene_ = survey.scene;
   if (std::exchange(structure_, structure) != structure || !run_) start();
@@ -102,7 +103,8 @@ void Listening::start() {
   if (!workspace_.check(runner)) return stopped();
   run->runner = *std::move(runner);
   run->busy_until = last_start_of(*scene_);
-  workspace_.preview().play_guest(id(), run->output.sound(), run->engine, scene_->mix.value_or(Mix{}));
+  id_ = document_.path() + "#listen";
+  workspace_.preview().play_guest(id_, run->output.sound(), run->engine, scene_->mix.value_or(Mix{}));
   run_ = std::move(run);
   step();
   if (!run_) return;
@@ -115,14 +117,14 @@ void Listening::start() {
 void Listening::stop() {
   steps_.stop();
   refreshes_.stop();
-  if (workspace_.preview().is_playing(id())) workspace_.preview().stop();
+  if (workspace_.preview().is_playing(id_)) workspace_.preview().stop();
   run_.reset();
   clear();
   hide();
 }
 
 void Listening::step() {
-  if (!workspace_.preview().is_playing(id())) return stopped();
+  if (!workspace_.preview().is_playing(id_)) return stopped();
   Engine& engine = run_->engine;
   SceneRunner& runner = *run_->runner;
   const Scene& scene = runner.scene();
@@ -148,9 +150,12 @@ void Listening::step() {
     }
   }
   runner.follow_clock();
-  if (engine.stats().playing > 0) run_->busy_until = std::max(run_->busy_until, runner.time());
+  if (!std::ranges::all_of(engine.voices(), [this](Voice voice) { return workspace_.preview().is_pinned(voice); })) {
+    run_->has_sounded = true;
+    run_->busy_until = std::max(run_->busy_until, runner.time());
+  }
   // A scene that has played out comes round again, once its reverb has died.
-  if (engine.stats().started > 0 && runner.time() > run_->busy_until + 1 + engine.acoustics().room().rt60[3]) start();
+  if (run_->has_sounded && runner.time() > run_->busy_until + 1 + engine.acoustics().room().rt60[3]) start();
 }
 
 void Listening::show_voices() {

@@ -17,8 +17,6 @@ class Listening : public QTreeWidget {
   Listening(Workspace& workspace, Document& document);
   ~Listening() override;
 
-  /// What the preview calls it.
-  QString id() const { return document_.path() + "#listen"; }
   /// Starts, unless it is playing that scene already.
   void play(const Survey& survey);
   void stop();
@@ -36,6 +34,7 @@ class Listening : public QTreeWidget {
 
   Workspace& workspace_;
   Document& document_;
+  QString id_;  ///< What the preview calls it, whatever becomes of the name of its file.
   std::shared_ptr<const Scene> scene_;
   std::string structure_;
   std::unique_ptr<Run> run_;

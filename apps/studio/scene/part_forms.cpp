@@ -4,7 +4,6 @@
 #include <QComboBox>
 #include <QDir>
 #include <QtMath>
-#include <set>
 
 #include "knell/mix_file.hpp"
 #include "knell/scene.hpp"
@@ -13,6 +12,7 @@
 #include "sound/slot_row.hpp"
 #include "sound/sound_forms.hpp"
 #include "widgets/controls.hpp"
+#include "widgets/curve_editor.hpp"
 
 namespace knell::studio {
 namespace {
@@ -50,6 +50,7 @@ void add_name_row(Form& form, const Place& part) {
                                   form.workspace().check(rename_part(named, typed.trimmed()));
                                 named.document().commit("Name");
                               }};
+  field->setPlaceholderText(part_title(part));
   form.row("Name", field);
   form.follow([field, part] { field->show_text(part["name"].text()); });
 }
@@ -74,16 +75,6 @@ void add_line_rows(Form& form, const Place& line) {
   });
 }
 
-/// Those that a game sets, of all that the sound's curves follow.
-void find_parameters(const Sound& sound, std::set<std::string>& names) {
-  for (const Sound& part : sound.parts()) find_parameters(part, names);
-  for_each_setting([&](const Setting& setting, auto...) {
-    if (!setting.curves) return;
-    for (const Curve& curve : sound.settings().curves.*setting.curves) names.emplace(curve.parameter.name());
-  });
-  for (const char* measured : {"distance", "speed", "indoors"}) names.erase(measured);
-}
-
 void add_position_switch(Form& form, const Place& emitter) {
   auto* spatial = new QCheckBox{"Has a position"};
   spatial->setToolTip("Without one it is not panned or muffled, like music.");
@@ -105,10 +96,11 @@ void add_emitter_rows(Form& form, const Place& emitter) {
   form.heading("Sound");
   form.wide_row(new SlotRow{form, emitter["sound"], "sound"});
   add_setting_rows(form, emitter, own, {SettingGroup::level});
-  std::set<std::string> parameters;
-  find_parameters(sound, parameters);
-  for (const std::string& name : parameters)
-    form.number(emitter["parameters"][name], {to_qt(name), "", "This parameter's first value.", -1e9, 1e9}, "0");
+  ParameterBar::Ranges parameters;
+  parameters.add(sound);
+  for (const char* measured : {"distance", "speed", "indoors"}) parameters.remove(measured);
+  for (const QString& name : parameters.keys())
+    form.number(emitter["parameters"][name.toStdString()], {name, "", "This parameter's first value.", -1e9, 1e9}, "0");
   form.number(emitter["start"], {"Start", "s", "When it begins to play.", 0, max_scene_seconds}, "0");
   form.number(emitter["every"], {"Every", "s", "It plays again this often.", shortest_repeat, max_scene_seconds},
               "once");

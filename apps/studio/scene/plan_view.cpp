@@ -61,7 +61,7 @@ void PlanView::show_selected(const Place& part) {
 void PlanView::show_survey(Survey survey) {
   const bool new_walls = !survey_ || survey_->walls.size() != survey.walls.size();
   survey_ = std::move(survey);
-  if (fitting_ && new_walls) fit();
+  if (new_walls) keep_fitted();
   update();
 }
 
@@ -123,8 +123,10 @@ bool PlanView::event(QEvent* event) {
   return true;
 }
 
-void PlanView::resizeEvent(QResizeEvent* /*event*/) {
-  if (fitting_) fit();
+void PlanView::resizeEvent(QResizeEvent* /*event*/) { keep_fitted(); }
+
+void PlanView::keep_fitted() {
+  if (fitting_ && !held_ && !panned_from_ && !first_corner_) fit();  // The ground must not move under a drag.
 }
 
 void PlanView::zoom(double factor, QPointF fixed) {

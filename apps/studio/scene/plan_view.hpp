@@ -67,6 +67,7 @@ class PlanView : public QWidget {
   void paint_drawing(QPainter& painter) const;
   void paint_scale(QPainter& painter) const;
   QPolygonF line_of(const Place& part) const;
+  void keep_fitted();
   void aim(Vec3 point);
   void mark_corner();
   void zoom(double factor, QPointF fixed);

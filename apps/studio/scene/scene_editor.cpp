@@ -210,7 +210,8 @@ void SceneEditor::show_survey(const Result<Survey>& survey) {
   }
   const std::optional<std::size_t> emitter =
       part_kind(selected_) == PartKind::emitter ? selected_.index() : std::nullopt;
-  figures_->setText(survey->room_figures() + '\n' + (emitter ? survey->arrival_figures(*emitter) : QString{}));
+  const QString arrival = emitter ? survey->arrival_figures(*emitter) : QString{};
+  figures_->setText((arrival + '\n' + survey->room_figures()).trimmed());  // A narrow window cuts off the end.
   plan_->show_survey(*survey);
   mesh_names_ = survey->mesh_names;
   show_inspector();

@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "mix/mix_names.hpp"
+
 namespace knell::studio {
 namespace {
 
@@ -12,16 +14,15 @@ double to_millimetres(float metres) { return std::round(metres * 1e3) / 1e3 + 0.
 
 void find_texts(const Place& place, const QString& text, const QStringList& keys, std::vector<Place>& found) {
   for (const Place& child : place.children()) find_texts(child, text, keys, found);
-  if (place.text() == text && (keys.contains(to_qt(place.key())) || keys.contains(to_qt(place.parent().key()))))
-    found.push_back(place);
+  if (place.text() == text && keys.contains(to_qt(place.key()))) found.push_back(place);
 }
 
 /// Where the scene names the part. None if another part answers to that name too.
 std::vector<Place> mentions_of(const Place& part) {
   const QString name = part_title(part);
+  if (part_kind(part) == PartKind::material) return places_naming(part.document(), {MixName::material, part.key()});
   QStringList keys{"move", "turn", "play", "stop", "open", "close", "ping", "release", "pause", "resume", "on", "of"};
   if (part_kind(part) == PartKind::sound) keys << "sound" << "impact" << "footstep";
-  if (part_kind(part) == PartKind::material) keys = QStringList{"material", "materials", "base", "ground"};
   std::vector<Place> found;
   if (!part.index() || std::ranges::count(parts_of(part.document()), name, part_title) == 1)
     find_texts(part.root(), name, keys, found);
@@ -142,9 +143,7 @@ Status rename_part(Place& part, const QString& name) {
   if (part.index()) {
     part["name"].set(text);
   } else {
-    Json value = *part.get();
-    std::exchange(part, keyed).erase();
-    part.set(std::move(value));
+    part = part.rename(text);
   }
   return {};
 }

@@ -91,8 +91,7 @@ SoundEditor::SoundEditor(Workspace& workspace, const Place& place)
     if (layer_ && isVisible()) analyse_anew();
   });
   connect(&watch_sources_, &QTimer::timeout, this, [this] {
-    const auto is_stale = [](const auto& source) { return FileStamp::of(source.first) != source.second; };
-    if (!isVisible() || std::ranges::none_of(sources_, is_stale)) return;
+    if (!isVisible() || !sources_.have_changed()) return;
     lanes_analysed_.clear();
     analyse_anew();
   });
@@ -164,9 +163,9 @@ QWidget* SoundEditor::exchange() {
       text_button(icon(Glyph::copy), tr("Copy ZzFX"), tr("Copy it as a line (Ctrl+C)"), [this] { zzfx_->copy_line(); }),
       text_button(icon(Glyph::paste), tr("Paste ZzFX"), tr("Paste a line (Ctrl+V)"), [this] { zzfx_->paste_line(); }),
   }));
-  QHBoxLayout* row =
-      row_of({line_buttons_, text_button(icon(Glyph::export_file), tr("Export .wav"),
-                                         tr("The sound's own samples (Ctrl+E)"), [this] { export_wav(); })});
+  QHBoxLayout* row = row_of(
+      {line_buttons_, text_button(icon(Glyph::export_file), tr("Export .wav"),
+                                  tr("As heard, every take, or its own samples (Ctrl+E)"), [this] { export_wav(); })});
   if (!sound_.place().is_root()) {
     row->addWidget(text_button(icon(Glyph::save), tr("Save as file"), tr("Move this inline sound to a file of its own"),
                                [this] { save_as_file(); }));
@@ -209,6 +208,7 @@ QWidget* SoundEditor::body() {
   side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   side->setDocumentMode(true);
   side->tabBar()->setDrawBase(false);
+  side->tabBar()->setAccessibleName(tr("Pages of the sound"));
   side->tabBar()->lower();  // The Tab key then comes to it before its pages.
   zzfx_ = nullptr;
   layer_ = sound_.kind() == SoundKind::layers ? new Rebuilt : nullptr;
@@ -219,14 +219,12 @@ QWidget* SoundEditor::body() {
   }
   side->addTab(qt::scrolling(playback_form(workspace_, sound_)), tr("Playback"));
   if (!sound_.is_mres()) side->addTab(qt::scrolling(marker_form(workspace_, sound_)), tr("Markers"));
-  QWidget* source = zzfx_;
-  if (!source) {
-    source = qt::scrolling(layer_ ? layer_ : source_form(workspace_, sound_));
-    source->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    source->setMinimumSize(420, 300);
-  }
   auto* columns = new Columns;
-  columns->add(source, 2);
+  if (zzfx_) {
+    columns->add(zzfx_, 2);
+  } else {
+    columns->add_scrolling(layer_ ? layer_ : source_form(workspace_, sound_), 2, {420, 300});
+  }
   columns->add(side, 1);
   return columns;
 }
@@ -300,7 +298,7 @@ void SoundEditor::analyse_anew() {
   SoundRecipe recipe = sound_.recipe();
   analysed_ = recipe.desc ? std::optional{recipe.desc->source} : std::nullopt;
   if (recipe.desc) level_curves(*recipe.desc, workspace_.preview().engine());
-  sources_.clear();
+  sources_ = {};
   std::vector<SoundSource> layers;
   for (const Place& layer : sound_.place()["layers"].children()) {
     const Result<SoundDesc> own = SoundPlace{layer}.read();
@@ -319,9 +317,8 @@ void SoundEditor::analyse_anew() {
         lanes_->show_lanes(lanes);
       });
     }
-    decltype(sources_) sources;
-    const Sound made =
-        recipe.make([&sources](const auto& file) { sources.emplace_back(file, FileStamp::of(file)); }, &audio_);
+    Sources sources;
+    const Sound made = recipe.make([&sources](const auto& file) { sources.note(file); }, &audio_);
     audio_.forget_unused();
     return [this, made, sources, analysis = analyse(made, 4096, layers.empty() ? 512 : 0, cancelled)] {
       sources_ = sources;

@@ -64,7 +64,7 @@ class SoundEditor : public QWidget {
   std::optional<SoundSource> analysed_;
   Sound made_;  ///< From `analysed_`.
   std::vector<SoundSource> lanes_analysed_;
-  std::vector<std::pair<std::filesystem::path, FileStamp>> sources_;  ///< As they were when it was analysed.
+  Sources sources_;  ///< As they were when it was analysed.
   QTimer watch_sources_;
   TextField* name_ = nullptr;
   QComboBox* kind_ = nullptr;

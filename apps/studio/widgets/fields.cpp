@@ -43,6 +43,7 @@ void TextField::show_text(const QString& text) {
 bool TextField::event(QEvent* event) {
   if (event->type() == QEvent::ShortcutOverride) {
     const auto* key = static_cast<QKeyEvent*>(event);
+    if (key->keyCombination() == (Qt::CTRL | Qt::Key_E)) return false;  // It exports, where X11 has it for End.
     // With no typing to take back, these belong to the window.
     if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo) || key->key() == Qt::Key_Escape) {
       event->setAccepted(isModified());

@@ -6,6 +6,7 @@
 #include <QGridLayout>
 #include <QLabel>
 #include <QPainter>
+#include <QScrollArea>
 #include <QToolButton>
 #include <QWheelEvent>
 #include <array>
@@ -129,7 +130,8 @@ void Form::show_row_if(const std::function<bool()>& condition) {
 }
 
 void Form::row(const QString& label, QWidget* control) {
-  QLabel* caption = qt::plain_label(label);
+  QLabel* caption = qt::plain_label(plain_title(label));
+  caption->setBuddy(control);  // A screen reader on Linux takes a combo box's name only from here.
   caption->setToolTip(control->toolTip());
   grid_->addWidget(caption, rows_, 0);
   grid_->addWidget(control, rows_++, 1);
@@ -357,6 +359,19 @@ Columns::Columns() : box_(new QHBoxLayout{this}) {
 
 void Columns::add(QWidget* part, int stretch) { box_->addWidget(part, stretch); }
 
+void Columns::add_scrolling(QWidget* part, int stretch, QSize least) {
+  QScrollArea* area = scrolling_.emplace_back(qt::scrolling(part), least.height()).first;
+  area->setMinimumSize(least);
+  area->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  part->installEventFilter(this);
+  add(area, stretch);
+}
+
+bool Columns::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() == QEvent::LayoutRequest) QApplication::postEvent(this, new QEvent{QEvent::LayoutRequest});
+  return false;
+}
+
 QSize Columns::minimumSizeHint() const {
   int widest = 0;
   for (int index = 0; index < box_->count(); ++index)
@@ -371,6 +386,8 @@ bool Columns::event(QEvent* event) {
       wanted += box_->spacing() + box_->itemAt(index)->minimumSize().width();
     const QBoxLayout::Direction direction = wanted > width() ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight;
     if (direction != box_->direction()) box_->setDirection(direction);
+    for (const auto& [area, least] : scrolling_)
+      area->setMinimumHeight(direction == QBoxLayout::TopToBottom ? area->widget()->sizeHint().height() : least);
   }
   return QWidget::event(event);
 }
@@ -390,6 +407,7 @@ QToolButton* solo_button(const QString& of, std::function<void()> clicked) {
 QComboBox* steady_combo_box(const QString& name) {
   auto* box = new SteadyComboBox;
   box->setAccessibleName(name);
+  box->setAccessibleDescription(name);  // On Linux, Qt gives its value in place of its name.
   box->setFocusPolicy(Qt::TabFocus);
   return box;
 }

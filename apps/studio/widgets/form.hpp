@@ -12,6 +12,7 @@
 class QBoxLayout;
 class QComboBox;
 class QGridLayout;
+class QScrollArea;
 class QToolButton;
 
 namespace knell::studio {
@@ -91,13 +92,17 @@ class Columns : public QWidget {
  public:
   Columns();
   void add(QWidget* part, int stretch);
+  /// It scrolls by itself while it has a column of its own, and else with the page.
+  void add_scrolling(QWidget* part, int stretch, QSize least);
   QSize minimumSizeHint() const override;
 
  protected:
   bool event(QEvent* event) override;
+  bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
   QBoxLayout* box_;
+  std::vector<std::pair<QScrollArea*, int>> scrolling_;  ///< Each with its least height.
 };
 
 /// Switches that light up. `of` ends their names: "Mute layer 2".

@@ -263,10 +263,7 @@ QStringList MainWindow::selected_sounds() const {
   for (std::size_t place = 0; place < entries.size(); ++place) {
     const FolderEntry& entry = entries[place];
     is_in[place] = chosen.contains(entry.path) || (entry.parent >= 0 && is_in[entry.parent]);
-    if (!is_in[place] || !is_playable(entry.kind)) continue;
-    // A recording that has settings goes by them, as it does in a library.
-    const QString settings = settings_file_of(entry.path);
-    sounds << (QFileInfo::exists(settings) ? settings : entry.path);
+    if (is_in[place] && is_playable(entry.kind)) sounds << file_played_for(entry.path);
   }
   sounds.removeDuplicates();
   return sounds;
@@ -274,6 +271,8 @@ QStringList MainWindow::selected_sounds() const {
 
 void MainWindow::rename_subject() {
   if (is_in_editor() && scene_editor() && scene_editor()->rename_selected()) return;
+  if (MixEditor* mixer = is_in_editor() ? tabs_->current()->mix_editor() : nullptr; mixer && mixer->rename_selected())
+    return;
   const QString path = subject().front();
   const QString name = ask_for_name(this, tr("Rename"), QFileInfo{path}.isDir() ? name_of_file(path) : stem_of(path));
   if (name.isEmpty()) return;
@@ -291,10 +290,8 @@ void MainWindow::delete_subject() {
     if (goes(file) && !goes(user)) users << workspace_.shown_path(user);
   }
   users.removeDuplicates();
-  constexpr qsizetype most_named = 12;
-  if (users.size() > most_named) users = users.mid(0, most_named) << tr("and %L1 more").arg(users.size() - most_named);
   const QString detail = users.empty() ? tr("No sound, scene or mix here depends on that.")
-                                       : tr("These would no longer load:\n\n%1").arg(users.join('\n'));
+                                       : tr("These would no longer load:\n\n%1").arg(short_list(users));
   const QString question = tr("Move %1 to the trash?").arg(files_text(paths));
   if (ask(this, question, detail, {tr("Move to trash"), tr("Cancel")}, users.empty() ? 0 : 1) == 0)
     move_to_trash(workspace_, paths);

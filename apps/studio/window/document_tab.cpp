@@ -67,6 +67,7 @@ QWidget* DocumentTab::notice_bar() {
 QWidget* DocumentTab::editor() const { return static_cast<QScrollArea*>(pages_->currentWidget())->widget(); }
 SoundEditor* DocumentTab::sound_editor() const { return dynamic_cast<SoundEditor*>(editor()); }
 SceneEditor* DocumentTab::scene_editor() const { return dynamic_cast<SceneEditor*>(editor()); }
+MixEditor* DocumentTab::mix_editor() const { return dynamic_cast<MixEditor*>(editor()); }
 void DocumentTab::focus_editor() { editor()->setFocus(); }
 
 void DocumentTab::open_inline(const Place& place) {

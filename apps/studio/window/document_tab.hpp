@@ -11,6 +11,7 @@ class QStackedWidget;
 
 namespace knell::studio {
 
+class MixEditor;
 class SceneEditor;
 class SoundEditor;
 
@@ -21,9 +22,10 @@ class DocumentTab : public QWidget {
   ~DocumentTab() override;
 
   Document& document() const { return *document_; }
-  /// Whichever is showing; the other is null.
+  /// Whichever is showing; the others are null.
   SoundEditor* sound_editor() const;
   SceneEditor* scene_editor() const;
+  MixEditor* mix_editor() const;
   void open_inline(const Place& place);
   /// Leaves an inline sound.
   void go_back();

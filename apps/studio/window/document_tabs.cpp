@@ -6,8 +6,6 @@
 #include <QToolButton>
 #include <QUndoView>
 
-#include "files/dialogs.hpp"
-#include "files/file_operations.hpp"
 #include "widgets/controls.hpp"
 
 namespace knell::studio {
@@ -85,18 +83,6 @@ DocumentTab* DocumentTabs::open(const QString& path) {
   setCurrentWidget(opened);
   opened->focus_editor();
   return opened;
-}
-
-void DocumentTabs::open_unnamed(const QString& path) {
-  if (!open(path)) return;
-  Document* document = &current()->document();
-  connect(document, &Document::committed, this,
-          [this, document, first = stem_of(path), last = stem_of(path), given = path]() mutable {
-            const QString name = Place{*document}["name"].text(), stem = name.isEmpty() ? first : file_stem_for(name);
-            if (given != document->path() || std::exchange(last, stem) == stem) return;
-            move_and_mend(workspace_, {{{given, unused_path(folder_of(given), stem, sound_suffix)}}});
-            given = document->path();
-          });
 }
 
 void DocumentTabs::keep_copies() {

@@ -23,8 +23,6 @@ class DocumentTabs : public QTabWidget {
   QUndoGroup& histories() { return histories_; }
   /// Opens what a crash left unsaved, and the files that were open the last time.
   void restore();
-  /// Opens a new sound, whose file then follows its name until the user renames or closes it.
-  void open_unnamed(const QString& path);
 
   // Each returns false if it failed or the user cancelled.
 

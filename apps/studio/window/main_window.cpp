@@ -44,10 +44,6 @@ MainWindow::MainWindow(const QString& folder) : workspace_(QDir{folder}.canonica
   connect(&workspace_, &Workspace::run_requested, this, &MainWindow::run_scene);
   connect(&workspace_, &Workspace::inline_sound_requested, this,
           [this](const Place& place) { tabs_->current()->open_inline(place); });
-  connect(&workspace_, &Workspace::sound_created, this, [this](const QString& path) {
-    tabs_->open_unnamed(path);
-    open(path);
-  });
   accept_files(*this, [this](const QStringList& paths, QPointF /*at*/) {
     import_files(workspace_, paths, files_->current_folder());
   });

@@ -3,6 +3,7 @@
 #include <QDir>
 #include <QRandomGenerator>
 #include <QUrl>
+#include <algorithm>
 
 namespace knell::studio {
 
@@ -16,6 +17,12 @@ QString Workspace::shown_path(const QString& path) const {
 
 QString Workspace::own_key(const QString& name) const {
   return name + '/' + QString::fromLatin1(QUrl::toPercentEncoding(folder_));
+}
+
+Document* Workspace::document(const QString& path) const {
+  const std::vector<Document*> open = documents();
+  const auto found = std::ranges::find(open, path, &Document::path);
+  return found == open.end() ? nullptr : *found;
 }
 
 bool Workspace::auto_play() const { return settings_.value("auto_play", true).toBool(); }

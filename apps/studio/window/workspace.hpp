@@ -28,10 +28,14 @@ class Workspace : public QObject {
   QSettings& settings() { return settings_; }
   /// The key of a setting that each project has its own of.
   QString own_key(const QString& name) const;
+  /// For presets and mutations.
   std::uint64_t next_seed() { return seeds_.next(); }
+  void set_seed(std::uint64_t seed) { seeds_ = Random{seed}; }
 
   /// The open files.
   std::function<std::vector<Document*>()> documents;
+  /// Null if that file is not open.
+  Document* document(const QString& path) const;
   /// Closes those in and under a path. False if the user keeps one open.
   std::function<bool(const QString&)> close_within;
   /// Of what is done to files as wholes, and to many at once.
@@ -60,8 +64,6 @@ class Workspace : public QObject {
   /// Studio has made, renamed or removed a file.
   void files_changed();
   void renamed(const knell::studio::Renaming& renaming);
-  /// A sound that the user has yet to name is to be opened.
-  void sound_created(const QString& path);
   void selection_requested(const QStringList& paths);
 
  private:

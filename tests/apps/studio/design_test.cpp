@@ -7,6 +7,7 @@
 #include <QDirIterator>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QMessageBox>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QSlider>
@@ -15,6 +16,7 @@
 #include "apps/studio/driver.hpp"
 #include "knell/files.hpp"
 #include "knell/mix_file.hpp"
+#include "knell/scene.hpp"
 #include "sound/layer_lanes.hpp"
 #include "widgets/waveform.hpp"
 
@@ -68,18 +70,6 @@ class Design : public StudioTest {
       }
     }
     FAIL() << title.toStdString();
-  }
-
-  /// Waits until the tone settles at that amplitude, within 3 %.
-  [[nodiscard]] bool hears(double hz, double amplitude) {
-    take_mix();
-    test::Signal heard;
-    return eventually([&] {
-      std::ranges::copy(take_mix(), std::back_inserter(heard));
-      if (heard.size() < 2400) return false;
-      const double found = test::fit_tone(std::span{heard}.last(2400), hz).amplitude;
-      return std::abs(found - amplitude) < 0.03 * amplitude + 1e-3;
-    });
   }
 
   /// The tone's amplitude in its loudest 10 ms.
@@ -257,6 +247,9 @@ TEST_F(Design, PlaysAReleaseLayerAtOnceIfNothingGoesOn) {
   EXPECT_NEAR(loudest(take_mix(), 1000), 0.25, 0.05);
   open("game.mix.json", R"({"format": 1})");
   EXPECT_EQ(output(), "");
+  double_click_file("latch.sound.json");
+  choose("Snap", "Snap to beats");
+  EXPECT_TRUE(output().contains("Tempo"));
 }
 
 TEST_F(Design, SnapsALoopAndPlaysItsSeam) {
@@ -427,6 +420,118 @@ TEST_F(Design, BalancesASceneThatIsBeingListenedTo) {
   EXPECT_TRUE(eventually([&] { return get<QWidget>("effects meter").accessibleDescription().isEmpty(); }));
 }
 
+TEST_F(Design, KeepsAPinnedSoundInTheMixUnderListen) {
+  write("music.sound.json", R"({"format": 1, "file": "high.wav", "loop": true, "category": "music"})");
+  open("game.mix.json", R"({"format": 1, "categories": {"master": {"volume_db": -6}, "music": {"volume_db": -6}}})");
+  answer_with_file("music.sound.json");
+  click("Pin a sound…");
+  open("hall.scene.json", R"({"format": 1, "mix": "game.mix.json", "emitters": [{"sound": "low.wav", "loop": true}]})");
+  click("Listen");
+  EXPECT_TRUE(hears(400, 0.1253));
+  EXPECT_TRUE(hears(1000, 0.0628));
+  answer_with_text("yard");
+  press("F2");
+  click("Listen");
+  EXPECT_TRUE(hears(400, 0));
+  EXPECT_TRUE(hears(1000, 0.0628));
+}
+
+TEST_F(Design, RenamesABusAndAMaterialInTheFilesThatUseThemAndNoOthers) {
+  const std::string bystander = R"({"format": 1, "file": "low.wav", "name": "guns", "caption": "girder"})",
+                    foreign = R"({"format": 1, "impact": "girder", "category": "guns"})";
+  write("bystander.sound.json", bystander);
+  write("other/own.mix.json", R"({"format": 1})");
+  write("other/foreign.sound.json", foreign);
+  write("clang.sound.json", R"({"format": 1, "impact": "Girder", "Category": "guns/big"})");
+  write("hall.scene.json", R"({"format": 1, "mix": "game.mix.json", "timeline": [{"time": 1, "pause": "guns"}],
+                               "bodies": [{"sphere": 1, "material": "girder", "position": [0, 1, 0]}]})");
+  write("hum.sound.json", R"({"format": 1, "file": "low.wav", "loop": true, "category": "guns"})");
+  open("game.mix.json", R"({"format": 1, "categories": {
+    // Loud.
+    "guns": {"volume_db": -6}, "guns/big": {}, "music": {"duck": {"by": "guns"}}},
+    "materials": {"girder": {"base": "metal"}, "beam": {"base": "girder"}}})");
+  type("ui level", "-3");
+  answer_with_file("hum.sound.json");
+  click("Pin a sound…");
+  click("Select guns");
+  on_dialog([](QWidget& dialog) {
+    const QString text = dynamic_cast<QMessageBox&>(dialog).text();
+    EXPECT_TRUE(text.endsWith("it:\n\nclang.sound.json\nhall.scene.json\nhum.sound.json")) << text.toStdString();
+    dialog.close();
+  });
+  click("Remove the bus");
+  answer_with_text("Music");
+  click("Rename the bus");
+  EXPECT_TRUE(output().contains("is taken"));
+  answer_with_text("arms");
+  edit([&] { press("F2"); });
+  EXPECT_EQ(preview().pins().first().sound.settings().category, Category{"arms"});
+  show_tab("Materials");
+  answer_with_text("joist");
+  edit_by_click("Rename the material");
+
+  const Result<Mix> saved = load_mix(to_path(path("game.mix.json")));
+  ASSERT_TRUE(saved) << saved.error().message;
+  EXPECT_EQ(saved->categories, (std::vector<Mix::Entry>{{Category{"arms"}, {.volume_db = -6}},
+                                                        {Category{"arms/big"}},
+                                                        {Category::music, {.duck = {{.by = Category{"arms"}}}}}}));
+  EXPECT_TRUE(QByteArray::fromStdString(read("game.mix.json")).simplified().contains(R"(// Loud. "arms")"));
+  EXPECT_EQ(Place{document()}["categories"]["ui"]["volume_db"].number(), -3) << "Unsaved work stays, and unsaved";
+  EXPECT_EQ(saved_sound("clang.sound.json").settings.category, Category{"arms/big"});
+  EXPECT_EQ(saved_sound("clang.sound.json").source, SoundSource{ImpactSource{.material = "joist"}});
+  EXPECT_TRUE(load_scene(to_path(path("hall.scene.json"))));
+  EXPECT_EQ(read("bystander.sound.json") + read("other/foreign.sound.json"), bystander + foreign);
+  press("Ctrl+Z");
+  press("Ctrl+Z");
+  EXPECT_EQ(saved_sound("hum.sound.json").settings.category, Category{"guns"});
+  EXPECT_TRUE(load_scene(to_path(path("hall.scene.json"))));
+}
+
+TEST_F(Design, WorksTheMixerAndMaterialsByKeyboardAlone) {
+  write("hum.sound.json", R"({"format": 1, "file": "low.wav", "loop": true, "category": "music"})");
+  start();
+  press("Ctrl+Shift+M");
+  const auto work = [this](const QString& control, const QString& keys = "Space") {
+    tab_to(control);
+    for (const QString& key : keys.split(' ')) press(key);
+  };
+  answer_with_file("hum.sound.json");
+  work("Pin a sound…");
+  work("music level", "Tab");
+  type_keys("-6");
+  press("Return");
+  EXPECT_TRUE(hears(400, 0.1253));
+  work("Mute music");
+  EXPECT_TRUE(hears(400, 0));
+  work("Select voice");
+  answer_with_text("radio");
+  work("Add a bus…");
+  for (const char* button : {"Add EQ band", "Add Compressor", "Add Delay", "Add Ducking", "Drive curve"}) work(button);
+  work("Band 1 Shape", "Down");
+  expect_every_stop_named();
+  work("Remove Delay");
+  work("Unpin hum");
+
+  work("Mixer pages", "Right");
+  answer_with_text("girder");
+  work("Add a material…");
+  work("Ring", "End");
+  work("Shape", "Down");
+  expect_every_stop_named();
+  press("Esc");
+  work("Break");
+  EXPECT_EQ(plays, 4) << "Each edit, and the button";
+  press("Ctrl+S");
+  const Result<Mix> mix = load_mix(to_path(path("game.mix.json")));
+  ASSERT_TRUE(mix);
+  const BusSettings& radio = mix->categories.at(1).settings;
+  EXPECT_EQ(mix->categories.at(1).category, Category{"voice/radio"});
+  EXPECT_TRUE(radio.compressor && !radio.delay && radio.duck.size() == 1 && radio.drive.curves.size() == 1);
+  EXPECT_EQ(radio.eq.at(0).shape, EqShape::low_shelf);
+  EXPECT_GT(mix->materials.at(0).timbre.ring, 5);
+  EXPECT_TRUE(preview().pins().empty());
+}
+
 TEST_F(Design, PlaysAProjectsMaterialInAnyShapeAndLetsSoundsUseIt) {
   open("game.mix.json", R"({"format": 1})");
   window->workspace().set_auto_play(false);
@@ -438,10 +543,7 @@ TEST_F(Design, PlaysAProjectsMaterialInAnyShapeAndLetsSoundsUseIt) {
   expect_accessible();
   const auto heard = [&](const char* button) {
     press("Esc");
-    EXPECT_TRUE(eventually([&] {
-      const test::Signal tail = take_mix();
-      return !tail.empty() && test::peak(tail) < 1e-5;
-    }));
+    EXPECT_TRUE(falls_silent());
     click(button);
     return listen(0.25);
   };

@@ -21,6 +21,7 @@
 #include <QProgressDialog>
 #include <QScrollArea>
 #include <QSlider>
+#include <QTabBar>
 #include <QTreeWidget>
 #include <QWindow>
 #include <mutex>
@@ -40,14 +41,24 @@ class MixTape : public OutputTap {
     const std::scoped_lock lock{mutex_};
     for (std::size_t index = 0; index < interleaved.size(); index += channels) left_.push_back(interleaved[index]);
   }
-  test::Signal take() {
+  test::Signal from(std::size_t frame) {
     const std::scoped_lock lock{mutex_};
-    return std::exchange(left_, {});
+    return {left_.begin() + static_cast<std::ptrdiff_t>(frame), left_.end()};
+  }
+  std::size_t size() {
+    const std::scoped_lock lock{mutex_};
+    return left_.size();
+  }
+  test::Signal take() {
+    test::Signal fresh = from(taken_);
+    taken_ += fresh.size();
+    return fresh;
   }
 
  private:
   std::mutex mutex_;
   test::Signal left_;
+  std::size_t taken_ = 0;
 };
 
 namespace {
@@ -86,6 +97,11 @@ class StudioEnvironment : public testing::Environment {
 auto* const studio_environment =
     static_cast<StudioEnvironment*>(testing::AddGlobalTestEnvironment(new StudioEnvironment));
 
+/// A change of size climbs one layout with each pass.
+void finish_layout() {
+  for (int depth = 0; depth < 16; ++depth) QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+}
+
 }  // namespace
 
 void StudioTest::SetUpTestSuite() { studio_environment->start(); }
@@ -105,8 +121,10 @@ void StudioTest::TearDown() {
 
 void StudioTest::start() {
   window = std::make_unique<MainWindow>(path_to_qt(project.path()));
+  window->workspace().set_seed(1);
   QObject::connect(&preview(), &Preview::started, [this] { ++plays; });
   preview().engine().add_tap(tape_ = std::make_shared<MixTape>());
+  preview().engine().update(0);
   window->show();
   ASSERT_TRUE(QTest::qWaitForWindowExposed(window.get(), 60000));
   calm_down();
@@ -121,9 +139,10 @@ void StudioTest::restart() {
 void StudioTest::calm_down() {
   QApplication::processEvents();
   QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+  finish_layout();
   if (!window->isVisible() || window->isActiveWindow()) return;
   window->activateWindow();  // There is no window manager to do it after a dialog.
-  EXPECT_TRUE(QTest::qWaitForWindowActive(window.get(), 60000));
+  EXPECT_TRUE(eventually([this] { return window->isActiveWindow(); }));
 }
 
 QString StudioTest::path(const QString& name) const {
@@ -154,12 +173,17 @@ void StudioTest::open(const QString& name, const std::string& text) {
   ASSERT_EQ(document().path(), path(name));
 }
 
+void StudioTest::wait_for_list() {
+  EXPECT_TRUE(
+      eventually([this] { return window->files().model().entries() == scan_folder(window->workspace().folder()); }));
+}
+
 QPoint StudioTest::file_point(const QString& name) {
   FilePanel& files = window->files();
-  if (!eventually([&] { return files.model().index_of(path(name)).isValid(); })) {
-    throw std::runtime_error{name.toStdString() + " is not listed"};
-  }
+  if (!eventually([&] { return exists(name); })) throw std::runtime_error{name.toStdString() + " is not there"};
+  wait_for_list();
   const QModelIndex index = files.model().index_of(path(name));
+  if (!index.isValid()) throw std::runtime_error{name.toStdString() + " is not listed"};
   files.view().scrollTo(index);
   return files.view().visualRect(index).center();
 }
@@ -360,14 +384,19 @@ void StudioTest::type_keys(const QString& text) {
 }
 
 QString StudioTest::name_of_focus() {
-  QAccessibleInterface* focus = QAccessible::queryAccessibleInterface(QApplication::focusWidget());
+  QWidget* widget = QApplication::focusWidget();
+  // Qt names these after what they show.
+  if (qobject_cast<QComboBox*>(widget) || (qobject_cast<QTabBar*>(widget) && !widget->accessibleName().isEmpty()))
+    return widget->accessibleName();
+  QAccessibleInterface* focus = QAccessible::queryAccessibleInterface(widget);
   return focus ? focus->text(QAccessible::Name) : QString{};
 }
 
-void StudioTest::tab_to(const QString& name) {
-  for (int presses = 0; presses < 200 && name_of_focus() != name; ++presses)
-    QTest::keyClick(window->windowHandle(), Qt::Key_Tab);
-  ASSERT_EQ(name_of_focus(), name);
+int StudioTest::tab_to(const QString& name) {
+  int presses = 0;
+  for (; presses < 200 && name_of_focus() != name; ++presses) QTest::keyClick(window->windowHandle(), Qt::Key_Tab);
+  EXPECT_EQ(name_of_focus(), name);
+  return presses;
 }
 
 void StudioTest::expect_every_stop_named() {
@@ -414,6 +443,8 @@ void StudioTest::answer_dialogs() {
   QWidget* dialog =
       QApplication::activePopupWidget() ? QApplication::activePopupWidget() : QApplication::activeModalWidget();
   if (!dialog || !dialog->isVisible() || qobject_cast<QProgressDialog*>(dialog)) return;
+  // Were it closed before the X server had given it the keyboard, the window would lose that at some later time.
+  if (dialog->isModal() && !dialog->isActiveWindow()) return;
   if (answers_.empty()) {
     ADD_FAILURE() << "An unexpected " << dialog->metaObject()->className() << " opened";
     dialog->close();
@@ -461,7 +492,11 @@ void StudioTest::answer_with_file(const QString& name) {
   });
 }
 
-bool StudioTest::eventually(const std::function<bool()>& condition) { return QTest::qWaitFor(condition, 30000); }
+bool StudioTest::eventually(const std::function<bool()>& condition) {
+  const bool is_met = QTest::qWaitFor(condition, 30000);
+  finish_layout();
+  return is_met;
+}
 
 Document& StudioTest::document() const {
   if (!window->tabs().current()) throw std::runtime_error{"No file is open"};
@@ -471,6 +506,35 @@ Document& StudioTest::document() const {
 ZzfxParams StudioTest::params() const { return get<SoundEditor>().sound().params(); }
 int StudioTest::undo_entries() const { return document().history().count(); }
 test::Signal StudioTest::take_mix() { return tape_->take(); }
+
+test::Signal StudioTest::whole_mix() const { return tape_->from(0); }
+std::size_t StudioTest::frames_mixed() const { return tape_->size(); }
+
+std::optional<std::size_t> StudioTest::comes_to_sound(const std::function<bool(test::SignalView)>& condition) {
+  constexpr std::size_t stretch = 2400, hop = 480;
+  std::size_t start = frames_mixed();
+  const bool is_met = eventually([&] {
+    const test::Signal fresh = tape_->from(start);
+    for (test::SignalView rest = fresh; rest.size() >= stretch; rest = rest.subspan(hop), start += hop) {
+      if (condition(rest.first(stretch))) return true;
+    }
+    return false;
+  });
+  return is_met ? std::optional{start} : std::nullopt;
+}
+
+bool StudioTest::hears(double hz, double amplitude) {
+  return comes_to_sound([=](test::SignalView heard) {
+           return std::abs(test::fit_tone(heard, hz).amplitude - amplitude) < 0.03 * amplitude + 1e-3;
+         })
+      .has_value();
+}
+
+bool StudioTest::falls_silent() {
+  const bool is_silent = comes_to_sound([](test::SignalView heard) { return test::peak(heard) < 1e-5; }).has_value();
+  take_mix();
+  return is_silent;
+}
 
 test::Signal StudioTest::listen(double seconds) {
   test::Signal heard;

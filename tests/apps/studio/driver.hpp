@@ -9,6 +9,7 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "document/sound_place.hpp"
 #include "support/files.hpp"
@@ -27,6 +28,8 @@ class MixTape;
 class PlanView;
 
 /// Works the real window as a user does, with an X server, a home and a project of its own. There is no sound card.
+/// Any thread may be held up for any time, so a test waits for what it needs, and measures sound by frames, not by the
+/// time that has passed.
 class StudioTest : public testing::Test {
  protected:
   static void SetUpTestSuite();
@@ -47,6 +50,8 @@ class StudioTest : public testing::Test {
   SoundDesc saved_sound(const QString& name) const;
   /// Writes the file, starts Studio if need be, and opens the file with a double click.
   void open(const QString& name, const std::string& text);
+  /// Until the file panel lists what is on disk, after which no row moves.
+  void wait_for_list();
   /// Clicks it in the file panel, and returns where.
   QPoint pick_file(const QString& name);
   /// A click on the first and a Shift+click on the last.
@@ -98,7 +103,8 @@ class StudioTest : public testing::Test {
   void drop_from_desktop(const QStringList& paths, QWidget& onto, QPoint at);
   void type_keys(const QString& text);
   static QString name_of_focus();
-  void tab_to(const QString& name);
+  /// Returns how many presses it took.
+  int tab_to(const QString& name);
   /// Tabs once round the window.
   void expect_every_stop_named();
 
@@ -132,6 +138,15 @@ class StudioTest : public testing::Test {
   test::Signal take_mix();
   /// Waits for that many seconds of sound, and returns them.
   test::Signal listen(double seconds);
+  /// Waits until 50 ms of what is mixed from now on meet the condition. Returns where they start in `whole_mix()`.
+  std::optional<std::size_t> comes_to_sound(const std::function<bool(test::SignalView)>& condition);
+  /// Waits until the tone holds that amplitude for 50 ms, within 3 %.
+  [[nodiscard]] bool hears(double hz, double amplitude);
+  /// Waits for 50 ms of silence.
+  [[nodiscard]] bool falls_silent();
+  /// The left channel of all that has been mixed, whether taken or not.
+  test::Signal whole_mix() const;
+  std::size_t frames_mixed() const;
 
   test::TempFolder home, project;
   std::unique_ptr<MainWindow> window;

@@ -69,6 +69,21 @@ TEST_F(Export, AsHeardIsAPlainRecordingItself) {
   EXPECT_LT(test::largest_difference(heard.interleaved, own.interleaved), 1e-4);
 }
 
+TEST_F(Export, AsHeardGoesThroughTheMixAtTheSlidersUntilTheEchoesDie) {
+  write_tone("a.wav", 500, 0.1);
+  write("game.mix.json", R"({"format": 1, "categories": {"master": {"volume_db": -6},
+                             "ui": {"delay": {"time": 0.5, "feedback": 0, "wet": 0.5}}}})");
+  open("beep.sound.json", R"({"format": 1, "file": "a.wav", "category": "ui", "pitch": {"rpm": [[0, 1], [10, 2]]}})");
+  type("Parameter rpm", "10");
+  answer_export("out", 3, 0);
+  press("Ctrl+E");
+  ASSERT_TRUE(finished());
+  const test::Signal heard = load_audio(to_path(path("out/beep.wav"))).samples()->interleaved;
+  EXPECT_NEAR(static_cast<double>(heard.size()) / 48000, 0.55, 0.005);
+  EXPECT_NEAR(test::fit_tone(test::between(heard, 0.002, 0.04), 1000).amplitude, 0.1253, 0.002);
+  EXPECT_NEAR(test::fit_tone(test::between(heard, 0.502, 0.54), 1000).amplitude, 0.0627, 0.002);
+}
+
 TEST_F(Export, ARecordingGoesByItsSettings) {
   write_tone("a.wav", 500, 0.1);
   write("a.sound.json", R"({"format": 1, "file": "a.wav", "volume_db": -12})");

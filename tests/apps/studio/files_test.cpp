@@ -1,3 +1,4 @@
+#include <QtTest/qtestmouse.h>
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QClipboard>
@@ -12,6 +13,7 @@
 #include <QTextBrowser>
 
 #include "apps/studio/driver.hpp"
+#include "files/file_operations.hpp"
 #include "files/file_panel.hpp"
 #include "knell/files.hpp"
 #include "knell/scene.hpp"
@@ -150,6 +152,24 @@ TEST_F(Files, AreDuplicatedAndGoToTheTrash) {
   EXPECT_TRUE(comes_to_list("coin-2.sound.json"));
   EXPECT_EQ(test::file_contents(home / "Trash/files/coin.sound.json"), coin_text);
   EXPECT_EQ(window->tabs().count(), 0);
+}
+
+TEST_F(Files, ThatAreMadeAreSelectedAtOnceUnlessAnotherIsClickedBeforeTheyAreListed) {
+  write("coin.sound.json", coin_text);
+  start();
+  FilePanel& files = window->files();
+  const QStringList coin{path("coin.sound.json")};
+  pick_file("coin.sound.json");
+  // No event is handled between these steps, so the scan's result comes after them.
+  duplicate_files(window->workspace(), coin);
+  QTest::mouseClick(files.view().viewport(), Qt::LeftButton, {},
+                    files.view().visualRect(files.view().currentIndex()).center());
+  wait_for_list();
+  EXPECT_EQ(files.selection(), coin);
+  duplicate_files(window->workspace(), coin);
+  EXPECT_EQ(files.selection(), QStringList{path("coin-3.sound.json")});
+  wait_for_list();
+  EXPECT_EQ(files.current()->path, path("coin-3.sound.json"));
 }
 
 TEST_F(Files, AreRenamedWithEveryReferenceMended) {
@@ -333,6 +353,23 @@ TEST_F(Files, AreNamedAfterANewSoundButNotAnOldOne) {
   EXPECT_EQ(undo_entries(), 1);
   press("Ctrl+Z");
   EXPECT_EQ(document().path(), path("sound.sound.json"));
+}
+
+TEST_F(Files, ThatAreNewGoWithOneUndoWhateverTheyHaveBeenNamed) {
+  start();
+  for (const auto& [button, file] :
+       {std::pair{"New sound", "sound.sound.json"}, {"New scene", "scene.scene.json"}, {"Mixer", "game.mix.json"}}) {
+    click(button);
+    EXPECT_TRUE(exists(file));
+    press("Ctrl+Z");
+    EXPECT_FALSE(exists(file) || window->tabs().current()) << file;
+  }
+  press("Ctrl+N");
+  type("Name", "Bell");
+  for (const char* keys : {"Ctrl+S", "Alt+1", "Ctrl+Z"}) press(keys);
+  EXPECT_FALSE(exists("Bell.sound.json"));
+  press("Ctrl+Y");
+  EXPECT_EQ(saved_sound("Bell.sound.json").settings.name, "Bell");
 }
 
 TEST_F(Files, OfAnotherProjectOpenFromAFolderOrRecentAndHelpIsTheManual) {

@@ -1,3 +1,4 @@
+#include <QApplication>
 #include <QDir>
 #include <QDirIterator>
 #include <QDockWidget>
@@ -15,7 +16,26 @@
 
 namespace knell::studio {
 
-using NothingIsLost = StudioTest;
+class NothingIsLost : public StudioTest {
+ protected:
+  /// The real program, with keys as xdotool names them.
+  static void run_and_press(QProcess& studio, const QString& opened, const QStringList& keys) {
+    QApplication::sync();  // Any window of this process's has gone.
+    studio.start("knell-studio", {opened});
+    ASSERT_TRUE(
+        test::Xvfb::xdotool({"search", "--sync", "--onlyvisible", "--name", "knell Studio", "windowfocus", "--sync"}));
+    ASSERT_TRUE(test::Xvfb::xdotool(QStringList{"key"} + keys));
+  }
+  bool has_copy_holding(const QByteArray& text) const {
+    for (QDirIterator each{path_to_qt(home / "knell-studio/recovery"), QDir::Files, QDirIterator::Subdirectories};
+         each.hasNext();) {
+      const QFileInfo file = each.nextFileInfo();
+      const Result<QByteArray> copy = Document::read(file.filePath());
+      if (file.suffix().isEmpty() && copy && copy->contains(text)) return true;
+    }
+    return false;
+  }
+};
 
 TEST_F(NothingIsLost, SavesKeepCommentsLineEndsAndKeysThatAreNotShown) {
   open("odd.sound.json",
@@ -115,6 +135,19 @@ TEST_F(NothingIsLost, AChangeOnDiskIsReloadedOrAskedAbout) {
   EXPECT_EQ(std::get<ZzfxParams>(saved_sound("coin.sound.json").source).frequency, 60);
 }
 
+TEST_F(NothingIsLost, AChangeOnDiskIsSeenThoughItsSizeAndTimeAreTheSame) {
+  open("coin.sound.json", coin_text);
+  const std::filesystem::path file = to_path(document().path());
+  // A time to come is as recent as a slow machine can find it.
+  const auto time = std::filesystem::last_write_time(file) + std::chrono::hours{1};
+  std::filesystem::last_write_time(file, time);
+  document().check_disk();
+  write("coin.sound.json", QByteArray{coin_text}.replace("925", "440").toStdString());
+  std::filesystem::last_write_time(file, time);
+  document().check_disk();
+  EXPECT_EQ(field("Frequency"), "440");
+}
+
 TEST_F(NothingIsLost, ReplaceWritesTheFileEvenWithEveryEditUndone) {
   open("coin.sound.json", coin_text);
   click("Laser");
@@ -175,18 +208,8 @@ TEST_F(NothingIsLost, OpenFilesAreOnRecordBeforeAnyCrash) {
 TEST_F(NothingIsLost, WorkIsRecoveredAfterTheProgramIsKilled) {
   write("fx/coin.sound.json", coin_text);
   QProcess studio;
-  studio.start("knell-studio", {path("fx/coin.sound.json")});  // Its folder is fx, and the next one's is above that.
-  ASSERT_TRUE(test::Xvfb::xdotool(
-      {"search", "--sync", "--onlyvisible", "--name", "knell Studio", "windowfocus", "--sync", "key", "ctrl+2"}));
-  const auto has_copy = [this] {
-    for (QDirIterator each{path_to_qt(home.path()) + "/knell-studio/recovery", QDir::Files,
-                           QDirIterator::Subdirectories};
-         each.hasNext();) {
-      if (each.nextFileInfo().suffix().isEmpty()) return true;
-    }
-    return false;
-  };
-  ASSERT_TRUE(eventually(has_copy));
+  run_and_press(studio, path("fx/coin.sound.json"), {"ctrl+2"});  // Its folder is fx, and the next one's is above that.
+  ASSERT_TRUE(eventually([this] { return has_copy_holding("slide"); }));
   start();
   EXPECT_EQ(window->tabs().count(), 0) << "That Studio is still running, so the work is its own";
   studio.kill();
@@ -199,6 +222,49 @@ TEST_F(NothingIsLost, WorkIsRecoveredAfterTheProgramIsKilled) {
   answer("Discard");
   restart();
   EXPECT_EQ(document().text(), coin_text);
+}
+
+TEST_F(NothingIsLost, EditsToASoundASceneAndAMixAllSurviveAKill) {
+  struct Work {
+    QString file;
+    std::string saved;
+    QString steps;  ///< Keys, and after > the name of a control to tab to.
+    int entries;
+  };
+  const std::array<Work, 3> table{{
+      {"pad.sound.json", R"json({"format": 1, "layers": ["zzfx(1,0)"]})json",
+       ">Add a marker,space,>Layer Level,Left,>Layer Level curve,space", 3},
+      {"hall.scene.json", R"({"format": 1})",
+       ">Add room,space,Return,shift+Left,shift+Down,Return,>Add door,space,shift+Down,Return,Left,Return", 2},
+      {"game.mix.json", R"({"format": 1})", ">music level,Left,>Add Compressor,space", 2},
+  }};
+  for (const Work& work : table) open(work.file, work.saved);
+  restart();
+  // A rehearsal here finds the keys to press there, and what they should come to.
+  QStringList keys;
+  std::map<QString, QByteArray> edited;
+  for (const Work& work : table) {
+    for (const QString& step : ("ctrl+Tab," + work.steps).split(',')) {
+      if (!step.startsWith('>')) press(step);
+      keys << (step.startsWith('>') ? QStringList(tab_to(step.mid(1)), "Tab") : QStringList{step});
+    }
+    ASSERT_EQ(undo_entries(), work.entries) << work.file.toStdString();
+    edited[path(work.file)] = document().text();
+  }
+  window.reset();
+
+  QProcess studio;
+  run_and_press(studio, path(""), keys);
+  for (const auto& each : edited) ASSERT_TRUE(eventually([&] { return has_copy_holding(each.second); }));
+  studio.kill();
+  ASSERT_TRUE(studio.waitForFinished());
+  start();
+  for (const Work& work : table) {
+    const Document* recovered = window->workspace().document(path(work.file));
+    ASSERT_TRUE(recovered);
+    EXPECT_EQ(recovered->text(), edited[path(work.file)]);
+    EXPECT_EQ(read(work.file), work.saved);
+  }
 }
 
 }  // namespace knell::studio

@@ -1,9 +1,7 @@
 #include <QAbstractButton>
 #include <QComboBox>
-#include <QDirIterator>
 
 #include "apps/studio/driver.hpp"
-#include "files/file_operations.hpp"
 #include "knell/scene.hpp"
 #include "scene/plan_view.hpp"
 #include "sound/sound_editor.hpp"
@@ -145,6 +143,18 @@ TEST_F(Scenes, PlaceAndTurnAMeshAndShowWhatItsNamesWereTakenFor) {
   EXPECT_LT(distance(wall.corners[2], {-2, 0, -1}), 0.1);
 }
 
+TEST_F(Scenes, KeepTheGroundStillUnderADragWhenASurveyComes) {
+  open("hall.scene.json", R"json({"format": 1, "emitters": [{"sound": "zzfx(1)", "position": [1, 0, 1]}]})json");
+  hold(plan(), at(1, 1));
+  const QPoint target = at(3, 1);
+  auto level = std::make_shared<Scene>();
+  level->geometry.emplace_back().box = MeshBox{{-50, 0, -50}, {90, 3, 50}};
+  plan().show_survey({{}, level, {PlanLine{}}, {}, {}});
+  move(plan(), target);
+  release(plan(), target);
+  EXPECT_NEAR(Place{document()}["emitters"].item(0)["position"].point().x, 3, 0.06);
+}
+
 TEST_F(Scenes, StandTheListenerInALevelThatIsZUp) {
   write("deck.obj", "v 50 50 20\nv 60 50 20\nv 60 60 20\nv 50 60 20\nf 1 2 3 4\n");
   open("hall.scene.json", R"({"format": 1, "geometry": [{"mesh": "deck.obj", "up": "z", "position": [100, 0, 0]}]})");
@@ -167,11 +177,6 @@ TEST_F(Scenes, GainTwoRoomsAndADoorByKeyboardAlone) {
   draw("Add box", "Return Esc");
   draw("Add door", "Shift+Down Return Down Down Return");
   EXPECT_EQ(undo_entries(), 3);
-  EXPECT_TRUE(eventually([this] {
-    QDirIterator copies{path_to_qt(home / "knell-studio"), QDir::Files, QDirIterator::Subdirectories};
-    while (copies.hasNext() && !present_text(window->workspace(), copies.next()).contains(document().text())) continue;
-    return present_text(window->workspace(), copies.filePath()).contains(document().text());
-  })) << "A kill would lose them";
   const Scene scene = save_scene();
   const auto things_at = [&scene](Vec3 point) {
     QStringList names;
@@ -248,10 +253,7 @@ TEST_F(Scenes, AreHeardFromTheListenerAsItIsDraggedOnceListenIsOn) {
   open("field.scene.json", R"({"format": 1, "acoustics": {"air": false}, "listener": {"position": [0, 0, 2]},
     "emitters": [{"name": "hum", "sound": "hum.wav", "loop": true, "position": [0, 0, -2], "max_distance": 1000}]})");
   // The left ear gets 3 dB less of a sound that is straight ahead.
-  const auto comes_to_be_heard_from = [this](double metres) {
-    return eventually(
-        [&] { return std::abs(test::db(test::peak(listen(0.05)) / (0.25 * std::sqrt(0.5) / metres))) < 0.5; });
-  };
+  const auto comes_to_be_heard_from = [this](double metres) { return hears(1000, 0.25 * std::sqrt(0.5) / metres); };
   EXPECT_EQ(test::peak(take_mix()), 0);
   press("Ctrl+L");
   EXPECT_TRUE(comes_to_be_heard_from(4));

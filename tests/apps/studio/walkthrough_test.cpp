@@ -87,6 +87,7 @@ TEST_F(Walkthrough, ByKeyboardAlone) {
   press("Shift+Left");
   EXPECT_EQ(field("Position X"), "-1");
   expect_every_stop_named();
+  wait_for_list();
   press("Ctrl+F");
   type_keys("sound.s");
   press("Down");

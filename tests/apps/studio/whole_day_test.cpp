@@ -32,7 +32,7 @@ class WholeDay : public StudioTest {
     return originals;
   }
 
-  /// The most that a tone reaches in any 50 ms, so that a gap on a busy machine changes nothing.
+  /// The most that a tone reaches in any 50 ms.
   static double strongest(test::SignalView signal, double hz) {
     double most = 0;
     for (; signal.size() >= 2400; signal = signal.subspan(1200))
@@ -40,28 +40,22 @@ class WholeDay : public StudioTest {
     return most;
   }
 
-  /// Marks a part of the recording, from `action` until 0.1 s after the tone has come up to `least`.
-  void take(const std::string& name, const std::function<void()>& action, double hz, double least) {
-    const std::uint64_t from = preview().engine().clock();
-    take_mix();
+  /// Marks the part of the mix in which `action` plays.
+  void take(const std::string& name, const std::function<void()>& action) {
+    const std::size_t from = frames_mixed();
     action();
-    EXPECT_TRUE(eventually([&, heard = test::Signal{}]() mutable {
-      heard.erase(heard.begin(), heard.end() - std::min<std::ptrdiff_t>(std::ssize(heard), 4800));
-      std::ranges::copy(take_mix(), std::back_inserter(heard));
-      return strongest(heard, hz) > least;
-    })) << name;
-    const std::uint64_t reached = preview().engine().clock();
-    EXPECT_TRUE(eventually([&] { return preview().engine().clock() > reached + 4800; }));
-    takes[name] = {from, preview().engine().clock()};
+    EXPECT_TRUE(falls_silent()) << name;
+    takes[name] = {from, frames_mixed()};
   }
 
-  /// Counts only what sounds, since a scene stands still in a gap.
-  void let_play(double seconds) {
-    take_mix();
-    EXPECT_TRUE(eventually([this, left = std::llround(seconds * 48000)]() mutable {
-      left -= std::ranges::count_if(take_mix(), [](float sample) { return std::abs(sample) > 1e-6F; });
-      return left <= 0;
-    }));
+  /// Marks the first 50 ms in which a tone is steady, with no gap, at a level that `is_reached`.
+  void take_steady(const std::string& name, double hz, const std::function<bool(double db)>& is_reached) {
+    const std::optional<std::size_t> from = comes_to_sound([&](test::SignalView heard) {
+      const test::ToneFit fit = test::fit_tone(heard, hz);
+      return fit.amplitude > 1e-5 && fit.sinad_db > 30 && is_reached(test::db(fit.amplitude / level));
+    });
+    ASSERT_TRUE(from) << name;
+    takes[name] = {*from, *from + 2400};
   }
 
   /// The left channel of the saved scene, once it has settled.
@@ -81,7 +75,7 @@ class WholeDay : public StudioTest {
   }
 
   test::TempFolder desktop;
-  std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> takes;
+  std::map<std::string, std::pair<std::size_t, std::size_t>> takes;
 };
 
 TEST_F(WholeDay, GoesFromFortyRecordingsToAMixedSceneThatIsHeard) {
@@ -95,13 +89,10 @@ TEST_F(WholeDay, GoesFromFortyRecordingsToAMixedSceneThatIsHeard) {
   answer_with_text("steps");
   press("Ctrl+G");
   click("Auto-play");
-  take(
-      "steps",
-      [this] {
-        play_out();
-        play_out();
-      },
-      0, -1);
+  take("steps", [this] {
+    play_out();
+    play_out();
+  });
 
   pick_files("gun_1.wav", "gun_3.wav");
   answer_with_text("shot");
@@ -109,7 +100,7 @@ TEST_F(WholeDay, GoesFromFortyRecordingsToAMixedSceneThatIsHeard) {
   click("Select layer 3");
   type("Layer Level", "-12");
   press("Alt+2");
-  take("shot", [this] { play_out(); }, 2000, level / 2);
+  take("shot", [this] { play_out(); });
 
   pick_file("idle.wav");
   press("Ctrl+Return");
@@ -127,10 +118,12 @@ TEST_F(WholeDay, GoesFromFortyRecordingsToAMixedSceneThatIsHeard) {
   click("Mixer");
   type("ambience level", "-6");
   answer_with_file("idle.sound.json");
-  take("balance", [this] { click("Pin a sound…"); }, idle_hz / 2, level * 0.49);
+  click("Pin a sound…");
+  take_steady("balance", idle_hz / 2, [](double db) { return std::abs(db + 6) < 0.1; });
   press("Ctrl+S");
   press("Ctrl+W");
   press("Esc");
+  EXPECT_TRUE(falls_silent());
 
   click("New scene");
   click("Reverb");
@@ -146,22 +139,23 @@ TEST_F(WholeDay, GoesFromFortyRecordingsToAMixedSceneThatIsHeard) {
   type("rpm", "4500");
   drag(plan(), at(0, 3), at(3, 1.5));
   drag(plan(), plan().handles()[0].at.toPoint(), at(-3, 1.5));
-  take("before", [this] { select_part("door"); }, 0, -1);
+  take("before", [this] { select_part("door"); });
   click("Listen");
   EXPECT_TRUE(comes_to_say_of("idle", "its distance, 6 m"));
-  let_play(0.2);
-  take("shut", [] {}, 600, 1e-5);
+  take_steady("shut", 600, [](double /*db*/) { return true; });
   click("Open");
-  let_play(1.2);  // The door takes half a second, and its edge colours the sound as it passes.
-  take("open", [] {}, 600, 1e-5);
   press("Ctrl+S");
+  const double open_db = test::db(strongest(rendered_scene(), 600) / level);
+  take_steady("open", 600, [open_db](double db) { return std::abs(db - open_db) < 0.4; });
   ASSERT_TRUE(preview().device().finish_recording());
 
   const test::Signal day = test::channel(load_audio(home / "day.wav", Storage::memory).samples()->interleaved, 0);
+  // The two began at different times.
+  const double lag = test::onset(day, level / 2) - test::onset(whole_mix(), level / 2);
   const auto heard_db = [&](const std::string& name, double hz) {
     const auto [from, to] = takes.at(name);
-    return test::db(
-        strongest(test::between(day, static_cast<double>(from) / 48000, static_cast<double>(to) / 48000), hz) / level);
+    const test::SignalView part = test::between(day, static_cast<double>(from) / 48000 + lag, 1e6);
+    return test::db(strongest(part.first(std::min(to - from, part.size())), hz) / level);
   };
   int steps_heard = 0;
   for (int step = 1; step <= steps; ++step) steps_heard += heard_db("steps", step_hz(step)) > -1 ? 1 : 0;
@@ -171,8 +165,7 @@ TEST_F(WholeDay, GoesFromFortyRecordingsToAMixedSceneThatIsHeard) {
   EXPECT_NEAR(heard_db("shot", 3000), -12, 0.3);
   EXPECT_NEAR(heard_db("balance", idle_hz / 2), -6, 0.3);
   EXPECT_LT(heard_db("before", 600), -100);
-  EXPECT_NEAR(heard_db("open", 600), test::db(strongest(rendered_scene(), 600) / level), 0.5)
-      << "Listen is what a game would play";
+  EXPECT_NEAR(heard_db("open", 600), open_db, 0.5) << "Listen is what a game would play";
   EXPECT_LT(heard_db("shut", 600), heard_db("open", 600) - 6);
   EXPECT_GT(heard_db("open", 600), heard_db("open", idle_hz) + 15) << "4,500 rpm is a fifth up";
   EXPECT_EQ(originals.size(), 40U);
