@@ -73,7 +73,8 @@ SoundTable::SoundTable(Workspace& workspace) : workspace_(workspace) {
        {"volume_db", "pitch", "pitch_randomness", "volume_randomness", "loop", "category", "min_distance",
         "max_distance", "reverb_send", "max_copies", "priority", "caption"}) {
     for_each_setting([&](const Setting& setting, auto member, auto...) {
-      if (setting.name == name) columns_.push_back({setting, setting_json(SoundSettings{}.*member)});
+      if (setting.name == name)
+        columns_.push_back({setting, std::holds_alternative<std::string>(setting_json(SoundSettings{}.*member).value)});
     });
   }
   setColumnCount(static_cast<int>(columns_.size()));
@@ -152,8 +153,7 @@ void SoundTable::enter(int column, const QString& typed) {
     if (typed.isEmpty()) continue;
     if (setting.name == "loop") {
       value = typed == cell_text(true);
-    } else if (is_number && std::isfinite(number) &&
-               !std::holds_alternative<std::string>(columns_[column].standard.value)) {
+    } else if (is_number && std::isfinite(number) && !columns_[column].takes_text) {
       value = is_step ? std::round((now + number) * 1e6) / 1e6 : number;
     } else {
       value = typed.toStdString();

@@ -19,7 +19,7 @@ class SoundTable : public QTableWidget {
   class Editing;
   struct Column {
     Setting setting;
-    Json standard;
+    bool takes_text;
   };
   void refresh();
   void enter(int column, const QString& typed);

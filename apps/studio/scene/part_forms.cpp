@@ -195,8 +195,7 @@ void add_body_rows(Form& form, const Place& body) {
     body[was_box ? "sphere" : "box"].set(was_box ? Json{0.25} : Json{Vec3{0.5F, 0.5F, 0.5F}});
     body.document().commit("Shape");
   });
-  form.choice(body["solid"], "Inside", {{"By its mass, or as usual", {}}, {"Solid", true}, {"Hollow", false}});
-  form.number(body["mass"], {"Mass", "kg", "Too little for a solid makes it hollow.", 0.001, 1e7}, "by its shape");
+  add_mass_rows(form, body, 0.001);
 }
 
 void add_piece_rows(Form& form, const Place& piece, const MeshNames& mesh_names) {

@@ -5,8 +5,8 @@
 #include <QPainter>
 #include <QToolButton>
 
+#include "widgets/containers.hpp"
 #include "widgets/controls.hpp"
-#include "widgets/form.hpp"
 #include "widgets/waveform.hpp"
 
 namespace knell::studio {

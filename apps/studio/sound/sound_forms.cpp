@@ -266,8 +266,12 @@ void add_shape_rows(Form& form, const Place& body) {
   form.slider(body["size"],
               {"Size", "×", "Twice the size rings an octave lower. 1 is the shape as given, or about half a metre.",
                as_written(min_object_size), max_object_size, 1, SliderScale::squared});
+  add_mass_rows(form, body, 1e-6);
+}
+
+void add_mass_rows(Form& form, const Place& body, double least_kg) {
   form.choice(body["solid"], "Inside", {{"By its mass, or as usual", {}}, {"Solid", true}, {"Hollow", false}});
-  form.number(body["mass"], {"Mass", "kg", "Too little for a solid makes it hollow.", 1e-6, 1e7}, "by its shape");
+  form.number(body["mass"], {"Mass", "kg", "Too little for a solid makes it hollow.", least_kg, 1e7}, "by its shape");
 }
 
 void add_setting_rows(Form& form, const Place& holder, const SoundSettings& standard,

@@ -15,6 +15,9 @@ QWidget* marker_form(Workspace& workspace, const SoundPlace& sound);
 /// A body's shape, size, mass and whether it is solid, as an impact or a break holds them.
 void add_shape_rows(Form& form, const Place& body);
 
+/// The last two of those rows, which a scene's body has too.
+void add_mass_rows(Form& form, const Place& body, double least_kg);
+
 /// Rows from the table of settings, for a sound or an emitter. A key is left out where it equals `standard`'s.
 void add_setting_rows(Form& form, const Place& holder, const SoundSettings& standard,
                       std::initializer_list<SettingGroup> groups);

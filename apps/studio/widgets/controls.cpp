@@ -2,12 +2,54 @@
 
 #include <QHBoxLayout>
 #include <QMessageBox>
+#include <QPainter>
 #include <QPushButton>
 #include <QTextDocument>
 #include <QToolButton>
 #include <cmath>
 
 namespace knell::studio {
+namespace {
+
+/// Lights up when it is checked: a letter in `lit`, or with no colour a name in the accent.
+class LitSwitch : public QToolButton {
+ public:
+  LitSwitch(const QString& name, const QColor& lit, std::function<void()> clicked) : lit_(lit) {
+    setAccessibleName(name);
+    setCheckable(true);
+    setFocusPolicy(Qt::TabFocus);
+    setFixedHeight(22);
+    setSizePolicy(lit.isValid() ? QSizePolicy::Fixed : QSizePolicy::Ignored, QSizePolicy::Fixed);
+    connect(this, &QToolButton::clicked, this, std::move(clicked));
+    if (!lit.isValid()) return;
+    setText(name.left(1));
+    setToolTip(plain_tip(tr("%1, while you listen. This is not saved.").arg(name)));
+    setFixedWidth(22);
+  }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter{this};
+    const bool is_letter = lit_.isValid();
+    const QColor ground = palette().color(QPalette::Window), ink = palette().color(QPalette::WindowText);
+    const QColor fill = !isChecked() ? blend(ground, ink, is_letter ? 0.14F : 0.05F)
+                        : is_letter  ? lit_
+                                     : accent_colour(palette());
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen{hasFocus() ? ink : fill, 1.5});
+    painter.setBrush(fill);
+    painter.drawRoundedRect(QRectF{rect()}.adjusted(1, 1, -1, -1), 3, 3);
+    painter.setPen(!isChecked() ? ink : is_letter ? Qt::black : palette().color(QPalette::HighlightedText));
+    const int margin = is_letter ? 0 : 7;
+    painter.drawText(rect().adjusted(margin, 0, 0, 0), is_letter ? Qt::AlignCenter : Qt::AlignVCenter,
+                     fontMetrics().elidedText(text(), Qt::ElideRight, width() - margin - 2));
+  }
+
+ private:
+  QColor lit_;
+};
+
+}  // namespace
 
 QString plain_tip(const QString& text) {
   return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
@@ -34,6 +76,18 @@ QToolButton* text_button(const QIcon& picture, const QString& text, const QStrin
   button->setMinimumHeight(button->fontMetrics().height() + 12);
   if (clicked) QObject::connect(button, &QToolButton::clicked, button, std::move(clicked));
   return button;
+}
+
+QToolButton* select_button(const QString& of, std::function<void()> clicked) {
+  return new LitSwitch{QObject::tr("Select %1").arg(of), {}, std::move(clicked)};
+}
+
+QToolButton* mute_button(const QString& of, std::function<void()> clicked) {
+  return new LitSwitch{QObject::tr("Mute %1").arg(of), QColor{0xEE7B6A}, std::move(clicked)};
+}
+
+QToolButton* solo_button(const QString& of, std::function<void()> clicked) {
+  return new LitSwitch{QObject::tr("Solo %1").arg(of), QColor{0xF2C84B}, std::move(clicked)};
 }
 
 void show_play_state(QToolButton& button, Preview& preview, std::function<QString()> id) {

@@ -26,6 +26,10 @@ QString plain_title(QString text);
 /// `name` is what a screen reader says. A click leaves the keyboard with the panel, so that the space bar still plays.
 QToolButton* icon_button(Glyph glyph, const QString& name, const QString& tip, std::function<void()> clicked);
 QToolButton* text_button(const QIcon& picture, const QString& text, const QString& tip, std::function<void()> clicked);
+/// Switches that light up. `of` ends their names: "Mute layer 2".
+QToolButton* select_button(const QString& of, std::function<void()> clicked);
+QToolButton* mute_button(const QString& of, std::function<void()> clicked);
+QToolButton* solo_button(const QString& of, std::function<void()> clicked);
 /// Makes a button whose name starts with "Play" say "Stop" while the preview plays `id()`.
 void show_play_state(QToolButton& button, Preview& preview, std::function<QString()> id);
 

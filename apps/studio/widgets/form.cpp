@@ -1,12 +1,9 @@
 #include "widgets/form.hpp"
 
-#include <QApplication>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QGridLayout>
 #include <QLabel>
-#include <QPainter>
-#include <QScrollArea>
 #include <QToolButton>
 #include <QWheelEvent>
 #include <array>
@@ -32,44 +29,6 @@ class SteadyComboBox : public QComboBox {
     QComboBox::showEvent(event);
   }
   void wheelEvent(QWheelEvent* event) override { event->ignore(); }
-};
-
-/// Lights up when it is checked: a letter in `lit`, or with no colour a name in the accent.
-class LitSwitch : public QToolButton {
- public:
-  LitSwitch(const QString& name, const QColor& lit, std::function<void()> clicked) : lit_(lit) {
-    setAccessibleName(name);
-    setCheckable(true);
-    setFocusPolicy(Qt::TabFocus);
-    setFixedHeight(22);
-    setSizePolicy(lit.isValid() ? QSizePolicy::Fixed : QSizePolicy::Ignored, QSizePolicy::Fixed);
-    connect(this, &QToolButton::clicked, this, std::move(clicked));
-    if (!lit.isValid()) return;
-    setText(name.left(1));
-    setToolTip(plain_tip(tr("%1, while you listen. This is not saved.").arg(name)));
-    setFixedWidth(22);
-  }
-
- protected:
-  void paintEvent(QPaintEvent* /*event*/) override {
-    QPainter painter{this};
-    const bool is_letter = lit_.isValid();
-    const QColor ground = palette().color(QPalette::Window), ink = palette().color(QPalette::WindowText);
-    const QColor fill = !isChecked() ? blend(ground, ink, is_letter ? 0.14F : 0.05F)
-                        : is_letter  ? lit_
-                                     : accent_colour(palette());
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen{hasFocus() ? ink : fill, 1.5});
-    painter.setBrush(fill);
-    painter.drawRoundedRect(QRectF{rect()}.adjusted(1, 1, -1, -1), 3, 3);
-    painter.setPen(!isChecked() ? ink : is_letter ? Qt::black : palette().color(QPalette::HighlightedText));
-    const int margin = is_letter ? 0 : 7;
-    painter.drawText(rect().adjusted(margin, 0, 0, 0), is_letter ? Qt::AlignCenter : Qt::AlignVCenter,
-                     fontMetrics().elidedText(text(), Qt::ElideRight, width() - margin - 2));
-  }
-
- private:
-  QColor lit_;
 };
 
 /// A value that is none of the choices is shown as it is.
@@ -336,72 +295,6 @@ void Form::point(const Place& place, const QString& label, Vec3 standard) {
 
 void Form::button(Glyph glyph, const QString& text, const QString& tip, std::function<void()> clicked) {
   grid_->addWidget(text_button(icon(glyph), text, tip, std::move(clicked)), rows_++, 0, 1, 3, Qt::AlignLeft);
-}
-
-Rebuilt::Rebuilt() { (new QVBoxLayout{this})->setContentsMargins({}); }
-
-void Rebuilt::show_shape(const QString& shape, const std::function<QWidget*()>& build) {
-  if (content_ && shape == shape_) return;
-  shape_ = shape;
-  if (isAncestorOf(QApplication::focusWidget())) setFocus();  // Tab goes on from here.
-  if (QWidget* old = std::exchange(content_, build())) {
-    old->hide();
-    old->deleteLater();
-  }
-  layout()->addWidget(content_);
-  content_->show();
-}
-
-Columns::Columns() : box_(new QHBoxLayout{this}) {
-  box_->setContentsMargins({});
-  box_->setSpacing(12);
-}
-
-void Columns::add(QWidget* part, int stretch) { box_->addWidget(part, stretch); }
-
-void Columns::add_scrolling(QWidget* part, int stretch, QSize least) {
-  QScrollArea* area = scrolling_.emplace_back(qt::scrolling(part), least.height()).first;
-  area->setMinimumSize(least);
-  area->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  part->installEventFilter(this);
-  add(area, stretch);
-}
-
-bool Columns::eventFilter(QObject* /*watched*/, QEvent* event) {
-  if (event->type() == QEvent::LayoutRequest) QApplication::postEvent(this, new QEvent{QEvent::LayoutRequest});
-  return false;
-}
-
-QSize Columns::minimumSizeHint() const {
-  int widest = 0;
-  for (int index = 0; index < box_->count(); ++index)
-    widest = std::max(widest, box_->itemAt(index)->minimumSize().width());
-  return {widest, QWidget::minimumSizeHint().height()};
-}
-
-bool Columns::event(QEvent* event) {
-  if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest) {
-    int wanted = -box_->spacing();
-    for (int index = 0; index < box_->count(); ++index)
-      wanted += box_->spacing() + box_->itemAt(index)->minimumSize().width();
-    const QBoxLayout::Direction direction = wanted > width() ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight;
-    if (direction != box_->direction()) box_->setDirection(direction);
-    for (const auto& [area, least] : scrolling_)
-      area->setMinimumHeight(direction == QBoxLayout::TopToBottom ? area->widget()->sizeHint().height() : least);
-  }
-  return QWidget::event(event);
-}
-
-QToolButton* select_button(const QString& of, std::function<void()> clicked) {
-  return new LitSwitch{QObject::tr("Select %1").arg(of), {}, std::move(clicked)};
-}
-
-QToolButton* mute_button(const QString& of, std::function<void()> clicked) {
-  return new LitSwitch{QObject::tr("Mute %1").arg(of), QColor{0xEE7B6A}, std::move(clicked)};
-}
-
-QToolButton* solo_button(const QString& of, std::function<void()> clicked) {
-  return new LitSwitch{QObject::tr("Solo %1").arg(of), QColor{0xF2C84B}, std::move(clicked)};
 }
 
 QComboBox* steady_combo_box(const QString& name) {

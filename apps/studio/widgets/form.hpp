@@ -5,15 +5,13 @@
 #include <vector>
 
 #include "document/place.hpp"
+#include "widgets/containers.hpp"
 #include "widgets/icons.hpp"
 #include "widgets/slider_row.hpp"
 #include "window/workspace.hpp"
 
-class QBoxLayout;
 class QComboBox;
 class QGridLayout;
-class QScrollArea;
-class QToolButton;
 
 namespace knell::studio {
 
@@ -74,41 +72,6 @@ class Form : public QWidget {
   QString prefix_;
   int rows_ = 0;
 };
-
-/// Holds a part of a panel that is built anew when what it shows takes another shape.
-class Rebuilt : public QWidget {
- public:
-  Rebuilt();
-  /// Builds it if `shape` differs from the last. The old part may still be in one of its own handlers.
-  void show_shape(const QString& shape, const std::function<QWidget*()>& build);
-
- private:
-  QString shape_;
-  QWidget* content_ = nullptr;
-};
-
-/// Parts side by side, or one above another where they do not fit.
-class Columns : public QWidget {
- public:
-  Columns();
-  void add(QWidget* part, int stretch);
-  /// It scrolls by itself while it has a column of its own, and else with the page.
-  void add_scrolling(QWidget* part, int stretch, QSize least);
-  QSize minimumSizeHint() const override;
-
- protected:
-  bool event(QEvent* event) override;
-  bool eventFilter(QObject* watched, QEvent* event) override;
-
- private:
-  QBoxLayout* box_;
-  std::vector<std::pair<QScrollArea*, int>> scrolling_;  ///< Each with its least height.
-};
-
-/// Switches that light up. `of` ends their names: "Mute layer 2".
-QToolButton* select_button(const QString& of, std::function<void()> clicked);
-QToolButton* mute_button(const QString& of, std::function<void()> clicked);
-QToolButton* solo_button(const QString& of, std::function<void()> clicked);
 
 /// The wheel scrolls the panel, and never changes its value by accident.
 QComboBox* steady_combo_box(const QString& name);

@@ -1,15 +1,11 @@
 // The window's menus, and what their commands do.
 #include <QAbstractItemView>
 #include <QApplication>
-#include <QBoxLayout>
 #include <QDockWidget>
 #include <QFileDialog>
 #include <QInputDialog>
 #include <QMenuBar>
-#include <QRegularExpression>
 #include <QStackedWidget>
-#include <QTextBrowser>
-#include <QTextFrame>
 
 #include "files/dialogs.hpp"
 #include "files/exporting.hpp"
@@ -23,6 +19,7 @@
 #include "widgets/controls.hpp"
 #include "window/document_tabs.hpp"
 #include "window/main_window.hpp"
+#include "window/manual.hpp"
 #include "window/preferences.hpp"
 
 namespace knell::studio {
@@ -232,7 +229,7 @@ void MainWindow::add_view_menu() {
   add_command(
       menu, tr("&Back from an inline sound"), {Qt::ALT | Qt::Key_Left}, [this] { tabs_->current()->go_back(); },
       has_tab);
-  add_command(*menuBar()->addMenu(tr("&Help")), tr("Studio's &manual"), {Qt::Key_F1}, [this] { show_help(); });
+  add_command(*menuBar()->addMenu(tr("&Help")), tr("Studio's &manual"), {Qt::Key_F1}, [this] { show_manual(*this); });
 }
 
 void MainWindow::toggle_play() {
@@ -328,30 +325,6 @@ void MainWindow::combine_selection(const QString& title, std::string_view key) {
 
 void MainWindow::open_folder(const QString& folder) {
   if (!folder.isEmpty() && close()) next_folder_ = folder;
-}
-
-void MainWindow::show_help() {
-  QFile manual{":/docs/studio.md"};
-  if (!manual.open(QFile::ReadOnly)) return;
-  auto* text = new QTextBrowser;
-  text->setAccessibleName(tr("Manual"));
-  text->document()->setDocumentMargin(16);
-  // Its picture and the pages that it links to are not built in.
-  text->setMarkdown(QString::fromUtf8(manual.readAll())
-                        .remove(QRegularExpression{R"(!\[.*\))"})
-                        .replace(QRegularExpression{R"(\[([^]]*)\]\([^)]*\))"}, "\\1"));
-  for (QTextFrame* frame : text->document()->rootFrame()->childFrames()) {
-    QTextTableFormat format = frame->frameFormat().toTableFormat();
-    format.setCellPadding(4);
-    format.setBorderCollapse(true);
-    frame->setFrameFormat(format);
-  }
-  auto* page = new QDialog{this};
-  page->setAttribute(Qt::WA_DeleteOnClose);
-  page->setWindowTitle(tr("Studio's manual"));
-  page->setLayout(row_of({text}));
-  page->resize(QSize{760, 720}.boundedTo(size()));
-  page->show();
 }
 
 void MainWindow::run_scene() {

@@ -29,7 +29,6 @@ class MainWindow : public QMainWindow {
   Workspace& workspace() { return workspace_; }
   DocumentTabs& tabs() { return *tabs_; }
   FilePanel& files() { return *files_; }
-  const PlayerLauncher& player() const { return player_; }
   void open(const QString& path);
   /// The project that the user closed this one for, if any.
   const QString& next_folder() const { return next_folder_; }
@@ -74,7 +73,6 @@ class MainWindow : public QMainWindow {
   void move_selection();
   void combine_selection(const QString& title, std::string_view key);
   void open_folder(const QString& folder);
-  void show_help();
   void run_scene();
 
   Workspace workspace_;

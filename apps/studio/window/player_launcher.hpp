@@ -13,7 +13,6 @@ class PlayerLauncher {
   ~PlayerLauncher() { close(); }
 
   void run(const QString& scene_file);
-  bool is_running() const { return process_.state() == QProcess::Running; }
 
  private:
   void close();
