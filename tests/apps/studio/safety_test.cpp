@@ -234,7 +234,8 @@ TEST_F(NothingIsLost, EditsToASoundASceneAndAMixAllSurviveAKill) {
   const std::array<Work, 3> table{{
       {"pad.sound.json", R"json({"format": 1, "layers": ["zzfx(1,0)"]})json",
        ">Add a marker,space,>Layer Level,Left,>Layer Level curve,space", 3},
-      {"hall.scene.json", R"({"format": 1})",
+      // The ground keeps the plan's middle where it is, whenever the plan is fitted.
+      {"hall.scene.json", R"({"format": 1, "geometry": [{"box": {"min": [-9, -2, -9], "max": [9, -1.7, 9]}}]})",
        ">Add room,space,Return,shift+Left,shift+Down,Return,>Add door,space,shift+Down,Return,Left,Return", 2},
       {"game.mix.json", R"({"format": 1})", ">music level,Left,>Add Compressor,space", 2},
   }};

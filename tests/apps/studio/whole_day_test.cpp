@@ -147,6 +147,8 @@ TEST_F(WholeDay, GoesFromFortyRecordingsToAMixedSceneThatIsHeard) {
   press("Ctrl+S");
   const double open_db = test::db(strongest(rendered_scene(), 600) / level);
   take_steady("open", 600, [open_db](double db) { return std::abs(db - open_db) < 0.4; });
+  press("Esc");
+  EXPECT_TRUE(falls_silent());
   ASSERT_TRUE(preview().device().finish_recording());
 
   const test::Signal day = test::channel(load_audio(home / "day.wav", Storage::memory).samples()->interleaved, 0);
