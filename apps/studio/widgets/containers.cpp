@@ -62,8 +62,12 @@ bool Columns::event(QEvent* event) {
       // Spare height goes to the last, so that no gap opens between them.
       for (int index = 0; index + 1 < box_->count(); ++index) box_->setStretch(index, stacks ? 0 : stretches_[index]);
     }
-    for (const auto& [area, least] : scrolling_)
+    for (const auto& [area, least] : scrolling_) {
+      const bool is_last = box_->indexOf(area) + 1 == box_->count();
       area->setMinimumHeight(stacks ? area->widget()->sizeHint().height() : least);
+      area->setMaximumHeight(stacks && !is_last ? area->minimumHeight() : QWIDGETSIZE_MAX);
+      area->setSizePolicy(QSizePolicy::Ignored, stacks ? QSizePolicy::Preferred : QSizePolicy::Ignored);
+    }
   }
   return QWidget::event(event);
 }

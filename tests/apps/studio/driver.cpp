@@ -487,8 +487,9 @@ void StudioTest::answer_export(const QString& folder, int format, int content) {
 
 void StudioTest::answer_with_file(const QString& name) {
   on_dialog([this, name](QWidget& dialog) {
-    if (!name.isEmpty()) dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path(name));
-    dynamic_cast<QDialog&>(dialog).accept();
+    QDialog& chooser = dynamic_cast<QFileDialog&>(dialog);
+    if (!name.isEmpty()) chooser.findChild<QLineEdit*>("fileNameEdit")->setText(path(name));
+    chooser.accept();
   });
 }
 

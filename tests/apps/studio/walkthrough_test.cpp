@@ -109,4 +109,15 @@ TEST_F(Walkthrough, TheDesignerFitsALaptopsScreen) {
   EXPECT_EQ(page.horizontalScrollBar()->maximum(), 0);
 }
 
+TEST_F(Walkthrough, TheMixerScrollsOnceAndOneWayOnAFullHdScreenAtTwiceTheSize) {
+  start();
+  window->resize(960, 510);
+  click("Mixer");
+  click("Select ui");
+  click("Add Compressor");
+  EXPECT_TRUE(Place{document()}["categories"]["ui"]["compressor"]);
+  const QList<QScrollBar*> bars = window->centralWidget()->findChildren<QScrollBar*>();
+  EXPECT_EQ(std::ranges::count_if(bars, &QWidget::isVisible), 1);
+}
+
 }  // namespace knell::studio
