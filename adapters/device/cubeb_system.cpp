@@ -15,6 +15,17 @@ namespace knell {
 [[maybe_unused]] static const int sndio_is_off_unless_chosen = setenv("AUDIODEVICE", "none", 0);
 #endif
 
+static cubeb_stream_params stream_format(int channels, int rate) {
+  cubeb_stream_params format{};
+  format.format = CUBEB_SAMPLE_FLOAT32NE;
+  format.rate = static_cast<std::uint32_t>(rate);
+  format.channels = static_cast<std::uint32_t>(channels);
+  format.layout = channels == 8   ? CUBEB_LAYOUT_3F4_LFE
+                  : channels == 6 ? CUBEB_LAYOUT_3F2_LFE_BACK
+                                  : CUBEB_LAYOUT_STEREO;
+  return format;
+}
+
 struct SoundSystem::State {
   cubeb* context = nullptr;
   std::optional<std::vector<Output>> alsa_outputs;
@@ -32,44 +43,40 @@ struct SoundSystem::State {
     if (state == CUBEB_STATE_ERROR) static_cast<State*>(self)->client.fail();
   }
 
+  /// Frames to queue for this many seconds, or the system's minimum.
+  std::uint32_t frames_for(cubeb_stream_params format, double latency) const {
+    std::uint32_t least = 0;
+    cubeb_get_min_latency(context, &format, &least);
+    return std::max(least, static_cast<std::uint32_t>(latency * format.rate));
+  }
+
   /// Null on failure. It does not play until it is started.
-  cubeb_stream* open(const Output& output, int rate, double& latency) {
-    cubeb_stream_params format{};
-    format.format = CUBEB_SAMPLE_FLOAT32NE;
-    format.rate = static_cast<std::uint32_t>(rate);
-    format.channels = static_cast<std::uint32_t>(output.channels);
-    format.layout = output.channels == 8   ? CUBEB_LAYOUT_3F4_LFE
-                    : output.channels == 6 ? CUBEB_LAYOUT_3F2_LFE_BACK
-                                           : CUBEB_LAYOUT_STEREO;
-    std::uint32_t frames = 0;
-    cubeb_get_min_latency(context, &format, &frames);
-    frames = std::max(frames, static_cast<std::uint32_t>(latency * rate));
-    latency = static_cast<double>(frames) / rate;
+  cubeb_stream* open(const void* output, cubeb_stream_params format, std::uint32_t frames) {
     cubeb_stream* opened = nullptr;
-    const int outcome = cubeb_stream_init(context, &opened, "Game audio", nullptr, nullptr, output.handle, &format,
-                                          frames, on_data, on_state, this);
+    const int outcome = cubeb_stream_init(context, &opened, "Game audio", nullptr, nullptr, output, &format, frames,
+                                          on_data, on_state, this);
     return outcome == CUBEB_OK ? opened : nullptr;
   }
 
   /// cubeb knows only ALSA's default, and its own listing of that reads memory that it has not set, so fails at random.
-  std::vector<Output> try_alsa() {
+  std::vector<Output> try_alsa(int most_channels) {
     for (const int count : {8, 6, 2}) {
-      const Output output{.name = "default", .id = "default", .channels = count, .is_default = true};
-      double latency = 0;
-      if (cubeb_stream* const trial = open(output, 48000, latency)) {
+      if (count > most_channels) continue;
+      const cubeb_stream_params format = stream_format(count, 48000);
+      if (cubeb_stream* const trial = open(nullptr, format, frames_for(format, 0))) {
         cubeb_stream_destroy(trial);
-        return {output};
+        return {{.name = "default", .id = "default", .channels = count, .is_default = true}};
       }
     }
     return {};
   }
 };
 
-SoundSystem::SoundSystem() : state_(std::make_unique<State>()) {
+SoundSystem::SoundSystem(int most_channels) : state_(std::make_unique<State>()) {
   if (cubeb_init(&state_->context, "knell", nullptr) != CUBEB_OK)
     state_->context = nullptr;
   else if (std::string_view{cubeb_get_backend_id(state_->context)} == "alsa")
-    state_->alsa_outputs = state_->try_alsa();
+    state_->alsa_outputs = state_->try_alsa(most_channels);
 }
 
 SoundSystem::~SoundSystem() {
@@ -99,9 +106,11 @@ std::optional<double> SoundSystem::start(const Output& output, int rate, double 
   if (state_->context == nullptr) return {};
   state_->client = std::move(client);
   state_->channels = output.channels;
-  state_->stream = state_->open(output, rate, latency);
+  const cubeb_stream_params format = stream_format(output.channels, rate);
+  const std::uint32_t frames = state_->frames_for(format, latency);
+  state_->stream = state_->open(output.handle, format, frames);
   if (state_->stream == nullptr || cubeb_stream_start(state_->stream) != CUBEB_OK) return {};
-  return latency;
+  return static_cast<double>(frames) / rate;
 }
 
 std::optional<std::uint64_t> SoundSystem::frames_played() const {

@@ -4,7 +4,6 @@
 #include <array>
 #include <chrono>
 #include <cmath>
-#include <functional>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -37,16 +36,24 @@ class Device::Driver {
     const bool takes_over = turn_.emplace(engine, playout_, [this] { wake(); }).took_over();
     if (cards_) {
       cards_->start(takes_over);
-      checker_.emplace([this] { return CardKeeper::check_period * (check_periods_ = engine_.is_idle() ? 4 : 1); },
-                       [this] { cards_->check(check_periods_); });
+      checker_.emplace(CardKeeper::check_period, [this](Repeater::Pause passed) {
+        cards_->check(static_cast<int>(passed / CardKeeper::check_period));
+        return CardKeeper::check_period * (engine_.is_idle() ? 4 : 1);
+      });
     }
     const std::scoped_lock lock{servers_mutex_};
     playout_.restart_clock();
-    server_.emplace(pause(3ms, 100ms), [this] {
+    server_.emplace(3ms, [this](Repeater::Pause) {
       engine_.service();
       playout_.keep_time();
+      return engine_.is_idle() ? 100ms : 3ms;
     });
-    for (auto& spare : spare_servers_) spare.emplace(pause(150ms, 1h), [this] { engine_.service(); });
+    for (auto& spare : spare_servers_) {
+      spare.emplace(150ms, [this](Repeater::Pause) {
+        engine_.service();
+        return engine_.is_idle() ? Repeater::Pause{1h} : 150ms;
+      });
+    }
   }
 
   ~Driver() {
@@ -78,10 +85,6 @@ class Device::Driver {
   }
 
  private:
-  std::function<Repeater::Pause()> pause(Repeater::Pause busy, Repeater::Pause idle) const {
-    return [this, busy, idle] { return engine_.is_idle() ? idle : busy; };
-  }
-
   void wake() {
     const std::scoped_lock lock{servers_mutex_};
     if (!server_) return;
@@ -96,7 +99,6 @@ class Device::Driver {
   std::optional<Recorder> recorder_;
   std::optional<CardKeeper> cards_;
   std::optional<EngineTurn> turn_;
-  int check_periods_ = 1;
   std::mutex servers_mutex_;  // Guards starting and stopping them.
   /// Two threads, because closing a card can block for longer than a stream can wait.
   std::optional<Repeater> checker_, server_;

@@ -58,6 +58,16 @@ void Playout::keep_time() {
   }
 }
 
+void Playout::restart_clock() {
+  const std::scoped_lock lock{keeping_time_};
+  rendered_until_ = Clock::now();
+}
+
+void Playout::stand_by(bool on) {
+  if (!on) restart_clock();  // The other has rendered the time since this one last looked.
+  standing_by_ = on;
+}
+
 void Playout::give_to_card(bool fade_in) {
   gain_ = fade_in ? 0.0F : 1.0F;
   target_gain_ = 1;
@@ -69,8 +79,10 @@ void Playout::fade_out(double latency) {
   const std::chrono::duration<double> wait{2 * latency + fade_seconds};
   const std::uint64_t done_at = frames_filled_ + static_cast<std::uint64_t>(wait.count() * engine_.rate());
   target_gain_ = 0;
-  const auto deadline = Clock::now() + wait + std::chrono::milliseconds{200};
-  while (frames_filled_ < done_at && Clock::now() < deadline) std::this_thread::sleep_for(std::chrono::milliseconds{1});
+  // Counted in sleeps, not read from a clock, so that a stall of the whole program does not look like a dead card.
+  constexpr std::chrono::milliseconds step{5}, patience{500};
+  for (auto left = wait + patience; frames_filled_ < done_at && left > step; left -= step)
+    std::this_thread::sleep_for(step);
 }
 
 }  // namespace knell

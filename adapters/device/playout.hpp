@@ -20,11 +20,11 @@ class Playout {
   void fill(std::span<float> interleaved, int channels);
   /// Any thread. While no card plays, renders up to the present.
   void keep_time();
-  /// Before the first `keep_time()`: the time until now is not made up.
-  void restart_clock() { rendered_until_ = Clock::now(); }
+  /// The time until now is not made up.
+  void restart_clock();
 
   /// Any thread. While it stands by, it fades out and leaves the engine to another.
-  void stand_by(bool on) { standing_by_ = on; }
+  void stand_by(bool on);
 
   // Whoever opens and closes cards calls these.
 

@@ -21,7 +21,10 @@ class Recorder::Tape final : public OutputTap {
     constexpr std::size_t ring_seconds = 4;
     ring_frames_ = ring_seconds * format.rate;
     ring_.resize(ring_frames_ * channels_);
-    saver_.emplace([] { return Repeater::Pause{20}; }, [this] { save(); });
+    saver_.emplace(Repeater::Pause{20}, [this](Repeater::Pause same) {
+      save();
+      return same;
+    });
   }
 
   void write(std::span<const float> interleaved, int channels, bool may_wait) override {

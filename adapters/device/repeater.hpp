@@ -14,10 +14,10 @@ class Repeater {
  public:
   using Pause = std::chrono::milliseconds;
 
-  /// `pause` is asked each time.
-  Repeater(std::function<Pause()> pause, std::function<void()> work)
-      : thread_([this, pause = std::move(pause), work = std::move(work)] {
-          while (rest(pause())) work();
+  /// `work` is told the pause that came before it, and returns the next.
+  Repeater(Pause first, std::function<Pause(Pause)> work)
+      : thread_([this, first, work = std::move(work)] {
+          for (Pause pause = first; rest(pause);) pause = work(pause);
         }) {}
   ~Repeater() {
     raise(stopped_);

@@ -24,7 +24,7 @@ struct SoundSystem::State {
   }
 };
 
-SoundSystem::SoundSystem() : state_(std::make_unique<State>()) {
+SoundSystem::SoundSystem(int /*most_channels*/) : state_(std::make_unique<State>()) {
   const std::scoped_lock lock{sdl_mutex};
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");  // It would take Ctrl+C from the game.
   state_->is_connected = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;

@@ -75,7 +75,7 @@ struct SoundCard::Link {
 
   /// The card's thread, from start to end.
   void run() {
-    SoundSystem system;
+    SoundSystem system{request.channels};
     const Output output = route(system, request);
     channels = output.channels;
     latency = request.latency;
@@ -172,7 +172,7 @@ double SoundCard::seconds_taken() const { return static_cast<double>(link_->fram
 int SoundCard::dropouts() const { return link_->dropouts; }
 
 Result<std::vector<std::string>> output_devices() {
-  std::packaged_task list{[] { return named_outputs(SoundSystem{}); }};
+  std::packaged_task list{[] { return named_outputs(SoundSystem{2}); }};
   auto listed = list.get_future();
   detach(std::move(list));
   if (listed.wait_for(Seconds{3}) == std::future_status::timeout) return Error{"the sound server does not answer"};

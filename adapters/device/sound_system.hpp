@@ -27,7 +27,8 @@ class SoundSystem {
     std::function<void()> fail;
   };
 
-  SoundSystem();
+  /// A system that has to try an output to learn its channels tries no more than these.
+  explicit SoundSystem(int most_channels);
   ~SoundSystem();
 
   std::vector<Output> outputs() const;

@@ -35,6 +35,9 @@ class Game {
       audio_.celebrate();
     }
     guard_.advance(seconds);
+  }
+
+  void present(float seconds) {
     audio_.update(seconds);
     screen_.show(yard_, guard_.ears(),
                  won_ ? "You did it! R starts again." : "Click to drop a crate. Stack them up to the line.",
@@ -74,9 +77,13 @@ int main() {
     return 1;
   }
   Game game{screen};
-  for (auto last = Clock::now(); game.take_input(); SDL_Delay(4)) {
+  for (auto last = Clock::now();; SDL_Delay(4)) {
     const auto now = Clock::now();
-    game.advance(std::min(std::chrono::duration<float>{now - last}.count(), 0.25F));
+    const float seconds = std::min(std::chrono::duration<float>{now - last}.count(), 0.1F);
     last = now;
+    // The time that has passed comes first, so that a new crate has none of it.
+    game.advance(seconds);
+    if (!game.take_input()) return 0;
+    game.present(seconds);
   }
 }

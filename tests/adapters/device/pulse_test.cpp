@@ -48,8 +48,9 @@ class Pulse : public GameRig {
     return samples;
   }
 
-  /// What reaches a sink in the next while, interleaved.
-  Signal listen(const std::string& sink = "main", const std::string& speakers = stereo_speakers) {
+  /// Half a second of what reaches a sink, interleaved. A stall leaves a gap of silence, which it can leave out.
+  Signal listen(const std::string& sink = "main", const std::string& speakers = stereo_speakers,
+                bool with_gaps = true) {
     const auto path = folder / "heard.raw";
     const auto channels = std::ranges::count(speakers, ',') + 1;
     const Process parec{
@@ -57,8 +58,17 @@ class Pulse : public GameRig {
          "--channels=" + std::to_string(channels), "--channel-map=" + speakers},
         path};
     const auto count = static_cast<std::size_t>(channels * 48000 / 2);
-    EXPECT_TRUE(run_until([&] { return std::filesystem::file_size(path) >= count * sizeof(float); }));
-    Signal heard = samples_in(path);
+    Signal heard;
+    EXPECT_TRUE(run_until([&] {
+      if (std::filesystem::file_size(path) < count * sizeof(float)) return false;
+      const Signal all = samples_in(path);
+      heard.clear();
+      for (auto frame = all.begin(); all.end() - frame >= channels; frame += channels) {
+        if (with_gaps || std::count(frame, frame + channels, 0.0F) < channels)
+          heard.insert(heard.end(), frame, frame + channels);
+      }
+      return heard.size() >= count;
+    }));
     heard.resize(count);
     return heard;
   }
@@ -94,7 +104,7 @@ class Pulse : public GameRig {
                   {.position = Vec3{std::sin(angle), 0, -std::cos(angle)}});
     }
     run_for(0.4);
-    const Signal heard = listen("main", layout);
+    const Signal heard = listen("main", layout, false);
     for (const Speaker& speaker : speakers) {
       const ToneFit own = best_fit(channel(heard, speaker.channel, engine.channels()), hz_of(speaker));
       EXPECT_NEAR(own.amplitude, 0.3, 0.03) << "channel " << speaker.channel;
@@ -309,7 +319,7 @@ TEST_F(Pulse, SurroundPlaysAsStereoOnAStereoCard) {
   EXPECT_EQ(device.channels(), 2);
   engine.play(Sound::from_samples({1, 48000, sine(300, 1)}, {.loop = true}), {.position = Vec3{-0.7F, 0, 0.7F}});
   run_for(0.3);
-  const Signal heard = listen();
+  const Signal heard = listen("main", stereo_speakers, false);
   const double left = best_fit(channel(heard, 0), 300).amplitude, right = best_fit(channel(heard, 1), 300).amplitude;
   EXPECT_NEAR(std::hypot(left, right), 0.5, 0.02) << "no power is lost with the rear speakers";
   EXPECT_GT(left, 2 * right);
@@ -323,11 +333,15 @@ TEST_F(Pulse, LeavesNoFileOrThreadBehind) {
     const Device device{engine, {.name = "main"}};
     run_for(0.05);
   };
+  // A sanitizer starts a thread of its own along with the first.
+  std::thread{[] {}}.join();
+  const auto has_closed = [&, threads = entries("/proc/self/task")] { return entries("/proc/self/task") <= threads; };
   use_a_card();
-  const auto files = entries("/proc/self/fd"), threads = entries("/proc/self/task");
+  // A device does not wait long for its card's thread to end.
+  EXPECT_TRUE(run_until(has_closed));
+  const auto files = entries("/proc/self/fd");
   use_a_card();
-  // A thread stays listed for a moment after it ends.
-  EXPECT_TRUE(run_until([&] { return entries("/proc/self/task") <= threads; }));
+  EXPECT_TRUE(run_until(has_closed));
   EXPECT_EQ(entries("/proc/self/fd"), files);
 }
 
@@ -381,7 +395,7 @@ class PipeWire : public Pulse {
     folder.write("wireplumber/main.lua.d/50-default-access-config.lua",
                  "default_access.enabled = true default_access.properties = {} default_access.rules = {}");
     server.emplace(std::vector<std::string>{"pipewire"});
-    ASSERT_TRUE(run_until([&] { return std::filesystem::exists(folder / "pipewire-0"); }));
+    ASSERT_TRUE(run_until([] { return Process{{"pw-cli", "info", "0"}}.succeeds(); }));
     session.emplace(std::vector<std::string>{"wireplumber"});
     pulse_server.emplace(std::vector<std::string>{"pipewire-pulse"});
     ASSERT_TRUE(

@@ -72,6 +72,7 @@ bool GameRig::run_until(const std::function<bool()>& done) {
 }
 
 void GameRig::run_for(double seconds) {
+  engine.update(0);
   const std::uint64_t end = engine.clock() + static_cast<std::uint64_t>(seconds * engine.rate());
   EXPECT_TRUE(run_until([&] { return engine.clock() >= end; })) << "the engine's clock has stopped";
 }

@@ -50,7 +50,7 @@ class GameRig : public testing::Test {
  protected:
   /// Updates in real time until `done`, for at most 20 seconds.
   bool run_until(const std::function<bool()>& done);
-  /// Until the engine has rendered this much more.
+  /// Until the engine has rendered this much after its next update.
   void run_for(double seconds);
   Voice play_tone(double hz = 1000);
   int lines_with(std::string_view words);

@@ -84,6 +84,8 @@ TEST_F(SilentDevice, OnlyTheNewestOfSeveralPlaysTheEngine) {
   {
     const Device newer{engine, {.silent = true}};
     EXPECT_TRUE(plays_on());
+    // Most of the way to an idle device's next look at the clock.
+    std::this_thread::sleep_for(std::chrono::milliseconds{70});
   }
   EXPECT_TRUE(plays_on());
   device = std::make_unique<Device>(engine, DeviceSettings{.silent = true});
@@ -117,7 +119,8 @@ TEST_F(SilentDevice, PlaysThroughAlsaWhereThereIsNoSoundServer) {
       card{"ALSA_CONFIG_PATH", config.c_str()}, audio{"KNELL_AUDIO", nullptr};
   play_tone();
   {
-    const Device device{engine};
+    // With this buffer it never opens the card anew after dropouts, which would empty the file.
+    const Device device{engine, {.buffer = 0.05F}};
     EXPECT_TRUE(device.is_audible());
     run_for(0.2);
   }
@@ -132,7 +135,11 @@ TEST_F(SilentDevice, PlaysThroughAlsaWhereThereIsNoSoundServer) {
 TEST_F(SilentDevice, SaysOnceThatSoundsAreWaitingForAnUpdate) {
   const Device device{engine, {.silent = true}};
   play_tone();
-  while (engine.clock() < 48000 * 3 / 2) std::this_thread::sleep_for(std::chrono::milliseconds{20});
+  const std::uint64_t played_by = engine.clock();
+  const auto doze = [] { std::this_thread::sleep_for(std::chrono::milliseconds{20}); };
+  // The thread that says it may lag behind the clock, but not by ten seconds.
+  while (lines_with("update") == 0 && engine.clock() < played_by + 480'000) doze();
+  for (const std::uint64_t said_by = engine.clock(); engine.clock() < said_by + 14'400;) doze();
   EXPECT_EQ(lines_with("update"), 1);
 }
 
@@ -232,9 +239,13 @@ TEST_F(Recording, StillPlaysAfterTheGameIsKilled) {
   const auto path = folder / "mix.wav";
   const auto crash = [&] {
     const Recorder recorder{engine, path};
-    const Device device{engine, {.silent = true}};
     play_tone();
-    run_until([&] { return std::filesystem::file_size(path) > 60'000; });
+    engine.update(0);
+    const Device device{engine, {.silent = true}};
+    run_until([&] {
+      const Sound so_far = load_audio(path);
+      return so_far.preload() && so_far.warnings().empty() && so_far.format()->seconds() > 0.3;
+    });
     std::raise(SIGKILL);
   };
   EXPECT_EXIT(crash(), testing::KilledBySignal(SIGKILL), "");

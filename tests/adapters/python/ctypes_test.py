@@ -94,9 +94,13 @@ class Ctypes(unittest.TestCase):
         path = self.folder() / "écho.wav"
         recorder = self.make("recorder", "recorder_create", self.engine, str(path).encode(), None)
         self.make("device", "device_create", self.engine, None)
-        call("play", self.engine, self.beep, None, None)
-        call("update", self.engine, c.c_double(0))
-        time.sleep(1)
+        voice, playing = Voice(), c.c_int32(1)
+        short = self.make("sound", "sound_from_zzfx", b"zzfx(...[,0,440,,.3])", None)
+        call("play", self.engine, short, None, c.byref(voice))
+        while playing:
+            time.sleep(0.01)
+            call("update", self.engine, c.c_double(0.01))
+            call("voice_is_playing", self.engine, voice, c.byref(playing))
         call("recorder_finish", recorder)
         with wave.open(str(path)) as file:
             left = memoryview(file.readframes(RATE)).cast("h")[::2]

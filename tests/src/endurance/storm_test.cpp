@@ -401,10 +401,11 @@ class Storm {
 };
 
 /// Renders blocks of any size and channel count, a few for each of the game's frames.
-void render_until(const std::atomic<bool>& done, const std::atomic<int>& frames, Engine& engine, double& energy) {
+void render_until(const std::atomic<bool>& done, const std::atomic<int>& frames, std::atomic<int>& rendered,
+                  Engine& engine, double& energy) {
   Random random{77};
   Signal out(8 * 700);
-  for (int rendered = 0, channels = 2; !done;) {
+  for (int channels = 2; !done;) {
     if (rendered > 2 * frames) {
       std::this_thread::yield();
       continue;
@@ -427,16 +428,19 @@ TEST(Storm, AnyCallsAgainstALiveAudioThreadLeaveTheOutputSound) {
     SCOPED_TRACE(seed);
     Rig rig{{.rate = seed % 2 == 0 ? 48000 : 22050, .voices = 12, .emitters = 64, .seed = seed}};
     std::atomic<bool> done{false};
-    std::atomic<int> frames{0};
+    std::atomic<int> frames{0}, rendered{0};
     double energy = 0;
     rig.engine.set_serviced(seed % 2 == 0);
-    std::thread audio{[&] { render_until(done, frames, rig.engine, energy); }};
+    std::thread audio{[&] { render_until(done, frames, rendered, rig.engine, energy); }};
     std::thread service{[&] {
       for (; !done; std::this_thread::sleep_for(std::chrono::milliseconds{2})) rig.engine.service();
     }};
     for (Storm storm{rig.engine, seed}; frames < 500; ++frames) {
       storm.frame();
-      std::this_thread::yield();
+      // The audio thread may fall behind, but not miss the storm.
+      do {
+        std::this_thread::yield();
+      } while (rendered < frames - 50);
     }
     done = true;
     audio.join();
