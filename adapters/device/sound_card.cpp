@@ -49,8 +49,7 @@ std::vector<Output> named_outputs(const SoundSystem& system) {
 }
 
 /// Where a request should play, and in how many channels. For the default, only the count is set.
-Output route(const SoundSystem& system, const CardRequest& request) {
-  const std::vector<Output> all = named_outputs(system);
+Output route(const std::vector<Output>& all, const CardRequest& request) {
   Output chosen{.name = {}, .id = {}, .channels = 2};
   if (const auto named = std::ranges::find(all, request.name, &Output::name); named != all.end())
     chosen = *named;
@@ -76,14 +75,15 @@ struct SoundCard::Link {
   /// The card's thread, from start to end.
   void run() {
     SoundSystem system{request.channels};
-    const Output output = route(system, request);
+    const std::vector<Output> all = named_outputs(system);
+    const Output output = route(all, request);
     channels = output.channels;
     latency = request.latency;
     const std::optional<double> queued =
         system.start(output, request.rate, request.latency,
                      {.fill = [this](std::span<float> samples) { take(samples); }, .fail = [this] { broken = true; }});
     if (!queued) {
-      const char* const why = system.outputs().empty() ? no_output : "the output would not open";
+      const char* const why = all.empty() ? no_output : "the output would not open";
       return change([&] { report = {.state = State::failed, .error = why}; });
     }
     latency = *queued;
@@ -105,7 +105,7 @@ struct SoundCard::Link {
       // A sound server moves a stream, without a word, when its output goes or the default changes.
       const std::string before = std::exchange(playing_on, system.current_output());
       if (!is_second_best && playing_on == before) continue;
-      const Output best = route(system, request);
+      const Output best = route(named_outputs(system), request);
       if (best.id != output.id || best.channels != output.channels) change([&] { report.state = State::outdated; });
     }
   }

@@ -33,6 +33,7 @@ class SoundSystem {
 
   std::vector<Output> outputs() const;
   /// Returns the seconds that it queues, which the system may make more than `latency`, or nothing if it fails.
+  /// After that it can only be destroyed: cubeb may have dropped its connection, and aborts if it is asked anything.
   std::optional<double> start(const Output& output, int rate, double latency, Client client);
   /// These two are empty where the system does not tell.
   std::optional<std::uint64_t> frames_played() const;

@@ -1,3 +1,9 @@
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cmath>
@@ -378,6 +384,41 @@ TEST_F(Pulse, AServerThatAlreadyHangsDoesNotHoldTheGameUp) {
   run_for(0.1);
   server->send(SIGCONT);
   EXPECT_TRUE(tone_reaches("main"));
+}
+
+/// Runs `use` on a socket and its address.
+int unix_socket(const std::string& path, int (*use)(int, const sockaddr*, socklen_t)) {
+  sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
+  path.copy(address.sun_path, sizeof address.sun_path - 1);
+  const int handle = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  EXPECT_EQ(use(handle, reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
+  return handle;
+}
+
+TEST_F(Pulse, AServerThatDiesWhileTheCardOpensIsOnlyMissed) {
+  start_server();
+  const int door = unix_socket(folder / "relay", bind);
+  ASSERT_EQ(::listen(door, 1), 0);
+  // It passes one connection on to the server, until that asks for the list of sinks.
+  const auto relay = std::async(std::launch::async, [&] {
+    constexpr std::string_view list_sinks{"L\0\0\0\x16", 5};
+    std::array<pollfd, 2> ends{
+        {{accept(door, nullptr, nullptr), POLLIN, 0}, {unix_socket(folder / "socket", connect), POLLIN, 0}}};
+    close(door);
+    for (std::array<char, 4096> bytes{}; poll(ends.data(), ends.size(), -1) > 0;) {
+      const std::size_t from = ends[0].revents != 0 ? 0 : 1;
+      const auto size = static_cast<std::size_t>(std::max<ssize_t>(0, read(ends[from].fd, bytes.data(), bytes.size())));
+      if (size == 0 || (from == 0 && std::string_view{bytes.data(), size}.find(list_sinks) != std::string_view::npos))
+        break;
+      send(ends[1 - from].fd, bytes.data(), size, MSG_NOSIGNAL);
+    }
+    for (const pollfd& end : ends) close(end.fd);
+  });
+  const ScopedVariable relayed{"PULSE_SERVER", ("unix:" + (folder / "relay").string()).c_str()};
+  const Device device{engine};
+  run_for(0.1);
+  EXPECT_FALSE(device.is_audible());
+  EXPECT_EQ(lines_with("no sound card"), 1);
 }
 
 /// A PipeWire of the test's own, with the long quantum that it takes in every virtual machine.
