@@ -65,7 +65,7 @@ class BvhReader {
       if (open == no_bone ? is("ROOT") : is("JOINT") || is("End")) {
         if (channels_.size() == most_bvh_joints) fail("it has more than 1000 joints");
         const std::size_t start = std::exchange(at_, std::min(text_.find('{', at_), text_.size()));
-        std::string name{importing::without_blanks(text_.substr(start, at_ - start))};
+        std::string name{without_blanks(text_.substr(start, at_ - start))};
         std::ranges::replace(name, ' ', '_');
         expect("{");
         clip_.joints.push_back({is("End") ? "EndSite_" + clip_.joints[open].name : name, open});

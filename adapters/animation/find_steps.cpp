@@ -206,7 +206,7 @@ std::vector<ClipStep> steps_in(const FootTrack& track, float leg_length) {
 
 SkeletonClip read_clip(std::string_view bytes, const std::filesystem::path& folder, const ChooseClip& choose) {
   bytes = importing::without_byte_order_mark(bytes);
-  const std::string_view start = importing::without_blanks(bytes);
+  const std::string_view start = without_blanks(bytes);
   if (start.starts_with("glTF") || start.starts_with('{')) return read_gltf_clip(bytes, folder, choose);
   if (!equal_ignoring_case(start.substr(0, 9), "HIERARCHY"))
     importing::refuse("it is neither glTF nor BVH (which starts with HIERARCHY)");

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "knell/internal/text.hpp"
 #include "wav_header.hpp"
 
 namespace knell {
@@ -40,9 +41,8 @@ Status FilesRead::batch_may_replace(const std::filesystem::path& file) const {
 Status FilesRead::may_record() const {
   const char* const set = std::getenv("KNELL_RECORD");
   if (set == nullptr) return {};
-  // The device leaves out blanks at the end, and writes in place, so through any other name of the file too.
-  const std::string_view name = set;
-  const std::filesystem::path target = path_from_utf8(name.substr(0, name.find_last_not_of(" \t\r\n") + 1));
+  // The device leaves out blanks at the ends, and writes in place, so through any other name of the file too.
+  const std::filesystem::path target = path_from_utf8(without_blanks(set));
   std::error_code missing;
   for (const std::filesystem::path& file : files_)
     if (equivalent(file, target, missing)) return may_replace(file);

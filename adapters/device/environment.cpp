@@ -19,9 +19,7 @@ namespace {
 /// Empty if it is not set. Windows's `set NAME=value && game` leaves a space on the end.
 std::string environment_variable(const char* name) {
   const char* const set = std::getenv(name);
-  std::string value = set != nullptr ? set : "";
-  value.erase(value.find_last_not_of(" \t\r\n") + 1);
-  return value;
+  return std::string{without_blanks(set != nullptr ? set : "")};
 }
 
 void obey_ears_variable(Engine& engine) {

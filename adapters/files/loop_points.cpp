@@ -10,9 +10,7 @@ namespace {
 
 /// A count of frames, or a time: `83.5`, `1:23.5` or `0:01:23.500`.
 std::optional<double> frames_in_tag(std::string_view text, int rate) {
-  constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  text = text.substr(0, text.find_last_not_of(blanks) + 1);
+  text = without_blanks(text);
   double minutes = 0, last = 0, place = 0;  // `place` is the worth of the next decimal.
   for (const char letter : text) {
     if (letter == ':' && place == 0) {

@@ -8,15 +8,13 @@
 #include <string>
 #include <string_view>
 
+#include "knell/internal/text.hpp"
 #include "knell/result.hpp"
 
 /// What the readers of levels and animations share. They throw an `Error` that does not name the file.
 namespace knell::importing {
 
-[[noreturn]] inline void refuse(std::string cause) {
-  std::ranges::replace_if(cause, [](char letter) { return letter >= 0 && letter < ' '; }, ' ');
-  throw Error{std::move(cause)};
-}
+[[noreturn]] inline void refuse(std::string_view cause) { throw Error{one_line(cause)}; }
 
 /// For a fault at offset `at` of a text file.
 [[noreturn]] inline void refuse_line(std::string_view text, std::size_t at, const std::string& cause) {
@@ -29,11 +27,6 @@ inline std::string in_quotes(std::string_view word) { return '"' + std::string{w
 inline std::string_view without_byte_order_mark(std::string_view text) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) refuse("it is in UTF-16; save it as UTF-8");
   return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
-inline std::string_view without_blanks(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
 }
 
 /// None unless all of the word is one finite number. Some tools write their locale's decimal comma.

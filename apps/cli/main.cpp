@@ -117,7 +117,7 @@ class CommandLine {
     add_path(rendering, "--report", arguments_.report, "Write voices, rays and events as JSON");
     add_path(rendering, "--captions", arguments_.captions, "Write captions as WebVTT");
 
-    CLI::App& probing = add_command("probe", probe, "Print the room, walls and ways that the engine has measured");
+    CLI::App& probing = add_command("probe", probe, "Print the room, walls and paths that the engine has measured");
     add_input(probing, "SCENE", "A scene, or an OBJ or glTF level");
     add_json(probing);
     const auto store_up = [this](const std::string& axis) {
@@ -158,7 +158,7 @@ class CommandLine {
     left->needs(right);
     right->needs(left);
 
-    CLI::App& fitting = add_command("ears", ears, "Fit measured ears, so that a game loads them with no library");
+    CLI::App& fitting = add_command("ears", ears, "Prepare an HRTF, so that a game loads it with no library");
     add_input(fitting, "SOFA", "A SOFA file");
     add_path(fitting, "-o,--output", arguments_.output, "A *.ears file")->required();
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "knell/internal/text.hpp"
 #include "pixel_mask.hpp"
 #include "terminal.hpp"
 

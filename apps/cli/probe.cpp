@@ -2,6 +2,7 @@
 
 #include "inputs.hpp"
 #include "knell/internal/json.hpp"
+#include "knell/internal/text.hpp"
 #include "knell/scene_runner.hpp"
 #include "knell/sound_file.hpp"
 #include "map.hpp"

@@ -31,20 +31,12 @@ std::string Report::json(Engine& engine, std::int64_t frames) {
   Json::Array events;
   for (const Event& event : events_) {
     if (event.time >= static_cast<double>(frames) / engine.rate()) break;
-    if (event.marker) {
-      events.emplace_back(Json::Object{{"time", event.time},
-                                       {"kind", "marker"},
-                                       {"name", *event.marker},
-                                       {"material", Json{}},
-                                       {"caption", event.caption},
-                                       {"muffled", false}});
-      continue;
-    }
-    events.emplace_back(Json::Object{{"time", event.time},
-                                     {"kind", kind_names.at(static_cast<std::size_t>(event.kind))},
-                                     {"material", event.material ? engine.materials()[*event.material].name : Json{}},
-                                     {"caption", event.caption},
-                                     {"muffled", event.muffled}});
+    Json& json = events.emplace_back().add("time", event.time);
+    json.add("kind", event.marker ? "marker" : kind_names.at(static_cast<std::size_t>(event.kind)));
+    if (event.marker) json.add("name", *event.marker);
+    json.add("material", event.material ? engine.materials()[*event.material].name : Json{})
+        .add("caption", event.caption)
+        .add("muffled", event.muffled);
   }
   const VoiceStats voices = engine.stats();
   const RayStats rays = engine.acoustics().rays();

@@ -1,4 +1,5 @@
 #include "terminal.hpp"
+#include "knell/internal/text.hpp"
 
 #include <fmt/core.h>
 
@@ -33,12 +34,6 @@ void catch_unless_ignored(int signal) {
 }
 
 }  // namespace
-
-std::string one_line(std::string_view text) {
-  std::string line{text};
-  std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
-  return line;
-}
 
 void print(std::string_view text) { write_to(stdout, text); }
 void print_line(std::string_view text) { print(one_line(text) + '\n'); }

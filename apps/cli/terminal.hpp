@@ -10,9 +10,6 @@
 
 namespace knell::cli {
 
-/// With a space for each control character, so that a name can neither start a new line nor steer the terminal.
-std::string one_line(std::string_view text);
-
 /// To standard output, as it is.
 void print(std::string_view text);
 void print_line(std::string_view text);

@@ -25,7 +25,5 @@ bool is_mix_file_name(const std::filesystem::path& file);
 Result<std::filesystem::path> mix_file_in(const std::filesystem::path& folder);
 /// That of the nearest folder that has one, from `folder` upward.
 Result<std::filesystem::path> nearest_mix_file(const std::filesystem::path& folder);
-/// The JSON Schema of mix files.
-Json mix_schema();
 
 }  // namespace knell

@@ -39,9 +39,7 @@ class Physics {
   bool wants(const Contact& contact) const;
   void report(const Break& broken);
   void impact(const Impact& impact);
-  /// A listener's `Listener::body` as of the last update, for a ray cast to skip. 0 if it has none.
-  BodyId listener_body(std::size_t listener = 0) const;
-  /// True for the body of any listener.
+  /// True for any listener's `Listener::body` as of the last update, which a ray cast should skip.
   bool is_listener(BodyId body) const;
 
   // Game thread

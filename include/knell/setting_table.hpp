@@ -12,6 +12,7 @@
 namespace knell {
 
 inline constexpr std::array<std::string_view, 3> falloff_names{"inverse", "linear", "none"};
+inline constexpr float max_reverb_send = 16;
 
 /// How a slider's travel maps to values, so that equal moves sound about equally large.
 enum class SliderScale : std::uint8_t {
@@ -95,7 +96,7 @@ void for_each_setting(Visit visit) {
   visit(Setting{"ambix", "Its four channels are first-order ambisonics, in AmbiX's order.",
                 0, 1, "AmbiX", "", space, part}, &S::ambix);
   visit(Setting{"reverb_send", "How much of it reaches the room's reverb.",
-                0, 16, "Reverb", "", space, layer, {0, 2}, "", &C::reverb_send}, &S::reverb_send, &P::reverb_send);
+                0, max_reverb_send, "Reverb", "", space, layer, {0, 2}, "", &C::reverb_send}, &S::reverb_send, &P::reverb_send);
   visit(Setting{"category", "Its bus: music, ambience, effects, impacts, footsteps, voice, ui, or the game's own.",
                 0, 0, "Category", "", mix}, &S::category, &P::category);
   visit(Setting{"priority", "Higher wins a voice. Default: 1 for music, voice and ui, otherwise 0.",

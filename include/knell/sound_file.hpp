@@ -153,8 +153,6 @@ Json sound_json(const SoundDesc& desc, const std::filesystem::path& folder = {})
 std::string write_sound_desc(const SoundDesc& desc, const std::filesystem::path& folder = {});
 /// Atomic. Refuses, and leaves the file alone, if what it would write could not be read back.
 Status save_sound_desc(const SoundDesc& desc, const std::filesystem::path& file);
-/// The JSON Schema of sound files.
-Json sound_schema();
 
 // Making sounds. As everywhere, one that cannot load keeps its error, which `preload()` returns.
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 
-#include "access/text_lines.hpp"
 #include "knell/captions.hpp"
 #include "knell/internal/text.hpp"
 #include "knell/material.hpp"
@@ -24,7 +23,7 @@ std::string caption_with_material(const std::string& key, const MaterialDesc& ma
   if (const auto own = wording.text(key + "." + material.name); !own.empty()) return std::string(own);
   const std::string english = word_inside_phrase(material.caption);
   const std::string_view word = wording.text("material." + material.name, english);
-  return word.empty() ? "" : access::capitalised(wording.fill(key + "_of", {{"material", word}}));
+  return word.empty() ? "" : capitalised(wording.fill(key + "_of", {{"material", word}}));
 }
 
 // "sounds/door_creak_02.wav" is "door_creak", so that its takes merge. A ZzFX line tells a player nothing, and nor does
@@ -42,7 +41,7 @@ std::string_view telling_name(const Cue& cue) {
 std::string caption_from_name(std::string_view name, const Wording& wording) {
   std::string words(name);
   std::ranges::replace(words, '_', ' ');
-  return std::string(wording.text("sound." + std::string(name), access::capitalised(std::move(words))));
+  return std::string(wording.text("sound." + std::string(name), capitalised(std::move(words))));
 }
 
 }  // namespace
@@ -57,7 +56,7 @@ std::string caption_of(const Cue& cue, const MaterialTable& materials, const Wor
   caption = caption_from_name(telling_name(cue), wording);
   if (!caption.empty()) return caption;
   if (cue.category.is_within(Category::effects)) return std::string(wording.text(key));
-  return access::capitalised(wording.word("category", cue.category.name()));
+  return capitalised(wording.word("category", cue.category.name()));
 }
 
 }  // namespace knell

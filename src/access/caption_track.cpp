@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "knell/captions.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 namespace {
@@ -19,7 +20,7 @@ std::string webvtt_time(long long millisecond) {
 // No tag, entity, "-->" or blank line can come out of it.
 std::string webvtt_line(std::string_view line) {
   std::string escaped;
-  for (const char letter : line) {
+  for (const char letter : one_line(line)) {
     switch (letter) {
       case '&':
         escaped += "&amp;";
@@ -31,7 +32,7 @@ std::string webvtt_line(std::string_view line) {
         escaped += "&gt;";
         break;
       default:
-        escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+        escaped += letter;
     }
   }
   return line.empty() ? escaped : escaped + "\n";

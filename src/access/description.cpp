@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "access/head.hpp"
-#include "access/text_lines.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 namespace {
@@ -41,7 +41,7 @@ std::string sound_sentence(const DescribedSound& sound, const Wording& wording) 
   const char* key = !sound.spatial  ? "describe.sound_all_around"
                     : sound.muffled ? "describe.muffled_sound"
                                     : "describe.sound";
-  return access::capitalised(
+  return capitalised(
       wording.fill(key, {{"caption", sound.caption}, {"way", way_words(sound.bearing, sound.elevation, wording)}}));
 }
 

@@ -45,8 +45,7 @@ std::optional<float> share_spoken(const Cue& cue) {
   const float seconds = cue.played + cue.remaining;
   if (cue.caption.empty() || seconds <= 0) return {};
   const std::size_t characters = count_characters(cue.caption);
-  const std::string_view top_category = cue.category.name().substr(0, cue.category.name().find('/'));
-  const bool speech = top_category == Category::voice.name() || characters > caption_line_length;
+  const bool speech = cue.category.is_within(Category::voice) || characters > caption_line_length;
   if (!speech || static_cast<float>(characters) > most_characters_a_second * seconds) return {};
   return cue.played / seconds;
 }

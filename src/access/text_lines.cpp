@@ -35,9 +35,4 @@ std::vector<std::string> wrap_lines(std::string_view text, std::size_t line_leng
   }
 }
 
-std::string capitalised(std::string text) {
-  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
-  return text;
-}
-
 }  // namespace knell::access

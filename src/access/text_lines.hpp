@@ -13,7 +13,4 @@ std::size_t count_characters(std::string_view text);
 /// Breaks between words where it can, and never inside a character. Control characters count as spaces.
 std::vector<std::string> wrap_lines(std::string_view text, std::size_t line_length);
 
-/// With a capital first letter, if that is in ASCII.
-std::string capitalised(std::string text);
-
 }  // namespace knell::access

@@ -6,6 +6,7 @@
 
 #include "access/caption_board.hpp"
 #include "access/marks.hpp"
+#include "access/overlay.hpp"
 #include "access/recent_sounds.hpp"
 #include "access/surroundings.hpp"
 #include "knell/engine.hpp"

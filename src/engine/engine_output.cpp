@@ -18,7 +18,7 @@ void Engine::set_narrow_range(bool on) { parts_->narrow_range = on; }
 
 void Engine::add_tap(std::shared_ptr<OutputTap> tap) {
   if (parts_->taps.size() == max_taps)
-    log(LogLevel::error, "an engine takes at most 8 output taps");
+    log(LogLevel::error, "an engine takes at most " + std::to_string(max_taps) + " output taps");
   else if (tap)
     parts_->taps.push_back(std::move(tap));
 }

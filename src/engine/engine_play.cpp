@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/engine_parts.hpp"
+#include "knell/setting_table.hpp"
 #include "voices/arranger.hpp"
 
 namespace knell {
@@ -48,7 +49,7 @@ Emitter Engine::Parts::emitter_of(const SoundSettings& own, const PlayOptions& o
                   .rides = options.ride_with_listener,
                   .doppler = options.doppler.value_or(own.doppler),
                   .radius = usable(options.radius.value_or(own.radius), 0, 1e9F, 0),
-                  .reverb_send = usable(options.reverb_send.value_or(own.reverb_send), 0, 100, 1),
+                  .reverb_send = usable(options.reverb_send.value_or(own.reverb_send), 0, max_reverb_send, 1),
                   .body = options.body};
   emitter.extent = extent_of(options);
   if (emitter.rides && options.listener < max_listeners)
@@ -122,8 +123,9 @@ Voice Engine::play(const Sound& sound, const PlayOptions& options) {
 }
 
 Status Engine::preload(const Sound& sound) {
-  if (sound) parts_->names.define_parameters_of(*SoundAccess::definition(sound));
-  return sound ? load_and_report(*SoundAccess::definition(sound), parts_->logger) : sound.preload();
+  if (!sound) return sound.preload();
+  parts_->names.define_parameters_of(*SoundAccess::definition(sound));
+  return load_and_report(*SoundAccess::definition(sound), parts_->logger);
 }
 
 }  // namespace knell

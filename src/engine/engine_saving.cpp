@@ -7,6 +7,7 @@
 #include <string>
 
 #include "engine/engine_parts.hpp"
+#include "knell/setting_table.hpp"
 #include "voices/arranger.hpp"
 
 namespace knell {
@@ -156,7 +157,7 @@ class VoiceArchiver {
     archive_.require(emitter.curve.min_distance, 1e-3F, 1e9F);
     archive_.require(emitter.curve.max_distance, emitter.curve.min_distance, 1e12F);
     archive_.require(emitter.radius, 0, 1e9F);
-    archive_.require(emitter.reverb_send, 0, 100);
+    archive_.require(emitter.reverb_send, 0, max_reverb_send);
     archive_.require(emitter.occlusion, 0, 1);
     if (emitter.transmission) archive_.require(*emitter.transmission, 0, 1);
     archive_.require(emitter.next_listener, 0, max_listeners - 1);

@@ -39,12 +39,13 @@ double Engine::playback_position(Voice voice) const {
   const VoiceState* state = parts_->voices.find(voice);
   if (state == nullptr) return 0;
   if (state->seek_to || !state->loaded) return state->seek_to.value_or(0);
-  if (state->layers.empty() || state->layers.front().over)
+  const auto is_under_way = [&](const Layer& first) {
+    return !first.over && (first.playhead.position_at <= parts_->last_update.now || first.shaping.delay <= 0);
+  };
+  if (state->layers.empty() || !is_under_way(state->layers.front()))
     return std::max(0.0, state->sound_time(parts_->categories.clock(state->bus))) / rate();
   const Layer& layer = state->layers.front();
   const Playhead& playhead = layer.playhead;
-  if (playhead.position_at > parts_->last_update.now && layer.shaping.delay > 0)
-    return std::max(0.0, state->sound_time(parts_->categories.clock(state->bus))) / rate();
   return layer.shaping.delay + playhead.seconds() -
          static_cast<double>(playhead.timeline.first()) / playhead.source->format().rate;
 }

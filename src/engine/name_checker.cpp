@@ -4,7 +4,6 @@
 #include <string>
 
 #include "knell/internal/spelling.hpp"
-#include "knell/setting_table.hpp"
 
 namespace knell {
 namespace {
@@ -42,12 +41,7 @@ void NameChecker::define(const Parameter& parameter) {
 }
 
 void NameChecker::define_parameters_of(const SoundDefinition& sound) {
-  if (sound.settings.curves != SoundCurves{}) {
-    for_each_setting([&](const Setting& setting, auto... /*members*/) {
-      if (setting.curves == nullptr) return;
-      for (const Curve& curve : sound.settings.curves.*setting.curves) define(curve.parameter);
-    });
-  }
+  if (sound.has_curves) for_each_curve(sound.settings.curves, [&](const Curve& curve) { define(curve.parameter); });
   for (const auto& part : sound.parts) define_parameters_of(*part);
 }
 

@@ -111,10 +111,6 @@ void Physics::impact(const Impact& impact) {
   if (const auto hit = physics::hit_in(impact, parts_->space)) parts_->hit_inbox.add(*hit);
 }
 
-BodyId Physics::listener_body(std::size_t listener) const {
-  return listener < max_listeners ? parts_->listener_bodies[listener].load(std::memory_order_relaxed) : 0;
-}
-
 bool Physics::is_listener(BodyId body) const {
   return body != 0 && std::ranges::any_of(parts_->listener_bodies,
                                           [&](const auto& own) { return own.load(std::memory_order_relaxed) == body; });

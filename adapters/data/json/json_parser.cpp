@@ -19,6 +19,7 @@
 #include "json_text.hpp"
 #include "knell/data.hpp"
 #include "knell/internal/json.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 namespace {
@@ -229,7 +230,7 @@ Result<Json> parse_json(std::string_view text, std::string_view source, std::vec
   if (text.size() > max_json_bytes) return refusal("larger than " + std::to_string(max_json_bytes >> 20U) + " MiB");
   if (text.find('\0') != std::string_view::npos) return refusal("not UTF-8 text; if it is UTF-16, save it as UTF-8");
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return refusal("it is empty");
+  if (without_blanks(text).empty()) return refusal("it is empty");
   std::string plain{text};  // RapidJSON does not end a comment at a lone carriage return.
   for (std::size_t at = 0; (at = plain.find('\r', at)) != std::string::npos; ++at)
     if (plain[at + 1] != '\n') plain[at] = '\n';

@@ -2,6 +2,7 @@
 
 #include "knell/internal/material_numbers.hpp"
 #include "knell/internal/mix_json.hpp"
+#include "knell/internal/text.hpp"
 
 namespace knell {
 namespace {
@@ -9,8 +10,7 @@ namespace {
 /// "roof_tile" gives "Roof tile".
 std::string caption_from_name(std::string name) {
   std::ranges::replace(name, '_', ' ');
-  if (name[0] >= 'a' && name[0] <= 'z') name[0] = static_cast<char>(name[0] - 'a' + 'A');
-  return name;
+  return capitalised(std::move(name));
 }
 
 void read_timbre(JsonObject& keys, Timbre& timbre) {

@@ -137,7 +137,6 @@ Result<std::filesystem::path> mix_file_in(const std::filesystem::path& folder) {
   if (!names) return names.error();
   std::erase_if(
       *names, [](const std::string& name) { return name.starts_with('.') || !is_mix_file_name(path_from_utf8(name)); });
-  std::ranges::sort(*names);
   if (names->size() > 1)
     return Error{to_utf8(folder) + ": holds two mixes, " + in_quotes((*names)[0]) + " and " + in_quotes((*names)[1]) +
                  "; keep one"};

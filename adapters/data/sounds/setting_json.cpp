@@ -5,13 +5,6 @@ namespace {
 
 constexpr std::size_t max_markers = 100000, max_curves = 16;
 
-Json pair_schema(Json first, Json second) {
-  return schema_of("type", "array")
-      .add("prefixItems", Json::Array{std::move(first), std::move(second)})
-      .add("minItems", 2)
-      .add("maxItems", 2);
-}
-
 }  // namespace
 
 bool read_parameter_name(const JsonValue& place, std::string_view name, Parameter& parameter) {
@@ -113,38 +106,6 @@ Json setting_json(const Curves& curves) {
     json.add(curve.parameter.name(), std::move(points));
   }
   return json;
-}
-
-Json schema_of(std::string_view key, Json value) { return Json().add(key, std::move(value)); }
-
-Json schema_object(Json properties) {
-  return schema_of("type", "object").add("properties", std::move(properties)).add("additionalProperties", false);
-}
-
-Json schema_words(std::span<const std::string_view> words) {
-  return schema_of("enum", Json::Array(words.begin(), words.end()));
-}
-
-Json number_schema(const Setting& setting, bool whole) {
-  // Through a float, so that a float's limit is written as it was typed.
-  const auto limit = [&](double value) { return whole ? Json(value) : Json(static_cast<float>(value)); };
-  Json number = schema_of("type", whole ? "integer" : "number").add("minimum", limit(setting.low));
-  return setting.high < Setting::unlimited ? number.add("maximum", limit(setting.high)) : number;
-}
-
-Json curves_schema(const Setting& setting) {
-  const Json points = schema_of("type", "array")
-                          .add("items", pair_schema(schema_of("type", "number"), number_schema(setting)))
-                          .add("minItems", 1)
-                          .add("maxItems", max_curve_points);
-  return schema_of("type", "object").add("additionalProperties", points).add("minProperties", 1);
-}
-
-Json markers_schema() {
-  const Json text = schema_of("type", "string");
-  const Json keys =
-      schema_of("time", schema_of("type", "number").add("minimum", 0)).add("name", text).add("caption", text);
-  return schema_of("type", "array").add("items", schema_object(keys).add("required", Json::Array(1, "time")));
 }
 
 }  // namespace knell

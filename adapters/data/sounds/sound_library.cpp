@@ -70,7 +70,7 @@ class FileStamp {
 
 struct SoundLibrary::State {
   struct Entry {
-    Sound sound;
+    Sound sound{};
     std::filesystem::path file{};  ///< Empty for a name that has only been asked for.
     std::string name{};
     Status status{};
@@ -106,12 +106,6 @@ struct SoundLibrary::State {
       options.engine->log(level, message);
   }
 
-  Entry& entry(std::string_view name) {
-    if (const auto found = entries.find(name); found != entries.end()) return found->second;
-    return entries.emplace(name, Entry{Sound::failed({to_utf8(folder) + ": no sound is called " + in_quotes(name)})})
-        .first->second;
-  }
-
   Watched& watch(const std::filesystem::path& path) {
     const auto [at, is_new] = watched_by_path.try_emplace(path.native());
     if (is_new) at->second = watched.emplace_back(std::make_unique<Watched>(Watched{path})).get();
@@ -140,7 +134,7 @@ struct SoundLibrary::State {
   }
 
   void offer(const std::string& name, const std::filesystem::path& file) {
-    Entry& sound = entry(name);
+    Entry& sound = entries[name];
     if (sound.file == file ||
         (!sound.file.empty() && file_info(sound.file) && sound_file_rank(sound.file) < sound_file_rank(file)))
       return;
@@ -273,7 +267,13 @@ bool SoundLibrary::contains(std::string_view name) const {
   return found != state_->entries.end() && !found->second.file.empty();
 }
 
-Sound SoundLibrary::operator[](std::string_view name) { return state_->entry(name).sound; }
+Sound SoundLibrary::operator[](std::string_view name) {
+  if (const auto found = state_->entries.find(name); found != state_->entries.end()) return found->second.sound;
+  const std::vector<std::string> all = names();
+  const std::vector<std::string_view> known(all.begin(), all.end());
+  const Error unknown{to_utf8(state_->folder) + ": no sound is called " + in_quotes(name) + suggestion(name, known)};
+  return state_->entries[std::string{name}].sound = Sound::failed(unknown);
+}
 
 std::vector<std::string> SoundLibrary::reload() { return poll(state_->watched.size()); }
 

@@ -65,14 +65,10 @@ void read_extent(JsonObject& keys, SceneEmitter& emitter) {
     emitter.along.push_back(point - *options.position);
   }
   if (keys.has("along") && emitter.along.size() < 2) keys["along"].fail("a line needs at least two points");
-  keys["within"].read_object([&](JsonObject& box) {
-    Vec3 low, high;
-    read_point(box.require("min"), low);
-    read_point(box.require("max"), high);
-    if (low.x > high.x || low.y > high.y || low.z > high.z) box.fail(R"("min" must not be above "max")");
-    options.position = (low + high) / 2;
-    options.within = {(low - high) / 2, (high - low) / 2};
-  });
+  if (Volume box; read_volume(keys["within"], box)) {
+    options.position = (box.min + box.max) / 2;
+    options.within = {(box.min - box.max) / 2, (box.max - box.min) / 2};
+  }
   if (keys.has("ride_with_listener") && (options.within || !emitter.along.empty()))
     keys.fail(R"("ride_with_listener" is for a point, not a line or a volume)");
 }

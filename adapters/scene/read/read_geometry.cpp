@@ -10,17 +10,6 @@ namespace {
 
 constexpr std::array<std::string_view, 2> up_axis_names{"y", "z"};
 
-std::optional<MeshBox> read_box(const JsonValue& value, Material material) {
-  MeshBox box{.material = material};
-  const bool found = value.read_object([&](JsonObject& keys) {
-    read_point(keys.require("min"), box.min);
-    read_point(keys.require("max"), box.max);
-    if (box.min.x > box.max.x || box.min.y > box.max.y || box.min.z > box.max.z)
-      keys.fail(R"("min" must not be above "max" on any axis)");
-  });
-  return found ? std::optional{box} : std::nullopt;
-}
-
 std::optional<SceneDoor> read_door(const JsonValue& value) {
   SceneDoor door;
   const bool found = value.read_object([&](JsonObject& keys) {
@@ -90,7 +79,7 @@ ScenePiece read_piece(const JsonValue& value, Reading& reading) {
     options = read_mesh_options(keys, reading.scene.materials);
     read_point(keys["position"], position);
     keys["turn"].read(turn, -360, 360);
-    piece.box = read_box(keys["box"], options.material);
+    if (Volume box; read_volume(keys["box"], box)) piece.box = MeshBox{box.min, box.max, options.material};
     piece.door = read_door(keys["door"]);
     if (keys["mesh"].read(file) == piece.box.has_value()) keys.fail(R"(give either a "box" or a "mesh")");
     for (const std::string_view key : {"scale", "up", "materials", "position", "turn"})

@@ -41,6 +41,15 @@ bool read_point(const JsonValue& value, Vec3& point) {
   return true;
 }
 
+bool read_volume(const JsonValue& value, Volume& volume) {
+  return value.read_object([&](JsonObject& keys) {
+    read_point(keys.require("min"), volume.min);
+    read_point(keys.require("max"), volume.max);
+    if (volume.min.x > volume.max.x || volume.min.y > volume.max.y || volume.min.z > volume.max.z)
+      keys.fail(R"("min" must not be above "max" on any axis)");
+  });
+}
+
 bool read_direction(const JsonValue& value, Vec3& direction) {
   Vec3 found;
   if (!read_point(value, found)) return false;

@@ -41,6 +41,8 @@ struct Reading {
 // Values. Like `JsonValue::read`, each leaves its target alone if there is nothing to read.
 
 bool read_point(const JsonValue& value, Vec3& point);
+/// An object with a `min` and a `max`.
+bool read_volume(const JsonValue& value, Volume& volume);
 /// Stored with unit length.
 bool read_direction(const JsonValue& value, Vec3& direction);
 bool read_seconds(const JsonValue& value, double& seconds);

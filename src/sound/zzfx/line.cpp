@@ -22,16 +22,10 @@ struct PastedText {
 };
 
 constexpr std::size_t not_in_line = std::string_view::npos;
-constexpr std::string_view line_blanks = " \t\r\n\v\f";
 
 bool is_one_of(char letter, std::string_view letters) { return letters.find(letter) != not_in_line; }
 bool is_identifier_letter(char letter) {
   return (lower_case(letter) >= 'a' && lower_case(letter) <= 'z') || is_one_of(letter, "0123456789_$");
-}
-
-std::string_view without_blanks(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(line_blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(line_blanks) + 1);
 }
 
 /// What web pages and word processors put in place of plain characters.
@@ -50,7 +44,7 @@ std::size_t line_comment_mark(std::string_view code_so_far, std::string_view res
   const char before = code_so_far.empty() ? ' ' : code_so_far.back();
   if (rest.starts_with("//")) return before == ':' ? 0 : 2;
   const bool after_list = is_one_of(before, ")]};");
-  if (!after_list && before != ',' && !is_one_of(before, line_blanks)) return 0;
+  if (!after_list && before != ',' && !is_one_of(before, blank_letters)) return 0;
   if (rest.starts_with('#')) return 1;
   const bool is_number = before == ',' && rest.size() > 2 && is_one_of(rest[2], "0123456789.");
   return rest.starts_with("--") && !is_number ? 2 : 0;
@@ -190,10 +184,9 @@ bool is_empty_slot(std::string_view slot) {
   return std::ranges::any_of(words, [&](std::string_view word) { return equal_ignoring_case(slot, word); });
 }
 
-/// With each control character as a space, so that it stays on one line of a message or a comment.
+/// For a message or a comment.
 std::string as_one_line(std::string_view text) {
-  std::string line{text};
-  std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' '; }, ' ');
+  std::string line = one_line(text);
   // JavaScript ends a comment at U+2028 and U+2029 too.
   for (const std::string_view separator : {"\xE2\x80\xA8", "\xE2\x80\xA9"})
     for (std::size_t at = 0; (at = line.find(separator, at)) != std::string::npos;)

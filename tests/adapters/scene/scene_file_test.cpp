@@ -84,6 +84,12 @@ void collect_keys(const Json& json, std::string_view holder, bool is_held, std::
   }
 }
 
+TEST(SceneFile, OpensEveryKeyOfAnEarlierVersion) {
+  const Result<Scene> scene = load_scene(every_key_file.parent_path() / "earlier.scene.json");
+  ASSERT_TRUE(scene) << scene.error().message;
+  EXPECT_TRUE(scene->warnings.empty());
+}
+
 TEST(SceneFile, SchemaHasTheSameKeys) {
   std::set<std::string> in_file{"listeners", "mesh", "scale"}, in_schema{"coin", "roof_tile", "wood"};
   collect_keys(*load_json(every_key_file), "", true, in_file);

@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-
 #include "knell/internal/json.hpp"
 #include "knell/sound_library.hpp"
 #include "support/files.hpp"
@@ -70,14 +68,6 @@ TEST(MixFile, AFaultIsNamedWithItsPlace) {
     EXPECT_TRUE(mix.error().message.starts_with("a.mix.json:1:")) << mix.error().message;
     EXPECT_NE(mix.error().message.find(expected), std::string::npos) << mix.error().message;
   }
-}
-
-TEST(MixFile, TheShippedSchemaIsCurrent) {
-  const std::filesystem::path file = KNELL_SOURCE_DIR "/schemas/mix.schema.json";
-  if (std::getenv("KNELL_UPDATE_SCHEMAS") != nullptr) {
-    ASSERT_TRUE(write_file(file, write_json(mix_schema())));
-  }
-  EXPECT_TRUE(file_contents(file) == write_json(mix_schema())) << "run this test with KNELL_UPDATE_SCHEMAS=1";
 }
 
 TEST(LibraryMix, AnEditGlidesInAndABrokenOneKeepsTheLastGoodMix) {

@@ -1,7 +1,5 @@
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-
 #include "errors.hpp"
 #include "knell/files.hpp"
 #include "knell/internal/json.hpp"
@@ -193,16 +191,6 @@ TEST(SoundSaving, WhatCouldNotBeReadBackLeavesTheFileAlone) {
   const auto file = folder.write("a.sound.json", "precious");
   EXPECT_TRUE(fails_with(save_sound_desc({.settings = {.pitch = 0}}, file), "pitch: must be from 0.01 to 16"));
   EXPECT_EQ(file_contents(file), "precious");
-}
-
-TEST(SoundSchema, TheShippedFileIsCurrent) {
-  const std::filesystem::path file = KNELL_SOURCE_DIR "/schemas/sound.schema.json";
-  if (std::getenv("KNELL_UPDATE_SCHEMAS") != nullptr) {
-    ASSERT_TRUE(write_file(file, write_json(sound_schema())));
-  }
-  const Result<Json> shipped = load_json(file);
-  ASSERT_TRUE(shipped);
-  EXPECT_TRUE(write_json(*shipped) == write_json(sound_schema())) << "run this test with KNELL_UPDATE_SCHEMAS=1";
 }
 
 }  // namespace

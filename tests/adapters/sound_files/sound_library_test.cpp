@@ -107,6 +107,11 @@ TEST_F(Library, AnUnknownNameComesAliveWhenItsFileAppears) {
   EXPECT_EQ(pitch_of(held), 800);
 }
 
+TEST_F(Library, AMisspeltNameGetsTheNearest) {
+  write_zzfx("music/calm", 300);
+  EXPECT_TRUE(fails_with(open()["music/clam"].preload(), R"(did you mean "music/calm"?)"));
+}
+
 TEST_F(Library, PollingReachesEveryFileInTurn) {
   for (int index = 0; index < 19; ++index) write_zzfx(std::to_string(index), 300);
   SoundLibrary library = open();
