@@ -32,6 +32,13 @@ inline Axes doubled_centre(const Bounds& box) {
   return {box.min[0] + box.max[0], box.min[1] + box.max[1], box.min[2] + box.max[2], box.min[3] + box.max[3]};
 }
 
+inline void set_lane(BoxTree::Faces& faces, std::size_t lane, const Bounds& bounds) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    faces[axis][0][lane] = bounds.min[axis];
+    faces[axis][1][lane] = bounds.max[axis];
+  }
+}
+
 /// Entries on their way to one lane.
 struct Group {
   Group() = default;
@@ -176,12 +183,7 @@ void BoxTree::set_leaf(Slot slot, std::size_t leaf) {
   leaf_slots_[leaf] = slot;
 }
 
-void BoxTree::set_bounds(Slot slot, const Bounds& bounds) {
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    nodes_[slot.node].faces[axis][0][slot.lane] = bounds.min[axis];
-    nodes_[slot.node].faces[axis][1][slot.lane] = bounds.max[axis];
-  }
-}
+void BoxTree::set_bounds(Slot slot, const Bounds& bounds) { set_lane(nodes_[slot.node].faces, slot.lane, bounds); }
 
 void BoxTree::move(std::size_t leaf, const MeshBox& bounds) {
   Slot slot = leaf_slots_[leaf];
@@ -194,6 +196,30 @@ void BoxTree::move(std::size_t leaf, const MeshBox& bounds) {
     }
     set_bounds(node_slots_[slot.node], all);
   }
+}
+
+SolidTree SolidTree::of(std::span<const MeshBox> boxes) {
+  std::vector<BoxTree::Entry> entries;
+  entries.reserve(boxes.size());
+  for (const MeshBox& box : boxes) entries.emplace_back(padded(box), entries.size());
+  SolidTree solids;
+  const auto pack = [&](std::span<const BoxTree::Entry> leaf) {
+    Packet& packet = solids.packets.emplace_back();
+    for (std::size_t lane = 0; lane < BoxTree::width; ++lane) set_lane(packet.faces, lane, inside_out);
+    for (std::size_t lane = 0; lane < leaf.size(); ++lane) {
+      const MeshBox& box = boxes[leaf[lane].item];
+      set_lane(packet.faces, lane, BoxTree::Entry{box, 0}.bounds);
+      packet.materials[lane] = box.material;
+    }
+    return solids.packets.size() - 1;
+  };
+  if (entries.size() > BoxTree::most_flat_items) {
+    solids.tree.build(entries, BoxTree::width, pack);
+  } else {
+    for (std::size_t first = 0; first < entries.size(); first += BoxTree::width)
+      pack(std::span{entries}.subspan(first, std::min(BoxTree::width, entries.size() - first)));
+  }
+  return solids;
 }
 
 TriangleTree TriangleTree::of(std::span<const MeshTriangle> triangles) {

@@ -23,10 +23,11 @@ class BoxTree {
   /// Tests one item, and shortens the ray if it hits.
   using Visit = void (*)(const void* items, std::size_t item, Ray& ray, RayHit& hit);
 
-  /// Boxes side by side, for a ray to be tested against all at once.
+  /// Boxes side by side, for a ray to be tested against all at once: by axis, then low and high, then by lane. A free
+  /// lane is inside out.
+  using Faces = std::array<std::array<std::array<float, width>, 2>, 3>;
   struct alignas(64) Node {
-    /// By axis, then low and high, then by lane. A free lane is inside out.
-    std::array<std::array<std::array<float, width>, 2>, 3> faces;
+    Faces faces;
     std::array<std::int32_t, width> child;  ///< A node's index, or a leaf's with its bits inverted.
   };
 
@@ -79,6 +80,22 @@ class BoxTree {
   std::size_t roots_ = 0;
   std::vector<Entry> entries_;
   std::vector<Slot> node_slots_, leaf_slots_;
+};
+
+/// Rays against solid boxes. Only the face that a ray enters by counts, as in a physics engine. That tells a thick wall
+/// from two sheets.
+struct SolidTree {
+  struct alignas(64) Packet {
+    BoxTree::Faces faces;
+    std::array<Material, BoxTree::width> materials;
+  };
+
+  static SolidTree of(std::span<const MeshBox> boxes);
+  /// If a box is met within `ray.length`, shortens the ray to there and writes the hit.
+  void cast(Ray& ray, RayHit& hit) const;
+
+  BoxTree tree{};  ///< It has no nodes if the packets are so few that all are tried.
+  std::vector<Packet> packets{};
 };
 
 /// Rays against triangles. No ray slips between two that share an edge.

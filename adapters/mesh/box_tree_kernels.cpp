@@ -21,6 +21,9 @@ using FloatTag = hn::CappedTag<float, BoxTree::width>;
 using KeyTag = hn::RebindToUnsigned<FloatTag>;
 using Packet = TriangleTree::Packet;
 
+/// From a table, since Highway's Iota is built afresh in memory at each use.
+alignas(64) constexpr std::array<std::uint32_t, 16> lane_numbers{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
 // A key is the distance at which the ray enters a lane's box, whose bits sort as an integer's do, with the lane in
 // place of the lowest seven.
 using Key = std::uint32_t;
@@ -40,20 +43,46 @@ HWY_INLINE Key next_key(const Key* keys, std::size_t count, Key last) {
 struct Course {
   HWY_INLINE Course(float from, float speed)
       : backwards(std::signbit(speed) ? 1 : 0),
-        origin(from),
+        origins{from, from},
         // Finite even for a ray that runs along a face.
-        slowness(-1 / std::copysign(std::abs(speed) + 1e-20F, speed)) {}
+        slowness(-1 / std::copysign(std::abs(speed) + 1e-20F, speed)) {
+    if (speed != 0) return;
+    // Such a ray is between the faces all along, rather than entering or leaving at its start.
+    const float nudge = std::copysign(1e-10F + 1.2e-7F * std::abs(from), speed);
+    origins = {from + nudge, from - nudge};
+  }
 
   /// To the faces by which the ray enters (0) or leaves (1).
   HWY_INLINE auto distance_to(const std::array<std::array<float, BoxTree::width>, 2>& faces, std::size_t side,
                               std::size_t lane) const {
     const FloatTag tag;
-    return hn::Mul(hn::Sub(hn::Set(tag, origin), hn::Load(tag, &faces[side ^ backwards][lane])),
+    return hn::Mul(hn::Sub(hn::Set(tag, origins[side]), hn::Load(tag, &faces[side ^ backwards][lane])),
                    hn::Set(tag, slowness));
+  }
+  HWY_INLINE float entry(const std::array<std::array<float, BoxTree::width>, 2>& faces, std::size_t lane) const {
+    return (origins[0] - faces[backwards][lane]) * slowness;
   }
 
   std::size_t backwards;
-  float origin, slowness;  ///< The latter negated, so that a face can be subtracted straight from memory.
+  std::array<float, 2> origins;
+  float slowness;  ///< Negated, so that a face can be subtracted straight from memory.
+};
+
+/// A ray's course along all three.
+struct Courses {
+  HWY_INLINE explicit Courses(const Ray& ray)
+      : x{ray.origin.x, ray.direction.x}, y{ray.origin.y, ray.direction.y}, z{ray.origin.z, ray.direction.z} {}
+
+  HWY_INLINE auto enter(const BoxTree::Faces& faces, std::size_t lane) const {
+    return hn::Max(hn::Max(x.distance_to(faces[0], 0, lane), y.distance_to(faces[1], 0, lane)),
+                   z.distance_to(faces[2], 0, lane));
+  }
+  HWY_INLINE auto leave(const BoxTree::Faces& faces, std::size_t lane) const {
+    return hn::Min(hn::Min(x.distance_to(faces[0], 1, lane), y.distance_to(faces[1], 1, lane)),
+                   z.distance_to(faces[2], 1, lane));
+  }
+
+  Course x, y, z;
 };
 
 /// One ray's way through a tree. `Leaves::meet(leaf, ray)` tests a leaf.
@@ -62,21 +91,18 @@ struct Walk {
   const BoxTree::Node* nodes;
   Ray& ray;
   Leaves leaves;
-  Course x{ray.origin.x, ray.direction.x}, y{ray.origin.y, ray.direction.y}, z{ray.origin.z, ray.direction.z};
+  Courses courses{ray};
 
   /// Returns the least of them.
   HWY_INLINE Key write_keys(const BoxTree::Node* row, std::size_t count, Key* keys) const {
     const FloatTag tag;
     const KeyTag key_tag;
-    auto least = hn::Set(key_tag, no_key), lanes = hn::Iota(key_tag, 0);
+    auto least = hn::Set(key_tag, no_key), lanes = hn::Load(key_tag, lane_numbers.data());
     for (const BoxTree::Node* node = row; node != row + count; ++node) {
-      const auto& faces = node->faces;
       HWY_UNROLL(4)
       for (std::size_t lane = 0; lane < BoxTree::width; lane += hn::MaxLanes(tag), keys += hn::MaxLanes(tag)) {
-        const auto enter = hn::Max(hn::Max(x.distance_to(faces[0], 0, lane), y.distance_to(faces[1], 0, lane)),
-                                   hn::Max(z.distance_to(faces[2], 0, lane), hn::Zero(tag)));
-        const auto leave = hn::Min(hn::Min(x.distance_to(faces[0], 1, lane), y.distance_to(faces[1], 1, lane)),
-                                   hn::Min(z.distance_to(faces[2], 1, lane), hn::Set(tag, ray.length)));
+        const auto enter = hn::Max(courses.enter(node->faces, lane), hn::Zero(tag));
+        const auto leave = hn::Min(courses.leave(node->faces, lane), hn::Set(tag, ray.length));
         // The factor outweighs rounding, which would lose a far ray that grazes a box.
         const auto missed = hn::VecFromMask(tag, hn::Gt(enter, hn::Mul(leave, hn::Set(tag, 1.000001F))));
         const auto key = hn::Or(hn::And(hn::BitCast(key_tag, enter), hn::Set(key_tag, ~(sign_bit | lane_bits))),
@@ -123,6 +149,53 @@ void walk_box_tree(const BoxTree& tree, Ray& ray, RayHit& hit, BoxTree::Visit vi
   alignas(64) std::array<Key, BoxTree::most_flat_items> keys;
   Walk<VisitedLeaves>{tree.nodes().data(), ray, {visit, items, hit}}.through_row(tree.nodes().data(), tree.roots(),
                                                                                  keys.data());
+}
+
+/// Tries every box in the packets, with no branch until the last. Of two that are as near, the later is met.
+HWY_INLINE void meet_solids(std::span<const SolidTree::Packet> packets, Ray& ray, RayHit& hit) {
+  const FloatTag tag;
+  const KeyTag key_tag;
+  const Courses courses{ray};
+  // Distances are compared by their bits, which puts a box that the ray starts in, or misses, past any length.
+  auto nearest = hn::BitCast(key_tag, hn::Set(tag, std::abs(ray.length)));
+  // Boxes are counted from 1.
+  auto chosen = hn::Zero(key_tag), boxes = hn::Add(hn::Load(key_tag, lane_numbers.data()), hn::Set(key_tag, 1));
+  for (const SolidTree::Packet& packet : packets) {
+    HWY_UNROLL(4)
+    for (std::size_t lane = 0; lane < BoxTree::width; lane += hn::MaxLanes(tag)) {
+      // Adding zero takes the sign off -0.
+      const auto enter = hn::Add(courses.enter(packet.faces, lane), hn::Zero(tag));
+      const auto missed = hn::VecFromMask(tag, hn::Gt(enter, courses.leave(packet.faces, lane)));
+      const auto key = hn::BitCast(key_tag, hn::Or(enter, missed));
+      nearest = hn::Min(nearest, key);
+      chosen = hn::Max(chosen, hn::IfThenElseZero(hn::Eq(nearest, key), boxes));
+      boxes = hn::Add(boxes, hn::Set(key_tag, static_cast<Key>(hn::MaxLanes(tag))));
+    }
+  }
+  if (hn::AllTrue(key_tag, hn::Eq(chosen, hn::Zero(key_tag)))) return;
+  const auto least = hn::MinOfLanes(key_tag, nearest);
+  const Key box = hn::GetLane(hn::MaxOfLanes(key_tag, hn::IfThenElseZero(hn::Eq(nearest, least), chosen))) - 1;
+  const SolidTree::Packet& packet = packets[box / BoxTree::width];
+  const std::size_t lane = box % BoxTree::width;
+  const float x = courses.x.entry(packet.faces[0], lane), y = courses.y.entry(packet.faces[1], lane),
+              z = courses.z.entry(packet.faces[2], lane);
+  static constexpr std::array<Vec3, 6> normals{{{-1, 0, 0}, {1, 0, 0}, {0, -1, 0}, {0, 1, 0}, {0, 0, -1}, {0, 0, 1}}};
+  const std::array faces{courses.x.backwards, 2 + courses.y.backwards, 4 + courses.z.backwards};
+  ray.length = hit.distance = std::bit_cast<float>(hn::GetLane(least));
+  hit.normal = normals[faces[std::size_t{x < std::max(y, z)} << std::size_t{y < z}]];
+  hit.material = packet.materials[lane];
+}
+
+struct SolidLeaves {
+  const SolidTree::Packet* packets;
+  RayHit& hit;
+  HWY_INLINE void meet(std::size_t leaf, Ray& ray) const { meet_solids({packets + leaf, 1}, ray, hit); }
+};
+
+void walk_solids(const SolidTree& solids, Ray& ray, RayHit& hit) {
+  const std::span nodes = solids.tree.nodes();
+  if (nodes.empty()) return meet_solids(solids.packets, ray, hit);
+  Walk<SolidLeaves>{nodes.data(), ray, {solids.packets.data(), hit}}.through_node(nodes.data());
 }
 
 /// Woop, Benthin and Wald's watertight test. Space is sheared until the ray runs along an axis. Each edge then has the
@@ -226,11 +299,14 @@ HWY_AFTER_NAMESPACE();
 namespace knell {
 
 HWY_EXPORT(walk_box_tree);
+HWY_EXPORT(walk_solids);
 HWY_EXPORT(walk_triangles);
 
 void BoxTree::walk(Ray& ray, RayHit& hit, Visit visit, const void* items) const {
   HWY_DYNAMIC_DISPATCH(walk_box_tree)(*this, ray, hit, visit, items);
 }
+
+void SolidTree::cast(Ray& ray, RayHit& hit) const { HWY_DYNAMIC_DISPATCH(walk_solids)(*this, ray, hit); }
 
 void TriangleTree::cast(Ray& ray, RayHit& hit) const { HWY_DYNAMIC_DISPATCH(walk_triangles)(*this, ray, hit); }
 

@@ -1,7 +1,6 @@
 #include "mesh_piece.hpp"
 
 #include <cstring>
-#include <limits>
 #include <optional>
 #include <utility>
 
@@ -9,34 +8,6 @@
 
 namespace knell {
 namespace {
-
-/// Where a ray is between two parallel faces.
-struct SlabSpan {
-  float enter, leave;
-};
-
-inline SlabSpan slab_span(float low, float high, float origin, float direction) {
-  constexpr float endless = std::numeric_limits<float>::infinity();
-  if (direction == 0)
-    return origin >= low && origin <= high ? SlabSpan{-endless, endless} : SlabSpan{endless, -endless};
-  const float to_low = (low - origin) / direction;
-  const float to_high = (high - origin) / direction;
-  return {std::min(to_low, to_high), std::max(to_low, to_high)};
-}
-
-/// Only the face that a ray enters by counts, as in a physics engine. That tells a thick wall from two sheets.
-void cast_at_box(const void* boxes, std::size_t index, Ray& ray, RayHit& hit) {
-  const MeshBox& box = static_cast<const MeshBox*>(boxes)[index];
-  const SlabSpan x = slab_span(box.min.x, box.max.x, ray.origin.x, ray.direction.x);
-  const SlabSpan y = slab_span(box.min.y, box.max.y, ray.origin.y, ray.direction.y);
-  const SlabSpan z = slab_span(box.min.z, box.max.z, ray.origin.z, ray.direction.z);
-  const float enter = std::max(std::max(x.enter, y.enter), z.enter);
-  const float leave = std::min(std::min(x.leave, y.leave), std::min(z.leave, ray.length));
-  if (enter < 0 || enter > leave) return;
-  const Vec3 axis = enter == x.enter ? Vec3{1, 0, 0} : enter == y.enter ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
-  ray.length = enter;
-  hit = {.distance = enter, .normal = axis * std::copysign(1.0F, -dot(axis, ray.direction)), .material = box.material};
-}
 
 /// Also puts each box's corners in order. None if a corner is out of range.
 std::optional<MeshBox> bounds_of(MeshShape& shape) {
@@ -100,7 +71,7 @@ Result<MeshPiece> MeshPiece::build(MeshShape shape) {
   built->bounds = *bounds;
   built->shape = std::move(shape);
   built->triangles = TriangleTree::of(built->shape.triangles);
-  built->boxes.build(built->shape.boxes.size(), [&](std::size_t box) { return padded(built->shape.boxes[box]); });
+  built->solids = SolidTree::of(built->shape.boxes);
   return MeshPiece{std::move(built)};
 }
 
@@ -146,10 +117,5 @@ Result<MeshPiece> MeshPiece::from_bytes(std::span<const std::byte> bytes, std::s
 
 const MeshShape& MeshPiece::shape() const { return built_->shape; }
 MeshBox MeshPiece::bounds() const { return built_->bounds; }
-
-void MeshPiece::Built::cast(Ray& ray, RayHit& hit) const {
-  boxes.cast(ray, hit, cast_at_box, shape.boxes.data());
-  if (!triangles.nodes.empty()) triangles.cast(ray, hit);
-}
 
 }  // namespace knell

@@ -109,6 +109,50 @@ TEST(MeshGeometry, ManyPiecesThatHaveMovedAreMetAsIfEachWereTriedInTurn) {
   }
 }
 
+class Solids : public test::OnEachInstructionSet {};
+INSTANTIATE_TEST_SUITE_P(, Solids, test::instruction_sets(), test::name_of_set);
+
+TEST_P(Solids, AreMetAsIfEachWereTriedInTurn) {
+  Random random{8};
+  const auto point = [&](float size) {
+    return Vec3{random.uniform(-size, size), random.uniform(-size, size), random.uniform(-size, size)};
+  };
+  // Few enough to be tried all at once, and enough for a tree.
+  for (const std::size_t count : {37U, 700U}) {
+    MeshShape shape;
+    std::vector<MeshGeometry> lone(count);
+    for (MeshGeometry& alone : lone) {
+      const Vec3 corner = point(8);
+      shape.boxes.push_back({corner, corner + point(3), random.chance(0.5F) ? Material::wood : Material::glass});
+      ASSERT_TRUE(alone.add(MeshShape{.boxes = {shape.boxes.back()}}));
+    }
+    MeshGeometry level;
+    ASSERT_TRUE(level.add(shape));
+    for (int round = 0; round < 100; ++round) {
+      const Vec3 origin = point(8), direction = round % 4 == 0 ? Vec3{0, -1, 0} : point(1);
+      RayHit nearest;
+      for (const MeshGeometry& alone : lone)
+        nearest = std::min(nearest, shoot(alone, origin, direction, 9),
+                           [](const RayHit& a, const RayHit& b) { return a.distance < b.distance; });
+      const RayHit hit = shoot(level, origin, direction, 9);
+      ASSERT_EQ(hit.distance, nearest.distance) << round;
+      EXPECT_EQ(hit.normal, nearest.normal);
+      EXPECT_EQ(hit.material, nearest.material);
+    }
+  }
+}
+
+TEST_P(Solids, ARayAlongAFaceMeetsOnlyABoxThatIsAheadOfIt) {
+  MeshGeometry level;
+  ASSERT_TRUE(level.add(wooden_slab));
+  for (const float y : {-1.0F, 1.0F}) {
+    EXPECT_EQ(shoot(level, {0, y, 0}, {1, 0, 0}).distance, 2);
+    EXPECT_FALSE(shoot(level, {2.5F, y, 0}, {1, 0, 0}));
+  }
+  EXPECT_EQ(shoot(level, {3, 0, 0}, {-1, 0, 0}).distance, 0);
+  EXPECT_EQ(shoot(level, {2, 0, 0}, {1, 0, 0}).distance, 0);
+}
+
 class Triangles : public test::OnEachInstructionSet {};
 INSTANTIATE_TEST_SUITE_P(, Triangles, test::instruction_sets(), test::name_of_set);
 
