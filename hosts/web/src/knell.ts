@@ -6,7 +6,7 @@ import { Bus, keyOf, Level, Voice, type When, whenOf } from "./handles.js";
 import { Instance } from "./instance.js";
 import { Link } from "./link.js";
 import { Music } from "./music.js";
-import { accessHandle, engineProcessor, type Report, type Setup, silence } from "./protocol.js";
+import { accessHandle, engineProcessor, liveRayBudget, type Report, type Setup, silence } from "./protocol.js";
 import { clipOfBuffer, Sound, type SoundFile, SoundMaker } from "./sounds.js";
 
 export type { Bus, Level, Music, Sound, SoundFile, Vec3, Voice, When };
@@ -108,6 +108,7 @@ export class Knell {
     };
     const { context } = this;
     if (!(context instanceof AudioContext)) return;
+    this.setAcoustics({ rayBudget: liveRayBudget });
     const { signal } = this.#closing;
     // A game that suspends its own context means it, so only a lock or an interruption is lifted there.
     let hasRun = context.state === "running";

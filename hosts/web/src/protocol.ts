@@ -9,8 +9,12 @@ export const levelMesh: Ref = { id: -1 };
 export const accessHandle: Ref = { id: -3 };
 /** What the page's engine plays, to check a play's options. */
 export const silence: Ref = { id: -5 };
-/** Bytes that the audio thread copies or prepares in one quantum: about half a millisecond's work. */
-export const bytesInQuantum = 1 << 20;
+/** Bytes that the audio thread copies in one quantum. Into memory that it has never touched, that can take 0.6 ms. */
+export const bytesInQuantum = 1 << 18;
+/** The audio thread takes a clip of up to so many bytes whole, and reads a longer one as it plays. */
+export const bytesInWholeClip = 1 << 20;
+/** Half the engine's default, since here rays share a thread with the mix. */
+export const liveRayBudget = 512;
 
 /** Decoded or synthesised samples, a channel each. */
 export interface Clip {

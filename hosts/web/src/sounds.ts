@@ -3,7 +3,7 @@ import type { CFunction, Format } from "../generated/api.js";
 import type { Ref } from "./binding.js";
 import type { Files } from "./instance.js";
 import type { Link } from "./link.js";
-import { type Bundle, bytesInQuantum, type Clip } from "./protocol.js";
+import { type Bundle, bytesInWholeClip, type Clip } from "./protocol.js";
 
 /** What a `.sound.json` file holds, such as `{zzfx: "…", volume_db: -6}` or `{layers: […]}`. */
 export type SoundFile = Record<string, unknown>;
@@ -28,7 +28,7 @@ export class Sound {
 }
 
 function clipOf(rate: number, channels: Float32Array[]): Clip {
-  return { rate, channels, storage: channels.length * channels[0].byteLength > bytesInQuantum ? "stream" : "memory" };
+  return { rate, channels, storage: channels.length * channels[0].byteLength > bytesInWholeClip ? "stream" : "memory" };
 }
 
 export function clipOfBuffer(buffer: AudioBuffer): Clip {
