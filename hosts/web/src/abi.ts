@@ -1,7 +1,8 @@
 // How the C API is described to the binding. tools/generate.ts writes the description from knell.h.
 
+const scalarSizes = { Uint8: 1, Int16: 2, Uint16: 2, Int32: 4, Uint32: 4, Float32: 4, Float64: 8, BigInt64: 8, BigUint64: 8 };
 /** A number in memory, by the name of its `DataView` accessors. */
-export type Scalar = "Uint8" | "Int16" | "Uint16" | "Int32" | "Uint32" | "Float32" | "Float64" | "BigInt64" | "BigUint64";
+export type Scalar = keyof typeof scalarSizes;
 
 export type CType =
   | { is: "number"; as: Scalar }
@@ -41,7 +42,7 @@ export type Vec3 = ArrayLike<number> | { x: number; y: number; z: number };
 export function sizeOf(type: CType, structs: Abi["structs"]): number {
   switch (type.is) {
     case "number":
-      return Number(/\d+/.exec(type.as)?.[0]) / 8;
+      return scalarSizes[type.as];
     case "struct":
       return structs[type.name].size;
     case "array":

@@ -13,6 +13,7 @@ type Exports = Record<string, (...numbers: (number | bigint)[]) => number> & { m
 export type Callbacks = Record<string, (...numbers: never[]) => unknown>;
 
 const unset = -2147483648;
+const scratchBytes = 1 << 14;
 const notSupported = 52; // ENOSYS, which a system call negates and WASI does not.
 
 /** There is no disk to give, and the environment is empty. */
@@ -21,6 +22,19 @@ const stubResult = (name: string): number => (name.startsWith("environ") ? 0 : n
 // A worklet has no TextEncoder or TextDecoder. These give and take one character for each byte of UTF-8.
 const toUtf8 = (text: string): string => unescape(encodeURIComponent(text.toWellFormed()));
 const fromUtf8 = (bytes: string): string => decodeURIComponent(escape(bytes));
+
+/** For each struct: its fields by name, and the call that gives its defaults, if any. */
+const layouts = new Map(Object.entries(abi.structs).map(([name, { fields }]) => [name, {
+  byName: new Map(fields.map((field) => [field.name, field])),
+  init: abi.functions[`${name}_init`]?.length === 2 ? `${name}_init` : undefined,
+}]));
+
+/** Null is unset. */
+function numberAs(as: Scalar, value: unknown, label: string): number | bigint {
+  const number = value ?? unset;
+  if (typeof number !== "number") throw new TypeError(`${label} should be a number`);
+  return as === "BigInt64" || as === "BigUint64" ? BigInt(Math.round(number)) : number;
+}
 
 export class Binding {
   engine = 0;
@@ -31,7 +45,10 @@ export class Binding {
   readonly #materials = new Map<unknown, number>();
   #view: DataView;
   #bytes: Uint8Array;
-  #temporaries: number[] = [];
+  /** A call's small arguments are stacked from here, and its large ones are allocated. */
+  readonly #scratch: number;
+  #scratchUsed = 0;
+  readonly #allocated: number[] = [];
 
   static async create(wasm: Uint8Array<ArrayBuffer>, callbacks: Callbacks): Promise<Binding> {
     const module = await WebAssembly.compile(wasm);
@@ -46,6 +63,7 @@ export class Binding {
     this.#bytes = new Uint8Array(this.exports.memory.buffer);
     this.#view = new DataView(this.exports.memory.buffer);
     this.exports._initialize();
+    this.#scratch = this.allocate(scratchBytes);
   }
 
   /** The instance's memory. Any call may grow it, which empties the views that were made before. */
@@ -87,6 +105,12 @@ export class Binding {
     this.#withTemporaries(() => this.#arguments(name, values, []));
   }
 
+  /** The bytes of a struct with no pointer in it, valid until the next call. */
+  pack(name: string, value: object, label: string): Uint8Array {
+    const address = this.#withTemporaries(() => Number(this.#argument({ is: "struct", name }, value, label)));
+    return this.bytes.subarray(address, address + abi.structs[name].size);
+  }
+
   forget(id: number): void {
     const value = this.handles.get(id);
     if (typeof value === "bigint" && this.#voiceIds.get(value) === id) this.#voiceIds.delete(value);
@@ -99,13 +123,13 @@ export class Binding {
   }
 
   #withTemporaries<T>(work: () => T): T {
-    const outer = this.#temporaries;
-    this.#temporaries = [];
+    const used = this.#scratchUsed;
+    const allocated = this.#allocated.length;
     try {
       return work();
     } finally {
-      for (const address of this.#temporaries) this.exports.free(address);
-      this.#temporaries = outer;
+      this.#scratchUsed = used;
+      while (this.#allocated.length > allocated) this.exports.free(this.#allocated.pop() ?? 0);
     }
   }
 
@@ -154,17 +178,21 @@ export class Binding {
   }
 
   #argument(type: CType, value: unknown, label: string): number | bigint {
+    if (type.is === "number") return numberAs(type.as, value, label);
+    if (type.is === "piece") return this.#bits(value);
+    if (type.is !== "vec3" && type.is !== "voice" && type.is !== "struct") return this.#word(type, value, label);
+    // WebAssembly passes a struct by its address.
     const address = this.#blank(type);
     this.#write(type, address, value, label);
-    // WebAssembly passes a struct by its address.
-    if (type.is === "vec3" || type.is === "voice" || type.is === "struct") return address;
-    return this.view[`get${type.is === "number" ? type.as : type.is === "piece" ? "BigUint64" : "Int32"}`](address, true);
+    return address;
   }
 
   #temporary(size: number): number {
-    const address = this.allocate(size);
-    this.#temporaries.push(address);
-    return address;
+    const start = this.#scratchUsed;
+    const end = start + 8 * Math.ceil(size / 8);
+    if (end > scratchBytes) return this.#allocated[this.#allocated.push(this.allocate(size)) - 1];
+    this.#scratchUsed = end;
+    return this.#scratch + start;
   }
 
   #blank(type: CType, count = 1): number {
@@ -178,11 +206,16 @@ export class Binding {
     return this.view.getUint32(at, true);
   }
 
+  /** Of a piece or a voice. */
+  #bits(ref: unknown): bigint {
+    return BigInt(this.handles.get((ref as Ref | null)?.id ?? 0) ?? 0);
+  }
+
   #writeNumber(as: Scalar, at: number, value: unknown, label: string): void {
-    const number = value ?? unset;
-    if (typeof number !== "number") throw new TypeError(`${label} should be a number`);
-    if (as === "BigInt64" || as === "BigUint64") this.view[`set${as}`](at, BigInt(Math.round(number)), true);
-    else this.view[`set${as}`](at, number, true);
+    const number = numberAs(as, value, label);
+    if (typeof number === "bigint") this.view.setBigInt64(at, number, true);
+    else if (as === "Float32") this.view.setFloat32(at, number, true);
+    else this.view[`set${as as "Int32"}`](at, number, true);
   }
 
   /** Null leaves an optional value unset. */
@@ -194,7 +227,8 @@ export class Binding {
         if (value === null) return this.#writeNumber("Float32", at, unset, label);
         const point = typeof value === "object" ? toArray(value as Vec3) : [];
         if (typeof point[2] !== "number") throw new TypeError(`${label} should be three numbers`);
-        return point.forEach((number, i) => this.#writeNumber("Float32", at + 4 * i, number, label));
+        for (let axis = 0; axis < 3; axis++) this.#writeNumber("Float32", at + 4 * axis, point[axis], label);
+        return;
       }
       case "array":
         if (value === null) return this.#write(type.of, at, null, label);
@@ -205,7 +239,7 @@ export class Binding {
         return this.#writeStruct(type.name, at, value as Record<string, unknown>, label);
       case "piece":
       case "voice":
-        return this.view.setBigUint64(at, BigInt(this.handles.get((value as Ref | null)?.id ?? 0) ?? 0), true);
+        return this.view.setBigUint64(at, this.#bits(value), true);
       default: {
         const word = this.#word(type, value, label);
         return this.view.setInt32(at, word, true);
@@ -227,7 +261,11 @@ export class Binding {
         return this.#materialNumber(value, label);
       case "string": {
         if (typeof value !== "string") throw new TypeError(`${label} should be text`);
-        return this.#copy(Uint8Array.from(`${toUtf8(value)}\0`, (letter) => letter.charCodeAt(0)));
+        const text = `${toUtf8(value)}\0`;
+        const address = this.#temporary(text.length);
+        const { bytes } = this;
+        for (let i = 0; i < text.length; i++) bytes[address + i] = text.charCodeAt(i);
+        return address;
       }
       case "handle":
         return Number(this.handles.get((value as Ref).id) ?? 0);
@@ -264,10 +302,11 @@ export class Binding {
   #writeStruct(name: string, at: number, values: Record<string, unknown>, label: string): void {
     const { size, sized, fields } = abi.structs[name];
     if (typeof values !== "object") throw new TypeError(`${label} should be an object`);
-    if (abi.functions[`${name}_init`]?.length === 2) this.exports[`${name}_init`](at, size);
+    const layout = layouts.get(name);
+    if (layout?.init) this.exports[layout.init](at, size);
     else if (sized) this.view.setUint32(at, size, true);
     for (const key in values) {
-      const field = fields.find((candidate) => candidate.name === key);
+      const field = layout?.byName.get(key);
       if (!field) throw new TypeError(`"${key}" is not one of ${fields.map((known) => known.name).join(", ")}`);
       if (values[key] === undefined) continue;
       this.#write(field.type, at + field.offset, values[key], key);

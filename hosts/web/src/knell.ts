@@ -249,8 +249,8 @@ export class Knell {
   }
 
   /** Two bodies touching in one physics step. Report new and lasting contacts alike. */
-  contact(contact: Given<c.Contact>): void {
-    this.#happen("knell_report_contact", contact);
+  contact(contact: { [Key in keyof c.Contact]?: c.Contact[Key] | Given<c.Contact[Key]> | null }): void {
+    this.#link.touch(contact);
   }
   impact(impact: Given<c.Impact>): void {
     this.#happen("knell_report_impact", impact);

@@ -27,12 +27,22 @@ function snapshot(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, snapshot(member)]));
 }
 
+/** A copy with room for as much again, and `more`. */
+function doubled<T extends Uint8Array | Float64Array>(array: T, Kind: new (length: number) => T, more: number): T {
+  const larger = new Kind(2 * array.length + more);
+  larger.set(array);
+  return larger;
+}
+
 export class Link {
   onEnded: (id: number) => void = () => undefined;
   readonly #outbox = new Map<string | number, { command: Command; expires: number }>();
   /** As a frame has them, and where in that each voice that has moved is. */
-  #positions = new Float64Array(64);
+  #positions = new Float64Array();
   readonly #moved = new Map<number, number>();
+  #contacts = new Uint8Array();
+  #contactCount = 0;
+  #contactSize = 0;
   readonly #questions = new Map<number, { resolve: (value: never) => void; reject: (error: Error) => void }>();
   #serial = 0;
   #timer?: ReturnType<typeof setTimeout>;
@@ -65,13 +75,23 @@ export class Link {
     const slot = key && this.#isHeld ? key : ++this.#serial;
     this.#outbox.delete(slot);
     this.#outbox.set(slot, { command: { ...command, values: command.values.map(snapshot) }, expires: isFleeting ? performance.now() + staleAfter : Infinity });
-    this.#timer ??= setTimeout(() => this.flush(0), longestWait);
+    this.#flushSoon();
+  }
+
+  /** One that comes while the context is held would be too late to hear. */
+  touch(contact: object): void {
+    const bytes = this.local.binding.pack("knell_contact", contact, "contact");
+    if (this.#isHeld || this.#isClosed) return;
+    const at = this.#contactCount++ * (this.#contactSize = bytes.length);
+    if (at === this.#contacts.length) this.#contacts = doubled(this.#contacts, Uint8Array, bytes.length);
+    this.#contacts.set(bytes, at);
+    this.#flushSoon();
   }
 
   move(voice: Ref, position: Vec3): void {
     const at = this.#moved.get(voice.id) ?? 4 * this.#moved.size;
     this.#moved.set(voice.id, at);
-    if (at === this.#positions.length) this.#positions = Float64Array.from({ length: 2 * at }, (_, i) => this.#positions[i]);
+    if (at === this.#positions.length) this.#positions = doubled(this.#positions, Float64Array, 4);
     const point = "x" in position ? toArray(position) : position;
     this.#positions[at] = voice.id;
     for (let axis = 0; axis < 3; axis++) this.#positions[at + 1 + axis] = point[axis];
@@ -90,13 +110,15 @@ export class Link {
     this.#timer = undefined;
     if (this.#wasHeld || this.#isHeld) this.#dropStale();
     this.#wasHeld = this.#isHeld;
+    const contacts = { bytes: this.#contacts.slice(0, this.#contactCount * this.#contactSize), count: this.#contactCount };
+    this.#contactCount = 0;
     if (this.#isHeld || this.#isClosed) return;
     const positions = this.#positions.slice(0, 4 * this.#moved.size);
     const commands = Array.from(this.#outbox.values(), ({ command }) => command);
     this.#outbox.clear();
     this.#moved.clear();
     const large = commands.flatMap<ArrayBufferView>(({ clip, values }) => clip?.channels ?? values.filter((value) => value instanceof Uint8Array));
-    this.node.port.postMessage({ seconds, commands, positions } satisfies Frame, large.map(({ buffer }) => buffer));
+    this.node.port.postMessage({ seconds, commands, positions, contacts } satisfies Frame, large.map(({ buffer }) => buffer));
   }
 
   receive({ ended, answers }: Report): void {
@@ -117,6 +139,10 @@ export class Link {
     this.node.port.postMessage(null);
     this.node.port.onmessage = null;
     this.node.disconnect();
+  }
+
+  #flushSoon(): void {
+    this.#timer ??= setTimeout(() => this.flush(0), longestWait);
   }
 
   #dropStale(): void {

@@ -87,7 +87,7 @@ class EngineProcessor extends AudioWorkletProcessor {
     if (name === "knell_play" && into && !this.instance?.binding.handles.has(into.id)) this.#report.ended.push(into.id);
   }
 
-  #apply({ seconds, commands, positions }: Frame): void {
+  #apply({ seconds, commands, positions, contacts }: Frame): void {
     if (!this.instance) return;
     for (const command of commands) if (!command.question) this.#backlog?.take(command);
     const { exports, engine, handles } = this.instance.binding;
@@ -103,8 +103,17 @@ class EngineProcessor extends AudioWorkletProcessor {
         this.#backlog.take({ name: "knell_voice_set_position", values: [{ id: positions[i] }, positions.slice(i + 1, i + 4)] });
       }
     }
+    this.#touch(this.instance.binding, contacts);
     this.#update(Math.max(0, seconds - this.#advanced), commands);
     this.#advanced = 0;
+  }
+
+  #touch(binding: Binding, { bytes, count }: Frame["contacts"]): void {
+    if (count === 0) return;
+    const address = binding.allocate(bytes.length);
+    binding.bytes.set(bytes, address);
+    for (let at = 0; at < bytes.length; at += bytes.length / count) binding.exports.knell_report_contact(binding.engine, address + at);
+    binding.exports.free(address);
   }
 
   #update(seconds: number, commands?: Command[]): void {

@@ -48,8 +48,10 @@ export interface Command {
 export interface Frame {
   seconds: number;
   commands: Command[];
-  /** A voice's id, x, y and z, over and over: the one call that games make hundreds of times a frame. */
+  /** A voice's id, x, y and z, over and over: games move hundreds in a frame. */
   positions: Float64Array;
+  /** `knell_contact`s end to end, since a heap of bodies makes thousands. */
+  contacts: { bytes: Uint8Array; count: number };
 }
 
 export interface Setup {

@@ -1,8 +1,8 @@
 // Rapier: a world's contacts make noise, and its fixed and kinematic colliders are walls. It imports nothing from Rapier.
 import type { Collider, Vector, World } from "@dimforge/rapier3d-compat";
-import type { ContactBody } from "../generated/api.js";
+import type { BodyShape, ContactBody } from "../generated/api.js";
 import type { Knell, Piece } from "./knell.js";
-import { sizeOfShape, trianglesOf } from "./rapier_shapes.js";
+import { ringingShapeOf, trianglesOf } from "./rapier_shapes.js";
 
 export interface RapierOptions {
   /** A material's name, or null for a silent collider that is no wall. By default its body's `userData.material`. */
@@ -22,10 +22,21 @@ interface Motion {
   centre: Vector;
   linear: Vector;
   angular: Vector;
+  /** It is too slow to be heard against anything as slow. */
+  isStill: boolean;
+}
+
+interface Known {
+  body: Partial<ContactBody> | null;
+  shape?: Partial<BodyShape>;
+  wall?: Piece;
 }
 
 const zero: Vector = { x: 0, y: 0, z: 0 };
-const atRest: Motion = { centre: zero, linear: zero, angular: zero };
+const atRest: Motion = { centre: zero, linear: zero, angular: zero, isStill: true };
+/** Metres and radians a second: under a quarter of the slowest rub that knell plays, for a body 2 m across. */
+const stillSpeed = 0.01;
+const dot = (a: Vector, b: Vector): number => a.x * b.x + a.y * b.y + a.z * b.z;
 const minus = (a: Vector, b: Vector): Vector => ({ x: a.x - b.x, y: a.y - b.y, z: a.z - b.z });
 
 function velocityAt({ centre, linear, angular: w }: Motion, point: Vector): Vector {
@@ -35,7 +46,7 @@ function velocityAt({ centre, linear, angular: w }: Motion, point: Vector): Vect
 
 /** From now on each `world.step()` is heard. */
 export function hearRapier(audio: Knell, world: World, options: RapierOptions = {}): RapierSound {
-  const known = new Map<number, { body: ContactBody | null; wall?: Piece }>();
+  const known = new Map<number, Known>();
   const ids = new WeakMap<object, number>();
   let lastId = 0;
 
@@ -51,12 +62,12 @@ export function hearRapier(audio: Knell, world: World, options: RapierOptions = 
     const material = options.material ? options.material(collider) : own;
     if (material === null || collider.isSensor()) return void known.set(collider.handle, { body: null });
     const moves = parent?.isDynamic() ?? false;
-    const size = moves ? sizeOfShape(collider.shape) : 0;
-    const body = { id: bodyOf(collider), material: material ?? "default", mass: moves ? (parent?.mass() ?? 0) : 0, size };
+    const shape = moves ? ringingShapeOf(collider.shape, world.lengthUnit) : undefined;
+    const body = { id: bodyOf(collider), material: material ?? "default", mass: moves ? (parent?.mass() ?? 0) : 0 };
     const faces = moves || options.walls === false ? undefined : trianglesOf(collider.shape);
     const wall = faces && audio.level.addTriangles(faces.vertices, faces.indices, body.material, body.id);
     wall?.move(collider.translation(), collider.rotation());
-    known.set(collider.handle, { body, wall });
+    known.set(collider.handle, { body, shape, wall });
   }
 
   function followColliders(): void {
@@ -73,21 +84,25 @@ export function hearRapier(audio: Knell, world: World, options: RapierOptions = 
   }
 
   function report(first: Collider, second: Collider, before: Map<number, Motion>): void {
-    const a = known.get(first.handle)?.body;
-    const b = known.get(second.handle)?.body;
-    if (!a || !b) return;
+    const [a, b] = [known.get(first.handle), known.get(second.handle)];
     const [motionA, motionB] = [first, second].map((each) => before.get(each.parent()?.handle ?? -1) ?? atRest);
+    if (!a?.body || !b?.body || (motionA.isStill && motionB.isStill)) return;
+    const bodies = { a: a.body, b: b.body, aShape: a.shape, bShape: b.shape };
     world.contactPair(first, second, (manifold, flipped) => {
       // Rapier lists contacts before they touch. Only those that pushed count, and each pair once from a moving side.
       let impulse = 0;
-      for (let i = 0; i < manifold.numContacts(); i++) impulse += manifold.contactImpulse(i);
+      for (let i = manifold.numContacts() - 1; i >= 0 && impulse <= 0; i--) impulse += manifold.contactImpulse(i);
       if (impulse <= 0) return;
       const normal = flipped ? manifold.normal() : minus(zero, manifold.normal());
-      for (let i = 0; i < manifold.numSolverContacts(); i++) {
+      // knell plays a pair's hardest point alone.
+      let hardest: { point: Vector; velocity: Vector; carried: Vector } | undefined;
+      for (let i = manifold.numSolverContacts() - 1; i >= 0; i--) {
         const point = manifold.solverContactPoint(i) ?? zero;
-        const velocity = minus(velocityAt(motionA, point), velocityAt(motionB, point));
-        audio.contact({ a, b, point, normal, velocity, travel: minus(motionA.linear, motionB.linear) });
+        const carried = velocityAt(motionB, point);
+        const velocity = minus(velocityAt(motionA, point), carried);
+        if (!hardest || dot(velocity, normal) < dot(hardest.velocity, normal)) hardest = { point, velocity, carried };
       }
+      if (hardest) audio.contact({ ...bodies, ...hardest, normal, travel: minus(motionA.linear, motionB.linear) });
     });
   }
 
@@ -96,8 +111,10 @@ export function hearRapier(audio: Knell, world: World, options: RapierOptions = 
     followColliders();
     const before = new Map<number, Motion>();
     world.forEachRigidBody((body) => {
-      if (!body.isFixed() && !body.isSleeping())
-        before.set(body.handle, { centre: body.worldCom(), linear: body.linvel(), angular: body.angvel() });
+      if (body.isFixed() || body.isSleeping()) return;
+      const [linear, angular] = [body.linvel(), body.angvel()];
+      const isStill = dot(linear, linear) < (stillSpeed * world.lengthUnit) ** 2 && dot(angular, angular) < stillSpeed ** 2;
+      before.set(body.handle, { centre: body.worldCom(), linear, angular, isStill });
     });
     step(...given);
     const done = new Set<number>();

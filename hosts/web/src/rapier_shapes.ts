@@ -1,5 +1,6 @@
-// Rapier's shapes as triangles, known by their fields so that nothing is imported.
+// Rapier's shapes as triangles and as bodies that ring, known by their fields so that nothing is imported.
 import type { Compound, Rotation, Shape, Vector } from "@dimforge/rapier3d-compat";
+import type { BodyShape } from "../generated/api.js";
 
 interface Faces {
   vertices: number[];
@@ -92,14 +93,16 @@ export function trianglesOf(given: Shape): Faces | undefined {
   return all;
 }
 
-/** The longest side of its box. */
-export function sizeOfShape(shape: Shape): number {
-  const vertices = (shape as AnyShape).vertices ?? trianglesOf(shape)?.vertices ?? [];
+/** How it rings: as the nearest of a ball, a cylinder and a box. */
+export function ringingShapeOf(shape: Shape, unitsInMetre: number): Partial<BodyShape> {
+  const { radius, halfHeight, vertices: own } = shape as AnyShape;
+  const vertices = own ?? trianglesOf(shape)?.vertices ?? [];
   const low = [Infinity, Infinity, Infinity];
   const high = [-Infinity, -Infinity, -Infinity];
   vertices.forEach((value, i) => {
     low[i % 3] = Math.min(low[i % 3], value);
     high[i % 3] = Math.max(high[i % 3], value);
   });
-  return Math.max(0, ...high.map((value, axis) => value - low[axis]));
+  const sides = radius ? [2 * radius, high[1] - low[1], 2 * radius] : high.map((value, axis) => Math.max(0, value - low[axis]));
+  return { form: !radius ? "box" : halfHeight ? "cylinder" : "sphere", size: sides.map((side) => side / unitsInMetre) };
 }

@@ -73,6 +73,7 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     await fails(() => audio.play(beep, { category: "x".repeat(99) }), /category/);
     await fails(() => audio.play("zzfx(1,0,220,0,1234.56789)"), /would last 1234\.668 /); // Rounded by decimals.c.
     await fails(() => audio.impact({ a: "cheese" }), /cheese/);
+    await fails(() => audio.contact({ b: { material: "cheese" } }), /cheese/);
     await fails(() => audio.level.addTriangles([0, 0, 0], [0, 1, 2]), /ind(ex|ices)|vert/);
     await fails(() => Knell.create({ context: game.context, voices: 1e6 }), /voices/);
     await game.comesTo(toneIn(0, 500), 0.25, 0.001, "the tone");
@@ -162,6 +163,28 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     check(peak(right) > 0.02 && rms(right) > 1.5 * rms(left), `it lands on the right: ${peak(right)}`);
     game.audio.footstep({ position: [0, -1.5, 0], ground: "gravel" });
     check((await game.answer(game.audio.cues())).some(({ kind, material }) => kind === "footstep" && material === "gravel"), "a footstep");
+  },
+
+  async "a crate that rides a platform is silent until it slips"(game) {
+    await RAPIER.init();
+    const world = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
+    const platform = world.createRigidBody(RAPIER.RigidBodyDesc.kinematicVelocityBased().setTranslation(0, -1.5, 0).setLinvel(1, 0, 0));
+    world.createCollider(RAPIER.ColliderDesc.cuboid(50, 0.5, 9), platform);
+    const crate = world.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setTranslation(0, -0.8, -1).setLinvel(1, 0, 0).setUserData({ material: "wood" }));
+    world.createCollider(RAPIER.ColliderDesc.cuboid(0.2, 0.2, 0.2).setDensity(500), crate);
+    for (let i = 0; i < 30; i++) world.step();
+    hearRapier(game.audio, world);
+    const kindsAfterStep = async (): Promise<string[]> => {
+      world.step();
+      const cues = game.audio.cues();
+      game.audio.update(1 / 60);
+      return (await cues).map(({ kind }) => kind);
+    };
+    for (let i = 0; i < 20; i++) check((await kindsAfterStep()).length === 0, "silent while it rides");
+    for (let i = 0; !(await kindsAfterStep()).includes("slide"); i++) {
+      check(i < 600, "it slides");
+      crate.setLinvel({ x: -1, y: 0, z: 0 }, true);
+    }
   },
 
   async "captions are drawn, and stay text"(game) {
