@@ -129,7 +129,7 @@ class Engine {
   void set_parameter(const Parameter& parameter, float value, float seconds = 0, const When& when = {});
   /// A voice's own value wins over the engine's.
   void set_parameter(Voice voice, const Parameter& parameter, float value, float seconds = 0, const When& when = {});
-  /// Where it has got to.
+  /// Where it has got to. `speed` and `indoors` are measured only for a voice whose curves follow them.
   float parameter(const Parameter& parameter) const;
   float parameter(Voice voice, const Parameter& parameter) const;
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
+#include <numbers>
 #include <string>
 #include <tuple>
 
@@ -54,6 +56,18 @@ float filter_gain(float low_pass_hz, float high_pass_hz) {
   return gain(typical_hz / low_pass_hz) * gain(high_pass_hz / typical_hz);
 }
 
+float band_gain(const dsp::TwoPoleShape& band, int rate) {
+  const std::complex<float> s{
+      0, std::tan(std::numbers::pi_v<float> * typical_hz / static_cast<float>(rate)) / band.warped};
+  return std::abs(band.input + (band.band * s + band.low) / (s * s + band.damping * s + 1.0F));
+}
+
+/// For a steady sound at this level that has the bus to itself.
+float compressor_gain(const dsp::Compressor::Settings& compressor, float level_db) {
+  return gain_from_db(compressor.makeup_db -
+                      std::max(0.0F, level_db - compressor.threshold_db) * (1 - 1 / compressor.ratio));
+}
+
 /// Lists the stages, and keeps the sentence of the one that takes most.
 class Stages {
  public:
@@ -73,6 +87,7 @@ class Stages {
                              : (silenced.empty() ? "silenced by " + cause : silenced);
   }
   bool is_silent() const { return is_silent_; }
+  float gain_db() const { return info_.gain_db; }
   const std::string& worst() const { return worst_; }
 
  private:
@@ -134,18 +149,26 @@ void add_place_stages(const VoiceState& voice, const Listeners& listeners, Stage
              emitter.transmission ? "the muffling that the game set" : "occlusion: a wall is in the way");
 }
 
-void add_bus_stages(const VoiceState& voice, const CategoryTable& categories, const Ducker& ducker, std::uint64_t now,
-                    Stages& stages) {
+/// `samples_db` is the level of the voice's own samples.
+void add_bus_stages(const VoiceState& voice, float samples_db, const CategoryTable& categories, const Ducker& ducker,
+                    const UpdateTime& time, Stages& stages) {
+  const std::uint64_t now = time.now;
   for (std::size_t bus = voice.bus;; bus = categories[bus].parent) {
     const CategoryState& category = categories[bus];
     const std::string name{category.name.name()};
-    stages.add("mute", category.muted ? 0 : 1, {}, "muted by its category, " + name);
-    stages.add("category volume", category.volume.at(now) * category.mix_gain, "the volume of its category, " + name);
-    stages.add("player volume", category.player_volume, "the player's volume for its category, " + name);
     stages.add("category filters", filter_gain(categories.low_pass_hz(bus, now).value_or(no_low_pass), 0),
                "the low-pass filter of its category, " + name);
     stages.add("category filters", filter_gain(no_low_pass, categories.high_pass_hz(bus).value_or(0)),
                "the high-pass filter of its category, " + name);
+    float eq = 1;
+    for (const dsp::TwoPoleShape& band : category.chain.eq) eq *= band_gain(band, time.rate);
+    stages.add("category filters", eq, "the EQ of its category, " + name);
+    if (const auto& compressor = category.chain.compressor)
+      stages.add("compressor", compressor_gain(*compressor, samples_db + stages.gain_db()),
+                 "the compressor of its category, " + name);
+    stages.add("mute", category.muted ? 0 : 1, {}, "muted by its category, " + name);
+    stages.add("category volume", category.volume.at(now) * category.mix_gain, "the volume of its category, " + name);
+    stages.add("player volume", category.player_volume, "the player's volume for its category, " + name);
     const auto duckings = categories.duckings();
     for (std::size_t i = 0; i < duckings.size(); ++i) {
       if (duckings[i].bus != bus) continue;
@@ -157,8 +180,15 @@ void add_bus_stages(const VoiceState& voice, const CategoryTable& categories, co
   }
 }
 
+bool has_nothing_to_play(const SoundDefinition& sound) {
+  if (sound.content) return sound.content->has_reported_failure();
+  return std::ranges::all_of(sound.parts, [](const auto& part) { return has_nothing_to_play(*part); });
+}
+
 /// Empty if its time is running and it has something to play.
 std::string why_idle(const VoiceState& voice, const CategoryTable& categories, const UpdateTime& time) {
+  // One that repeats goes on, in case its file is mended.
+  if (has_nothing_to_play(*voice.sound)) return why_ended(Ending::failed);
   if (voice.paused) return "paused";
   for (std::size_t bus = voice.bus; categories.influence(voice.bus).paused; bus = categories[bus].parent)
     if (categories[bus].paused || bus == 0)
@@ -237,7 +267,8 @@ VoiceInfo Engine::inspect(Voice voice) const {
              state->stop_time != VoiceState::never ? "the fade of its stop"
                                                    : (is_fading ? "a fade of its own volume" : "its own volume"));
   add_place_stages(*subject, parts.listeners, stages);
-  add_bus_stages(*state, parts.categories, parts.mixer.ducker(), time.now, stages);
+  const float samples = loudest != nullptr && loudest->playhead.source ? loudest->playhead.level_now() : 0;
+  add_bus_stages(*state, db_from_gain(samples), parts.categories, parts.mixer.ducker(), time, stages);
 
   info.why = why_idle(*state, parts.categories, time);
   if (info.why.empty() && !stages.is_silent() && subject->in_earshot && !subject->mixed)

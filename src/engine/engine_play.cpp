@@ -117,8 +117,9 @@ Voice Engine::play(const Sound& sound, const PlayOptions& options) {
   if (voice.repeat) voice.repeat_offset = std::exchange(voice.seek_to, std::nullopt).value_or(0);
   for (const auto& [parameter, value] : options.parameters) set_parameter(voice.handle, parameter, value);
   if (options.when.at_next)
-    parts.manager.change({Change::Kind::start, voice.handle, {options.when.at_next, options.when.of, start}},
-                         parts.time());
+    parts.manager.change(
+        {Change::Kind::start, voice.handle, {options.when.at_next, options.when.of, start}, voice.fade_in},
+        parts.time());
   return voice.handle;
 }
 

@@ -117,7 +117,12 @@ void Engine::set_parameter(Voice voice, const Parameter& parameter, float value,
 
 float Engine::parameter(Voice voice, const Parameter& parameter) const {
   const VoiceState* state = parts_->voices.find(voice);
-  return state != nullptr ? VoiceCurves{*state, parts_->parameters}.parameter(parameter, parts_->time().now) : 0;
+  if (state == nullptr) return 0;
+  const VoiceCurves curves{*state, parts_->parameters};
+  // A voice keeps its distance only if it has curves of its own.
+  if (parameter == Parameter::distance && state->spatial && curves.find(parameter) == nullptr)
+    return parts_->listeners.of(state->emitter).distance_to(state->emitter);
+  return curves.parameter(parameter, parts_->time().now);
 }
 
 float Engine::parameter(const Parameter& parameter) const {

@@ -3,6 +3,7 @@
 #include <hwy/base.h>
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -80,10 +81,10 @@ void VoiceManager::change(const Change& change, const UpdateTime& time) {
 std::vector<Change> VoiceManager::changes_of(const VoiceState& voice, const UpdateTime& time) const {
   std::vector<Change> changes;
   for (const Wait& wait : waits_) {
-    if (wait.change.voice != voice.handle) continue;
+    if (wait.change.voice != voice.handle || (wait.change.kind == Change::Kind::start && !voice.awaiting)) continue;
     When& when = changes.emplace_back(wait.change).when;
     if (when.at_next || !wait.place) continue;
-    const double left = std::max(0.0, *wait.place - categories_.clock(voice.bus).now());
+    const double left = std::max(0.0, *wait.place + lag_of(voice) - categories_.clock(voice.bus).now());
     when.frame = time.now + BusClock::whole(left / categories_.influence(voice.bus).pitch);
   }
   return changes;
@@ -104,15 +105,30 @@ ParameterTable* VoiceManager::table_of(const Change& change) {
   return !change.voice ? &parameters_ : (voice != nullptr ? &voice->parameters : nullptr);
 }
 
+double VoiceManager::lag_of(const VoiceState& voice) const {
+  const bool has_more_to_come = voice.was_paused && voice.advanced_in_update != update_;
+  return voice.lag + (has_more_to_come ? categories_.clock(voice.bus).elapsed() : 0);
+}
+
+bool VoiceManager::is_over(const Wait& wait, const UpdateTime& time) const {
+  const VoiceState* voice = voices_.find(wait.change.voice);
+  if (wait.change.kind != Change::Kind::start)
+    return (wait.change.voice && voice == nullptr) || (wait.is_in_table && wait.frame <= time.now);
+  if (voice != nullptr) return !voice->awaiting && wait.frame < time.soon;
+  // The turn of a voice that ended before its start is kept for the next in its queue.
+  return !wait.change.when.at_next || wait.frame < time.soon || waits_.size() >= usual_waits;
+}
+
 HWY_NOINLINE void VoiceManager::resolve_waits(const UpdateTime& time) {
   std::size_t kept = 0;
   for (Wait& wait : waits_) {
+    if (is_over(wait, time)) continue;
     ParameterTable* table = table_of(wait.change);
-    if (table == nullptr || (wait.is_in_table && wait.frame <= time.now)) continue;
     if (wait.is_in_table) table->withdraw(wait.change.parameter.parameter);
     find_frame(wait, time);
     wait.order = kept;
-    if (wait.change.kind == Change::Kind::set || !make(wait.change, std::max(wait.frame, time.now), time))
+    if (table == nullptr || wait.change.kind == Change::Kind::set ||
+        !make(wait.change, std::max(wait.frame, time.now), time))
       waits_[kept++] = wait;
   }
   waits_.resize(kept);
@@ -145,16 +161,30 @@ std::uint64_t VoiceManager::end_frame(const VoiceState& voice) const {
 void VoiceManager::find_frame(Wait& wait, const UpdateTime& time) {
   const When& when = wait.change.when;
   if (!when.at_next && wait.change.voice) {
-    // Like a start, it keeps its moment of the bus's time through pauses and slow motion.
-    const BusClock& clock = categories_.clock(voices_.find(wait.change.voice)->bus);
-    if (!wait.place) wait.place = clock.time_if_running(when.frame);
-    wait.frame = clock.frame_at(*wait.place);
+    // Like a start, it keeps its moment of the voice's time through pauses and slow motion.
+    const VoiceState& voice = *voices_.find(wait.change.voice);
+    const BusClock& clock = categories_.clock(voice.bus);
+    if (!wait.place) wait.place = clock.time_if_running(when.frame) - lag_of(voice);
+    const double bus_time = *wait.place + lag_of(voice);
+    wait.frame = voice.paused && bus_time > clock.now() + 0.5 ? BusClock::never : clock.frame_at(bus_time);
     return;
   }
   const std::uint64_t earliest = std::max(when.frame, time.now);
   VoiceState* other = when.at_next ? voices_.find(when.of) : nullptr;
   if (other != nullptr && !bring_up(*other, time) && !other->ended) return;
   if (other == nullptr || other->ended) {
+    const auto turn = std::ranges::find_if(waits_, [&](const Wait& each) {
+      return each.change.kind == Change::Kind::start && each.change.voice == when.of && each.frame > earliest;
+    });
+    if (when.at_next == Boundary::end && turn != waits_.end()) {
+      // The line before it in a queue was cancelled or failed, so it takes that one's turn.
+      const Change own = wait.change;
+      const When taken = turn->change.when;
+      wait = *turn;
+      wait.change = own;
+      wait.change.when = {taken.at_next, taken.of, std::max(taken.frame, own.when.frame)};
+      return;
+    }
     // A grid goes on without its voice, so that what was to come in on the bar still does.
     if (!wait.place || when.at_next == Boundary::end || wait.frame >= BusClock::never) wait.frame = earliest;
     return;
@@ -208,12 +238,15 @@ bool VoiceManager::make(const Change& change, std::uint64_t frame, const UpdateT
 
   const BusClock& clock = categories_.clock(voice->bus);
   if (change.kind == Change::Kind::start) {
-    // It is given its start as that stands, so that another voice can wait for this one in turn.
-    const bool has_lag_to_come = voice->was_paused && voice->advanced_in_update != update_;
-    voice->start_time = clock.time_if_running(frame) - voice->lag - (has_lag_to_come ? clock.elapsed() : 0);
+    // It is given its start as that stands, so that another voice can wait for this one in turn. One on a beat is
+    // made ready early in case a frame stalls, and still follows that beat.
+    const double start = clock.time_if_running(frame) - lag_of(*voice);
+    if (!voice->awaiting && std::abs(start - *voice->start_time) < 1) return false;
+    if (!voice->awaiting) take_back_start(*voice, change.seconds);
+    voice->start_time = start;
     voice->awaiting = !is_near;
     if (voice->loaded) schedule(*voice, time);
-    return is_near;
+    return is_near && change.when.at_next == Boundary::end;
   }
   if (!is_near || (frame > time.now && (is_paused(*voice) || voice->was_paused))) return false;
   if (change.kind == Change::Kind::stop)
@@ -221,6 +254,16 @@ bool VoiceManager::make(const Change& change, std::uint64_t frame, const UpdateT
   else if (!voice->release_time)
     voice->release_time = voice->time_at(clock, frame);
   return true;
+}
+
+void VoiceManager::take_back_start(VoiceState& voice, float fade_in) {
+  voice.fade_in = fade_in;
+  for (VoiceState* other : voice.owned > 0 ? voices_.all() : std::span<VoiceState* const>{})
+    if (other->owner == &voice) other->stop_time = 0;
+  for (Trigger& trigger : voice.triggers) {
+    trigger.spent = false;
+    trigger.last.reset();
+  }
 }
 
 void VoiceManager::stop(VoiceState& voice, std::uint64_t frame, float fade, const UpdateTime& time) {

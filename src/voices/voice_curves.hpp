@@ -23,8 +23,10 @@ class VoiceCurves {
   /// Seconds from a trigger's last repeat to its next.
   double interval(const Trigger& trigger, std::uint64_t frame) const;
 
- private:
+  /// Null unless the game has set it.
   const ParameterTable::Entry* find(const Parameter& parameter) const;
+
+ private:
   float value(const ParameterTable::Entry* entry, const Parameter& parameter, std::uint64_t frame) const;
 
   const VoiceState& voice_;

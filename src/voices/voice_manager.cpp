@@ -90,7 +90,7 @@ VoiceManager::VoiceManager(int most_playing, int most_mixed, const Shared& share
       layer_budget_(layer_budget(most_mixed)) {
   winners_.reserve(most_mixed);
   begun_out_of_range_.reserve(most_playing);
-  waits_.reserve(1024);
+  waits_.reserve(usual_waits);
   ramping_.reserve(most_playing);
   markers_.reserve(1024);
 }
@@ -103,6 +103,7 @@ HWY_FLATTEN void VoiceManager::listen(const UpdateTime& time, const Listeners& l
   acoustics_ = &acoustics;
   longest_frame_ = std::max(time.seconds, longest_frame_ * std::exp(-time.seconds / 5));
   horizon_ = std::max(time.soon, time.now + time.frames(std::clamp(2.0 * longest_frame_, 0.15, 1.0)));
+  near_horizon_ = std::max(time.soon, time.now + time.frames(std::min(2.0 * longest_frame_, 0.15)));
   ranker_.clear();
   begun_out_of_range_.clear();
   markers_.clear();

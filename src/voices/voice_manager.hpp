@@ -33,7 +33,7 @@ struct Change {
   Kind kind = Kind::start;
   Voice voice{};  ///< Null for a parameter of the whole engine.
   When when{};
-  float seconds = 0;  ///< That a stop or a parameter takes.
+  float seconds = 0;  ///< That a fade in, a stop or a parameter takes.
   ParameterValue parameter{};
 };
 
@@ -92,10 +92,12 @@ class VoiceManager {
   const VoiceStats& stats() const { return stats_; }
 
  private:
+  static constexpr std::size_t usual_waits = 1024;  // There is room for these from the start.
+
   struct Wait {
     Change change;
     std::uint64_t frame = BusClock::never;  // As last worked out.
-    std::optional<double> place{};          // In the voice that it waits for, or else in its bus's time.
+    std::optional<double> place{};          // In the voice that it waits for, or else in its own voice's time.
     std::uint32_t seeks = 0;                // That voice's, when the place was chosen.
     std::size_t order = 0;                  // Among those that wait.
     bool is_in_table = false;               // A parameter's, at `frame`. It can be taken back until then.
@@ -131,11 +133,16 @@ class VoiceManager {
   void close_tracks(VoiceState& voice);
 
   void resolve_waits(const UpdateTime& time);
+  bool is_over(const Wait& wait, const UpdateTime& time) const;
+  /// Its `lag` in this update, even if it has yet to be brought up.
+  double lag_of(const VoiceState& voice) const;
   void find_frame(Wait& wait, const UpdateTime& time);
   /// False if it has to wait on.
   bool make(const Change& change, std::uint64_t frame, const UpdateTime& time);
   /// Null if its voice has ended.
   ParameterTable* table_of(const Change& change);
+  /// Undoes what was made ready for a start that has moved.
+  void take_back_start(VoiceState& voice, float fade_in);
   void stop(VoiceState& voice, std::uint64_t frame, float fade, const UpdateTime& time);
 
   void follow_owner(VoiceState& voice);
@@ -167,6 +174,7 @@ class VoiceManager {
   std::uint64_t update_ = 1;
   float longest_frame_ = 0;    // Seconds, lately.
   std::uint64_t horizon_ = 0;  // Repeats and waits before this frame are settled, so a stalled frame leaves them exact.
+  std::uint64_t near_horizon_ = 0;  // Likewise, for a frame no longer than those seen lately.
 };
 
 /// Loads a sound, and logs its error and its warnings unless that has been done before.

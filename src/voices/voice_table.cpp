@@ -10,6 +10,7 @@ VoiceTable::VoiceTable(std::size_t capacity) : capacity_(capacity) {
   active_.reserve(capacity);
   free_.reserve(capacity);
   ended_.reserve(capacity);
+  ended_plays_.reserve(capacity);
 }
 
 VoiceState& VoiceTable::add(std::string_view caption) {
@@ -30,10 +31,12 @@ VoiceState& VoiceTable::add(std::string_view caption) {
 void VoiceTable::end(VoiceState& voice, Ending why) {
   voice.ended = true;
   ended_.push_back(voice.handle);
-  if (voice.owner != nullptr)
+  if (voice.owner != nullptr) {
     --voice.owner->owned;
-  else
-    endings_[endings_count_++ % endings_.size()] = {voice.handle, why};
+    return;
+  }
+  ended_plays_.push_back(voice.handle);
+  endings_[endings_count_++ % endings_.size()] = {voice.handle, why};
 }
 
 Ending VoiceTable::ending_of(Voice voice) const {
@@ -52,6 +55,7 @@ void VoiceTable::recycle() {
     free_.push_back(&voice);
   }
   ended_.clear();
+  ended_plays_.clear();
 }
 
 }  // namespace knell

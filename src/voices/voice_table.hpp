@@ -37,7 +37,8 @@ class VoiceTable {
   void end(VoiceState& voice, Ending why);
   /// Known for the last thousand or so.
   Ending ending_of(Voice voice) const;
-  std::span<const Voice> ended() const { return ended_; }
+  /// Not those that a trigger started, whose handles the game never had.
+  std::span<const Voice> ended() const { return ended_plays_; }
   /// Frees those that have ended.
   void recycle();
 
@@ -56,7 +57,7 @@ class VoiceTable {
   std::pmr::monotonic_buffer_resource caption_memory_{std::size_t{128} << 10U};
   std::vector<std::pmr::string> captions_;
   std::vector<VoiceState*> active_, free_;
-  std::vector<Voice> ended_;
+  std::vector<Voice> ended_, ended_plays_;
   std::array<std::pair<Voice, Ending>, 1024> endings_{};
   std::size_t endings_count_ = 0;
 };

@@ -57,7 +57,7 @@ HWY_NOINLINE void VoiceManager::follow_owner(VoiceState& voice) {
   const Trigger& trigger = owner.triggers[voice.trigger];
   if (trigger.kind == Trigger::Kind::release) return;
   voice.release_time = owner.release_time;
-  if (voice.begun()) return;
+  if (voice.begun() || voice.is_restored) return;
   // It was started ahead of its time, and the game has since thought better of it.
   const bool is_first = *voice.start_time < *owner.start_time - owner.skipped + trigger.first + 0.5;
   const bool is_released = owner.release_time && *voice.start_time > *owner.release_time - 0.5 && !is_first;
@@ -83,7 +83,7 @@ HWY_NOINLINE void VoiceManager::fire_triggers(VoiceState& voice, const UpdateTim
     }
     // One that follows a curve looks no further ahead than it must.
     const bool follows_curve = trigger.kind == Trigger::Kind::repeat && !trigger.interval;
-    const double horizon = voice.time_at(clock, follows_curve ? time.soon : horizon_) - origin;
+    const double horizon = voice.time_at(clock, follows_curve ? near_horizon_ : horizon_) - origin;
     while (!trigger.spent) {
       const double interval =
           trigger.kind == Trigger::Kind::repeat ? curves.interval(trigger, time.next) * time.rate : 1e300;

@@ -59,6 +59,28 @@ TEST(Repeat, FollowsACurve) {
   EXPECT_EQ(clicks_in(rig.run(0.7).left()), (Frames{7200, 19200, 31200}));
 }
 
+TEST(Repeat, ThatFollowsACurveStaysExactThroughUnevenFrames) {
+  Rig rig;
+  rig.engine.update(0.07);
+  rig.engine.play(click({.curves = {.repeat = {{"x", {{0, 0.125F}, {1, 0.05F}}}}}}));
+  const Frames shots = clicks_in(run_unevenly(rig.engine, 6, 1));
+  ASSERT_EQ(shots.size(), 48U);
+  for (std::size_t i = 0; i < shots.size(); ++i) EXPECT_EQ(shots[i], 6000 * i);
+}
+
+TEST(Repeat, IsOneVoiceToTheGame) {
+  Rig rig;
+  const Sound near = click({.curves = {.blend = {{"distance", {{0, 1}, {100, 0}}}}}});
+  const Voice burst = rig.engine.play(Sound::layers({near}, {.repeat = Interval{0.1}}), {.position = Vec3{0, 0, -30}});
+  rig.engine.release(burst, {.frame = 20000});
+  std::vector<Voice> ended;
+  const auto note = [&](double) { std::ranges::copy(rig.engine.ended(), std::back_inserter(ended)); };
+  rig.run(0.3, note);
+  EXPECT_EQ(rig.engine.parameter(burst, "distance"), 30);
+  rig.run(0.5, note);
+  EXPECT_EQ(ended, std::vector{burst});
+}
+
 TEST(Repeat, ScattersInTimeAndPlace) {
   Rig rig;
   const Vec3 wood{0, 3, -30};
@@ -162,6 +184,60 @@ TEST(Waits, MakeADialogueQueue) {
   EXPECT_EQ(peak(rig.run(0.2).left()), 0);
   rig.engine.stop(line);
   EXPECT_EQ(clicks_in(rig.run(0.02).left()).size(), 1U);
+}
+
+TEST(Waits, AQueueClosesUpOverALineThatIsCancelledOrMissing) {
+  for (const bool is_missing : {false, true}) {
+    for (const bool is_queued_later : {false, true}) {
+      Rig rig;
+      const Voice first = rig.engine.play(steady(0, 1));
+      const Voice second =
+          rig.engine.play(is_missing ? Sound::failed({"no such file"}) : click(), {.when = {Boundary::end, first}});
+      if (!is_queued_later) rig.engine.play(click(), {.when = {Boundary::end, second}});
+      EXPECT_EQ(peak(rig.run(0.2).left()), 0);
+      rig.engine.stop(second);
+      EXPECT_EQ(peak(rig.run(0.2).left()), 0);
+      if (is_queued_later) rig.engine.play(click(), {.when = {Boundary::end, second}});
+      EXPECT_EQ(clicks_in(rig.run(1).left()), Frames{28800}) << is_missing << is_queued_later;
+    }
+  }
+}
+
+TEST(Waits, APlayFollowsItsBarThroughAPauseOrSlowMotionJustBeforeIt) {
+  const auto transition = [](const Sound& next, const std::function<void(Rig&)>& interrupt) {
+    Rig rig;
+    const Voice music = rig.engine.play(steady(0, 9, {.category = Category::music, .bpm = 120}));
+    rig.run(0.2);
+    rig.engine.play(next, {.fade_in = 0.25F, .when = {Boundary::bar, music}});
+    rig.run(1.7);
+    interrupt(rig);
+    return rig.run(0.6).left();
+  };
+  const auto pause = [](Rig& rig) {
+    rig.engine.pause(Category::music);
+    EXPECT_EQ(peak(rig.run(0.8).left()), 0);
+    rig.engine.resume(Category::music);
+  };
+  for (const Sound& next : {steady(0.25F, 1), steady(0.25F, 0.05, {.repeat = Interval{0.08}})}) {
+    const Signal expected = transition(next, [](Rig&) {});
+    EXPECT_EQ(peak(between(expected, 0, 0.1)), 0);
+    EXPECT_NEAR(peak(expected), 0.25, 0.01);
+    EXPECT_LT(largest_difference(transition(next, pause), expected), 1e-4);
+  }
+  const Signal slowed = transition(steady(0.25F, 1), [](Rig& rig) { rig.engine.set_pitch(Category::effects, 0.25F); });
+  EXPECT_NEAR(static_cast<double>(clicks_in(slowed, 1e-5F).at(0)), 4800, 4);
+}
+
+TEST(Waits, AReleaseAtAFrameStandsStillWithItsVoice) {
+  Rig rig;
+  const Voice burst = rig.engine.play(click({.repeat = Interval{0.1}}));
+  rig.engine.release(burst, {.frame = 26000});
+  std::size_t shots = clicks_in(rig.run(0.15).left()).size();
+  rig.engine.pause(burst);
+  rig.run(1);
+  rig.engine.resume(burst);
+  shots += clicks_in(rig.run(1).left()).size();
+  EXPECT_EQ(shots, 6U);
 }
 
 TEST(Waits, ALoopEndsWithItsPassAndItsGridDoesNotDrift) {

@@ -89,6 +89,43 @@ TEST(Why, TheStagesAddUpToWhatIsHeard) {
   EXPECT_EQ(rig.engine.voices(), std::vector{voice});
 }
 
+TEST(Why, CountsABusesEqAndCompressor) {
+  const std::pair<BusSettings, std::string> cases[]{
+      {{.eq = {{EqShape::bell, 1300, -18, 1}, {EqShape::high_shelf, 800, -12}}}, "the EQ of its category, effects"},
+      {{.compressor = BusCompressor{.threshold_db = -50, .ratio = 10}}, "the compressor of its category, effects"}};
+  for (const auto& [settings, cause] : cases) {
+    Rig rig;
+    ASSERT_TRUE(rig.engine.bus(Category::effects).set(settings));
+    const Voice voice = rig.engine.play(looping_tone(1000));
+    rig.run(0.3);
+    const double heard_db = db(rms(rig.run(0.2).left()) / std::sqrt(0.125));
+    const VoiceInfo info = rig.engine.inspect(voice);
+    EXPECT_NEAR(info.gain_db, heard_db, 0.5);
+    EXPECT_TRUE(info.why.ends_with(cause)) << info.why;
+  }
+}
+
+TEST(Why, NamesASoundThatRepeatsButFailedToLoad) {
+  Rig rig;
+  const Voice voice = rig.engine.play(Sound::failed({"no such file"}), {.repeat = Interval{0.1}});
+  rig.run(0.3);
+  EXPECT_EQ(rig.engine.inspect(voice).why, "its sound failed to load; the log says why");
+}
+
+TEST(Saving, KeepsTheShotsThatRingOnAfterARelease) {
+  const Sound gun = mono_sound(sine(300, 1, 48000, 0.1), 48000, {.repeat = Interval{0.1}});
+  Rig first, second;
+  const Voice burst = first.engine.play(gun);
+  first.run(0.25);
+  first.engine.release(burst);
+  first.run(0.15);
+  first.engine.update(0);
+  ASSERT_TRUE(second.engine.restore(gun, first.engine.save(burst)));
+  const Signal expected = first.run(1).left(), found = second.run(1).left();
+  EXPECT_GT(peak(expected), 0.25);
+  EXPECT_LT(largest_difference(between(expected, 0.03, 1), between(found, 0.03, 1)), 1e-4);
+}
+
 TEST(Saving, ResumesTheSameVariationAtTheSamePitchAndFrame) {
   std::vector<Sound> takes;
   for (const double hz : {300, 470, 710}) takes.push_back(mono_sound(sine(hz, 0.7, 44100, 0.1), 44100));
