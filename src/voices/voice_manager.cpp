@@ -67,6 +67,18 @@ void cut_to_shape(Layer& layer) {
   if (layer.left_loop_at) playhead.timeline.leave_loop(first + std::llround(*layer.left_loop_at * format.rate));
 }
 
+/// As when a trim is given in milliseconds.
+void warn_if_trimmed_away(const VoiceState& voice, Logger& logger) {
+  const auto is_trimmed_away = [](const Layer& layer) {
+    const Playhead& playhead = layer.playhead;
+    return playhead.can_loop() && playhead.source->frames() > 0 &&
+           playhead.timeline.first() >= playhead.source->frames();
+  };
+  if (voice.layers.empty() || !std::ranges::all_of(voice.layers, is_trimmed_away)) return;
+  if ((*voice.layers[0].sound)->content->claim_error_report())
+    logger.log(LogLevel::warning, voice.sound->named({"its trim, in seconds, starts past its end"}).message);
+}
+
 }  // namespace
 
 Status load_and_report(const SoundDefinition& sound, Logger& logger) {
@@ -175,6 +187,7 @@ HWY_NOINLINE bool VoiceManager::load(VoiceState& voice, const UpdateTime& time) 
     layer.playhead.fade_out =
         std::llround(std::max(shaping.fade_out, shaping.whole_fade_out - (end - end_of(layer))) * rate);
   }
+  warn_if_trimmed_away(voice, logger_);
   choose_leads(voice);
   if (!voice.start_time) voice.start_time = categories_.clock(voice.bus).time_if_running(voice.start_frame) - voice.lag;
   voice.start_frame = BusClock::never;

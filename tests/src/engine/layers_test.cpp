@@ -62,6 +62,16 @@ TEST(Layers, AreTrimmedAndFaded) {
   EXPECT_NEAR(out[38400], 0.25 * std::numbers::sqrt2 / 2, 1e-3);
 }
 
+TEST(Layers, ATrimThatLeavesNothingIsReportedOnce) {
+  Rig rig;
+  const Sound shot = steady(0.25F, 1, {.name = "shot", .trim = Interval{10, 600}});
+  rig.engine.play(shot);
+  rig.engine.play(shot);
+  rig.engine.play(Sound::layers({click(), steady(0.25F, 1)}, {.trim = Interval{0.5, 1}}));
+  rig.run(0.1);
+  EXPECT_EQ(rig.log, std::vector<std::string>{"shot: its trim, in seconds, starts past its end"});
+}
+
 TEST(Layers, AreFilteredByTheTightestCutoff) {
   const auto level_db = [](double hz, SoundSettings settings) {
     Rig rig;
