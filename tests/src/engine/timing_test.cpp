@@ -68,6 +68,21 @@ TEST(Repeat, ThatFollowsACurveStaysExactThroughUnevenFrames) {
   for (std::size_t i = 0; i < shots.size(); ++i) EXPECT_EQ(shots[i], 6000 * i);
 }
 
+TEST(Repeat, ThatFollowsACurveStaysExactWhenEverySixthFrameIsLong) {
+  Rig rig;
+  rig.engine.update(0.07);
+  rig.engine.play(click({.curves = {.repeat = {{"x", {{0, 0.125F}, {1, 0.05F}}}}}}));
+  Signal out(std::size_t{2} * 4400 * 60);
+  for (std::size_t at = 0, count = 0, last = 0; at < out.size(); at += 2 * last) {
+    rig.engine.update(static_cast<double>(last) / 48000);
+    last = ++count % 6 == 0 ? 2400 : 400;
+    rig.engine.render(std::span{out}.subspan(at, 2 * last));
+  }
+  const Frames shots = clicks_in(channel(out, 0));
+  ASSERT_EQ(shots.size(), 44U);
+  for (std::size_t i = 0; i < shots.size(); ++i) EXPECT_EQ(shots[i], 6000 * i);
+}
+
 TEST(Repeat, IsOneVoiceToTheGame) {
   Rig rig;
   const Sound near = click({.curves = {.blend = {{"distance", {{0, 1}, {100, 0}}}}}});
