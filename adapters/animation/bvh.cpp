@@ -48,12 +48,12 @@ class BvhReader {
   }
   void expect(std::string_view wanted) {
     if (const std::string_view word = next_word(); !equal_ignoring_case(word, wanted))
-      fail("expected " + importing::in_quotes(wanted) + ", not " + importing::in_quotes(word));
+      fail("expected " + in_quotes(wanted) + ", not " + in_quotes(word));
   }
   double next_number() {
     const std::string_view word = next_word();
     const std::optional number = importing::number_in<double>(word);
-    if (!number) fail("expected a number, not " + importing::in_quotes(word));
+    if (!number) fail("expected a number, not " + in_quotes(word));
     return *number;
   }
 
@@ -78,13 +78,13 @@ class BvhReader {
           const std::string_view name = next_word();
           const auto found =
               std::ranges::find_if(channel_names, [&](auto each) { return equal_ignoring_case(each, name); });
-          if (found == channel_names.end()) fail(importing::in_quotes(name) + " is not a channel");
+          if (found == channel_names.end()) fail(in_quotes(name) + " is not a channel");
           channels_[open].push_back(found - channel_names.begin());
         }
       } else if (open != no_bone && is("}")) {
         open = clip_.joints[open].parent;
       } else {
-        fail(importing::in_quotes(word) + " does not belong here");
+        fail(in_quotes(word) + " does not belong here");
       }
     }
   }

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "knell/internal/json.hpp"
 #include "knell/internal/text.hpp"
 #include "knell/result.hpp"
 
@@ -21,8 +22,6 @@ namespace knell::importing {
   const auto line = std::ranges::count(text.substr(0, at), text.find('\n') == std::string_view::npos ? '\r' : '\n');
   refuse("line " + std::to_string(line + 1) + ": " + cause);
 }
-
-inline std::string in_quotes(std::string_view word) { return '"' + std::string{word.substr(0, 60)} + '"'; }
 
 inline std::string_view without_byte_order_mark(std::string_view text) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) refuse("it is in UTF-16; save it as UTF-8");

@@ -6,6 +6,7 @@
 #include "knell/physics.hpp"
 #include "run/figures.hpp"
 #include "run/performance.hpp"
+#include "run/probe.hpp"
 
 namespace knell {
 

@@ -39,9 +39,7 @@ std::string_view telling_name(const Cue& cue) {
 }
 
 std::string caption_from_name(std::string_view name, const Wording& wording) {
-  std::string words(name);
-  std::ranges::replace(words, '_', ' ');
-  return std::string(wording.text("sound." + std::string(name), capitalised(std::move(words))));
+  return std::string(wording.text("sound." + std::string(name), name_as_words(name)));
 }
 
 }  // namespace

@@ -243,13 +243,13 @@ VoiceInfo Engine::inspect(Voice voice) const {
     if (std::ranges::find(info.parameters, parameter, &ParameterValue::parameter) == info.parameters.end())
       info.parameters.push_back({parameter, this->parameter(subject->handle, parameter)});
   };
-  for (const VoiceState* each : state->owned > 0 ? parts.voices.all() : std::span<VoiceState* const>{}) {
-    if (each->owner != state || each->ended || !each->begun()) continue;
-    info.mixed = info.mixed || each->mixed;
-    for (const Layer& layer : each->layers)
+  parts.voices.for_each_owned(*state, [&](const VoiceState& each) {
+    if (!each.begun()) return;
+    info.mixed = info.mixed || each.mixed;
+    for (const Layer& layer : each.layers)
       if (!layer.over && (loudest == nullptr || rank(layer) >= rank(*loudest)))
-        std::tie(subject, loudest) = std::pair{each, &layer};
-  }
+        std::tie(subject, loudest) = std::pair{&each, &layer};
+  });
   for (const Layer& layer : state->layers)
     if (!layer.over && (loudest == nullptr || rank(layer) > rank(*loudest)))
       std::tie(subject, loudest) = std::pair{state, &layer};

@@ -277,8 +277,8 @@ class VoiceArchiver {
 
   void owned(VoiceState& owner) {
     std::vector<VoiceState*> others;
-    std::ranges::copy_if(voices_.all(), std::back_inserter(others), [&](const VoiceState* voice) {
-      return voice->owner == &owner && !voice->ended && !voice->is_cut();
+    voices_.for_each_owned(owner, [&](VoiceState& voice) {
+      if (!voice.is_cut()) others.push_back(&voice);
     });
     others.resize(archive_.count(others.size()));
     for (VoiceState* voice : others) {

@@ -151,9 +151,8 @@ std::uint64_t VoiceManager::end_frame(const VoiceState& voice) const {
     end =
         std::max(end, Ruler{layer, is_paused(voice)}.frame_at(static_cast<double>(timeline.end() - timeline.first())));
   }
-  for (const VoiceState* other : voice.owned > 0 ? voices_.all() : std::span<VoiceState* const>{})
-    if (other->owner == &voice && !other->ended)
-      end = std::max(end, other->loaded ? end_frame(*other) : BusClock::never);
+  voices_.for_each_owned(
+      voice, [&](const VoiceState& other) { end = std::max(end, other.loaded ? end_frame(other) : BusClock::never); });
   if (voice.stop_time == VoiceState::never) return end;
   return std::min(end, voice.frame_at(categories_.clock(voice.bus), static_cast<double>(voice.stop_time)));
 }
@@ -258,8 +257,7 @@ bool VoiceManager::make(const Change& change, std::uint64_t frame, const UpdateT
 
 void VoiceManager::take_back_start(VoiceState& voice, float fade_in) {
   voice.fade_in = fade_in;
-  for (VoiceState* other : voice.owned > 0 ? voices_.all() : std::span<VoiceState* const>{})
-    if (other->owner == &voice) other->stop_time = 0;
+  voices_.for_each_owned(voice, [](VoiceState& other) { other.stop_time = 0; });
   for (Trigger& trigger : voice.triggers) {
     trigger.spent = false;
     trigger.last.reset();

@@ -38,7 +38,8 @@ struct Change {
 };
 
 /// Runs every voice's life: loads it, keeps its place in time, and gives its layers tracks while it is worth mixing.
-/// `voice_manager.cpp` has that loop, `voice_changes.cpp` what waits, and `voice_triggers.cpp` repeats and limits.
+/// `voice_manager.cpp` has that loop, `voice_changes.cpp` what waits, `voice_triggers.cpp` repeats, and
+/// `voice_limits.cpp` how closely plays may crowd.
 class VoiceManager {
  public:
   /// What it shares with the engine.

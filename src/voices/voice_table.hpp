@@ -32,6 +32,13 @@ class VoiceTable {
 
   /// In the order that they were played. Those that have ended stay until `recycle()`.
   std::span<VoiceState* const> all() const { return active_; }
+  /// Those that a voice's triggers started, and that have not ended.
+  template <class Visit>
+  void for_each_owned(const VoiceState& owner, Visit visit) const {
+    if (owner.owned == 0) return;
+    for (VoiceState* voice : active_)
+      if (voice->owner == &owner && !voice->ended) visit(*voice);
+  }
   std::size_t playing() const { return active_.size() - ended_.size(); }
 
   void end(VoiceState& voice, Ending why);

@@ -7,12 +7,6 @@
 namespace knell {
 namespace {
 
-/// "roof_tile" gives "Roof tile".
-std::string caption_from_name(std::string name) {
-  std::ranges::replace(name, '_', ' ');
-  return capitalised(std::move(name));
-}
-
 void read_timbre(JsonObject& keys, Timbre& timbre) {
   if (const JsonValue modes = keys["mode_ratios"]) {
     timbre.mode_ratios.clear();
@@ -41,7 +35,7 @@ MaterialDesc read_material_keys(JsonObject& keys, const std::string& name, const
   read_material(keys["base"], table, base);
   MaterialDesc material = table[base];
   material.name = replaced ? table[*replaced].name : name;
-  material.caption = replaced ? table[*replaced].caption : caption_from_name(name);
+  material.caption = replaced ? table[*replaced].caption : name_as_words(name);
   keys["caption"].read(material.caption);
 
   read_bands(keys["absorption"], material.absorption, 0, 1);

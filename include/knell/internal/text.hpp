@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace knell {
 
@@ -23,6 +24,13 @@ constexpr bool ends_with_ignoring_case(std::string_view text, std::string_view e
 inline std::string capitalised(std::string text) {
   if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
   return text;
+}
+
+/// "roof_tile" gives "Roof tile".
+inline std::string name_as_words(std::string_view name) {
+  std::string words{name};
+  std::ranges::replace(words, '_', ' ');
+  return capitalised(std::move(words));
 }
 
 inline constexpr std::string_view blank_letters = " \t\r\n\v\f";
