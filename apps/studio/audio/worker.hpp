@@ -24,13 +24,20 @@ class Worker {
   /// Replaces any job that has not begun. What `job` returns runs on this thread, unless the worker is gone by then.
   void run(std::function<Finish(const Cancelled&)> job) {
     pool_.clear();
-    pool_.start([this, job = std::move(job)] { post(job(cancelled_)); });
+    pool_.start([this, job = std::move(job), era = era_] {
+      post([this, era, finish = job(cancelled_)] {
+        if (era == era_) finish();
+      });
+    });
   }
+  /// What the jobs so far return is never run.
+  void outdate() { ++era_; }
   /// From a job: runs `step` on the owner's thread.
   void post(Finish step) { QMetaObject::invokeMethod(&context_, std::move(step), Qt::QueuedConnection); }
 
  private:
   QObject context_;
+  int era_ = 0;
   Cancelled cancelled_ = false;
   QThreadPool pool_;
 };

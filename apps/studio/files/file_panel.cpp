@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QButtonGroup>
+#include <QFileInfo>
 #include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
@@ -136,8 +137,8 @@ void FilePanel::set_view(FileView kind) {
 }
 
 void FilePanel::show_entries(std::vector<FolderEntry> entries) {
-  const std::optional<FolderEntry> before = current();
   const QStringList awaited = std::exchange(awaited_, {}), selected = selection();
+  const std::optional<FolderEntry> before = current();
   const int scrolled = view().verticalScrollBar()->value();
   model_.show(std::move(entries), kind_of_view_ != FileView::tree, search_->text());
   rows_->setRootIsDecorated(!model_.is_flat());
@@ -167,13 +168,17 @@ void FilePanel::show_count() {
 }
 
 std::optional<FolderEntry> FilePanel::current() const {
+  if (!awaited_.empty()) {
+    const QString& path = awaited_.front();
+    return FolderEntry{path, QFileInfo{path}.isDir() ? FileKind::folder : kind_of(path)};
+  }
   const QModelIndex index = view().currentIndex();
   return index.isValid() ? std::optional{model_.entry(index)} : std::nullopt;
 }
 
 QString FilePanel::current_folder() const {
   const std::optional<FolderEntry> entry = current();
-  if (!entry || !view().selectionModel()->hasSelection()) return workspace_.folder();
+  if (!entry || selection().empty()) return workspace_.folder();
   return entry->kind == FileKind::folder ? entry->path : folder_of(entry->path);
 }
 

@@ -51,15 +51,15 @@ FolderIndex::FolderIndex(QString folder, std::function<void(std::vector<FolderEn
 }
 
 void FolderIndex::outdate() {
-  ++changes_;
+  is_current_ = false;
+  worker_.outdate();
   rescan();
 }
 
 void FolderIndex::rescan() {
-  worker_.run([this, changes = changes_](const Worker::Cancelled& /*cancelled*/) {
-    return [this, changes, entries = scan_folder(folder_)]() mutable {
-      if (changes != changes_) return;
-      reported_ = changes;
+  worker_.run([this](const Worker::Cancelled& /*cancelled*/) {
+    return [this, entries = scan_folder(folder_)]() mutable {
+      is_current_ = true;
       watch(entries);
       scanned_(std::move(entries));
     };

@@ -31,7 +31,7 @@ class FolderIndex {
   /// For a change that Studio has made. A scan that began before it is never reported.
   void outdate();
   /// False from then until the next report.
-  bool is_current() const { return reported_ == changes_; }
+  bool is_current() const { return is_current_; }
 
  private:
   void rescan();
@@ -41,7 +41,7 @@ class FolderIndex {
   std::function<void(std::vector<FolderEntry>)> scanned_;
   QFileSystemWatcher watcher_;
   QTimer settle_;
-  int changes_ = 1, reported_ = 0;
+  bool is_current_ = false;
   Worker worker_;
 };
 

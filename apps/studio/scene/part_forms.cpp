@@ -120,7 +120,7 @@ void add_emitter_rows(Form& form, const Place& emitter) {
   add_setting_rows(form, emitter, own, {SettingGroup::mix});
 }
 
-void add_mesh_rows(Form& form, const Place& mesh, const MeshNames& names) {
+void add_mesh_rows(Form& form, const Place& mesh) {
   form.text(mesh["mesh"], "File");
   form.choice(mesh["up"], "Up axis", {{"Y is up", {}}, {"Z is up", "z"}});
   form.number(mesh["scale"], {"Scale", "", "Metres to one of the file's units.", 1e-4, 1e4}, "1");
@@ -136,25 +136,6 @@ void add_mesh_rows(Form& form, const Place& mesh, const MeshNames& names) {
         rounded(Placement::turned({0, 1, 0}, turn, *position_of(mesh)).apply(feet) + ears));
     mesh.document().commit("Move the listener");
   });
-  if (!names.empty()) form.heading("The file's own materials");
-  const MaterialTable table = materials_of(mesh.document());
-  for (const auto& [name, guess] : names) {
-    // Not a `choice()`, since null is one of the answers.
-    QComboBox* box = steady_combo_box(name);
-    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box->setToolTip(plain_tip(name));
-    box->addItems({guess, "left out"});
-    for (const MaterialDesc& each : table.all()) box->addItem(to_qt(each.name));
-    const Place mapped = mesh["materials"][name.toStdString()];
-    QObject::connect(box, &QComboBox::activated, box, [mapped, box](int index) {
-      index == 0 ? mapped.erase() : mapped.set(index == 1 ? Json{} : box->currentText().toStdString());
-      mapped.document().commit(box->accessibleName());
-    });
-    form.row(form.fontMetrics().elidedText(name, Qt::ElideLeft, 120), box);
-    form.follow([mapped, box] {
-      box->setCurrentIndex(!mapped ? 0 : std::max(box->findText(mapped.text(), Qt::MatchFixedString), 1));
-    });
-  }
 }
 
 void add_box_rows(Form& form, const Place& box) {
@@ -198,7 +179,7 @@ void add_body_rows(Form& form, const Place& body) {
   add_mass_rows(form, body, 0.001);
 }
 
-void add_piece_rows(Form& form, const Place& piece, const MeshNames& mesh_names) {
+void add_piece_rows(Form& form, const Place& piece) {
   const PartKind kind = part_kind(piece);
   add_name_row(form, piece);
   form.material(piece["material"], "Material", "default");
@@ -209,12 +190,12 @@ void add_piece_rows(Form& form, const Place& piece, const MeshNames& mesh_names)
   }
   if (kind == PartKind::box) add_box_rows(form, piece);
   if (kind == PartKind::body) add_body_rows(form, piece);
-  if (kind == PartKind::mesh) add_mesh_rows(form, piece, mesh_names);
+  if (kind == PartKind::mesh) add_mesh_rows(form, piece);
 }
 
 }  // namespace
 
-QWidget* part_form(Workspace& workspace, const Place& part, const MeshNames& mesh_names) {
+QWidget* part_form(Workspace& workspace, const Place& part) {
   auto* form = new Form{workspace, part.document()};
   form->setContentsMargins(0, 4, 6, 4);
   switch (part_kind(part)) {
@@ -237,7 +218,32 @@ QWidget* part_form(Workspace& workspace, const Place& part, const MeshNames& mes
       add_material_rows(*form, part);
       break;
     default:
-      add_piece_rows(*form, part, mesh_names);
+      add_piece_rows(*form, part);
+  }
+  return form;
+}
+
+QWidget* mesh_names_form(Workspace& workspace, const Place& mesh, const MeshNames& names) {
+  auto* form = new Form{workspace, mesh.document()};
+  form->setContentsMargins(0, 4, 6, 4);
+  if (!names.guesses.empty()) form->heading("The file's own materials");
+  const MaterialTable table = materials_of(mesh.document());
+  for (const auto& [name, guess] : names.guesses.asKeyValueRange()) {
+    // Not a `choice()`, since null is one of the answers.
+    QComboBox* box = steady_combo_box(name);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setToolTip(plain_tip(name));
+    box->addItems({guess, "left out"});
+    for (const MaterialDesc& each : table.all()) box->addItem(to_qt(each.name));
+    const Place mapped = mesh["materials"][name.toStdString()];
+    QObject::connect(box, &QComboBox::activated, box, [mapped, box](int index) {
+      index == 0 ? mapped.erase() : mapped.set(index == 1 ? Json{} : box->currentText().toStdString());
+      mapped.document().commit(box->accessibleName());
+    });
+    form->row(form->fontMetrics().elidedText(name, Qt::ElideLeft, 120), box);
+    form->follow([mapped, box] {
+      box->setCurrentIndex(!mapped ? 0 : std::max(box->findText(mapped.text(), Qt::MatchFixedString), 1));
+    });
   }
   return form;
 }

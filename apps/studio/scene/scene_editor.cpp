@@ -4,7 +4,6 @@
 #include <QDir>
 #include <QLabel>
 #include <QListWidget>
-#include <QMap>
 #include <QMenu>
 #include <QRegularExpression>
 #include <QScrollArea>
@@ -50,6 +49,7 @@ SceneEditor::SceneEditor(Workspace& workspace, Document& document)
       figures_(qt::plain_label()),
       outline_(new QListWidget),
       inspector_(new Rebuilt),
+      mesh_names_(new Rebuilt),
       listening_(new Listening{workspace, document}),
       surveyor_([this](const Result<Survey>& survey) { show_survey(survey); }) {
   setFocusPolicy(Qt::ClickFocus);
@@ -75,6 +75,7 @@ SceneEditor::SceneEditor(Workspace& workspace, Document& document)
   connect(&workspace, &Workspace::saved, this, [this](const QString& changed) {
     if (changed == document_.path()) return;
     listening_->outdate();
+    surveyor_.outdate();
     surveyor_.survey(selected_);
   });
   for (QWidget* part : std::initializer_list<QWidget*>{plan_, outline_}) {
@@ -151,7 +152,9 @@ QWidget* SceneEditor::side() {
   connect(outline_, &QListWidget::currentRowChanged, this, [this](int row) {
     if (row >= 0) select(parts_[static_cast<std::size_t>(row)]);
   });
-  QScrollArea* inspector = qt::scrolling(inspector_);
+  QHBoxLayout* forms = row_of({inspector_, mesh_names_, nullptr}, 0);
+  forms->setDirection(QBoxLayout::TopToBottom);
+  QScrollArea* inspector = qt::scrolling(widget_of(forms));
   inspector->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
   auto* side = new QWidget;
   side->setFixedWidth(fontMetrics().horizontalAdvance("Near range (m)") + 215);
@@ -182,18 +185,22 @@ void SceneEditor::show_parts() {
 }
 
 void SceneEditor::select(const Place& part) {
-  if (std::exchange(selected_, part) != part) mesh_names_.clear();
+  selected_ = part;
   const QSignalBlocker blocker{outline_};
   outline_->setCurrentRow(static_cast<int>(std::ranges::find(parts_, part) - parts_.begin()));
   plan_->show_selected(part);
-  show_inspector();
+  inspector_->show_shape(part_form_shape(part), [this] { return part_form(workspace_, selected_); });
+  show_mesh_names();
   remove_->setEnabled(part_kind(part) > PartKind::listener || (part.index() && part.parent().item(1)));
   surveyor_.survey(selected_);
 }
 
-void SceneEditor::show_inspector() {
-  inspector_->show_shape(part_form_shape(selected_) + QMap<QString, QString>{mesh_names_}.keys().join('\n'),
-                         [this] { return part_form(workspace_, selected_, mesh_names_); });
+// They are apart from the inspector, which a late survey must not rebuild under the user's hands.
+void SceneEditor::show_mesh_names() {
+  const bool are_its_own = part_kind(selected_) == PartKind::mesh && selected_["mesh"].text() == names_.file;
+  const MeshNames names = are_its_own ? names_ : MeshNames{};
+  mesh_names_->show_shape(are_its_own ? part_form_shape(selected_) + names.guesses.keys().join('\n') : QString{},
+                          [&] { return mesh_names_form(workspace_, selected_, names); });
 }
 
 void SceneEditor::show_survey(const Result<Survey>& survey) {
@@ -213,8 +220,8 @@ void SceneEditor::show_survey(const Result<Survey>& survey) {
   const QString arrival = emitter ? survey->arrival_figures(*emitter) : QString{};
   figures_->setText((arrival + '\n' + survey->room_figures()).trimmed());  // A narrow window cuts off the end.
   plan_->show_survey(*survey);
-  mesh_names_ = survey->mesh_names;
-  show_inspector();
+  names_ = survey->mesh_names;
+  show_mesh_names();
   if (listen_->isChecked()) listening_->play(*survey);
 }
 

@@ -39,7 +39,7 @@ class SceneEditor : public QWidget {
   void show_parts();
   void select(const Place& part);
   void show_survey(const Result<Survey>& survey);
-  void show_inspector();
+  void show_mesh_names();
   void set_listening(bool on);
 
   QToolButton* more_button();
@@ -61,11 +61,11 @@ class SceneEditor : public QWidget {
   PlanView* plan_;
   QLabel* figures_;
   QListWidget* outline_;
-  Rebuilt* inspector_;
+  Rebuilt *inspector_, *mesh_names_;
   Listening* listening_;
   QToolButton *listen_ = nullptr, *remove_ = nullptr;
   std::vector<std::pair<QToolButton*, Tool>> tools_;
-  MeshNames mesh_names_;
+  MeshNames names_;  ///< From the last survey.
   Surveyor surveyor_;
 };
 

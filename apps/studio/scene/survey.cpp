@@ -82,12 +82,12 @@ void Surveyor::survey(const Place& chosen) {
                                                              : std::nullopt](const Worker::Cancelled& /*cancelled*/) {
     Result<Survey> survey = measure(text, path, emitter);
     if (survey && !mesh.isEmpty())
-      survey->mesh_names = names_in(to_path(folder_of(path)) / to_path(QString{mesh}.replace('\\', '/')));
+      survey->mesh_names = {mesh, names_in(to_path(folder_of(path)) / to_path(QString{mesh}.replace('\\', '/')))};
     return [this, survey] { done_(survey); };
   });
 }
 
-MeshNames Surveyor::names_in(const std::filesystem::path& mesh) {
+QMap<QString, QString> Surveyor::names_in(const std::filesystem::path& mesh) {
   if (const std::pair version{mesh, FileStamp::of(mesh)}; std::exchange(named_, version) == version) return names_;
   names_.clear();
   for (const auto& [name, material] : mesh_material_names(mesh, earlier_->materials)) {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <QMap>
 #include <QString>
 #include <cstddef>
 #include <functional>
-#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -14,8 +14,11 @@
 
 namespace knell::studio {
 
-/// A mesh's own material names, each with what it is taken for.
-using MeshNames = std::map<QString, QString>;
+/// A mesh's own material names.
+struct MeshNames {
+  QString file;                    ///< As the scene names it.
+  QMap<QString, QString> guesses;  ///< What each is taken for.
+};
 
 /// A scene as the engine reads and measures it.
 struct Survey {
@@ -41,15 +44,17 @@ class Surveyor {
   explicit Surveyor(std::function<void(const Result<Survey>&)> done) : done_(std::move(done)) {}
   /// An emitter that is `chosen` is measured however far away it is.
   void survey(const Place& chosen);
+  /// No survey that was asked for so far is reported.
+  void outdate() { worker_.outdate(); }
 
  private:
   Result<Survey> measure(const std::string& text, const QString& path, std::optional<std::size_t> chosen);
-  MeshNames names_in(const std::filesystem::path& mesh);
+  QMap<QString, QString> names_in(const std::filesystem::path& mesh);
 
   std::function<void(const Result<Survey>&)> done_;
   std::shared_ptr<const Scene> earlier_;               ///< The worker's own; it lends its meshes to the next reading.
   std::pair<std::filesystem::path, FileStamp> named_;  ///< The worker's own too: what `names_` are of.
-  MeshNames names_;
+  QMap<QString, QString> names_;
   Worker worker_;
 };
 

@@ -91,9 +91,7 @@ SoundEditor::SoundEditor(Workspace& workspace, const Place& place)
     if (layer_ && isVisible()) analyse_anew();
   });
   connect(&watch_sources_, &QTimer::timeout, this, [this] {
-    if (!isVisible() || !sources_.have_changed()) return;
-    lanes_analysed_.clear();
-    analyse_anew();
+    if (isVisible() && sources_.have_changed()) analyse_anew();
   });
   watch_sources_.start(300);
   follow_document();
@@ -286,7 +284,9 @@ void SoundEditor::follow_commit() {
 }
 
 void SoundEditor::showEvent(QShowEvent* /*event*/) {
-  if (!zzfx_) analyse_anew();  // The materials that it is made of may have changed.
+  // The files and materials that it is made of may have changed.
+  lanes_analysed_.clear();
+  if (!zzfx_) analyse_anew();
 }
 
 void SoundEditor::resizeEvent(QResizeEvent* /*event*/) {
@@ -298,16 +298,18 @@ void SoundEditor::analyse_anew() {
   SoundRecipe recipe = sound_.recipe();
   analysed_ = recipe.desc ? std::optional{recipe.desc->source} : std::nullopt;
   if (recipe.desc) level_curves(*recipe.desc, workspace_.preview().engine());
-  sources_ = {};
+  if (std::exchange(sources_, {}).have_changed()) lanes_analysed_.clear();
   std::vector<SoundSource> layers;
   for (const Place& layer : sound_.place()["layers"].children()) {
     const Result<SoundDesc> own = SoundPlace{layer}.read();
     layers.push_back(own ? own->source : FileSource{});
   }
   worker_.run([this, recipe, layers, has_lanes = layers == lanes_analysed_](const Worker::Cancelled& cancelled) {
+    Sources sources;
+    const auto note = [&sources](const std::filesystem::path& file) { sources.note(file); };
     std::vector<LaneView::Lane> lanes(has_lanes ? 0 : layers.size());
     for (std::size_t index = 0; index < lanes.size(); ++index) {
-      const Sound bare = SoundRecipe{SoundDesc{layers[index]}, recipe.materials}.make({}, &audio_);
+      const Sound bare = SoundRecipe{SoundDesc{layers[index]}, recipe.materials}.make(note, &audio_);
       const Result<Analysis> analysis = analyse(bare, 16384, 0, cancelled);
       lanes[index] = {analysis ? *analysis : Analysis{}, bare.settings()};
     }
@@ -317,8 +319,7 @@ void SoundEditor::analyse_anew() {
         lanes_->show_lanes(lanes);
       });
     }
-    Sources sources;
-    const Sound made = recipe.make([&sources](const auto& file) { sources.note(file); }, &audio_);
+    const Sound made = recipe.make(note, &audio_);
     audio_.forget_unused();
     return [this, made, sources, analysis = analyse(made, 4096, layers.empty() ? 512 : 0, cancelled)] {
       sources_ = sources;

@@ -1,5 +1,6 @@
 #include "widgets/fields.hpp"
 
+#include <QApplication>
 #include <QKeyEvent>
 #include <QLocale>
 #include <QPainter>
@@ -28,7 +29,7 @@ TextField::TextField(const QString& name, std::function<void(const QString&)> en
   connect(this, &QLineEdit::editingFinished, this, [this, entered = std::move(entered)] {
     if (!isModified()) return;
     const QString typed = text();
-    setText(shown_);  // It stays if the entry is refused.
+    drop_typing();  // The old text stays if the entry is refused.
     entered(typed);
   });
 }
@@ -38,6 +39,11 @@ void TextField::show_text(const QString& text) {
   if (isModified() || text == this->text()) return;
   setText(text);
   setCursorPosition(0);
+}
+
+TextField* TextField::being_typed_in() {
+  auto* field = dynamic_cast<TextField*>(QApplication::focusWidget());
+  return field && field->isModified() ? field : nullptr;
 }
 
 bool TextField::event(QEvent* event) {
@@ -55,7 +61,7 @@ bool TextField::event(QEvent* event) {
 
 void TextField::keyPressEvent(QKeyEvent* event) {
   if (event->key() == Qt::Key_Escape && isModified()) {
-    setText(shown_);
+    drop_typing();
   } else {
     QLineEdit::keyPressEvent(event);
   }

@@ -14,6 +14,9 @@ class TextField : public QLineEdit {
  public:
   TextField(const QString& name, std::function<void(const QString&)> entered);
   void show_text(const QString& text);
+  /// The field whose typing is not entered yet, if any.
+  static TextField* being_typed_in();
+  void drop_typing() { setText(shown_); }
 
  protected:
   bool event(QEvent* event) override;

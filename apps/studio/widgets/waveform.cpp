@@ -31,7 +31,8 @@ void paint_bars(QPainter& painter, const QRectF& area, std::span<const Peak> pea
   };
   const std::size_t bars = bar_at(area.right()), count = peaks.size();
   const QRectF seen = painter.hasClipping() ? painter.clipBoundingRect().adjusted(-1, 0, 1, 0) : area;
-  for (std::size_t bar = bar_at(seen.left()); bar < bar_at(seen.right()) && count > 0; ++bar) {
+  const std::size_t end = std::min(bar_at(seen.right()), bars);  // Rounding may put the area's edge a bar short.
+  for (std::size_t bar = bar_at(seen.left()); bar < end && count > 0; ++bar) {
     Peak peak = peaks[bar * count / bars];
     for (std::size_t index = bar * count / bars; index < (bar + 1) * count / bars; ++index) peak.widen(peaks[index]);
     const double high = std::min(peak.high * gain, 1.0F), low = std::max(peak.low * gain, -1.0F);

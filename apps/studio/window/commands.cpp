@@ -252,15 +252,13 @@ QStringList MainWindow::subject() const {
 }
 
 QStringList MainWindow::selected_sounds() const {
-  const QStringList selected = files_->selection();
-  const QSet<QString> chosen{selected.begin(), selected.end()};
-  const std::vector<FolderEntry>& entries = files_->model().entries();
-  std::vector<bool> is_in(entries.size());
   QStringList sounds;
-  for (std::size_t place = 0; place < entries.size(); ++place) {
-    const FolderEntry& entry = entries[place];
-    is_in[place] = chosen.contains(entry.path) || (entry.parent >= 0 && is_in[entry.parent]);
-    if (is_in[place] && is_playable(entry.kind)) sounds << file_played_for(entry.path);
+  for (const QString& path : files_->selection()) {
+    // From the disk, since Files may not list a new one yet.
+    for (const FolderEntry& entry :
+         QFileInfo{path}.isDir() ? scan_folder(path) : std::vector{FolderEntry{path, kind_of(path)}}) {
+      if (is_playable(entry.kind)) sounds << file_played_for(entry.path);
+    }
   }
   sounds.removeDuplicates();
   return sounds;

@@ -10,6 +10,7 @@
 #include "scene/scene_editor.hpp"
 #include "sound/sound_editor.hpp"
 #include "widgets/controls.hpp"
+#include "widgets/fields.hpp"
 
 namespace knell::studio {
 
@@ -30,6 +31,8 @@ DocumentTab::DocumentTab(Workspace& workspace, std::unique_ptr<Document> documen
   column->addWidget(pages_, 1);
   connect(document_.get(), &Document::state_changed, this, &DocumentTab::show_state);
   connect(document_.get(), &Document::changed, this, [this] {
+    // After an undo its row may be gone, or stand for something else.
+    if (TextField* field = TextField::being_typed_in(); isAncestorOf(field)) field->drop_typing();
     // An undo, or saving it as a file, has taken the inline sound away.
     while (pages_->count() > 1 && !sound_editor()->sound().is_editable()) pop()->deleteLater();
   });

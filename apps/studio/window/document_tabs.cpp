@@ -7,6 +7,7 @@
 #include <QUndoView>
 
 #include "widgets/controls.hpp"
+#include "widgets/fields.hpp"
 
 namespace knell::studio {
 
@@ -20,7 +21,8 @@ DocumentTabs::DocumentTabs(Workspace& workspace) : workspace_(workspace), recove
   connect(this, &QTabWidget::currentChanged, this, &DocumentTabs::show_states);
   // Polling sees what a watcher misses: network folders, and files that are replaced rather than written.
   connect(&look_at_disk_, &QTimer::timeout, this, [this] {
-    if (QApplication::activeModalWidget()) return;  // A reload could remove the row that opened the dialog.
+    // A reload could remove the row that is being worked.
+    if (QApplication::activeModalWidget() || QApplication::activePopupWidget() || TextField::being_typed_in()) return;
     for (Document* document : documents()) document->check_disk();
   });
   look_at_disk_.start(300);

@@ -319,6 +319,24 @@ TEST_F(Design, FollowsARecordingThatIsReplacedFromOutside) {
   EXPECT_EQ(wave().span().to, 2);
 }
 
+TEST_F(Design, FollowsALayerThatIsReplacedWhileAnotherTabIsInFront) {
+  open("shot.sound.json", R"({"format": 1, "layers": ["low.wav"]})");
+  LaneView& view = lanes();
+  open("coin.sound.json", coin_text);
+  write_tone("low.wav", 400, 2);
+  press("Ctrl+Tab");
+  EXPECT_TRUE(eventually([&] { return std::abs(view.clip_area(0).right() - view.x_of(2)) < 1; }));
+}
+
+TEST_F(Design, DropsTypingWhoseRowAnUndoTakesAway) {
+  open("engine.sound.json", R"({"format": 1, "file": "low.wav"})");
+  click("Pitch curve");
+  type("Pitch parameter", "rpm", false);
+  click("Undo");
+  EXPECT_FALSE(document().is_modified());
+  EXPECT_EQ(undo_entries(), 1);
+}
+
 TEST_F(Design, TakesWhatIsValidAndRefusesWhatWouldNotLoad) {
   open("coin.sound.json", coin_text);
   click("Auto-play");

@@ -172,6 +172,18 @@ TEST_F(Files, ThatAreMadeAreSelectedAtOnceUnlessAnotherIsClickedBeforeTheyAreLis
   EXPECT_EQ(files.current()->path, path("coin-3.sound.json"));
 }
 
+TEST_F(Files, ThatAreMadeAreActedOnBeforeTheyAreListed) {
+  write("coin.sound.json", coin_text);
+  start();
+  pick_file("coin.sound.json");
+  // No event is handled between these steps.
+  duplicate_files(window->workspace(), {path("coin.sound.json")});
+  window->files().activate();
+  EXPECT_EQ(document().path(), path("coin-2.sound.json"));
+  create_folder(window->workspace(), window->workspace().folder(), "fx");
+  EXPECT_EQ(window->files().current_folder(), path("fx"));
+}
+
 TEST_F(Files, AreRenamedWithEveryReferenceMended) {
   write_tone("steps/one.wav", 500, 0.1);
   write_tone("one.wav", 500, 0.1);

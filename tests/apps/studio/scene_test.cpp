@@ -1,5 +1,8 @@
 #include <QAbstractButton>
 #include <QComboBox>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QPointer>
 
 #include "apps/studio/driver.hpp"
 #include "knell/scene.hpp"
@@ -141,6 +144,15 @@ TEST_F(Scenes, PlaceAndTurnAMeshAndShowWhatItsNamesWereTakenFor) {
   // Upright, the corners are (1, 3, 0) and (1, 0, -4). Then a quarter turn to the left, and 2 m along X.
   EXPECT_LT(distance(wall.corners[1], {2, 3, -1}), 0.1);
   EXPECT_LT(distance(wall.corners[2], {-2, 0, -1}), 0.1);
+}
+
+TEST_F(Scenes, LeaveAFieldAloneWhenAMeshsNamesCome) {
+  write("wall.obj", "v 1 0 0\nv 1 0 3\nv 1 4 0\nusemtl M_017\nf 1 2 3\n");
+  open("hall.scene.json", R"({"format": 1, "geometry": [{"mesh": "wall.obj"}]})");
+  get<QListWidget>("Parts of the scene").setCurrentRow(2);  // It handles no event, so the survey comes later.
+  const QPointer<QLineEdit> scale = &get<QLineEdit>("Scale");
+  ASSERT_TRUE(eventually([&] { return find<QComboBox>("M_017") != nullptr; }));
+  EXPECT_TRUE(scale && scale->isVisible());
 }
 
 TEST_F(Scenes, KeepTheGroundStillUnderADragWhenASurveyComes) {
