@@ -1,9 +1,9 @@
+#include "sounds.hpp"
+
 #include "convert.hpp"
 #include "host_data.hpp"
 #include "knell/files.hpp"
-#include "knell/live_sound.hpp"
 #include "knell/sound_file.hpp"
-#include "knell/sound_library.hpp"
 #include "knell/zzfx.hpp"
 
 namespace knell::c_api {
@@ -37,14 +37,6 @@ void pair_fields(knell_format& c, AudioFormat& own, const auto& both) {
   both(c.frames, own.frames);
 }
 
-void pair_fields(knell_live_settings& c, LiveSettings& own, const auto& both) {
-  both(c.rate, own.rate);
-  both(c.channels, own.channels);
-  both(c.latency, own.latency);
-  both(c.capacity, own.capacity);
-  both(c.follow_drift, own.follow_drift);
-}
-
 SoundSettings read_settings(const knell_sound_settings* settings) {
   return read_or_default<SoundSettings>(settings, "settings");
 }
@@ -62,16 +54,6 @@ void hand_over(const Sound& sound, knell_sound** out) {
 }
 
 }  // namespace knell::c_api
-
-struct knell_live {
-  knell::LiveSound live;
-  int channels;
-};
-
-struct knell_library {
-  std::shared_ptr<api::SharedEngine> shared;
-  std::shared_ptr<knell::SoundLibrary> library;  ///< Unlike a plain member, this links without the files adapter.
-};
 
 knell_result knell_sound_settings_init(knell_sound_settings* settings, size_t size) {
   return api::init<knell::SoundSettings>(__func__, settings, size);
@@ -210,60 +192,4 @@ knell_result knell_sound_read(const knell_sound* sound, int64_t first_frame, flo
     api::check(decoder->seek(first_frame));
     std::ranges::fill(samples.subspan(api::check(decoder->read(samples)) * decoder->format().channels), 0.0F);
   });
-}
-
-knell_result knell_live_settings_init(knell_live_settings* live, size_t size) {
-  return api::init<knell::LiveSettings>(__func__, live, size);
-}
-
-knell_result knell_live_create(const knell_live_settings* live, const knell_sound_settings* settings, knell_live** out,
-                               knell_sound** sound) {
-  api::clear(out);
-  api::clear(sound);
-  return api::guard(__func__, [&] {
-    api::given(out, "out");
-    const auto own = api::read_or_default<knell::LiveSettings>(live, "live");
-    auto made =
-        std::make_unique<knell_live>(knell_live{knell::LiveSound{own, api::read_settings(settings)}, own.channels});
-    api::hand_over(made->live.sound(), api::given(sound, "sound"));
-    *out = made.release();
-  });
-}
-
-void knell_live_destroy(knell_live* live) { delete live; }
-
-knell_result knell_live_push(knell_live* live, const float* interleaved, size_t frames, size_t* taken) {
-  api::clear(taken);
-  return api::guard(__func__, [&] {
-    const int channels = api::given(live, "live")->channels;
-    api::offer(taken, live->live.push(api::frames(interleaved, frames, channels)));
-  });
-}
-
-knell_result knell_live_get_buffered(knell_live* live, double* seconds) {
-  return api::guard(__func__, [&] { *api::given(seconds, "seconds") = api::given(live, "live")->live.buffered(); });
-}
-
-knell_result knell_library_create(knell_engine* engine, const char* folder, knell_library** out) {
-  api::clear(out);
-  return api::data.guard(__func__, [&](auto...) {
-    api::given(out, "out");
-    const knell::LibraryOptions options{.load_audio = api::load_audio_file, .engine = &api::use(engine)};
-    auto library = std::make_shared<knell::SoundLibrary>(knell::path_from_utf8(api::given(folder, "folder")), options);
-    if (library->names().empty()) api::check(library->status());
-    *out = new knell_library{engine->shared, std::move(library)};
-  });
-}
-
-void knell_library_destroy(knell_library* library) { delete library; }
-
-knell_result knell_library_get(knell_library* library, const char* name, knell_sound** out) {
-  api::clear(out);
-  return api::data.guard(__func__, [&](auto...) {
-    api::hand_over((*api::given(library, "library")->library)[api::given(name, "name")], out);
-  });
-}
-
-knell_result knell_library_poll(knell_library* library) {
-  return api::data.guard(__func__, [&](auto...) { api::given(library, "library")->library->poll(); });
 }

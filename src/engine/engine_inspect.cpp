@@ -8,7 +8,7 @@
 #include <tuple>
 
 #include "engine/engine_parts.hpp"
-#include "knell/internal/voice_lines.hpp"
+#include "engine/figure.hpp"
 #include "voices/voice_curves.hpp"
 
 namespace knell {
@@ -41,13 +41,6 @@ std::string why_ended(Ending ending) {
       break;
   }
   return "not playing: it has ended, or was never played";
-}
-
-/// With one decimal at most, and a point in any locale.
-std::string figure(double value) {
-  const long long tenths = std::llround(std::min(std::abs(value), 1e15) * 10);
-  return (value < 0 && tenths > 0 ? "-" : "") + std::to_string(tenths / 10) +
-         (tenths % 10 != 0 ? "." + std::to_string(tenths % 10) : "");
 }
 
 /// Of two-pole Butterworth filters.
@@ -202,11 +195,8 @@ std::string why_idle(const VoiceState& voice, const CategoryTable& categories, c
   if (start >= time.soon && start < BusClock::never)
     return (voice.travel > 0 ? "on its way: it arrives in " : "waiting to start, in ") +
            figure(static_cast<double>(start - time.now) / time.rate) + " s";
-  const auto is_to_come = [](const Trigger& trigger) {
-    return !trigger.spent && trigger.kind != Trigger::Kind::release;
-  };
   const bool only_waits = voice.owned == 0 && std::ranges::all_of(voice.layers, &Layer::over) &&
-                          std::ranges::none_of(voice.triggers, is_to_come);
+                          std::ranges::none_of(voice.triggers, &Trigger::is_to_come);
   return only_waits ? "waiting to be released" : "";
 }
 
@@ -275,24 +265,6 @@ VoiceInfo Engine::inspect(Voice voice) const {
     info.why = "a virtual voice: the voice budget went to louder sounds or higher priorities";
   if (info.why.empty()) info.why = stages.worst();
   return info;
-}
-
-std::vector<VoiceLines> voice_lines(const Engine& engine, std::size_t most) {
-  const std::vector<Voice> voices = engine.voices();
-  std::vector<VoiceLines> lines;
-  for (const Voice voice : std::span{voices}.last(std::min(most, voices.size()))) {
-    const VoiceInfo info = engine.inspect(voice);
-    std::string details = std::string{info.category.name()} + ", " + figure(info.time) + " s in";
-    if (const auto& at = info.position)
-      details += ", at (" + figure(at->x) + ", " + figure(at->y) + ", " + figure(at->z) + ")";
-    for (const auto& [parameter, value] : info.parameters)
-      details += ", " + std::string{parameter.name()} + " " + figure(value);
-    details += "\n" + figure(info.gain_db) + " dB in all";
-    for (const auto& [name, gain_db] : info.stages)
-      if (std::abs(gain_db) >= 0.05F) details += ", " + std::string{name} + " " + figure(gain_db);
-    lines.push_back({voice, (info.name.empty() ? "A sound" : info.name) + ": " + info.why, details});
-  }
-  return lines;
 }
 
 }  // namespace knell

@@ -8,6 +8,7 @@
 
 #include "knell/bus.hpp"
 #include "knell/category.hpp"
+#include "knell/internal/own_time.hpp"
 #include "mixer/plan.hpp"
 #include "voices/bus_clock.hpp"
 #include "voices/parameter_table.hpp"
@@ -36,7 +37,7 @@ struct CategoryState {
 
   float trim() const { return muted ? 0 : player_volume; }
   float gain(std::uint64_t now) const { return volume.highest_from(now) * trim() * mix_gain; }
-  bool has_own_time() const { return settings && settings->own_time ? *settings->own_time : name == Category::ui; }
+  bool has_own_time() const { return knell::has_own_time(name, settings ? &*settings : nullptr); }
 };
 
 /// What a category and those above it together do to each voice in it.

@@ -25,6 +25,9 @@ struct Tone {
   float pitch = 1;
   float reverb_send = 1;                        ///< On top of its voice's.
   float low_pass = no_low_pass, high_pass = 0;  ///< Hertz.
+
+  /// As a track takes it.
+  float low_pass_or_zero() const { return low_pass == no_low_pass ? 0 : low_pass; }
 };
 
 /// What the sounds from a voice's own down to one of its parts add up to. Times are seconds.
@@ -77,6 +80,9 @@ struct Trigger {
   std::optional<double> last{};        ///< Likewise, once it has fired.
   float draw = 0;                      ///< Where in its interval the next falls, from 0 to 1.
   Voice latest{};
+
+  /// It will fire again with no release.
+  bool is_to_come() const { return !spent && kind != Kind::release; }
 };
 
 /// A part's beats and markers, and where that part lies in its voice.

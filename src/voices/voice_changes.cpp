@@ -52,10 +52,9 @@ void VoiceManager::time_tones(const UpdateTime& time) {
     for (const Layer& layer : voice.layers) {
       if (!layer.playhead.has_track()) continue;
       const auto [tone, glide] = VoiceCurves{voice, parameters_}.timed_tone(layer, time);
-      tracks_.plan_of(layer.playhead).timed = {
-          glide ? glide : bus.pitch_glide,
-          layer.playhead.rate_ratio * std::clamp(tone.pitch * pitch, min_pitch, max_pitch) * voice.doppler,
-          tone.low_pass == no_low_pass ? 0 : tone.low_pass, tone.high_pass};
+      tracks_.plan_of(layer.playhead).timed = {glide ? glide : bus.pitch_glide,
+                                               voice.step_of(layer, tone.pitch * pitch), tone.low_pass_or_zero(),
+                                               tone.high_pass};
     }
   }
 }
@@ -143,8 +142,7 @@ HWY_NOINLINE void VoiceManager::resolve_waits(const UpdateTime& time) {
 }
 
 std::uint64_t VoiceManager::end_frame(const VoiceState& voice) const {
-  const auto repeats = [](const Trigger& trigger) { return !trigger.spent && trigger.kind != Trigger::Kind::release; };
-  std::uint64_t end = std::ranges::any_of(voice.triggers, repeats) ? BusClock::never : 0;
+  std::uint64_t end = std::ranges::any_of(voice.triggers, &Trigger::is_to_come) ? BusClock::never : 0;
   for (const Layer& layer : voice.layers) {
     const Timeline& timeline = layer.playhead.timeline;
     if (layer.over) continue;

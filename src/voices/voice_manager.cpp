@@ -275,9 +275,7 @@ HWY_NOINLINE void VoiceManager::advance_in_step(VoiceState& voice, const UpdateT
 void VoiceManager::set_steps(VoiceState& voice) {
   const float pitch =
       voice.heard_value(voice.pitch, categories_.clock(voice.bus).next()) * categories_.influence(voice.bus).pitch;
-  for (Layer& layer : voice.layers)
-    layer.playhead.step =
-        layer.playhead.rate_ratio * std::clamp(layer.tone.pitch * pitch, min_pitch, max_pitch) * voice.doppler;
+  for (Layer& layer : voice.layers) layer.playhead.step = voice.step_of(layer, layer.tone.pitch * pitch);
 }
 
 HWY_NOINLINE void VoiceManager::supply_parameters(VoiceState& voice, const UpdateTime& time) {
@@ -522,7 +520,7 @@ void VoiceManager::win(const Heard& heard, const UpdateTime& time, const VoicePa
     plan.step = playhead.step;
     plan.volume = voice.volume_in_engine_frames(clock);
     plan.level = layer.level;
-    plan.low_pass_hz = layer.tone.low_pass == no_low_pass ? 0 : layer.tone.low_pass;
+    plan.low_pass_hz = layer.tone.low_pass_or_zero();
     plan.high_pass_hz = layer.tone.high_pass;
     const ChannelPanner channels{panner, playhead, tracks_.strips_of(playhead)};
     emitter.reverb_send = reverb_send * layer.tone.reverb_send;

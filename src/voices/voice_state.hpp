@@ -124,6 +124,10 @@ struct VoiceState {
   /// Stopped with no fade, which takes effect at the next update.
   bool is_cut() const { return stop_time == 0; }
   const VoiceState& played() const { return owner != nullptr ? *owner : *this; }
+  /// Frames of a layer's source for each of the output, at the product of its pitches.
+  double step_of(const Layer& layer, float whole_pitch) const {
+    return layer.playhead.rate_ratio * std::clamp(whole_pitch, min_pitch, max_pitch) * doppler;
+  }
 
   /// Its time at a frame of the engine's, if nothing changes.
   double time_at(const BusClock& clock, std::uint64_t frame) const {

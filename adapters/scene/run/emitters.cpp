@@ -5,6 +5,8 @@
 #include <numbers>
 #include <utility>
 
+#include "knell/internal/own_time.hpp"
+
 namespace knell::scene_run {
 namespace {
 
@@ -118,7 +120,7 @@ bool Emitters::holds(const SceneAction& pause, std::size_t emitter) const {
   const SceneEmitter& given = scene_.emitters[emitter];
   Category category = given.options.category.value_or(given.sound.settings().category);
   for (; category != pause.category && category != Category::master; category = category.parent())
-    if (engine_.bus(category).settings().own_time.value_or(category == Category::ui)) return false;
+    if (has_own_time(category, &engine_.bus(category).settings())) return false;
   return category == pause.category;
 }
 
