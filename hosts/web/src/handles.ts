@@ -160,6 +160,7 @@ export class Piece {
   }
 
   remove(): void {
+    if (this.removed) return;
     this.removed = true;
     this.link.both({ name: "knell_mesh_remove", values: [levelMesh, this.ref], frees: this.ref });
   }

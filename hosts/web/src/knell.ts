@@ -106,6 +106,7 @@ export class Knell {
       link.receive(data);
       for (const { level, message } of data.log) onLog(message, logLevels[level]);
     };
+    link.node.onprocessorerror = (): void => onLog("the audio thread has failed; close this engine and create another", "error");
     const { context } = this;
     if (!(context instanceof AudioContext)) return;
     this.setAcoustics({ rayBudget: liveRayBudget });
@@ -113,7 +114,10 @@ export class Knell {
     // A game that suspends its own context means it, so only a lock or an interruption is lifted there.
     let hasRun = context.state === "running";
     const unlock = (): void => {
-      if (context.state === "interrupted" || (context.state === "suspended" && (ownsContext || !hasRun))) void context.resume();
+      if (context.state !== "interrupted" && !(context.state === "suspended" && (ownsContext || !hasRun))) return;
+      link.wake();
+      // If it is refused, the next gesture asks again.
+      context.resume().catch(() => undefined);
     };
     for (const gesture of gestures) document.addEventListener(gesture, unlock, { capture: true, signal });
     context.addEventListener("statechange", () => {
@@ -170,18 +174,26 @@ export class Knell {
   async stream(url: string | URL, settings: Partial<c.SoundSettings> = {}): Promise<Music> {
     const music = await Music.open(this.#link, this.key, new URL(url, document.baseURI), settings);
     this.#music.add(music);
+    music.onDispose = (): void => void this.#music.delete(music);
     return music;
   }
 
   play(playable: Playable, options: PlayOptions = {}): Voice {
+    if (typeof playable !== "string" && !(playable instanceof Sound))
+      throw new TypeError("play() takes a ZzFX line or a sound; await what load() and stream() return");
     const sound = playable instanceof Sound ? playable : this.#sounds.line(playable);
     const parameters = Object.entries(options.parameters ?? {}).map(([name, value]) => ({ name, value }));
-    const own = { ...options, parameters, when: whenOf(options.when), ...(sound instanceof Music && { offset: 0 }) };
+    const own = { ...options, parameters, when: whenOf(options.when), ...(sound instanceof Music && { offset: 0, loop: null }) };
     this.#link.local.run({ name: "knell_play", values: [silence, own] });
     const voice = new Voice(this.#link, this.#link.newRef());
-    this.#link.send({ name: "knell_play", values: [sound.ref, own], into: voice.ref }, { isFleeting: sound.isFleeting && !options.loop && !options.when && !options.paused });
+    if (this.#link.isClosed) {
+      voice.end();
+      return voice;
+    }
+    if (sound instanceof Music) sound.start(voice, options.offset ?? 0, options.loop);
+    const isFleeting = sound.isFleeting && !options.loop && !options.when && !options.paused;
+    this.#link.send({ name: "knell_play", values: [sound.ref, own], into: voice.ref }, { isFleeting });
     this.#voices.set(voice.ref.id, voice);
-    if (sound instanceof Music) sound.start(options.offset ?? 0, () => voice.stop(), voice.ended);
     return voice;
   }
 

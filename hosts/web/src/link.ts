@@ -8,6 +8,8 @@ import type { Command, Frame, Report } from "./protocol.js";
 
 /** Milliseconds after which a short sound that could not be sent is too late to play. */
 const staleAfter = 300;
+/** The same for one that the unlocking gesture made, since a device can be slow to start. */
+const staleAfterWaking = 2000;
 /** Milliseconds that commands wait for an update before they are sent without one. */
 const longestWait = 200;
 
@@ -48,6 +50,7 @@ export class Link {
   #timer?: ReturnType<typeof setTimeout>;
   #isClosed = false;
   #wasHeld = false;
+  #isWaking = false;
 
   constructor(
     readonly node: AudioWorkletNode,
@@ -63,6 +66,16 @@ export class Link {
     return { id: ++this.#serial };
   }
 
+  get isClosed(): boolean {
+    return this.#isClosed;
+  }
+
+  /** A gesture has asked the context to start, and this frame's sounds are the answer to it. */
+  wake(): void {
+    this.#isWaking = true;
+    this.#flushSoon();
+  }
+
   /** Runs it here first, which throws knell's own message for a wrong argument, and then sends it. */
   both(command: Command, sending?: Sending): void {
     this.local.run(command);
@@ -74,7 +87,8 @@ export class Link {
     this.#wasHeld ||= this.#isHeld;
     const slot = key && this.#isHeld ? key : ++this.#serial;
     this.#outbox.delete(slot);
-    this.#outbox.set(slot, { command: { ...command, values: command.values.map(snapshot) }, expires: isFleeting ? performance.now() + staleAfter : Infinity });
+    const expires = isFleeting ? performance.now() + (this.#isWaking ? staleAfterWaking : staleAfter) : Infinity;
+    this.#outbox.set(slot, { command: { ...command, values: command.values.map(snapshot) }, expires });
     this.#flushSoon();
   }
 
@@ -89,12 +103,14 @@ export class Link {
   }
 
   move(voice: Ref, position: Vec3): void {
+    const point = "x" in position ? toArray(position) : position;
+    if (typeof point[2] !== "number") throw new TypeError("position should be three numbers");
     const at = this.#moved.get(voice.id) ?? 4 * this.#moved.size;
     this.#moved.set(voice.id, at);
     if (at === this.#positions.length) this.#positions = doubled(this.#positions, Float64Array, 4);
-    const point = "x" in position ? toArray(position) : position;
     this.#positions[at] = voice.id;
     for (let axis = 0; axis < 3; axis++) this.#positions[at + 1 + axis] = point[axis];
+    this.#flushSoon();
   }
 
   /** The answer is as of the next update. */
@@ -108,6 +124,7 @@ export class Link {
   flush(seconds: number): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    this.#isWaking = false;
     if (this.#wasHeld || this.#isHeld) this.#dropStale();
     this.#wasHeld = this.#isHeld;
     const contacts = { bytes: this.#contacts.slice(0, this.#contactCount * this.#contactSize), count: this.#contactCount };

@@ -1,14 +1,23 @@
 // Long audio that the browser streams and decodes, fed to a live sound.
 import type { SoundSettings } from "../generated/api.js";
+import type { Ref } from "./binding.js";
+import type { Voice } from "./handles.js";
 import type { Link } from "./link.js";
 import { type FeedSetup, feedProcessor } from "./protocol.js";
 import { Sound } from "./sounds.js";
 
-/** A sound with one place in time, so it plays on one voice at once. Pausing its voice or bus pauses `element` too. */
+/** Milliseconds by which an element's last samples may follow its `ended` event. */
+const lastSamplesDelay = 200;
+
+/** A sound with one place in time, so playing it again ends its last voice. Pausing its voice or bus pauses `element` too. */
 export class Music extends Sound {
+  /** @internal */
+  onDispose?: () => void;
   readonly #feed: AudioWorkletNode;
-  readonly #release: () => void;
-  #isPlaying = false;
+  readonly #live: Ref;
+  readonly #settings: Partial<SoundSettings>;
+  readonly #loops: boolean;
+  #voice?: Voice;
 
   /** @internal */
   static async open(link: Link, key: number, url: URL, settings: Partial<SoundSettings>): Promise<Music> {
@@ -24,47 +33,62 @@ export class Music extends Sound {
 
   private constructor(link: Link, key: number, readonly element: HTMLAudioElement, { loop = false, ...settings }: Partial<SoundSettings>) {
     super(link, link.newRef(), false);
+    this.#live = link.newRef();
+    this.#settings = { category: "music", ...settings };
+    this.#loops = loop;
+    this.#makeLive();
     const context = link.node.context as AudioContext;
-    const live = link.newRef();
-    const format = { rate: context.sampleRate, channels: 2, latency: 0.1, capacity: 2, followDrift: false };
-    link.send({ name: "knell_live_create", values: [format, { category: "music", ...settings }], into: live, alsoInto: this.ref });
-    this.#release = (): void => link.send({ name: "knell_live_destroy", values: [live], frees: live });
-    const processorOptions: FeedSetup = { key, live };
+    const processorOptions: FeedSetup = { key, live: this.#live };
     this.#feed = new AudioWorkletNode(context, feedProcessor, { processorOptions, channelCount: 2, channelCountMode: "explicit" });
     this.#feed.port.onmessage = ({ data: isFull }: MessageEvent<boolean>): void => {
       if (isFull) element.pause();
-      else if (this.#isPlaying && !element.ended) this.#resume();
+      else if (!element.ended) this.#resume();
     };
-    element.loop = loop;
     context.createMediaElementSource(element).connect(this.#feed).connect(link.node);
   }
 
   override dispose(): void {
-    this.#isPlaying = false;
+    this.#voice?.stop();
+    this.#voice = undefined;
     this.element.removeAttribute("src");
     this.element.load();
     this.#feed.port.postMessage(null);
     this.#feed.disconnect();
-    this.#release();
-    super.dispose();
+    this.#destroyLive();
+    this.onDispose?.();
   }
 
   /** @internal */
-  start(offset: number, stop: () => void, ended: Promise<void>): void {
-    this.#isPlaying = true;
+  start(voice: Voice, offset: number, loop?: boolean | null): void {
+    if (this.#voice) {
+      // A new live sound holds nothing of the last play. It must be there before the element gives anything.
+      this.#voice.stop();
+      this.#destroyLive();
+      this.#makeLive();
+      this.link.flush(0);
+    }
+    this.#voice = voice;
+    this.element.loop = loop ?? this.#loops;
     this.element.currentTime = offset;
-    // The last of it is still on its way when the element ends.
-    this.element.onended = (): void => void setTimeout(stop, 700);
+    this.element.onended = (): void => void setTimeout(() => this.#voice === voice && this.#destroyLive(), lastSamplesDelay);
     this.#resume();
-    void ended.then(() => {
-      this.#isPlaying = false;
-      this.element.pause();
-    });
+    void voice.ended.then(() => this.#voice === voice && this.element.pause());
+  }
+
+  #makeLive(): void {
+    const format = { rate: this.link.node.context.sampleRate, channels: 2, latency: 0.1, capacity: 2, followDrift: false };
+    this.link.both({ name: "knell_live_create", values: [format, this.#settings], into: this.#live, alsoInto: this.ref });
+  }
+
+  /** Its voice ends once it has played the rest. */
+  #destroyLive(): void {
+    this.link.both({ name: "knell_live_destroy", values: [this.#live], frees: this.#live });
+    this.link.both({ name: "knell_sound_destroy", values: [this.ref], frees: this.ref });
   }
 
   /** A browser refuses this until the first gesture, which is also what starts the context. */
   #resume(): void {
-    const retry = (): void => void (this.#isPlaying && this.#resume());
-    this.element.play().catch(() => this.#feed.context.addEventListener("statechange", retry, { once: true }));
+    if (!this.#voice?.playing) return;
+    this.element.play().catch(() => this.#feed.context.addEventListener("statechange", () => this.element.ended || this.#resume(), { once: true }));
   }
 }

@@ -37,7 +37,7 @@ class EngineProcessor extends AudioWorkletProcessor {
     };
     this.#start(setup).then(
       () => this.port.postMessage(null),
-      (error: unknown) => this.port.postMessage(String(error)),
+      (error: unknown) => this.port.postMessage((error as Error).message),
     );
   }
 

@@ -1,8 +1,8 @@
 // Rapier: a world's contacts make noise, and its fixed and kinematic colliders are walls. It imports nothing from Rapier.
-import type { Collider, Vector, World } from "@dimforge/rapier3d-compat";
+import type { Collider, Shape, Vector, World } from "@dimforge/rapier3d-compat";
 import type { BodyShape, ContactBody } from "../generated/api.js";
 import type { Knell, Piece } from "./knell.js";
-import { ringingShapeOf, trianglesOf } from "./rapier_shapes.js";
+import { capsuleType, ringingShapeOf, trianglesOf } from "./rapier_shapes.js";
 
 export interface RapierOptions {
   /** A material's name, or null for a silent collider that is no wall. By default its body's `userData.material`. */
@@ -26,7 +26,11 @@ interface Motion {
   isStill: boolean;
 }
 
+/** A sensor, or what is disabled, is `absent`. So is a character: a dynamic capsule that cannot tip over. */
+type Role = "absent" | "fixed" | "kinematic" | "dynamic";
+
 interface Known {
+  role: Role;
   body: Partial<ContactBody> | null;
   shape?: Partial<BodyShape>;
   wall?: Piece;
@@ -36,6 +40,8 @@ const zero: Vector = { x: 0, y: 0, z: 0 };
 const atRest: Motion = { centre: zero, linear: zero, angular: zero, isStill: true };
 /** Metres and radians a second: under a quarter of the slowest rub that knell plays, for a body 2 m across. */
 const stillSpeed = 0.01;
+/** Games seldom move a fixed collider or change a body's type, so each step looks for that in only so many. */
+const checksInStep = 64;
 const dot = (a: Vector, b: Vector): number => a.x * b.x + a.y * b.y + a.z * b.z;
 const minus = (a: Vector, b: Vector): Vector => ({ x: a.x - b.x, y: a.y - b.y, z: a.z - b.z });
 
@@ -44,11 +50,30 @@ function velocityAt({ centre, linear, angular: w }: Motion, point: Vector): Vect
   return { x: linear.x + w.y * r.z - w.z * r.y, y: linear.y + w.z * r.x - w.x * r.z, z: linear.z + w.x * r.y - w.y * r.x };
 }
 
+function roleOf(collider: Collider): Role {
+  const parent = collider.parent();
+  if (collider.isSensor() || !collider.isEnabled() || parent?.isEnabled() === false) return "absent";
+  if (!parent?.isDynamic()) return parent?.isKinematic() ? "kinematic" : "fixed";
+  if (collider.shape.type !== capsuleType) return "dynamic";
+  const { m11, m22, m33 } = parent.effectiveWorldInvInertia();
+  return [m11, m22, m33].filter((freedom) => freedom > 0).length < 2 ? "absent" : "dynamic";
+}
+
+/** Nothing for a character controller's capsule, which would shut the listener in. */
+function wallOf(collider: Collider): ReturnType<typeof trianglesOf> {
+  const { shape } = collider;
+  if (shape.type === capsuleType && !collider.parent()?.isFixed()) return undefined;
+  const isHull = "indices" in shape && !shape.indices;
+  // A hull's shape holds only the points that it was made from.
+  return trianglesOf(isHull ? Object.assign(Object.create(shape) as Shape, { vertices: collider.vertices(), indices: collider.indices() }) : shape);
+}
+
 /** From now on each `world.step()` is heard. */
 export function hearRapier(audio: Knell, world: World, options: RapierOptions = {}): RapierSound {
   const known = new Map<number, Known>();
   const ids = new WeakMap<object, number>();
   let lastId = 0;
+  let steps = 0;
 
   function bodyOf(collider: Collider): number {
     const owner = collider.parent() ?? collider;
@@ -60,21 +85,25 @@ export function hearRapier(audio: Knell, world: World, options: RapierOptions = 
     const parent = collider.parent();
     const own = (parent?.userData as { material?: string | null } | undefined)?.material;
     const material = options.material ? options.material(collider) : own;
-    if (material === null || collider.isSensor()) return void known.set(collider.handle, { body: null });
-    const moves = parent?.isDynamic() ?? false;
+    const role = roleOf(collider);
+    if (material === null || role === "absent") return void known.set(collider.handle, { role, body: null });
+    const moves = role === "dynamic";
     const shape = moves ? ringingShapeOf(collider.shape, world.lengthUnit) : undefined;
     const body = { id: bodyOf(collider), material: material ?? "default", mass: moves ? (parent?.mass() ?? 0) : 0 };
-    const faces = moves || options.walls === false ? undefined : trianglesOf(collider.shape);
+    const faces = moves || options.walls === false ? undefined : wallOf(collider);
     const wall = faces && audio.level.addTriangles(faces.vertices, faces.indices, body.material, body.id);
     wall?.move(collider.translation(), collider.rotation());
-    known.set(collider.handle, { body, shape, wall });
+    known.set(collider.handle, { role, body, shape, wall });
   }
 
   function followColliders(): void {
-    for (const [handle, { wall }] of known) {
+    const period = Math.ceil(known.size / checksInStep);
+    let turn = steps++;
+    for (const [handle, { role, wall }] of known) {
       const collider = world.colliders.get(handle);
-      if (collider?.handle === handle) {
-        if (wall && collider.parent()?.isKinematic()) wall.move(collider.translation(), collider.rotation());
+      const isChecked = turn++ % period === 0;
+      if (collider?.handle === handle && (!isChecked || roleOf(collider) === role)) {
+        if (isChecked || role === "kinematic") wall?.move(collider.translation(), collider.rotation());
       } else {
         wall?.remove();
         known.delete(handle);

@@ -21,7 +21,7 @@ type AnyShape = Partial<Pick<Compound, "shapes" | "positions" | "rotations">> & 
   type: number;
 };
 
-const capsuleType = 2;
+export const capsuleType = 2;
 const polylineType = 4;
 const coneTypes = [11, 15];
 const halfSpaceReach = 1000; // Metres.

@@ -17,7 +17,7 @@ const trial: Ref = { id: -4 };
 export class Sound {
   /** @internal */
   constructor(
-    private readonly link: Link,
+    /** @internal */ protected readonly link: Link,
     /** @internal */ readonly ref: Ref,
     /** @internal */ readonly isFleeting: boolean,
   ) {}

@@ -1,6 +1,7 @@
 // A real browser, a sound server of its own for it, and a web server on this machine.
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
@@ -11,6 +12,8 @@ import puppeteer, { type Browser } from "puppeteer-core";
 
 export const built = fileURLToPath(new URL("../../../build/web/", import.meta.url));
 export const browsers = ["chrome", "firefox"] as const;
+/** Milliseconds after which a browser is taken to have hung. */
+export const patience = 600_000;
 
 const types: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".wav": "audio/wav" };
 
@@ -20,7 +23,12 @@ export class Rig {
   readonly #server = createServer((request, response) => {
     const file = join(this.folder, decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname));
     if (!existsSync(file) || extname(file) === "") return void response.writeHead(404).end();
-    response.writeHead(200, { "content-type": types[extname(file)] ?? "text/plain" }).end(readFileSync(file));
+    // A media element seeks only in what can be fetched by range.
+    const bytes = readFileSync(file);
+    const from = /^bytes=(\d+)-$/.exec(request.headers.range ?? "")?.[1];
+    response.setHeader("content-type", types[extname(file)] ?? "text/plain");
+    if (from) response.writeHead(206, { "content-range": `bytes ${from}-${bytes.length - 1}/${bytes.length}` });
+    response.end(bytes.subarray(Number(from ?? 0)));
   });
   readonly #socket = join(this.folder, "socket");
   readonly #env = { ...process.env, HOME: this.folder, XDG_RUNTIME_DIR: this.folder, PULSE_SERVER: `unix:${this.#socket}` };
@@ -43,10 +51,11 @@ export class Rig {
   async launch(browser: (typeof browsers)[number]): Promise<Browser> {
     const isChrome = browser === "chrome";
     const executablePath = execFileSync("which", [isChrome ? "chromium" : "firefox-esr"]).toString().trim();
-    const flags = ["--disable-quic", "--disable-component-update", "--enable-unsafe-swiftshader", "--js-flags=--expose-gc"];
+    const flags = ["--disable-quic", "--disable-component-update", "--disable-gpu-watchdog", "--enable-unsafe-swiftshader", "--js-flags=--expose-gc"];
     if (process.getuid?.() === 0) flags.push("--no-sandbox");
     const launched = await puppeteer.launch({
-      browser, executablePath, env: this.#env, args: isChrome ? flags : [], ignoreDefaultArgs: ["--mute-audio"], timeout: 120_000,
+      browser, executablePath, env: this.#env, args: isChrome ? flags : [], ignoreDefaultArgs: ["--mute-audio"],
+      timeout: patience, protocolTimeout: patience,
       extraPrefsFirefox: { "media.autoplay.default": 1, "media.cubeb.sandbox": false },
     });
     this.#browsers.push(launched);
@@ -75,9 +84,10 @@ export class Rig {
   }
 
   async stop(): Promise<void> {
-    await Promise.all(this.#browsers.map((browser) => browser.close()));
+    await Promise.all(this.#browsers.filter(({ connected }) => connected).map((browser) => browser.close()));
     this.#pulse?.kill("SIGKILL");
     this.#server.close();
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+    // A browser's last processes may still be writing there.
+    for (let tries = 0; tries < 100 && existsSync(this.folder); tries++) await rm(this.folder, { recursive: true }).catch(() => sleep(100));
   }
 }

@@ -1,18 +1,20 @@
 // Runs in the page: a game loop with a recorder on knell's output, and the checks that a scenario makes.
-import { Knell, type KnellOptions, type Sound } from "knell";
+import { Knell, type Sound } from "knell";
 import { rate, sine } from "./signal.js";
 
+/** Posts each quantum. Given a number of them, it posts null once it has recorded as many more. */
 const recorder = `registerProcessor("recorder", class extends AudioWorkletProcessor {
+  left = 0;
+  constructor() {
+    super();
+    this.port.onmessage = ({ data }) => (this.left = data);
+  }
   process([channels]) {
-    if (channels.length > 0) this.port.postMessage({ frame: currentFrame, channels });
+    this.port.postMessage(channels);
+    if (--this.left === 0) this.port.postMessage(null);
     return true;
   }
 });`;
-
-interface Quantum {
-  frame: number;
-  channels: Float32Array[];
-}
 
 export const sleep = (seconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
 
@@ -30,14 +32,18 @@ export async function fails(work: () => unknown, message: RegExp): Promise<void>
 }
 
 export class Game {
-  #quanta: Quantum[] = [];
+  readonly #tap: AudioWorkletNode;
+  #quanta: Float32Array[][] = [];
+  #isRecording = false;
 
-  static async start(options: KnellOptions = {}): Promise<Game> {
-    const context = new AudioContext({ sampleRate: rate });
+  /** Returns with the context running, since knell drops short sounds while it is not. */
+  static async start(context?: AudioContext): Promise<Game> {
     const log: string[] = [];
-    const audio = await Knell.create({ context, onLog: (message) => log.push(message), ...options });
-    await context.audioWorklet.addModule(URL.createObjectURL(new Blob([recorder], { type: "text/javascript" })));
-    return new Game(context, audio, log);
+    await context?.resume();
+    const audio = await Knell.create({ context, onLog: (message) => log.push(message) });
+    await audio.context.audioWorklet.addModule(URL.createObjectURL(new Blob([recorder], { type: "text/javascript" })));
+    await (audio.context as AudioContext).resume();
+    return new Game(audio.context as AudioContext, audio, log);
   }
 
   private constructor(
@@ -45,27 +51,30 @@ export class Game {
     readonly audio: Knell,
     readonly log: string[],
   ) {
-    const tap = new AudioWorkletNode(context, "recorder");
-    tap.port.onmessage = ({ data }: MessageEvent<Quantum>): number => this.#quanta.push(data);
-    audio.output.connect(tap).connect(context.destination);
+    this.#tap = new AudioWorkletNode(context, "recorder");
+    this.#tap.port.onmessage = ({ data }: MessageEvent<Float32Array[] | null>): void => {
+      if (data) this.#quanta.push(data);
+      else this.#isRecording = false;
+    };
+    audio.output.connect(this.#tap).connect(context.destination);
   }
 
   /**
-   * Plays for this long by the audio's own clock, counted from when the audio thread has taken what is waiting, and
-   * returns the left and right channels from the call on. A busy machine makes that longer, and never shorter.
+   * Plays for this long, counted by the audio thread from when it has taken what is waiting, and returns the left and
+   * right channels from the call on. A busy machine makes that longer, and never shorter.
    */
   async run(seconds: number, isUpdating = true): Promise<Float32Array[]> {
-    const start = this.context.currentTime * rate;
+    this.#quanta = [];
     if (isUpdating) await this.answer(this.audio.status());
-    const end = (this.context.currentTime + seconds) * rate;
-    while ((this.#quanta.at(-1)?.frame ?? 0) < end) {
+    this.#isRecording = true;
+    this.#tap.port.postMessage(Math.ceil((seconds * this.context.sampleRate) / 128));
+    while (this.#isRecording) {
       if (isUpdating) this.audio.update();
       await sleep(1 / 60);
     }
-    this.#quanta = this.#quanta.filter(({ frame }) => frame >= start);
     return [0, 1].map((channel) => {
       const samples = new Float32Array(128 * this.#quanta.length);
-      this.#quanta.forEach((quantum, i) => samples.set(quantum.channels[channel], 128 * i));
+      this.#quanta.forEach((quantum, i) => samples.set(quantum[channel] ?? [], 128 * i));
       return samples;
     });
   }
@@ -75,11 +84,11 @@ export class Game {
     return question;
   }
 
-  /** Plays until a measure has been near what is expected twice running, or fails after 15 s of sound. */
+  /** Plays until a measure of the latest 0.15 s has been near what is expected twice running, or fails after 15 s of sound. */
   async comesTo(measure: (sides: Float32Array[]) => number | Promise<number>, expected: number, margin: number, what: string): Promise<void> {
     let value = NaN;
     for (let tries = 0, passes = 0; tries < 100; tries++) {
-      value = await measure(await this.run(0.15));
+      value = await measure((await this.run(0.15)).map((side) => side.subarray(-0.15 * rate)));
       passes = Math.abs(value - expected) <= margin ? passes + 1 : 0;
       if (passes === 2) return;
     }
@@ -95,6 +104,6 @@ export class Game {
 
   async stop(): Promise<void> {
     await this.audio.close();
-    await this.context.close();
+    if (this.context.state !== "closed") await this.context.close();
   }
 }

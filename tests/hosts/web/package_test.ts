@@ -8,8 +8,8 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import type { Browser, Page } from "puppeteer-core";
-import { browsers, built, Rig } from "./browser.js";
-import { amplitude, peak, sine, wav } from "./signal.js";
+import { browsers, built, patience, Rig } from "./browser.js";
+import { amplitude, peak, sine, stretches, wav } from "./signal.js";
 
 const rig = new Rig();
 const installed = join(rig.folder, "node_modules/knell/dist");
@@ -24,7 +24,7 @@ import { Knell } from "${from}";
 const audio = await Knell.create();
 audio.play("zzfx(...[,0,700,,2,0])", { loop: true });
 setInterval(() => audio.update(), 16);
-window.state = () => audio.context.state;
+window.quit = () => audio.close();
 console.log("ready");
 </script>`;
 
@@ -43,6 +43,7 @@ before(async () => {
   write("scenarios.html", '<!doctype html><meta charset="utf-8"><script type="module" src="scenarios.js"></script>');
   write("sfx/takes/idle.wav", wav(sine(400, 1)));
   write("sfx/long.wav", wav(sine(600, 30)));
+  write("sfx/two.wav", wav(Float32Array.from([...sine(600, 1), ...sine(900, 1)])));
   write("sfx/garbage.wav", "not audio");
   write("sfx/broken.sound.json", '{"format": 1, "zzfx": "zzfx(1)", "volume_db": "loud"}');
   write("sfx/engine é.sound.json", `\uFEFF{"format": 1, "layers": [
@@ -62,34 +63,41 @@ async function inPage(browser: Browser, work: (page: Page) => Promise<void>): Pr
   const faults: unknown[] = [];
   page.on("pageerror", (error) => faults.push(error));
   page.on("request", (request) => /^(blob:|data:)/.test(request.url()) || request.url().startsWith(rig.url("")) || faults.push(request.url()));
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(patience);
   await work(page).finally(() => page.close());
   assert.deepEqual(faults, []);
 }
 
-/** The loudest of several stretches, since a busy machine may be slow to start. */
+/** In any one short stretch, since a busy machine is slow to start and leaves gaps. */
 async function comesToBeHeard(measure: (signal: Float32Array) => number, least: number, prompt?: () => Promise<void>): Promise<boolean> {
-  for (let tries = 0; tries < 200; tries++) {
+  for (let tries = 0; tries < 400; tries++) {
     if (tries % 20 === 0) await prompt?.();
-    if (measure(await rig.listen(0.3)) > least) return true;
+    if (stretches(await rig.listen(0.3), 0.05).some((stretch) => measure(stretch) > least)) return true;
   }
   return false;
+}
+
+/** The sound server may still hold the end of the last page's sound. */
+async function fallsSilent(): Promise<void> {
+  for (let tries = 0; peak(await rig.listen(1)) > 0; tries++) assert.ok(tries < 120, "the last page plays on");
 }
 
 for (const name of browsers) {
   void test(name, async (suite) => {
     const browser = await rig.launch(name);
+    suite.after(() => browser.close());
 
     for (const path of ["dist/index.html", "plain.html"])
       await suite.test(`${path} is silent until the first gesture, and then plays`, () => inPage(browser, async (page) => {
         // Running a script in the page would itself count as a gesture.
         const ready = new Promise((resolve) => page.on("console", (message) => message.text() === "ready" && resolve(0)));
-        assert.ok(await comesToBeHeard((signal) => Number(peak(signal) === 0), 0), "the last page has stopped");
+        await fallsSilent();
         await page.goto(rig.url(path));
         await ready;
         assert.equal(peak((await rig.listen(0.5)).subarray(-9600)), 0);
         await page.mouse.click(10, 10);
         assert.ok(await comesToBeHeard((signal) => amplitude(signal, 700), 0.25));
+        await page.evaluate("quit()");
       }));
 
     await inPage(browser, async (page) => {
@@ -120,6 +128,5 @@ for (const name of browsers) {
         await page.keyboard.down("KeyW");
         await page.waitForFunction('document.getElementById("task").textContent.includes("door")', { polling: 200 });
       }));
-    await browser.close();
   });
 }

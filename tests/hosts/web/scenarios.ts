@@ -6,7 +6,7 @@ import { hearRapier } from "knell/rapier";
 import { addLevel, listenFrom, playOn } from "knell/three";
 import * as THREE from "three";
 import { check, fails, Game, near, sleep } from "./game.js";
-import { amplitude, decibels, peak, rate, rms } from "./signal.js";
+import { amplitude, decibels, peak, rate, rms, stretches } from "./signal.js";
 
 const beep = "zzfx(...[,0,1000,,.1,.02])";
 
@@ -50,8 +50,7 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     await game.comesTo(toneIn(0, 800), 0.25, 0.01, "an octave up");
     voice.release();
     const [left] = await game.run(0.5);
-    const stretches = Array.from({ length: left.length / 4800 }, (_, i) => left.subarray(4800 * i, 4800 * (i + 1)));
-    check(stretches.some((stretch) => amplitude(stretch, 3000) > 0.1), "the synthesised release layer");
+    check(stretches(left, 0.1).some((stretch) => amplitude(stretch, 3000) > 0.1), "the synthesised release layer");
   },
 
   async "a mix file sets its buses"(game) {
@@ -72,6 +71,9 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     await fails(() => audio.play(beep, { falloff: "steep" } as object), /falloff should be one of inverse, linear, none/);
     await fails(() => audio.play(beep, { category: "x".repeat(99) }), /category/);
     await fails(() => audio.play("zzfx(1,0,220,0,1234.56789)"), /would last 1234\.668 /); // Rounded by decimals.c.
+    await fails(() => audio.play(audio.load("sfx/long.wav") as never), /await/);
+    await fails(() => audio.play(beep, { volume: 0 }).setPosition([1, 2]), /position should be three numbers/);
+    await fails(() => audio.stream("sfx/long.wav", { lop: true } as object), /"lop" is not one of loop/);
     await fails(() => audio.impact({ a: "cheese" }), /cheese/);
     await fails(() => audio.contact({ b: { material: "cheese" } }), /cheese/);
     await fails(() => audio.level.addTriangles([0, 0, 0], [0, 1, 2]), /ind(ex|ices)|vert/);
@@ -87,6 +89,43 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     await game.comesTo(([left]) => peak(left) + Number(!music.element.paused), 0, 0, "the sound, and its element");
     game.audio.bus("music").resume();
     await game.comesTo(toneIn(0, 600), 0.25, 0.02, "the music again");
+  },
+
+  async "streamed music ends, starts afresh on a new voice, and loops if told to"(game) {
+    const music = await game.audio.stream("sfx/two.wav");
+    const first = game.audio.play(music, { loop: true });
+    for (const hertz of [900, 600]) await game.comesTo(toneIn(0, hertz), 0.25, 0.02, `the loop's ${hertz} Hz`);
+    first.stop();
+    const second = game.audio.play(music, { offset: 1.2 });
+    const heard: Float32Array[] = [];
+    for (let tries = 0; second.playing; tries++) {
+      check(tries < 300, "it ends");
+      heard.push(...stretches((await game.run(0.2))[0], 0.02));
+    }
+    check(heard.some((stretch) => amplitude(stretch, 900) > 0.2), "the second voice is heard");
+  },
+
+  async "a move is sent with no update"(game) {
+    const voice = game.audio.play(game.tone(500), { position: [-1, 0, 0], doppler: false });
+    await game.comesTo(toneIn(0, 500), 0.25, 0.01, "on the left");
+    voice.setPosition([1, 0, 0]);
+    for (let tries = 0; amplitude((await game.run(0.2, false))[1], 500) < 0.24; tries++) check(tries < 100, "it moves to the right");
+  },
+
+  async "the sound of the gesture that unlocks is heard, though the device is slow to start"() {
+    const game = await Game.start();
+    const resume = game.context.resume.bind(game.context);
+    game.context.resume = (): Promise<void> => sleep(0.4).then(resume);
+    // On a machine that is slower still, it is rightly dropped.
+    for (let tries = 0, loudest = 0; Math.abs(loudest - 0.3) > 0.01; tries++) {
+      check(tries < 20, `its peak is ${loudest}`);
+      await game.context.suspend();
+      document.dispatchEvent(new Event("keydown"));
+      game.audio.play(beep);
+      loudest = peak((await game.run(0.3))[0]);
+    }
+    await game.audio.close();
+    check(game.context.state === "closed", "its own context is closed with it");
   },
 
   async "a long clip plays on in a tab that has stopped updating"(game) {
@@ -125,8 +164,7 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     const radio = new THREE.Object3D().translateZ(-4);
     listenFrom(game.audio, camera);
     playOn(game.audio, radio, game.tone(2000));
-    await game.run(0.3);
-    const [left, open] = (await game.run(0.1)).map((side) => amplitude(side, 2000));
+    const [left, open] = (await game.run(0.4)).map((side) => amplitude(side.subarray(-0.1 * rate), 2000));
     check(open > 0.05 && left < open / 10, "it is to the right of the turned camera");
     const wall = new THREE.Mesh(new THREE.BoxGeometry(), new THREE.MeshBasicMaterial({ name: "Brick_01" }));
     wall.scale.set(200, 200, 0.3);
@@ -187,13 +225,47 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     }
   },
 
+  async "Rapier's hulls are walls, and its characters are neither walls nor noisy"(game) {
+    await RAPIER.init();
+    const world = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
+    const loss = (): number => game.audio.hear([0, 0, 0], [[0, 0, -6]])[0].gainDb;
+    const open = loss();
+    world.createCollider(RAPIER.ColliderDesc.capsule(0.6, 0.3), world.createRigidBody(RAPIER.RigidBodyDesc.kinematicPositionBased()));
+    hearRapier(game.audio, world);
+    near(loss(), open, 0.1, "from inside the player's capsule");
+    const corners = new THREE.BoxGeometry(200, 200, 0.3).translate(0, 0, -3).attributes.position.array as Float32Array;
+    const hull = world.createCollider(RAPIER.ColliderDesc.convexHull(corners) as RAPIER.ColliderDesc);
+    world.step();
+    check(loss() < open - 15, "behind a hull");
+    hull.setTranslation({ x: 0, y: 500, z: 0 });
+    world.step();
+    near(loss(), open, 0.1, "with the hull moved");
+    hull.setTranslation({ x: 0, y: 0, z: 0 });
+    hull.setEnabled(false);
+    world.step();
+    near(loss(), open, 0.1, "with the hull disabled");
+
+    world.createCollider(RAPIER.ColliderDesc.cuboid(9, 0.5, 9).setTranslation(0, -2, 0));
+    const loudestOfDropped = async (kind: RAPIER.RigidBodyDesc): Promise<number> => {
+      world.createCollider(RAPIER.ColliderDesc.capsule(0.5, 0.3).setDensity(1000), world.createRigidBody(kind));
+      for (let i = 0; i < 40; i++) world.step();
+      return peak((await game.run(0.3))[1]);
+    };
+    check((await loudestOfDropped(RAPIER.RigidBodyDesc.dynamic().setTranslation(2, 0, 0).lockRotations())) === 0, "an upright capsule is silent");
+    check((await loudestOfDropped(RAPIER.RigidBodyDesc.dynamic().setTranslation(1, 0, -1))) > 0.01, "a loose one is heard");
+  },
+
   async "captions are drawn, and stay text"(game) {
     const overlay = new Overlay(game.audio);
-    game.audio.play(game.tone(500, { caption: "<b>Sirène</b>" }), { position: [-3, 0, 0] });
-    const isCaptioned = async (): Promise<number> => Number((await game.answer(game.audio.captions())).some((line) => line.includes("<b>Sirène</b>")));
-    await game.comesTo(isCaptioned, 1, 0, "the caption");
+    // A caption lasts a few seconds by the page's clock, so each look brings a new one.
+    const siren = game.audio.sound({ zzfx: beep, caption: "<b>Sirène</b>" });
     const canvas = document.querySelector("canvas") as HTMLCanvasElement;
-    await game.comesTo(() => Number(canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)), 1, 0, "drawn");
+    await game.comesTo(async () => {
+      game.audio.play(siren, { position: [-3, 0, 0] });
+      const lines = await game.answer(game.audio.captions());
+      const isDrawn = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
+      return Number(isDrawn && lines.some((line) => line.includes("<b>Sirène</b>")));
+    }, 1, 0, "the caption, drawn");
     check((await overlay.describe()) === document.querySelector("[role=status]")?.textContent && !document.querySelector("b"), "spoken");
     overlay.remove();
   },
@@ -204,6 +276,7 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     await game.audio.close();
     await voice.ended;
     await fails(() => game.audio.status(), /closed/);
+    check(!game.audio.play(beep).playing, "a later voice has ended");
     check(game.context.state === "running", "the context runs on");
   },
 
@@ -220,7 +293,7 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
 Object.assign(globalThis, {
   scenarioNames: Object.keys(scenarios),
   async playScenario(name: string): Promise<void> {
-    const game = await Game.start();
+    const game = await Game.start(new AudioContext({ sampleRate: rate }));
     try {
       await scenarios[name](game);
       check(game.log.length === 0, `the log has: ${game.log.join("; ")}`);

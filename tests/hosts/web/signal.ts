@@ -9,6 +9,9 @@ export const peak = (signal: Float32Array): number => signal.reduce((most, sampl
 export const rms = (signal: Float32Array): number => Math.sqrt(signal.reduce((sum, sample) => sum + sample * sample, 0) / signal.length);
 export const decibels = (ratio: number): number => 20 * Math.log10(ratio);
 
+export const stretches = (signal: Float32Array, seconds: number): Float32Array[] =>
+  Array.from({ length: signal.length / (seconds * rate) }, (_, i) => signal.subarray(seconds * rate * i, seconds * rate * (i + 1)));
+
 /** Of one frequency, through a Hann window. */
 export function amplitude(signal: Float32Array, hertz: number): number {
   let [real, imaginary] = [0, 0];
