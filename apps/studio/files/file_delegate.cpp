@@ -2,6 +2,8 @@
 
 #include <QGuiApplication>
 #include <QPainter>
+#include <QWidget>
+#include <algorithm>
 #include <array>
 
 #include "widgets/controls.hpp"
@@ -15,19 +17,24 @@ struct FileDelegate::Parts {
 
 QSize FileDelegate::sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const {
   const int line = option.fontMetrics.height();
-  if (view_ == FileView::grid) return {line * 8 + 3, line * 2 + 44};
-  return {line * 8, view_ == FileView::list ? line * 2 + 8 : line + 9};
+  if (view_ != FileView::grid) return {line * 8, view_ == FileView::list ? line * 2 + 8 : line + 9};
+  // The tiles share the whole width.
+  const int room =
+      option.widget->width() - option.widget->style()->pixelMetric(QStyle::PM_ScrollBarExtent) - 2 * grid_gap;
+  return {room / std::max(room / (line * 8), 1) - grid_gap, line * 2 + 48};
 }
 
 QRect FileDelegate::badge_in(const QRect& item) const {
-  return {item.left() + 4, view_ == FileView::grid ? item.bottom() - 24 : item.center().y() - 8, 18, 18};
+  return {item.left() + 4, view_ == FileView::grid ? item.bottom() - 20 : item.center().y() - 8, 18, 18};
 }
 
 FileDelegate::Parts FileDelegate::lay_out(const QRect& item, int line) const {
   const QRect inner = item.adjusted(26, 4, -5, -4);
   if (view_ == FileView::grid) {
-    const QRect name{inner.left(), inner.bottom() - 2 * line, inner.width(), line};
-    return {name, name.translated(0, line), QRect{item.left() + 6, inner.top() + 2, item.width() - 12, 30}};
+    const QRect wave{item.left() + 5, inner.top() + 2, item.width() - 10, 30};
+    return {{wave.left(), wave.bottom() + 4, wave.width(), line},
+            {inner.left(), inner.bottom() - line + 1, inner.width(), line},
+            wave};
   }
   const int wave_width = std::min(inner.width() / 4 + (view_ == FileView::list ? 20 : 0), 160);
   const QRect wave = inner.adjusted(inner.width() - wave_width, 0, 0, 0);
@@ -57,8 +64,9 @@ void FileDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
   if (const QString folder = folder_of(model_.relative_path(entry)); folder != u".") details << folder;
   if (thumbnail && !broken) paint_peaks(*painter, parts.wave, *thumbnail->analysis, blend(fill, accent, 0.8F));
 
-  // The icon tells a sound file from a scene, so their long suffixes can go.
-  const bool plain = entry.path.endsWith(sound_suffix) || entry.kind == FileKind::scene || entry.kind == FileKind::mix;
+  // The icon tells a sound file from a scene, so their long suffixes can go. A tile has room for none.
+  const bool plain = view_ == FileView::grid || entry.path.endsWith(sound_suffix) || entry.kind == FileKind::scene ||
+                     entry.kind == FileKind::mix;
   const auto write = [&](const QRect& area, const QString& text, const QColor& colour) {
     painter->setPen(colour);
     painter->drawText(

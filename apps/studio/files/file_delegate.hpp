@@ -14,6 +14,8 @@ enum class FileView : std::uint8_t { tree, list, grid };
 /// Draws a file with its waveform, and a stop badge while it plays.
 class FileDelegate : public QStyledItemDelegate {
  public:
+  static constexpr int grid_gap = 3;  ///< Pixels between tiles.
+
   FileDelegate(const FileModel& model, Thumbnails& thumbnails, const Preview& preview)
       : model_(model), thumbnails_(thumbnails), preview_(preview) {}
 

@@ -162,6 +162,19 @@ Document::Rewrite setter_of(const QString& file, const std::string& key, const J
   };
 }
 
+/// A sound file that a recording has just gained does nothing for those that name the recording itself.
+void name_users_of_recordings(Workspace& workspace, const std::map<QString, Json>& edited) {
+  QStringList users;
+  for (const auto& [file, user] : users_of_files(workspace)) {
+    if (edited.contains(file) && kind_of(file) == FileKind::audio && user != settings_file_of(file))
+      users << workspace.shown_path(user);
+  }
+  users.removeDuplicates();
+  if (users.empty()) return;
+  emit workspace.logged(LogLevel::warning, QObject::tr("Not changed, since they play the recordings themselves: %1")
+                                               .arg(short_list(users).replace('\n', ", ")));
+}
+
 }  // namespace
 
 void create_sound(Workspace& workspace, const QString& folder, std::optional<ZzfxPreset> preset) {
@@ -355,6 +368,7 @@ void set_in_files(Workspace& workspace, const std::map<QString, Json>& values, c
     presence(forward);
   };
   change(true);
+  if (!made.empty()) name_users_of_recordings(workspace, values);
   record(workspace.file_history(),
          QObject::tr("%1 of %2")
              .arg(label, files_text(made + QMap<QString, std::array<Document::Rewrite, 2>>{rewrites}.keys())),

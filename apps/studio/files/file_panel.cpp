@@ -35,7 +35,10 @@ FilePanel::FilePanel(Workspace& workspace)
   search_->setPlaceholderText(tr("Search (Ctrl+F)"));
   search_->setClearButtonEnabled(true);
   search_->installEventFilter(this);
-  connect(search_, &QLineEdit::textChanged, this, [this] { show_entries(model_.entries()); });
+  connect(search_, &QLineEdit::textChanged, this, [this] {
+    show_entries(model_.entries());
+    view().scrollTo(view().currentIndex());
+  });
   rows_->setHeaderHidden(true);
   rows_->setUniformRowHeights(true);
   rows_->setIndentation(14);
@@ -50,7 +53,7 @@ FilePanel::FilePanel(Workspace& workspace)
   grid_->setMovement(QListView::Static);
   grid_->setResizeMode(QListView::Adjust);
   grid_->setUniformItemSizes(true);
-  grid_->setSpacing(3);
+  grid_->setSpacing(FileDelegate::grid_gap);
   count_->setForegroundRole(QPalette::PlaceholderText);
 
   auto* column = new QVBoxLayout{this};

@@ -13,6 +13,7 @@
 #include "audio/project_mix.hpp"
 #include "document/sound_place.hpp"
 #include "files/dialogs.hpp"
+#include "files/dropping.hpp"
 #include "files/file_operations.hpp"
 #include "knell/mix_file.hpp"
 #include "knell/mix_table.hpp"
@@ -127,17 +128,24 @@ QWidget* MixEditor::buses_page() {
                   [this] { add_bus(); });
   QToolButton* pin =
       text_button(icon(Glyph::pin), tr("Pin a sound…"), tr("Keep a sound playing while you balance others"), [this] {
-        const QString chosen = choose_sound_for(document_, this);
-        const QString file = QDir::cleanPath(QDir{folder_of(document_.path())}.filePath(chosen));
-        if (!chosen.isEmpty()) workspace_.preview().pin(file, present_recipe(workspace_, file).make());
+        if (const QString chosen = choose_sound_for(document_, this); !chosen.isEmpty()) pin_file(chosen);
       });
   auto* columns = new Columns;
+  accept_files(*columns, [this](const QStringList& paths, QPointF /*at*/) {
+    for (const QString& sound : sounds_for(workspace_, document_, paths)) pin_file(sound);
+  });
   QHBoxLayout* buttons = row_of({add, rename_bus_, remove_bus_, nullptr, pin});
   buttons->setContentsMargins(0, 0, 6, 0);
   columns->add_scrolling(stack_of({buses_, widget_of(buttons), loudness_bar(), pins_, parameters_, nullptr}), 3,
                          {560, 330});
   columns->add_scrolling(bus_, 2, {400, 330});
   return columns;
+}
+
+// `name` is from the mix's folder.
+void MixEditor::pin_file(const QString& name) {
+  const QString file = QDir::cleanPath(QDir{folder_of(document_.path())}.filePath(name));
+  workspace_.preview().pin(file, present_recipe(workspace_, file).make());
 }
 
 QWidget* MixEditor::materials_page() {
@@ -259,7 +267,7 @@ void MixEditor::show_pins() {
     form->setContentsMargins(0, 8, 0, 8);
     form->heading(tr("Pinned"));
     if (shape.isEmpty())
-      form->wide_row(qt::plain_label(tr("Nothing yet. Any sound that you play goes through this mix too.")));
+      form->wide_row(qt::plain_label(tr("Drop sounds here. Any sound that you play goes through this mix too.")));
     for (const QString& id : preview.pins().keys()) {
       const SoundSettings settings = preview.pins()[id].sound.settings();
       const QString name = id.contains('#') ? to_qt(settings.name) : stem_of(id);

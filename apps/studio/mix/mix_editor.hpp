@@ -42,6 +42,7 @@ class MixEditor : public QWidget {
   void show_bus();
   void show_material();
   void show_pins();
+  void pin_file(const QString& name);
   void follow_commit();
   void add_bus();
   void remove_bus();

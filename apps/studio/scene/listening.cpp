@@ -72,7 +72,7 @@ Listening::Listening(Workspace& workspace, Document& document) : workspace_(work
   setAccessibleName(tr("Voices"));
   setHeaderLabels({tr("Voice"), tr("Level"), tr("Why it is no louder")});
   header()->resizeSection(1, fontMetrics().horizontalAdvance("-100.0 dB") + 12);
-  header()->resizeSection(0, fontMetrics().horizontalAdvance("generator 10"));
+  header()->resizeSection(0, fontMetrics().horizontalAdvance("Pinned: engine 1"));
   setWordWrap(true);
   setRootIsDecorated(false);
   setFrameShape(QFrame::NoFrame);
@@ -165,13 +165,17 @@ void Listening::show_voices() {
   for (int row = 0; row < std::ssize(lines); ++row) {
     QTreeWidgetItem* item = row < topLevelItemCount() ? topLevelItem(row) : new QTreeWidgetItem{this};
     const VoiceInfo info = run_->engine.inspect(lines[row].voice);
-    item->setText(0, to_qt(info.name));
+    const QString name = to_qt(info.name);
+    item->setText(0, workspace_.preview().is_pinned(lines[row].voice) ? tr("Pinned: %1").arg(name) : name);
     for (std::size_t index = 0; index < run_->runner->scene().listed_emitters; ++index) {
       if (run_->runner->emitter(index).voice == lines[row].voice)
         item->setText(0, part_title(Place{document_}["emitters"].item(index)));
     }
     item->setText(1, info.gain_db > -120 ? QString{"%1 dB"}.arg(info.gain_db, 0, 'f', 1) : tr("silent"));
     item->setText(2, to_qt(info.why));
+    // A tree wraps its text, but makes no room for the lines.
+    item->setSizeHint(2,
+                      fontMetrics().boundingRect(0, 0, columnWidth(2) - 8, 0, Qt::TextWordWrap, item->text(2)).size());
     item->setToolTip(2, plain_tip(to_qt(lines[row].headline + '\n' + lines[row].details)));
   }
 }

@@ -229,7 +229,15 @@ void SceneEditor::toggle_listening() { set_listening(!listen_->isChecked()); }
 
 void SceneEditor::set_listening(bool on) {
   listen_->setChecked(on);
-  on ? surveyor_.survey(selected_) : listening_->stop();
+  if (!on) return listening_->stop();
+  surveyor_.survey(selected_);
+  QStringList unsaved;
+  for (const Document* open : workspace_.documents()) {
+    if (open->is_modified() && kind_of(open->path()) == FileKind::sound) unsaved << open->path();
+  }
+  if (!unsaved.empty())
+    workspace_.inform(
+        tr("The scene plays sounds as they were saved: save %1 to hear your edits").arg(files_text(unsaved)));
 }
 
 void SceneEditor::toggle_play() {

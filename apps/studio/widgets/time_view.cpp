@@ -191,7 +191,9 @@ void TimeView::paint_ruler(QPainter& painter) const {
   const double step = round_step(pixel * 90);
   for (auto tick = static_cast<int>(span_.from / step); tick * step <= span_.to; ++tick) {
     painter.fillRect(QRectF{x_of(tick * step), 8, 1, ruler_height - 8}, faint);
-    painter.drawText(QPointF{x_of(tick * step) + 4, ruler_height - 5}, QString::number(tick * step, 'g', 8) + " s");
+    const QString time = QString::number(tick * step, 'g', 8) + " s";
+    if (const double x = x_of(tick * step) + 4; x + fontMetrics().horizontalAdvance(time) <= width())
+      painter.drawText(QPointF{x, ruler_height - 5}, time);
   }
   const double origin = sound_.kind() == SoundKind::layers ? 0 : sound_.setting("trim").item(0).number();
   const int per_bar = beat > 0 ? qRound(grid_step(true) / beat) : 1, stride = beat > 6 * pixel ? 1 : per_bar;

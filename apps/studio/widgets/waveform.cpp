@@ -165,9 +165,14 @@ void WaveView::paint_content(QPainter& painter) {
 }
 
 void WaveView::paint_scales(QPainter& painter) const {
-  const auto mark = [&](double y, const QString& text) {
+  // On a backing, since a loud sound is as bright as any ink.
+  const auto mark = [&](double y, const QString& text, QColor backing) {
+    QRectF label{{}, fontMetrics().size(0, text) + QSize{6, 0}};
+    label.moveCenter({width() - 14 - label.width() / 2, y});
+    backing.setAlpha(205);
+    painter.fillRect(label, backing);
     painter.drawLine(QPointF{width() - 4.0, y}, QPointF{width() + 0.0, y});
-    painter.drawText(QRectF{0, y - 10, width() - 16.0, 20}, Qt::AlignRight | Qt::AlignVCenter, text);
+    painter.drawText(label, Qt::AlignCenter, text);
   };
   painter.setPen(palette().color(QPalette::PlaceholderText));
   for (std::size_t channel = 0; channel < analysis_.channels.size(); ++channel) {
@@ -175,13 +180,13 @@ void WaveView::paint_scales(QPainter& painter) const {
     for (const double share : {0.25, 0.75})
       painter.fillRect(QRectF{0, lane.top() + share * lane.height(), lane.width(), 1}, QColor{128, 128, 128, 45});
     if (channel > 0) painter.fillRect(QRectF{0, lane.top() - 1, lane.width(), 1}, QColor{128, 128, 128, 130});
-    if (channel == 0) mark(lane.top() + lane.height() / 4, "-6 dB");
+    if (channel == 0) mark(lane.top() + lane.height() / 4, "-6 dB", palette().color(QPalette::Base));
     if (analysis_.channels.size() == 2) painter.drawText(lane.adjusted(14, 0, 0, 0), channel == 0 ? tr("L") : tr("R"));
   }
   painter.setPen(QColor{255, 255, 255, 200});
   for (const auto& [hz, label] : {std::pair{100, "100 Hz"}, {1000, "1 kHz"}, {10000, "10 kHz"}}) {
     const double up = std::log(hz / spectrogram_lowest_hz) / std::log(spectrogram_highest_hz / spectrogram_lowest_hz);
-    if (hz == 1000 || height() > 170) mark(height() - up * (height() - wave_area().bottom()), label);
+    if (hz == 1000 || height() > 170) mark(height() - up * (height() - wave_area().bottom()), label, Qt::black);
   }
 }
 

@@ -441,12 +441,13 @@ TEST_F(Design, BalancesASceneThatIsBeingListenedTo) {
 TEST_F(Design, KeepsAPinnedSoundInTheMixUnderListen) {
   write("music.sound.json", R"({"format": 1, "file": "high.wav", "loop": true, "category": "music"})");
   open("game.mix.json", R"({"format": 1, "categories": {"master": {"volume_db": -6}, "music": {"volume_db": -6}}})");
-  answer_with_file("music.sound.json");
-  click("Pin a sound…");
+  pick_file("music.sound.json");
+  drag_files("music.sound.json", get<QWidget>("music meter"), {5, 5});
   open("hall.scene.json", R"({"format": 1, "mix": "game.mix.json", "emitters": [{"sound": "low.wav", "loop": true}]})");
   click("Listen");
   EXPECT_TRUE(hears(400, 0.1253));
   EXPECT_TRUE(hears(1000, 0.0628));
+  EXPECT_TRUE(comes_to_say_of("Pinned: music.sound.json", "dB"));
   answer_with_text("yard");
   press("F2");
   click("Listen");

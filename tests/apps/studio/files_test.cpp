@@ -292,6 +292,7 @@ TEST_F(Files, AreImportedAsCopiesOverNothingAsOneUndo) {
 
 TEST_F(Files, AreEditedAsATableWithOneUndoForEachEntry) {
   write_tone("c.wav", 500, 0.1);
+  write("takes.sound.json", R"({"format": 1, "variations": ["c.wav"]})");
   write("b.sound.json", R"({"format": 1, "zzfx": {}, "volume_db": -2, "max_distance": 5})");
   open("a.sound.json", coin_text);
   type("Frequency", "300");
@@ -309,6 +310,7 @@ TEST_F(Files, AreEditedAsATableWithOneUndoForEachEntry) {
     return saved_sound(name + QString{".sound.json"}).settings.volume_db;
   };
   EXPECT_EQ((std::array{level_of("a"), level_of("b"), level_of("c")}), (std::array{-3.0F, -5.0F, -3.0F}));
+  EXPECT_TRUE(output().endsWith("recordings themselves: takes.sound.json")) << output().toStdString();
   EXPECT_EQ(Place{document()}["volume_db"].number(), -3);
   EXPECT_EQ(Place{document()}["zzfx"]["frequency"].number(), 300);
   EXPECT_EQ(std::get<ZzfxParams>(saved_sound("a.sound.json").source).frequency, 925) << "Unsaved work stays unsaved";
