@@ -153,7 +153,7 @@ int main(int argc, char** argv) {
   const char* cap = std::getenv("KNELL_SIMD");
   if (cap != nullptr && !knell::limit_instruction_set(cap)) return 2;
   std::printf("%s; microseconds for each 10 ms, and OpenAL Soft's time over knell's\n",
-              knell::instruction_set().data());
+              std::string{knell::instruction_set()}.c_str());
   std::printf("%-22s %6s %9s %9s %9s %8s %8s\n", "case", "voices", "knell", "render", "OpenAL", "ratio", "render");
   std::fflush(stdout);
   for (const auto& row : knell::bench::all_rows()) {

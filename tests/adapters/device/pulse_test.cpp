@@ -400,7 +400,7 @@ TEST_F(Pulse, AServerThatDiesWhileTheCardOpensIsOnlyMissed) {
   const int door = unix_socket(folder / "relay", bind);
   ASSERT_EQ(::listen(door, 1), 0);
   // It passes one connection on to the server, until that asks for the list of sinks.
-  const auto relay = std::async(std::launch::async, [&] {
+  const std::jthread relay([&] {
     constexpr std::string_view list_sinks{"L\0\0\0\x16", 5};
     std::array<pollfd, 2> ends{
         {{accept(door, nullptr, nullptr), POLLIN, 0}, {unix_socket(folder / "socket", connect), POLLIN, 0}}};
