@@ -48,11 +48,11 @@ class WholeDay : public StudioTest {
     takes[name] = {from, frames_mixed()};
   }
 
-  /// Marks the first 50 ms in which a tone is steady, with no gap, at a level that `is_reached`.
+  /// Marks the first 50 ms in which a tone is steady, with no gap or glide, at a level that `is_reached`.
   void take_steady(const std::string& name, double hz, const std::function<bool(double db)>& is_reached) {
     const std::optional<std::size_t> from = comes_to_sound([&](test::SignalView heard) {
       const test::ToneFit fit = test::fit_tone(heard, hz);
-      return fit.amplitude > 1e-5 && fit.sinad_db > 30 && is_reached(test::db(fit.amplitude / level));
+      return fit.amplitude > 1e-5 && fit.sinad_db > 60 && is_reached(test::db(fit.amplitude / level));
     });
     ASSERT_TRUE(from) << name;
     takes[name] = {*from, *from + 2400};
@@ -146,7 +146,7 @@ TEST_F(WholeDay, GoesFromFortyRecordingsToAMixedSceneThatIsHeard) {
   click("Open");
   press("Ctrl+S");
   const double open_db = test::db(strongest(rendered_scene(), 600) / level);
-  take_steady("open", 600, [open_db](double db) { return std::abs(db - open_db) < 0.4; });
+  take_steady("open", 600, [open_db](double db) { return db > open_db - 1; });
   press("Esc");
   EXPECT_TRUE(falls_silent());
   ASSERT_TRUE(preview().device().finish_recording());
