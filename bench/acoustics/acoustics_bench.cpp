@@ -133,7 +133,7 @@ void measure_in_bullet(const House& house, int sounds, Costs& costs) {
 
 /// A noise and 50 guards, in a house never seen before and in one that is known.
 void print_hearers() {
-  std::vector<double> first, later;
+  std::vector<double> first, later, singly;
   for (std::uint64_t seed = 1; seed <= 5; ++seed) {
     const House house{seed};
     knell::Random random{seed};
@@ -145,9 +145,15 @@ void print_hearers() {
       const knell::Noise noise{house.random_point(random)};
       (i == 0 ? first : later).push_back(cpu_seconds([&] { rig.face().heard_by(noise, guards, heard); }));
     }
+    for (int i = 0; i < 20; ++i) {
+      const knell::Noise noise{house.random_point(random)};
+      singly.push_back(cpu_seconds([&] {
+        for (const knell::Hearer& guard : guards) rig.face().heard_by(noise, {&guard, 1}, heard);
+      }));
+    }
   }
-  std::printf("\nA noise and 50 hearers: %.0f µs, and %.1f ms the first time.\n", knell::bench::median(later) * 1e6,
-              knell::bench::median(first) * 1e3);
+  std::printf("\nA noise and 50 hearers: %.0f µs, %.0f µs with a call for each, and %.1f ms the first time.\n",
+              knell::bench::median(later) * 1e6, knell::bench::median(singly) * 1e6, knell::bench::median(first) * 1e3);
 }
 
 void print_row(int sounds, Host host) {

@@ -51,7 +51,7 @@ void AcousticModel::Parts::spend_budget() {
 }
 
 void AcousticModel::Parts::copy_from_tracer(std::size_t listener) {
-  acoustics::Tracer::Ears& ears = tracer.ears(listener);
+  acoustics::Ears& ears = tracer.ears(listener);
   const acoustics::ListenerField& field = ears.field;
   Surroundings& own = around[listener];
   own.frame = field.level().rays.frame();

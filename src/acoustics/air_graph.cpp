@@ -1,7 +1,6 @@
 #include "acoustics/air_graph.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <bitset>
 #include <functional>
 
@@ -63,9 +62,7 @@ std::span<AirGraph::Near> AirGraph::nearest(Vec3 point, std::size_t count) {
     found = within(point, radius, Kinds::both);
     if (found.size() >= count) break;
   }
-  const std::span first = found.first(std::min(count, found.size()));
-  std::ranges::partial_sort(found, first.end(), {}, &Near::distance_squared);
-  return first;
+  return nearest_of(found, count);
 }
 
 RouteTree::RouteTree() {
@@ -74,15 +71,18 @@ RouteTree::RouteTree() {
   frontier_.reserve(4 * max_nodes);
 }
 
-/// `rest` is a least length from a node to the goal.
-template <class Rest, class IsOpen>
-void RouteTree::run(const AirGraph& graph, std::span<const AirGraph::Link> starts, NodeId goal, float longest,
-                    Rest rest, IsOpen is_open) {
+void RouteTree::clear() {
   for (const NodeId node : reached_) {
     costs_[node] = endless;
     parents_[node] = no_node;
   }
   reached_.clear();
+}
+
+/// `rest` is a least length from a node to the goal.
+template <class Rest, class IsOpen>
+void RouteTree::run(const AirGraph& graph, std::span<const AirGraph::Link> starts, NodeId goal, float longest,
+                    Rest rest, IsOpen is_open) {
   frontier_.clear();
   const auto offer = [&](NodeId node, float cost, NodeId parent) {
     if (cost >= costs_[node] || frontier_.size() == frontier_.capacity()) return;
@@ -91,7 +91,7 @@ void RouteTree::run(const AirGraph& graph, std::span<const AirGraph::Link> start
     if (costs_[node] == endless) reached_.push_back(node);
     costs_[node] = cost;
     parents_[node] = parent;
-    frontier_.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(least)} << 32U | node);
+    frontier_.push_back(route_key(least, node));
     std::ranges::push_heap(frontier_, std::greater{});
   };
   for (const AirGraph::Link& start : starts) {
@@ -113,11 +113,17 @@ void RouteTree::run(const AirGraph& graph, std::span<const AirGraph::Link> start
 }
 
 void RouteTree::search(const AirGraph& graph, std::span<const AirGraph::Link> starts) {
+  clear();
+  add_starts(graph, starts);
+}
+
+void RouteTree::add_starts(const AirGraph& graph, std::span<const AirGraph::Link> starts) {
   run(graph, starts, no_node, endless, [](NodeId) { return 0.0F; }, [](NodeId, NodeId) { return true; });
 }
 
 void RouteTree::search_avoiding(const AirGraph& graph, std::span<const AirGraph::Link> starts, Vec3 place, float radius,
                                 Vec3 goal, float longest) {
+  clear();
   run(
       graph, starts, no_node, longest, [&](NodeId node) { return distance(graph.position(node), goal); },
       [&](NodeId a, NodeId b) {
@@ -128,6 +134,7 @@ void RouteTree::search_avoiding(const AirGraph& graph, std::span<const AirGraph:
 float RouteTree::length_between(const AirGraph& graph, NodeId from, NodeId to, float longest) {
   const std::array start{AirGraph::Link{from, 0}};
   const Vec3 goal = graph.position(to);
+  clear();
   run(
       graph, start, to, longest, [&](NodeId node) { return distance(graph.position(node), goal); },
       [](NodeId, NodeId) { return true; });

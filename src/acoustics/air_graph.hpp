@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -41,6 +42,7 @@ class AirGraph {
   void remove(NodeId node);
   bool has(NodeId node) const { return node < max_nodes && x_[node] != absent; }
   Vec3 position(NodeId node) const { return {x_[node], y_[node], z_[node]}; }
+  float radius_squared(NodeId node) const { return radii_squared_[node]; }
   /// One past the highest cell that there has been.
   NodeId cells_end() const { return cells_.end; }
   NodeId corners_end() const { return corners_.end; }
@@ -56,6 +58,8 @@ class AirGraph {
   std::span<Near> within(Vec3 point, float radius, Kinds kinds, float own_radii = 0);
   /// Nearest first.
   std::span<Near> nearest(Vec3 point, std::size_t count);
+  /// The same, of some that `within()` has listed. It overwrites them.
+  static std::span<Near> nearest_of(std::span<Near> listed, std::size_t count);
 
  private:
   static constexpr float absent = 1e18F;
@@ -74,6 +78,11 @@ class AirGraph {
   std::uint32_t revision_ = 0;
 };
 
+/// A length's bits above a node. Such keys sort as the lengths do, and compare with no branch.
+inline std::uint64_t route_key(float metres, NodeId node) {
+  return std::uint64_t{std::bit_cast<std::uint32_t>(metres)} << 32U | node;
+}
+
 /// Shortest routes over the graph from one place, by Dijkstra's method.
 class RouteTree {
  public:
@@ -81,6 +90,8 @@ class RouteTree {
 
   /// `starts` are the nodes that the place sees.
   void search(const AirGraph& graph, std::span<const AirGraph::Link> starts);
+  /// Carries the last `search()` on from more of them, in a graph that has not changed.
+  void add_starts(const AirGraph& graph, std::span<const AirGraph::Link> starts);
   /// Only routes that keep `radius` from `place`, and might reach `goal` within `longest`.
   void search_avoiding(const AirGraph& graph, std::span<const AirGraph::Link> starts, Vec3 place, float radius,
                        Vec3 goal, float longest);
@@ -95,6 +106,7 @@ class RouteTree {
   std::size_t size() const { return reached_.size(); }
 
  private:
+  void clear();
   template <class Rest, class IsOpen>
   void run(const AirGraph& graph, std::span<const AirGraph::Link> starts, NodeId goal, float longest, Rest rest,
            IsOpen is_open);
@@ -102,7 +114,7 @@ class RouteTree {
   std::array<float, max_nodes + 1> costs_{};
   std::array<NodeId, max_nodes + 1> parents_{};
   FixedList<NodeId, max_nodes> reached_;
-  std::vector<std::uint64_t> frontier_;  ///< A heap of costs' bits above node ids.
+  std::vector<std::uint64_t> frontier_;  ///< A heap of `route_key()`s.
 };
 
 }  // namespace knell::acoustics

@@ -362,7 +362,9 @@ std::optional<Box> Cells::poll() {
 Placing Cells::place(Vec3 point, bool is_in_body) {
   std::span near = graph_.within(point, 0, AirGraph::Kinds::cells, 2);
   // One in a doorway or a crevice sees too little to stand for a place.
-  const auto is_squeezed = [&](const AirGraph::Near& any) { return cells_[any.node].radius < least_radius; };
+  const auto is_squeezed = [&](const AirGraph::Near& any) {
+    return graph_.radius_squared(any.node) < squared(least_radius);
+  };
   near = near.first(near.size() - std::ranges::remove_if(near, is_squeezed).size());
   Placing placing;
   float sum = 0;
@@ -375,7 +377,8 @@ Placing Cells::place(Vec3 point, bool is_in_body) {
     if (!rays_.sees_past_plugs(graph_.position(cell), point, short_of_the_sound) &&
         (apart > squared(0.3F) || !graph_.links(cell).empty()))
       continue;
-    is_owned = is_owned || is_in_body || apart < squared(std::min(cells_[cell].radius, 2 * usual_largest_radius));
+    is_owned =
+        is_owned || is_in_body || apart < std::min(graph_.radius_squared(cell), squared(2 * usual_largest_radius));
     placing.push_back({cell, 1 / squared(apart + 0.1F)});
     sum += placing.back().weight;
   }

@@ -220,8 +220,14 @@ float Exchange::sweep(const Energies& lit, Energies& field) const {
   float unrest = 0;
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     const Row& row = rows_[i];
-    float landing = 0;
-    for (std::size_t at = row.begin; at < row.end; ++at) landing += field[weights_[at].cell] * weights_[at].value;
+    // Two sums, so that each addition need not wait for the last.
+    const auto term = [&](std::size_t at) { return field[weights_[at].cell] * weights_[at].value; };
+    float landing = 0, odd = (row.end - row.begin) % 2 == 1 ? term(row.end - 1) : 0;
+    for (std::size_t at = row.begin; at + 1 < row.end; at += 2) {
+      landing += term(at);
+      odd += term(at + 1);
+    }
+    landing += odd;
     const float leaving = row.kept[band_1khz] * (whole_sphere * lit[i] + row.through_air[band_1khz] * landing);
     const float step = row.relaxation * (leaving - field[i]);
     field[i] = std::max(field[i] + step, no_energy);

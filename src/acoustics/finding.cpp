@@ -89,7 +89,6 @@ Transmission transmission_along(const WallScan& scan, Vec3 listener, Vec3 source
 
 Glimpse glimpse(const GlimpseQuestion& question, Level& level, const Router& router, const WallQuery& query,
                 const AcousticSettings& settings) {
-  using Effort = GlimpseQuestion::Effort;
   RayCaster& rays = level.rays;
   const SkippedBody skipped{rays, question.body};
   const Vec3 from = question.from;
@@ -106,22 +105,22 @@ Glimpse glimpse(const GlimpseQuestion& question, Level& level, const Router& rou
     };
     const NodeId last = settings.paths ? router.last_node(to, no_node, endless, level.graph, rays) : no_node;
     const Way straight = std::exchange(way, last != no_node ? router.sketch(last, to, level.graph) : Way{});
-    if (question.effort == Effort::most && settings.paths) {
+    if (question.pulls_way && settings.paths) {
       way = pulled(way);
       const Way over = pulled(way_over_the_top(way ? way : straight, rays));
       if (over && (!way || over.length() < way.length())) way = over;
     }
   }
   AirArrival air;
-  if (question.effort == Effort::least && scan.walls.size() > 1 && way.bends()) {
+  if (way.bends() && question.reverberation >= (scan.walls.size() > 1 ? 0.1F : 3)) {
     air = arrival_without_edges(way, question.curve);
   } else if (settings.paths) {
-    air = level.diffraction.arrival(from, to, way, question.curve, {}, nullptr);
+    air = level.diffraction.arrival(from, to, way, question.curve, question.mirrors, nullptr);
   }
   Glimpse seen{.first_bend = way.bends() ? air.bend : to,
                .last_bend = way.bends() ? way.points[way.points.size() - 2].at : from,
                .length = air.length,
-               .walls = walls.gain < 1 ? squared(walls.bands[band_1khz]) : 0,
+               .walls = walls.energy_passed(),
                .has_way = bool{way},
                .portal = air.portal};
   weigh_first_arrival(seen.finding, air, walls, scan, distance(from, to), rays.surfaces(), settings);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "acoustics/arrival.hpp"
 #include "acoustics/diffraction.hpp"
@@ -63,11 +64,11 @@ struct GlimpseQuestion {
   Vec3 from{}, to{};  ///< `from` is where the router starts, or near it.
   DistanceCurve curve{};
   BodyId body = 0;
-  enum class Effort : std::uint8_t {
-    least,  ///< Behind two walls or more, edges are left out. It is for where reverberation carries nearly all.
-    usual,  ///< The way goes from node to node.
-    most,   ///< The way is pulled tight, for some tens of rays.
-  } effort = Effort::usual;
+  bool pulls_way = false;  ///< For some tens of rays. Otherwise the way goes from node to node.
+  /// The energy that is known to follow, over that of the straight line in the open. Where it drowns what could come
+  /// round the walls, their edges are left out.
+  float reverberation = 0;
+  std::span<const Mirror> mirrors{};  ///< Those that `from` sees.
 };
 Glimpse glimpse(const GlimpseQuestion& question, Level& level, const Router& router, const WallQuery& query,
                 const AcousticSettings& settings);

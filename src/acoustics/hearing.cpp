@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "acoustics/reverb_groups.hpp"
@@ -9,12 +10,13 @@
 namespace knell::acoustics {
 namespace {
 
-using Effort = GlimpseQuestion::Effort;
-
 /// Rays. A question about a place never seen before learns in portions, up to the most.
 constexpr int learning_portion = 4000, most_learning = 160'000;
 /// In a live room it matters less where a noise first lands.
 constexpr std::uint32_t rays_from_a_noise = 128, rays_in_a_live_room = 64;
+/// Where changes go untold, so many known rays are recast for each update since the last question, up to so many
+/// updates.
+constexpr std::uint32_t polls_an_update = 100, most_updates_polled = 20;
 /// Squares of distances stay finite below this. NaN fails the comparison too.
 constexpr float furthest_place = 1e12F;
 
@@ -24,10 +26,24 @@ struct Hearers::Knowledge {
   Knowledge(const Geometry* geometry, const Surfaces& surfaces, const Space& space, std::uint64_t seed)
       : level(geometry, surfaces, space, seed) {}
 
+  /// All that a noise's routes and field depend on.
+  struct Premises {
+    Vec3 origin{};
+    BodyId body = 0;
+    double changed_at = 0;
+    std::uint32_t cells = 0, graph = 0;
+    friend bool operator==(const Premises&, const Premises&) = default;
+  };
+  Premises premises(Vec3 origin, BodyId body) const {
+    return {origin, body, level.changed_at(), level.cells.revision(), level.graph.revision()};
+  }
+
   Level level;
   Carrier carrier;
   Router router;
   Exchange::Energies lit{}, field{};
+  Liveness at_origin;
+  std::optional<Premises> solved;  ///< Of the last noise. A game may well ask about one hearer at a time.
   double questions = 0;
   std::uint32_t polled_at = 0;
 };
@@ -63,6 +79,8 @@ void Hearers::shift_origin(Vec3 offset) {
   if (!knowledge_) return;
   knowledge_->level.shift_origin(offset);
   knowledge_->carrier.shift_origin(offset);
+  // The shift hides whatever else changes between two questions.
+  knowledge_->polled_at = updates_ - most_updates_polled;
 }
 
 /// Takes in how the level has moved and changed since the last question.
@@ -76,16 +94,19 @@ Hearers::Knowledge& Hearers::catch_up(Vec3 origin, BodyId body) {
   known.questions += 1;
   level.begin_update(known.questions, known.carrier.motion(origin, *geometry_, space_));
   const std::uint32_t updates = updates_, since = updates - std::exchange(known.polled_at, updates);
-  level.poll(updates == 0 ? 1000 : static_cast<int>(std::min(since, 20U)) * 100);
+  level.poll(updates == 0 ? 1000 : static_cast<int>(std::min(since, most_updates_polled) * polls_an_update));
+  return known;
+}
 
+/// Notes what is round a place, so that the next question can tell how that has moved.
+void Hearers::watch_round(Vec3 place) {
+  Knowledge& known = *knowledge_;
   FixedList<PartShare, Carrier::max_parts> parts;
   for (std::uint32_t i = 0; i < 12; ++i) {
-    if (const RayHit hit =
-            level.rays.cast(level.rays.frame().from_world(origin), even_direction(i, seed_), longest_ray))
+    if (const RayHit hit = known.level.rays.cast(place, even_direction(i, seed_), longest_ray))
       parts.push_back({hit.part, 1});
   }
   known.carrier.watch(parts, *geometry_, space_);
-  return known;
 }
 
 /// Until the cell nearest each place has so many spokes, and nothing known is out of date.
@@ -108,9 +129,18 @@ void Hearers::learn_round(std::span<const Vec3> places, std::size_t spokes) {
   level.rays.allow(RayCaster::unlimited);
 }
 
-void Hearers::spread_from(Vec3 origin, std::uint32_t ray_count) {
+/// Finds a noise's routes, and what every cell gives off of it.
+void Hearers::spread_from(Vec3 origin, BodyId body) {
   Knowledge& known = *knowledge_;
   Level& level = known.level;
+  if (known.solved == known.premises(origin, body)) return;
+  watch_round(origin);
+  const Placing placing = level.cells.place(origin, body != 0);
+  known.router.move_to(origin, level.graph, level.rays, true);
+  level.digest(100);
+  known.at_origin = placing.empty() ? Liveness{} : level.exchange.liveness(placing[0].cell);
+  const bool is_live = known.at_origin.enclosure == 1 && known.at_origin.rt60[band_1khz] > 0.8F;
+  const std::uint32_t ray_count = is_live ? rays_in_a_live_room : rays_from_a_noise;
   known.lit.fill(0);
   for (std::uint32_t i = 0; i < ray_count; ++i) {
     RayHit hit;
@@ -122,11 +152,13 @@ void Hearers::spread_from(Vec3 origin, std::uint32_t ray_count) {
   for (int sweep = 0; sweep < 200; ++sweep) {
     if (level.exchange.sweep(known.lit, known.field) < 0.03F) break;
   }
+  known.solved = known.premises(origin, body);
 }
 
-NoiseHeard Hearers::answer(Vec3 origin, const Hearer& hearer, const Liveness& at_origin) {
+NoiseHeard Hearers::answer(Vec3 origin, const Hearer& hearer) {
   Knowledge& known = *knowledge_;
   Level& level = known.level;
+  const Liveness& at_origin = known.at_origin;
   const Vec3 place = level.rays.frame().from_world(space_.to_engine(hearer.position));
   const float straight = distance(origin, place);
   float reflected = 0;
@@ -142,8 +174,8 @@ NoiseHeard Hearers::answer(Vec3 origin, const Hearer& hearer, const Liveness& at
   const DistanceCurve inverse{1, furthest_place};
   const float over_direct = reflected * squared(straight);
   const bool is_bare = at_origin.enclosure < 0.9F || over_direct < 1e-3F;
-  const Effort effort = is_bare ? Effort::most : over_direct < 0.1F ? Effort::usual : Effort::least;
-  Glimpse seen = glimpse({origin, place, inverse, hearer.body, effort}, level, known.router, wall_query_, settings_);
+  const Glimpse seen = glimpse({origin, place, inverse, hearer.body, is_bare, is_bare ? 0 : over_direct}, level,
+                               known.router, wall_query_, settings_);
   if (settings_.reverb) {
     reflected = steadied_by_portal(reflected, seen.portal, {origin, at_origin.energy[band_1khz], at_origin.enclosure},
                                    {place, at_place.energy[band_1khz], at_place.enclosure});
@@ -173,7 +205,6 @@ void Hearers::heard_by(const Noise& noise, std::span<const Hearer> hearers, std:
   Level& level = known.level;
   const auto in_frame = [&](Vec3 place) { return level.rays.frame().from_world(space_.to_engine(place)); };
   Vec3 origin = in_frame(noise.position);
-  Liveness at_origin;
   if (geometry_) {
     origin += lift_from_ground(level.rays, origin);
     constexpr std::size_t batch = 48;
@@ -185,15 +216,10 @@ void Hearers::heard_by(const Noise& noise, std::span<const Hearer> hearers, std:
       }
       learn_round(places, 192);
     }
-    const Placing placing = level.cells.place(origin, noise.body != 0);
-    known.router.move_to(origin, level.graph, level.rays, true);
-    level.digest(100);
-    if (!placing.empty()) at_origin = level.exchange.liveness(placing[0].cell);
-    const bool is_live = at_origin.enclosure == 1 && at_origin.rt60[band_1khz] > 0.8F;
-    spread_from(origin, is_live ? rays_in_a_live_room : rays_from_a_noise);
+    spread_from(origin, noise.body);
   }
   for (std::size_t i = 0; i < hearers.size(); ++i) {
-    if (is_somewhere(hearers[i].position)) answers[i] = answer(origin, hearers[i], at_origin);
+    if (is_somewhere(hearers[i].position)) answers[i] = answer(origin, hearers[i]);
   }
 }
 
@@ -204,6 +230,9 @@ Finding Hearers::first_arrival(const AcousticListener& listener, const AcousticS
   const Frame& frame = level.rays.frame();
   const Vec3 from = frame.from_world(listener.position);
   Vec3 to = frame.from_world(source.position);
+  // The router and the carrier are about to serve this listener.
+  known.solved.reset();
+  if (geometry_) watch_round(from);
   {
     const SkippedBody skipped{level.rays, source.body};
     to += lift_from_ground(level.rays, to);
@@ -212,8 +241,8 @@ Finding Hearers::first_arrival(const AcousticListener& listener, const AcousticS
       known.router.move_to(from, level.graph, level.rays, true);
     }
   }
-  Glimpse seen =
-      glimpse({from, to, source.curve, source.body, Effort::most}, level, known.router, wall_query_, settings_);
+  Glimpse seen = glimpse({.from = from, .to = to, .curve = source.curve, .body = source.body, .pulls_way = true}, level,
+                         known.router, wall_query_, settings_);
   seen.finding.aim(listener.position, frame.to_world(seen.first_bend), source.position);
   return seen.finding;
 }

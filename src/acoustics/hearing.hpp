@@ -36,8 +36,9 @@ class Hearers {
 
   Knowledge& catch_up(Vec3 origin, BodyId body);
   void learn_round(std::span<const Vec3> places, std::size_t spokes);
-  void spread_from(Vec3 origin, std::uint32_t ray_count);
-  NoiseHeard answer(Vec3 origin, const Hearer& hearer, const Liveness& at_origin);
+  void watch_round(Vec3 place);
+  void spread_from(Vec3 origin, BodyId body);
+  NoiseHeard answer(Vec3 origin, const Hearer& hearer);
 
   std::mutex mutex_;
   std::uint64_t seed_;

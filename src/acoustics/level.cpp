@@ -66,16 +66,14 @@ void Level::begin_update(double now, const Frame& motion) {
   now_ = now;
   rays.next_update();
   changes_.clear();
-  if (!motion.is_identity()) {
-    rays.set_frame(motion.after(rays.frame()));
-    carried_until_ = now + 0.5;
-  }
+  if (!motion.is_identity()) rays.set_frame(motion.after(rays.frame()));
+  // While the frame moves, the boxes that the geometry tells of are round the whole of what carries it.
+  const bool is_carried = std::exchange(is_shifting_, false) || !motion.is_identity();
+  if (is_carried) carried_until_ = now + 0.5;
   if (rays.geometry() == nullptr) return;
   std::array<ChangedBox, 64> boxes;
   const std::optional<std::size_t> count = rays.geometry()->changes(cursor_, boxes);
   is_told_ = count.has_value();
-  // While the frame moves, the boxes are round the whole of what carries it.
-  const bool is_carried = std::exchange(is_shifting_, false) || !motion.is_identity();
   const std::size_t told = !is_carried ? std::min(count.value_or(0), boxes.size()) : 0;
   for (const ChangedBox& box : std::span{boxes}.first(told)) take_change(in_frame(box, rays));
   if (is_blind()) changed_at_ = now;
@@ -83,7 +81,6 @@ void Level::begin_update(double now, const Frame& motion) {
 
 void Level::shift_origin(Vec3 offset) {
   rays.set_frame(Frame{offset}.after(rays.frame()));
-  carried_until_ = now_ + 0.5;
   is_shifting_ = true;
 }
 

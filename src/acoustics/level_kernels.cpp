@@ -1,4 +1,4 @@
-// The two inner loops over a level's points in the air: finding those near a place, and adding up their sound.
+// The inner loops over a level's points in the air: finding those near a place, and adding up their sound.
 
 #include <algorithm>
 #include <array>
@@ -46,6 +46,28 @@ size_t list_points_within(const std::array<const float*, 4>& columns, size_t fir
   return found;
 }
 
+/// Lists the nearest `count` in order. A sort would spend its time on branches that cannot be foreseen.
+void put_nearest_first(std::span<AirGraph::Near> listed, size_t count) {
+  // A key is a squared distance, whose bits sort as an integer's do, with the node in place of the lowest.
+  constexpr uint32_t node_bits = max_nodes - 1;
+  static_assert(std::has_single_bit(max_nodes));
+  const hn::RebindToUnsigned<FloatTag> tag;
+  alignas(64) std::array<uint32_t, max_nodes + lanes> keys;
+  for (size_t i = 0; i < listed.size(); ++i)
+    keys[i] = (std::bit_cast<uint32_t>(listed[i].distance_squared) & ~node_bits) | listed[i].node;
+  hn::StoreU(hn::Set(tag, ~0U), tag, keys.data() + listed.size());
+  // Counted from just above the last key, those that have been taken wrap round to the end.
+  auto floor = hn::Zero(tag);
+  for (AirGraph::Near& near : listed.first(count)) {
+    auto least = hn::Set(tag, ~0U);
+    for (size_t i = 0; i < listed.size(); i += lanes) least = hn::Min(least, hn::Sub(hn::Load(tag, &keys[i]), floor));
+    floor = hn::Add(hn::MinOfLanes(tag, least), floor);
+    const uint32_t key = hn::GetLane(floor);
+    near = {std::bit_cast<float>(key & ~node_bits), static_cast<NodeId>(key & node_bits)};
+    floor = hn::Add(floor, hn::Set(tag, 1));
+  }
+}
+
 /// No multiply and add are fused, so that every processor gives the same sum.
 void add_up_fluxes(std::span<const Exchange::Weight> weights, const Flux* field, Flux& sum) {
   for (size_t lane = 0; lane < sum.lanes.size(); lane += lanes) {
@@ -63,6 +85,7 @@ HWY_AFTER_NAMESPACE();
 namespace knell::acoustics {
 
 HWY_EXPORT(list_points_within);
+HWY_EXPORT(put_nearest_first);
 HWY_EXPORT(add_up_fluxes);
 
 Flux Exchange::gather(const Row& row, const Flux* field) const {
@@ -82,6 +105,12 @@ std::span<AirGraph::Near> AirGraph::within(Vec3 point, float radius, Kinds kinds
   if (kinds != Kinds::corners) list(cells_);
   if (kinds != Kinds::cells) list(corners_);
   return {near_.data(), count};
+}
+
+std::span<AirGraph::Near> AirGraph::nearest_of(std::span<Near> listed, std::size_t count) {
+  count = std::min(count, listed.size());
+  HWY_DYNAMIC_DISPATCH(put_nearest_first)(listed, count);
+  return listed.first(count);
 }
 
 }  // namespace knell::acoustics

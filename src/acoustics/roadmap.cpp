@@ -12,6 +12,10 @@ namespace {
 constexpr std::size_t nodes_tried_by_a_sound = 12;
 constexpr float same_corner = 0.25F;  // Metres, seen from above.
 
+void charge_for_search(const RouteTree& routes, RayCaster& rays) {
+  rays.charge(std::min(static_cast<int>(routes.size() / 4), rays.left() / 4));
+}
+
 }  // namespace
 
 void Roadmap::link_if_seen(NodeId a, NodeId b) {
@@ -142,6 +146,7 @@ void Router::move_to(Vec3 origin, AirGraph& graph, RayCaster& rays, bool afresh)
   for (const AirGraph::Near& near : graph.within(origin, 0, AirGraph::Kinds::cells, 1.2F)) look_at(near.node);
   is_stale_ = true;
   if (afresh) search(graph, rays);
+  const std::size_t searched = seen_.size();
   // Ways start at corners: those in sight until now, and those that the listener may be coming round to.
   const float stretch = afresh ? 1.3F : 1.03F;
   const auto corners = graph.within(origin, 30, AirGraph::Kinds::corners);
@@ -149,16 +154,16 @@ void Router::move_to(Vec3 origin, AirGraph& graph, RayCaster& rays, bool afresh)
     return squared(std::max(cost(near.node) - 0.8F, 0.0F) / stretch) > near.distance_squared;
   });
   const auto likely = corners.first(corners.size() - unlikely.size());
-  const auto first =
-      likely.first(std::min({likely.size(), std::size_t{48}, static_cast<std::size_t>(rays.left() / 3)}));
-  std::ranges::partial_sort(likely, first.end(), {}, &AirGraph::Near::distance_squared);
-  for (const AirGraph::Near& near : first) look_at(near.node);
+  const auto most = std::min(std::size_t{48}, static_cast<std::size_t>(rays.left() / 3));
+  for (const AirGraph::Near& near : AirGraph::nearest_of(likely, most)) look_at(near.node);
   if (rays.refused()) {
     seen_ = seen_before;
     origin_ = origin_before;
+    is_stale_ = true;
   }
-  is_stale_ = true;
-  search(graph, rays);
+  if (is_stale_) return search(graph, rays);
+  routes_.add_starts(graph, std::span{seen_}.subspan(searched));
+  charge_for_search(routes_, rays);
 }
 
 void Router::search(const AirGraph& graph, RayCaster& rays) {
@@ -166,15 +171,13 @@ void Router::search(const AirGraph& graph, RayCaster& rays) {
   revision_ = graph.revision();
   ++searches_;
   routes_.search(graph, seen_);
-  rays.charge(std::min(static_cast<int>(routes_.size() / 4), rays.left() / 4));
+  charge_for_search(routes_, rays);
 }
 
 NodeId Router::last_node(Vec3 point, NodeId hint, float longest, AirGraph& graph, RayCaster& rays) const {
-  FixedList<AirGraph::Link, 3 * nodes_tried_by_a_sound> offers;
+  FixedList<std::uint64_t, 4 * nodes_tried_by_a_sound> offers;
   const auto offer = [&](NodeId node) {
-    if (!graph.has(node) || std::ranges::find(offers, node, &AirGraph::Link::to) != offers.end()) return;
-    const float total = cost(node) + distance(graph.position(node), point);
-    if (total < longest) offers.push_back({node, total});
+    if (node != no_node) offers.push_back(route_key(cost(node) + distance(graph.position(node), point), node));
   };
   offer(hint);
   for (const AirGraph::Near& near : graph.within(point, 0, AirGraph::Kinds::cells, 1)) offer(near.node);
@@ -182,11 +185,15 @@ NodeId Router::last_node(Vec3 point, NodeId hint, float longest, AirGraph& graph
     offer(near.node);
     offer(routes_.parent(near.node));
   }
-  offers.sort_by([](const AirGraph::Link& link) { return link.length; });
-  for (const AirGraph::Link& link : offers) {
-    if (rays.sees(graph.position(link.to), point, short_of_the_sound)) return link.to;
+  // The first or the second mostly sees it, so they are not sorted. Counted from `floor`, those tried wrap to the end.
+  for (std::uint64_t floor = 0;; ++floor) {
+    std::uint64_t least = ~floor;
+    for (const std::uint64_t key : offers) least = std::min(least, key - floor);
+    floor += least;
+    if (floor >= route_key(longest, 0)) return no_node;
+    const auto node = static_cast<NodeId>(floor);
+    if (graph.has(node) && rays.sees(graph.position(node), point, short_of_the_sound)) return node;
   }
-  return no_node;
 }
 
 Way Router::sketch(NodeId last, Vec3 point, const AirGraph& graph) const {

@@ -44,7 +44,7 @@ struct TracedSound {
   RouteMemory route{};
   WallScan scan{};
   Way way{};
-  /// For each listener, the level that rays last found over the rough one.
+  /// For each listener, the level that rays last found over the guess.
   std::array<float, max_acoustic_listeners> corrections{1, 1, 1, 1};
   double compared_at = -1;
 

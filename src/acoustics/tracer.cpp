@@ -5,6 +5,8 @@
 #include <functional>
 #include <utility>
 
+#include "acoustics/listener_levels.hpp"
+
 namespace knell::acoustics {
 namespace {
 
@@ -47,9 +49,7 @@ constexpr int solving = 250, solving_at_once = 100'000;
 constexpr float fast_speed = 10;
 constexpr float polls_a_second = 4000;
 
-/// Listeners are compared for a sound that one of them may hear at this share of its amplitude, at most once in so many
-/// seconds, and only with so many rays in hand.
-constexpr float contending = 0.25F, comparing_period = 0.25F;
+/// Listeners are compared for a sound only with so many rays in hand.
 constexpr int comparing = 200;
 
 }  // namespace schedule
@@ -173,7 +173,8 @@ void Tracer::take_listeners(std::span<const AcousticListener> listeners) {
                step = position - ears.field.position();
     ears.has_jumped =
         parts_company || (length(step) > schedule::jump_distance && distance(step, ears.last_step) > length(step) / 2);
-    if (length(step) > 0.005F) moved_at_ = context_.now;
+    // In a level that moves, they pass whoever is not aboard.
+    if (length(step) > 0.005F || (levels_.size() > 1 && !motion.is_identity())) moved_at_ = context_.now;
     ears.last_step = ears.must_settle ? Vec3{} : step;
     ears.must_settle = ears.must_settle || ears.has_jumped;
     ears.field.move_to(position, listeners[i].body, context_.now);
@@ -353,7 +354,7 @@ void Tracer::make_first_checks() {
     share_out_reverbs();
   } else {
     // A short sound may be over before the reverbs are next shared out.
-    for (TracedSound* sound : newcomers_) feed_reverb(*sound);
+    for (TracedSound* sound : newcomers_) ears_[sound->listener]->feed_reverb(*sound);
   }
   for (TracedSound* sound : newcomers_) weigh_reverberation(*sound);
   find_reflections(true);
@@ -449,9 +450,9 @@ void Tracer::visit_due_sounds(const Level& level, int rays_to_leave) {
   }
 }
 
-void Tracer::spend(Level& level, int budget, float seconds) {
+void Tracer::spend(Level& level, float seconds) {
   RayCaster& rays = level.rays;
-  rays.allow(budget);
+  const int budget = rays.left();
   // On a small budget, each kind of work would starve those after it. So in turn each has nearly all.
   const std::uint64_t turn = budget < 400 ? update_ % 3 : 3;
   if (turn == 2) level.learn();
@@ -467,7 +468,6 @@ void Tracer::spend(Level& level, int budget, float seconds) {
     if (&ears->field.level() == &level) ears->sounds.resume_trial();
   }
   level.poll(std::min(static_cast<int>(std::ceil(seconds * schedule::polls_a_second)), rays.left() / 8));
-  if (listener_count_ > 1 && has_geometry() && rays.left() > schedule::comparing) compare_listeners(level);
   visit_due_sounds(level, level.is_learning() && turn != 1 ? rays.left() / 2 : 0);
   if (context_.now >= reflected_at_ + schedule::reflecting_period && rays.left() > 40) find_reflections(false);
   level.learn();
@@ -489,11 +489,15 @@ void Tracer::work() {
   const bool is_due = context_.now >= solved_at_ + periods * schedule::solving_period;
   if (is_due) review_sounds();
   for (const auto& level : levels_) {
-    level->rays.allow(0);
+    level->rays.allow(allowance);
     level->cells.set_patient(!is_hurried && !context_.settings.settle_at_once);
   }
+  if (listener_count_ > 1 && has_geometry() && allowance > schedule::comparing) {
+    if (TracedSound* sound = most_in_doubt(active_, context_.now, moved_at_))
+      compare_listeners(*sound, listening(), context_);
+  }
   for (const auto& level : levels_) {
-    if (allowance > 0) spend(*level, allowance, seconds);
+    if (level->rays.left() > 0) spend(*level, seconds);
   }
   if (is_due) {
     solve(schedule::solving * (is_hurried || context_.settings.settle_at_once ? 4 : 1));
@@ -513,120 +517,17 @@ void Tracer::solve(int rays_worth) {
   }
 }
 
-void Tracer::feed_reverb(TracedSound& sound) {
-  Ears& ears = *ears_[sound.listener];
-  const Vec3 offset = sound.position - ears.field.position();
-  const float straight = length(offset);
-  if (sound.is_by_hand) {
-    sound.placing = ears.field.placing();
-    sound.length = straight;
-  }
-  if (sound.placing.empty() || !context_.settings.reverb) return;
-  Bands through_walls{};
-  for (std::size_t band = 0; band < band_count && sound.walls.gain < 1; ++band)
-    through_walls[band] = ring_through(squared(sound.walls.bands[band]), straight);
-  ears.reverbs.feed(sound.placing[0].cell, squared(sound.audibility * std::max(straight, 1.0F)), through_walls,
-                    offset / (straight + 1e-6F), context_.now);
-}
-
 void Tracer::share_out_reverbs() {
   const auto seconds = static_cast<float>(context_.now - std::exchange(shared_at_, context_.now));
-  for (TracedSound* sound : active_) feed_reverb(*sound);
+  for (TracedSound* sound : active_) ears_[sound->listener]->feed_reverb(*sound);
   for (const auto& ears : listening())
     ears->reverbs.update(seconds, context_.now, ears->field, context_.settings.physical);
   for (TracedSound* sound : active_) weigh_reverberation(*sound);
 }
 
-float Tracer::reverberation_at(ListenerField& field, const TracedSound& sound, float walls, const Portal& portal,
-                               float length) const {
-  if (sound.placing.empty() || !context_.settings.reverb) return 0;
-  const NodeId cell = sound.placing[0].cell;
-  float by_air = blend(sound.placing, [&](NodeId each) { return field.reverberation(each).energy[band_1khz]; });
-  if (portal.area > 0) by_air = field.steadied(by_air, portal, sound.position, cell);
-  const Liveness& there = field.level().exchange.liveness(cell);
-  const float through_walls = walls > 0 ? ring_through(walls, distance(sound.position, field.position())) *
-                                              there.energy[band_1khz] * kept_of(there, context_.settings.physical)
-                                        : 0;
-  const float amplitude = std::sqrt(std::max(through_walls, by_air));
-  return amplitude * gain_over_inverse_law(sound.curve, length, amplitude);
-}
-
 void Tracer::weigh_reverberation(TracedSound& sound) {
-  Ears& ears = *ears_[sound.listener];
-  Finding& finding = sound.finding;
-  const float straight = distance(sound.position, ears.field.position());
-  finding.reverb = -1;
-  finding.reverberation = finding.send = 0;
-  if (!sound.placing.empty()) {
-    const NodeId cell = sound.placing[0].cell;
-    finding.indoors = ears.field.level().exchange.liveness(cell).indoors;
-    const std::int8_t group = ears.reverbs.group_of(cell);
-    if (group != ReverbGroups::no_group && context_.settings.reverb) {
-      const float walls = sound.walls.gain < 1 ? squared(sound.walls.bands[band_1khz]) : 0;
-      const float length = finding.round > 0.5F ? sound.length : straight;
-      finding.reverb = static_cast<std::int8_t>(first_reverb(sound.listener) + static_cast<std::size_t>(group));
-      finding.reverberation = sound.is_by_hand && straight < 1
-                                  ? std::sqrt(ears.field.own_reverberation().energy[band_1khz])
-                                  : reverberation_at(ears.field, sound, walls, sound.portal, length);
-      finding.send = finding.reverberation /
-                     std::sqrt(ears.reverbs.groups()[static_cast<std::size_t>(group)].energy_gain + 1e-12F);
-    }
-  }
-  for (std::size_t i = 0; i < listener_count_ && listener_count_ > 1; ++i)
-    finding.at_listeners[i] = rough_level(sound, ears_[i]->field) * sound.corrections[i];
-}
-
-/// It casts no rays, and is the same for every listener, so that none is favoured for having the sound.
-float Tracer::rough_level(const TracedSound& sound, ListenerField& field) const {
-  const Level &level = field.level(), &own = ears_[sound.listener]->field.level();
-  const Vec3 world = own.rays.frame().to_world(sound.position);
-  const float apart = distance(level.rays.frame().from_world(world), field.position());
-  // A wall between may pass this much, whatever way round there is.
-  const float least = 0.03F * sound.curve.gain(apart);
-  if (&level != &own) return least;
-  float detour = sound.placing.empty() || !context_.settings.occlusion ? 0 : endless;
-  for (const CellWeight& share : sound.placing) {
-    if (level.graph.has(share.cell))
-      detour = std::min(detour, field.router().cost(share.cell) -
-                                    1.1F * distance(level.graph.position(share.cell), field.position()));
-  }
-  if (detour == endless) return least;
-  detour = std::max(detour, 0.0F);
-  const float first = sound.curve.gain(apart + detour) / std::sqrt(1 + 30 * detour);
-  return std::max(least, std::hypot(first, reverberation_at(field, sound, 0, {}, apart + detour)));
-}
-
-/// Corrects the rough levels of the one sound that most needs it, by a glimpse from each listener.
-void Tracer::compare_listeners(Level& level) {
-  TracedSound* chosen = nullptr;
-  float most = 0;
-  for (TracedSound* sound : active_) {
-    const auto waited = static_cast<float>(context_.now - sound->compared_at);
-    if (waited < schedule::comparing_period || sound->compared_at > std::max(sound->visited_at, moved_at_) ||
-        waited * sound->audibility <= most || sound->is_by_hand || &ears_[sound->listener]->field.level() != &level)
-      continue;
-    const auto& levels = sound->finding.at_listeners;
-    const auto contends = [&](float any) { return any >= schedule::contending * levels[sound->listener]; };
-    if (std::ranges::count_if(levels, contends) < 2 && sound->corrections == TracedSound{}.corrections) continue;
-    chosen = sound;
-    most = waited * sound->audibility;
-  }
-  if (chosen == nullptr) return;
-  auto corrections = chosen->corrections;
-  for (std::size_t i = 0; i < listener_count_; ++i) {
-    ListenerField& field = ears_[i]->field;
-    const float rough = rough_level(*chosen, field), straight = distance(field.position(), chosen->position);
-    if (&field.level() != &level || rough == 0) continue;
-    const Glimpse seen = glimpse({field.position(), chosen->in_air(), chosen->curve, chosen->body}, level,
-                                 field.router(), context_.wall_query, context_.settings);
-    const float length = seen.finding.round > 0.5F ? std::max(seen.length, straight) : straight;
-    corrections[i] = std::hypot(seen.finding.bands[band_1khz] * chosen->curve.gain(straight),
-                                reverberation_at(field, *chosen, seen.walls, seen.portal, length)) /
-                     rough;
-  }
-  if (level.rays.refused()) return;
-  chosen->corrections = corrections;
-  chosen->compared_at = context_.now;
+  ears_[sound.listener]->weigh_reverberation(sound, first_reverb(sound.listener));
+  if (listener_count_ > 1) weigh_at_listeners(sound, listening());
 }
 
 void Tracer::find_reflections(bool for_newcomers) {

@@ -7,8 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "acoustics/reverb_groups.hpp"
-#include "acoustics/source_tracer.hpp"
+#include "acoustics/ears.hpp"
 
 namespace knell::acoustics {
 
@@ -22,17 +21,6 @@ struct Reflected {
 /// listeners' views and rooms, visits to sounds, and learning the level. One thread at a time.
 class Tracer {
  public:
-  /// All that goes with one listener.
-  struct Ears {
-    Ears(Level& level, const TraceContext& context) : field(level), sounds(context, field) {}
-
-    ListenerField field;
-    SourceTracer sounds;
-    ReverbGroups reverbs;
-    Vec3 last_step{}, solved_from{};
-    bool must_settle = true, has_jumped = false;
-  };
-
   Tracer(std::size_t capacity, std::uint64_t seed, const Space& space, const MaterialTable& materials);
 
   void set_settings(const AcousticSettings& settings);
@@ -74,7 +62,7 @@ class Tracer {
     TracedSound* sound;
   };
 
-  std::span<const std::unique_ptr<Ears>> listening() const { return std::span{ears_}.first(listener_count_); }
+  Listening listening() const { return std::span{ears_}.first(listener_count_); }
   bool is_settling() const { return updates_to_settle_ > 0; }
   bool has_geometry() const { return geometry_ != nullptr; }
   Level& add_level();
@@ -93,17 +81,11 @@ class Tracer {
   void review_sounds();
   void name_interests(Level& level);
   void visit_due_sounds(const Level& level, int rays_to_leave);
-  void spend(Level& level, int budget, float seconds);
+  void spend(Level& level, float seconds);
 
   void solve(int rays_worth);
-  void feed_reverb(TracedSound& sound);
   void share_out_reverbs();
-  /// `walls` is the energy that they pass at 1 kHz, and 0 in sight.
-  float reverberation_at(ListenerField& field, const TracedSound& sound, float walls, const Portal& portal,
-                         float length) const;
   void weigh_reverberation(TracedSound& sound);
-  float rough_level(const TracedSound& sound, ListenerField& field) const;
-  void compare_listeners(Level& level);
   void find_reflections(bool for_newcomers);
 
   TraceContext context_;

@@ -34,6 +34,8 @@ struct Transmission {
 
   /// A lenient wall's gain, with the low-pass that goes with it.
   static Transmission of(float gain);
+  /// At 1 kHz; 0 if there is no wall.
+  float energy_passed() const { return gain < 1 ? squared(bands[band_1khz]) : 0; }
 };
 
 /// `physical` gives the built-in materials their real transmission loss.

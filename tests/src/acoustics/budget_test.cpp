@@ -20,7 +20,11 @@ class WatchedGeometry final : public Geometry {
     inner_->cast(rays, hits);
     if (after) after(rays[0], hits[0]);
   }
+  std::optional<std::size_t> changes(std::uint64_t& cursor, std::span<ChangedBox> boxes) const override {
+    return tells_changes ? inner_->changes(cursor, boxes) : std::nullopt;
+  }
 
+  bool tells_changes = false;
   mutable std::atomic<int> count = 0;
   std::function<void()> before;
   std::function<void(const Ray&, RayHit&)> after;
@@ -28,6 +32,30 @@ class WatchedGeometry final : public Geometry {
  private:
   std::shared_ptr<const Geometry> inner_;
 };
+
+TEST(Budget, GuardsWhoAskOneAtATimeShareANoisesSolution) {
+  const House house{2};
+  Random random{2};
+  const auto level = std::make_shared<WatchedGeometry>(house.geometry());
+  level->tells_changes = true;
+  AcousticRig rig{level, {}};
+  std::vector<Hearer> guards(50);
+  for (Hearer& guard : guards) guard.position = house.random_point(random);
+  const Noise noise{house.random_point(random)}, other{house.random_point(random)};
+  std::vector<NoiseHeard> together(guards.size()), singly(guards.size());
+  for (const Noise& each : {noise, other, noise, other}) rig.face().heard_by(each, guards, together);
+  level->count = 0;
+  rig.face().heard_by(noise, guards, together);
+  const int rays_together = level->count;
+  rig.face().heard_by(other, guards, singly);
+  level->count = 0;
+  for (std::size_t i = 0; i < guards.size(); ++i) {
+    rig.face().heard_by(noise, {&guards[i], 1}, {&singly[i], 1});
+    EXPECT_NEAR(singly[i].gain_db, together[i].gain_db, 0.01) << i;
+    EXPECT_NEAR(singly[i].distance, together[i].distance, 0.01) << i;
+  }
+  EXPECT_LT(level->count, 1.5 * rays_together);
+}
 
 TEST(Budget, TheCapIsHardHoweverManySoundsPlay) {
   for (const int budget : {1024, 160, min_ray_budget}) {

@@ -289,5 +289,43 @@ TEST(Hearers, HearByTheDoorUntilItShutsOnAnyThreadAndChangeNothing) {
   EXPECT_EQ(run(true), run(false));
 }
 
+TEST(Hearers, TheSameNoiseIsHeardAnewAfterWhateverHasChanged) {
+  const auto level = solid_level(two_rooms());
+  AcousticRig rig{level, {5, 1.5F, 2}};
+  rig.update();
+  Vec3 shift{};
+  const auto ask = [&] {
+    const Hearer guard{Vec3{3.2F, 1.5F, -2} + shift};
+    NoiseHeard heard;
+    rig.face().heard_by({Vec3{-3, 1.5F, -2} + shift}, {&guard, 1}, {&heard, 1});
+    return heard;
+  };
+  const NoiseHeard open = ask();
+  EXPECT_TRUE(rig.face().hear({-3, 1.5F, -2.5F}).round_corner);
+  EXPECT_NEAR(ask().distance, open.distance, 0.2);
+
+  const PieceId door = *level->add(MeshShape{.boxes = {door_leaf}});
+  EXPECT_LT(ask().gain_db, open.gain_db - 6);
+  level->remove(door);
+  EXPECT_NEAR(ask().gain_db, open.gain_db, 1.5);
+
+  MaterialTable dead;
+  MaterialDesc soft = dead[Material::stone];
+  soft.absorption.fill(0.9F);
+  dead.set(soft);
+  rig.model.set_materials(dead);
+  EXPECT_LT(ask().gain_db, open.gain_db - 3);
+  rig.model.set_materials({});
+  EXPECT_NEAR(ask().gain_db, open.gain_db, 1.5);
+
+  EXPECT_TRUE(level->add(MeshShape{.boxes = {door_leaf}}));
+  shift = {512, 0, 0};
+  level->shift_origin(shift);
+  rig.model.shift_origin(shift);
+  const NoiseHeard shut = ask();
+  EXPECT_TRUE(shut.muffled);
+  EXPECT_LT(shut.gain_db, open.gain_db - 6);
+}
+
 }  // namespace
 }  // namespace knell::test

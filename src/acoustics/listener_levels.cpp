@@ -1,0 +1,114 @@
+#include "acoustics/listener_levels.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace knell::acoustics {
+namespace {
+
+/// Listeners are compared for a sound at most once in so many seconds, and the sooner if another of them may hear it at
+/// this share of its amplitude.
+constexpr float comparing_period = 0.25F, contending = 0.25F, haste_if_contended = 8;
+
+const Level& own_level(const TracedSound& sound, Listening listening) {
+  return listening[sound.listener]->field.level();
+}
+
+/// One who rides something else has the level in another frame.
+Vec3 in_frame_of(const Ears& ears, Vec3 point, const Level& own) {
+  const Level& level = ears.field.level();
+  return &level == &own ? point : level.rays.frame().from_world(own.rays.frame().to_world(point));
+}
+
+/// At 1 kHz, but reverberation counts for less the more treble it has lost. Of two who hear a sound as loud, the one
+/// in sight of it hears a bright one far louder.
+float whole_amplitude(float first_arrival, const SoundPath& path, const DistanceCurve& curve, Ears& ears) {
+  if (path.placing.empty()) return first_arrival;
+  const Bands& colour = ears.field.reverberation(path.placing[0].cell).energy;
+  const float treble = std::min(colour.back() / (colour[band_1khz] + 1e-20F), 1.0F);
+  return std::sqrt(squared(first_arrival) + squared(ears.reverberation_of(path, curve)) * (1 + treble) / 2);
+}
+
+/// It is made alike for every listener, so that none is favoured for having the sound.
+float guessed_amplitude(const TracedSound& sound, Ears& ears, const Level& own) {
+  const ListenerField& field = ears.field;
+  const Vec3 source = in_frame_of(ears, sound.position, own);
+  const float apart = distance(source, field.position());
+  // A wall between may pass this much, whatever way round there is.
+  const float least = 0.03F * sound.curve.gain(apart);
+  if (&field.level() != &own) return least;
+  float detour = sound.placing.empty() || !ears.settings().occlusion ? 0 : endless;
+  for (const CellWeight& share : sound.placing) {
+    if (own.graph.has(share.cell))
+      detour = std::min(
+          detour, field.router().cost(share.cell) - 1.1F * distance(own.graph.position(share.cell), field.position()));
+  }
+  if (detour == endless) return least;
+  detour = std::max(detour, 0.0F);
+  const float first = sound.curve.gain(apart + detour) / std::sqrt(1 + 30 * detour);
+  return std::max(least, whole_amplitude(first, {source, sound.placing, apart + detour}, sound.curve, ears));
+}
+
+float glimpsed_amplitude(const TracedSound& sound, Ears& ears, const Level& own, const TraceContext& context) {
+  ListenerField& field = ears.field;
+  Level& level = field.level();
+  const SkippedBody skipped{field.rays(), sound.body};
+  const Vec3 source = in_frame_of(ears, sound.in_air(), own);
+  const float straight = distance(field.position(), source);
+  const Glimpse seen = glimpse({.from = field.position(),
+                                .to = source,
+                                .curve = sound.curve,
+                                .body = sound.body,
+                                .mirrors = field.view().mirrors},
+                               level, field.router(), context.wall_query, context.settings);
+  const SoundPath path{source, &level == &own ? sound.placing : level.cells.place(source, true),
+                       seen.finding.round > 0.5F ? std::max(seen.length, straight) : straight, seen.walls, seen.portal};
+  return whole_amplitude(seen.finding.bands[band_1khz] * sound.curve.gain(straight), path, sound.curve, ears);
+}
+
+}  // namespace
+
+void weigh_at_listeners(TracedSound& sound, Listening listening) {
+  auto& levels = sound.finding.at_listeners;
+  for (std::size_t i = 0; i < listening.size(); ++i)
+    levels[i] = guessed_amplitude(sound, *listening[i], own_level(sound, listening)) * sound.corrections[i];
+  if (sound.compared_at >= 0) return;
+  // Until then, a guess must not take it from one who is known to hear it well through a wall.
+  const float apart = distance(sound.position, listening[sound.listener]->field.position());
+  const float through_walls = std::sqrt(sound.walls.energy_passed()) * sound.curve.gain(apart);
+  levels[sound.listener] = std::max(levels[sound.listener], through_walls);
+}
+
+TracedSound* most_in_doubt(std::span<TracedSound* const> sounds, double now, double moved_at) {
+  TracedSound* chosen = nullptr;
+  float most = 0;
+  for (TracedSound* sound : sounds) {
+    const auto waited = static_cast<float>(now - sound->compared_at);
+    if (waited < comparing_period || sound->compared_at > std::max(sound->visited_at, moved_at) || sound->is_by_hand)
+      continue;
+    const auto& levels = sound->finding.at_listeners;
+    const auto contends = [&](float any) { return any >= contending * levels[sound->listener]; };
+    const float doubt =
+        waited * sound->audibility * (std::ranges::count_if(levels, contends) > 1 ? haste_if_contended : 1);
+    if (doubt <= most) continue;
+    chosen = sound;
+    most = doubt;
+  }
+  return chosen;
+}
+
+void compare_listeners(TracedSound& sound, Listening listening, const TraceContext& context) {
+  const Level& own = own_level(sound, listening);
+  auto corrections = sound.corrections;
+  for (std::size_t i = 0; i < listening.size(); ++i) {
+    Ears& ears = *listening[i];
+    const float guess = guessed_amplitude(sound, ears, own);
+    if (guess > 0) corrections[i] = glimpsed_amplitude(sound, ears, own, context) / guess;
+    if (ears.field.level().rays.refused()) return;
+  }
+  sound.corrections = corrections;
+  sound.compared_at = context.now;
+  weigh_at_listeners(sound, listening);
+}
+
+}  // namespace knell::acoustics
