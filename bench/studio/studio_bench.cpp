@@ -2,6 +2,7 @@
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QApplication>
+#include <QDir>
 #include <QElapsedTimer>
 #include <QLineEdit>
 #include <QListWidget>
@@ -14,6 +15,7 @@
 #include <cstdio>
 #include <fstream>
 
+#include "files/file_operations.hpp"
 #include "files/file_panel.hpp"
 #include "knell/files.hpp"
 #include "support/process.hpp"
@@ -125,6 +127,11 @@ void measure_folder(Report& report, int sounds) {
   for (const char* text : {"s", "so", "so 1", "so 12", ""})
     times.push_back(frame([&] { named<QLineEdit>(window, "Search").setText(text); }));
   report.add("a letter of a search; sounds", sounds, times);
+  const QStringList files = documents_on_disk(window.workspace());
+  const QString inner = window.workspace().folder() + "/moved";
+  bench::require(QDir{}.mkdir(inner), "a folder");
+  report.add("move half of them to a folder; sounds", sounds,
+             {frame([&] { move_files(window.workspace(), files.mid(sounds / 2), inner); })});
 }
 
 /// Notes when the mixer first gives out sound.

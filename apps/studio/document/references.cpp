@@ -44,11 +44,16 @@ Renaming Renaming::reversed() const {
   return back;
 }
 
-QByteArray mend_references(const QByteArray& text, const QString& file, const Renaming& renaming) {
-  // Only an escape can hide a name, so most files that stay need no parsing.
+bool Renaming::may_be_named_in(const QByteArray& text) const {
+  constexpr std::size_t most_searches = 32;  // Beyond that, parsing is quicker.
   const auto is_named = [&text](const auto& move) { return text.contains(name_of_file(move.first).toUtf8()); };
+  // Only an escape can hide a name.
+  return moves.size() > most_searches || text.contains('\\') || std::ranges::any_of(moves, is_named);
+}
+
+QByteArray mend_references(const QByteArray& text, const QString& file, const Renaming& renaming) {
   const QString moved = renaming.applied_to(file);
-  if (moved == file && !text.contains('\\') && std::ranges::none_of(renaming.moves, is_named)) return text;
+  if (moved == file && !renaming.may_be_named_in(text)) return text;
   Document document{file, text};
   const QDir folder{folder_of(moved)};
   visit_paths(Place{document}, [&](const Place& place, const QString& written, const QString& path) {

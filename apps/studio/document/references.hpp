@@ -13,6 +13,8 @@ struct Renaming {
   /// Where `path` is now.
   QString applied_to(const QString& path) const;
   Renaming reversed() const;
+  /// False only if that JSON names none of them, so that most files need no parsing.
+  bool may_be_named_in(const QByteArray& text) const;
 };
 
 /// The text of a sound, scene or mix with its paths brought up to date, and untouched if none needs it. `file` is where

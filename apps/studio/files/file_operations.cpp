@@ -92,8 +92,7 @@ void mend_on_disk(Workspace& workspace, const QStringList& files, const Renaming
   QStringList mended;
   for (const QString& file : files) {
     const auto mend = [&](const QByteArray& text) {
-      if (std::ranges::any_of(renaming.moves,
-                              [&](auto& move) { return text.contains(name_of_file(move.first).toUtf8()); }))
+      if (renaming.may_be_named_in(text))
         workspace.check(parse_json(view_of(text), "Not mended: " + workspace.shown_path(file).toStdString()));
       return mend_references(text, back.applied_to(file), renaming);
     };

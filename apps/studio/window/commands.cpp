@@ -277,9 +277,9 @@ void MainWindow::rename_subject() {
 
 void MainWindow::delete_subject() {
   const QStringList paths = subject();
-  const auto goes = [&paths](const QString& file) {
-    return std::ranges::any_of(paths, [&file](const QString& path) { return is_within(file, path); });
-  };
+  Renaming going;
+  for (const QString& path : paths) going.moves[path] = QString{};
+  const auto goes = [&going](const QString& file) { return going.applied_to(file) != file; };
   QStringList users;
   for (const auto& [file, user] : users_of_files(workspace_)) {
     if (goes(file) && !goes(user)) users << workspace_.shown_path(user);
