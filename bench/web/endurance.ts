@@ -45,7 +45,7 @@ try {
   const press = (id: string): Promise<unknown> => page.evaluate(`document.getElementById("${id}").click()`);
   async function wander(): Promise<void> {
     for (const key of ["KeyW", "KeyS"] as const) {
-      await hold(key, 5);
+      await hold(key, 6.5);
       for (const id of ["door", "throw", "play", "throw", key === "KeyW" ? "acoustics" : "headphones"]) await press(id);
     }
   }

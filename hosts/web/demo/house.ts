@@ -1,6 +1,7 @@
 // The demo's level: a yard, a stone hall and a wooden room behind a door. Each thing is drawn, and has a collider.
 import RAPIER from "@dimforge/rapier3d-compat";
 import * as THREE from "three";
+import { addScenery } from "./scenery.js";
 
 type Triple = [number, number, number];
 export type Thing = { mesh: THREE.Mesh; body: RAPIER.RigidBody };
@@ -59,9 +60,9 @@ export class House {
   #loose: Thing[] = [];
 
   constructor() {
-    this.#light();
+    addScenery(this.scene);
     const blocks: [string, Triple, Triple][] = [
-      ["grass", [-40, -0.5, -40], [40, 0, 40]], ["gravel", [-1, 0, 0], [1, 0.02, 12]], ["water", [2, 0, 2], [5, 0.02, 5]],
+      ["grass", [-80, -0.5, -80], [80, 0, 80]], ["gravel", [-1, 0, 0], [1, 0.02, 14]], ["water", [1.8, 0, 2], [5, 0.02, 5]],
       // The hall, with an arch to the yard.
       ["stone", [-5, 0, -10], [5, 0.04, 0]], ["stone", [-5.3, 5, -10.3], [5.3, 5.3, 0.3]], ["stone", [-5.3, 0, -10], [-5, 5, 0]],
       ["stone", [5, 0, -10], [5.3, 5, 0]], ["stone", [-5.3, 0, 0], [-1.2, 5, 0.3]], ["stone", [1.2, 0, 0], [5.3, 5, 0.3]],
@@ -79,6 +80,8 @@ export class House {
       this.#add(material, size, low.map((value, i) => value + size[i] / 2) as Triple, RAPIER.RigidBodyDesc.fixed());
     }
     this.#door = this.#add("wood", [1.24, 2.22, 0.06], [0, 1.11, -10.33], RAPIER.RigidBodyDesc.kinematicPositionBased());
+    const knob = new THREE.Mesh(new THREE.CapsuleGeometry(0.04, 0.12).rotateX(Math.PI / 2), this.#surfaces.get("metal"));
+    this.#door.mesh.add(knob.translateX(0.48).translateY(-0.1));
     this.musicBox = new THREE.Mesh(boxOf([0.4, 0.25, 0.3]), new THREE.MeshLambertMaterial({ color: "#f2b95c", emissive: "#7a4d08" }));
     this.musicBox.position.set(2.6, 0.93, -13.5);
     this.scene.add(this.musicBox);
@@ -128,23 +131,5 @@ export class House {
     const shape = isBall ? RAPIER.ColliderDesc.ball(size) : RAPIER.ColliderDesc.cuboid(size[0] / 2, size[1] / 2, size[2] / 2);
     this.world.createCollider(shape.setDensity(material === "wood" ? 200 : 1500).setRestitution(isBall ? 0.6 : 0.1), body);
     return { mesh, body };
-  }
-
-  #light(): void {
-    this.scene.background = new THREE.Color("#a9cdea");
-    this.scene.fog = new THREE.Fog("#a9cdea", 22, 45);
-    const sun = new THREE.DirectionalLight("#fff1d6", 2.2);
-    sun.position.set(12, 16, 18);
-    sun.castShadow = true;
-    sun.shadow.normalBias = 0.05;
-    sun.shadow.mapSize.setScalar(1024);
-    Object.assign(sun.shadow.camera, { left: -16, right: 16, top: 16, bottom: -16 });
-    this.scene.add(sun, new THREE.HemisphereLight("#dceaff", "#5b4c3c", 1));
-    for (const [y, z, power] of [[3.8, -6, 35], [2.2, -12.6, 12]]) {
-      const lamp = new THREE.PointLight("#ffd29a", power);
-      lamp.position.set(0.5, y, z);
-      lamp.add(new THREE.Mesh(new THREE.SphereGeometry(0.12), new THREE.MeshBasicMaterial({ color: "#fff0cf" })));
-      this.scene.add(lamp);
-    }
   }
 }

@@ -1,11 +1,12 @@
 // The demo: joins the level, the visitor and the page's controls to knell.
 import RAPIER from "@dimforge/rapier3d-compat";
-import { Knell } from "knell";
+import { Knell, type Voice } from "knell";
 import { Overlay } from "knell/overlay";
 import { hearRapier } from "knell/rapier";
 import { listenFrom, playOn } from "knell/three";
 import * as THREE from "three";
 import { House, type Thing } from "./house.js";
+import { describeRoom, describeWay } from "./readout.js";
 import { Walker } from "./walker.js";
 
 const presets = {
@@ -26,7 +27,7 @@ const line = element<HTMLTextAreaElement>("line");
 
 const failToStart = (error: unknown): never => {
   element("start").textContent = "This browser cannot run it";
-  say(String(error));
+  element("pitch").textContent = String(error);
   throw error;
 };
 const [audio, renderer] = await RAPIER.init()
@@ -34,10 +35,13 @@ const [audio, renderer] = await RAPIER.init()
   .catch(failToStart);
 renderer.shadowMap.enabled = true;
 
+// A link can bring a sound of any volume, to a visitor in headphones.
+await audio.loadMix('data:application/json,{"format": 1, "ceiling_db": -6}');
+
 const house = new House();
 const walker = new Walker(house.world, view, element("stick"));
 const { camera } = walker;
-const overlay = new Overlay(audio, element("stage"));
+const overlay = new Overlay(audio, element("marked"));
 hearRapier(audio, house.world);
 listenFrom(audio, camera);
 walker.onStep = (position): void => audio.footstep({ position, strength: 0.5 });
@@ -49,16 +53,18 @@ const musicBox = audio.sound({
 
 const done = new Set<string>();
 const tasks = {
-  walk: "Walk in through the arch. Listen to the floors, and to the hall.",
-  door: "A music box is playing behind the far door. Open the door, and shut it again.",
-  pane: "Throw something at the glass pane.",
+  walk: "Walk in. Listen to the gravel, the stone, and the hall.",
+  pane: "Throw something at the glass pane on the left.",
+  door: "A music box plays behind the far door. Open it, and shut it.",
   compare: "Now switch Acoustics off and on, and compare.",
-  end: "Try the crates, the pond and the little room, or play a sound of your own.",
+  end: "Try the crates, the pond, or a sound of your own.",
 };
 function finish(task: string): void {
   if (done.has(task)) return;
   done.add(task);
-  element("task").textContent = Object.entries(tasks).find(([name]) => !done.has(name))?.[1] ?? "";
+  const [next, text] = Object.entries(tasks).find(([name]) => !done.has(name)) ?? [];
+  element("task").textContent = text ?? "";
+  document.body.dataset.task = next;
 }
 
 function useDoor(): void {
@@ -69,11 +75,10 @@ function useDoor(): void {
 
 let thrown: Thing | undefined;
 let throws = 0;
-function throwSomething(): void {
+function throwSomething(direction = camera.getWorldDirection(new THREE.Vector3())): void {
   const material = ["stone", "metal", "wood", "rubber"][throws++ % 4];
-  const ahead = camera.getWorldDirection(new THREE.Vector3());
-  thrown = house.addLoose(material, material === "wood" ? [0.3, 0.2, 0.2] : 0.09, camera.position.clone().addScaledVector(ahead, 0.4).toArray());
-  thrown.body.setLinvel(ahead.multiplyScalar(11).add({ x: 0, y: 1.5, z: 0 }), true);
+  thrown = house.addLoose(material, material === "wood" ? [0.3, 0.2, 0.2] : 0.09, camera.position.clone().addScaledVector(direction, 0.4).toArray());
+  thrown.body.setLinvel(direction.multiplyScalar(11).add({ x: 0, y: 1.5, z: 0 }), true);
 }
 
 /** Looks a step ahead, so that what was thrown flies on through. */
@@ -92,9 +97,12 @@ function breakPaneIfHit(): void {
   finish("pane");
 }
 
+/** One at a time, and it can be stopped, since a link may bring a long one. */
+let lineVoice: Voice | undefined;
 function playLine(): void {
+  lineVoice?.stop(0.05);
   try {
-    audio.play(line.value, { position: camera.localToWorld(new THREE.Vector3(0, 0, -1.5)), caption: "Your sound" });
+    lineVoice = audio.play(line.value, { position: camera.localToWorld(new THREE.Vector3(0, 0, -1.5)), caption: "Your sound" });
     say("");
   } catch (error) {
     say((error as Error).message);
@@ -114,13 +122,18 @@ onSwitch("acoustics", (on) => {
 onSwitch("headphones", (on) => audio.setMode(on ? "hrtf" : "stereo"));
 onSwitch("marks", (on) => audio.setAccess({ visualizer: on, captions: on }));
 element("door").onclick = useDoor;
-element("throw").onclick = throwSomething;
+element("throw").onclick = (): void => throwSomething();
 walker.onTap = throwSomething;
 walker.onKey = (code): void => {
+  if (/^(Key[WASD]|Arrow)/.test(code)) start();
   if (code === "KeyE") useDoor();
   if (code === "KeyF") throwSomething();
 };
-element("describe").onclick = async (): Promise<void> => say(await overlay.describe());
+element("describe").onclick = async (): Promise<void> => {
+  element("description").textContent = await overlay.describe();
+  element("description").scrollIntoView({ block: "nearest" });
+};
+element("stop").onclick = (): void => lineVoice?.stop(0.05);
 element("play").onclick = playLine;
 element("share").onclick = async (): Promise<void> => {
   history.replaceState(null, "", `#${new URLSearchParams({ zzfx: line.value }).toString()}`);
@@ -145,17 +158,29 @@ readLink();
 
 Object.assign(element("start"), { disabled: false, textContent: "Start, with sound" });
 element("start").focus();
-element("start").onclick = (): void => {
-  element("start").remove();
+element("start").onclick = start;
+function start(): void {
+  if (done.has("start")) return;
+  element("welcome").remove();
   view.focus();
-  playOn(audio, house.musicBox, musicBox);
   finish("start");
-};
+  void keepReadout(playOn(audio, house.musicBox, musicBox));
+}
+
+async function keepReadout(voice: Voice): Promise<void> {
+  while (voice.playing) {
+    const [room, way] = await Promise.all([describeRoom(audio), describeWay(audio, voice, house.musicBox.position)]);
+    element("room").textContent = element<HTMLInputElement>("acoustics").checked ? room : "ignored";
+    element("way").textContent = way;
+    await new Promise((resolve) => setTimeout(resolve, 250));
+  }
+}
 
 new ResizeObserver(() => {
   renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
   renderer.setSize(view.clientWidth, view.clientHeight, false);
   camera.aspect = view.clientWidth / view.clientHeight;
+  camera.fov = camera.aspect < 1 ? 80 : 68;
   camera.updateProjectionMatrix();
 }).observe(view);
 

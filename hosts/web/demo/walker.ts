@@ -7,18 +7,18 @@ const stride = 1.1; // Metres.
 const halfHeight = 0.85;
 
 export class Walker {
-  readonly camera = new THREE.PerspectiveCamera(68, 1, 0.1, 80);
+  readonly camera = new THREE.PerspectiveCamera(68, 1, 0.1, 130);
   readonly collider: RAPIER.Collider;
   onStep: (foot: THREE.Vector3) => void = () => undefined;
   onKey: (code: string) => void = () => undefined;
-  onTap: () => void = () => undefined;
+  onTap: (direction: THREE.Vector3) => void = () => undefined;
   readonly #controller: RAPIER.KinematicCharacterController;
   readonly #keys = new Set<string>();
   readonly #stick = new THREE.Vector2();
   #walked = 0;
 
   constructor(world: RAPIER.World, view: HTMLElement, stick: HTMLElement) {
-    const shape = RAPIER.ColliderDesc.capsule(halfHeight - 0.3, 0.3).setTranslation(0, halfHeight + 0.1, 5.5).setSensor(true);
+    const shape = RAPIER.ColliderDesc.capsule(halfHeight - 0.3, 0.3).setTranslation(0, halfHeight + 0.1, 10).setSensor(true);
     this.collider = world.createCollider(shape);
     this.#controller = world.createCharacterController(0.02);
     this.#controller.enableAutostep(0.2, 0.1, false);
@@ -37,8 +37,9 @@ export class Walker {
     onDrag(view, (x, y) => {
       dragged += Math.hypot(x, y);
       this.#turn(x / 220, y / 220);
-    }, () => {
-      if (dragged < 6) this.onTap();
+    }, ({ offsetX, offsetY }) => {
+      const tapped = new THREE.Vector3((2 * offsetX) / view.clientWidth - 1, 1 - (2 * offsetY) / view.clientHeight, 0.5);
+      if (dragged < 10) this.onTap(tapped.unproject(this.camera).sub(this.camera.position).normalize());
       dragged = 0;
     });
     onDrag(stick, (x, y) => this.#stick.add({ x: x / 40, y: y / 40 }).clampLength(0, 1), () => this.#stick.set(0, 0));
@@ -66,9 +67,10 @@ export class Walker {
   }
 }
 
-function onDrag(element: HTMLElement, move: (x: number, y: number) => unknown, end: () => unknown): void {
+function onDrag(element: HTMLElement, move: (x: number, y: number) => unknown, end: (last: PointerEvent) => unknown): void {
   let last: PointerEvent | undefined;
   element.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
     element.setPointerCapture(event.pointerId);
     last = event;
   });
@@ -77,8 +79,11 @@ function onDrag(element: HTMLElement, move: (x: number, y: number) => unknown, e
     move(event.clientX - last.clientX, event.clientY - last.clientY);
     last = event;
   });
-  element.addEventListener("lostpointercapture", () => {
-    last = undefined;
-    end();
-  });
+  for (const ending of ["pointerup", "pointercancel"] as const) {
+    element.addEventListener(ending, (event) => {
+      if (last?.pointerId !== event.pointerId) return;
+      last = undefined;
+      end(event);
+    });
+  }
 }

@@ -45,6 +45,14 @@ class Gathering implements Files {
 
   constructor(private readonly link: Link) {}
 
+  /** Throws if knell cannot play it. `audio()` runs inside knell, which an exception must not cross. */
+  add(name: string, clip: Clip): void {
+    const { local } = this.link;
+    local.makeSound({ ...clip, storage: "stream" }, trial);
+    local.destroy(trial);
+    this.clips.set(name, clip);
+  }
+
   text(path: string): Uint8Array | undefined {
     if (!this.texts.has(path) && /\.(json|mres)$/i.test(path)) this.missing.set(path, "text");
     return this.texts.get(path);
@@ -101,7 +109,7 @@ export class SoundMaker {
   /** `clip` stands for the description's `file`. */
   make(description: SoundFile, clip?: Clip): Sound {
     const files = new Gathering(this.link);
-    if (clip) files.clips.set(String(description.file), clip);
+    if (clip) files.add(String(description.file), clip);
     const values = [JSON.stringify({ format: 1, ...description }), null];
     if (!this.#try("knell_sound_from_json_for", values, files))
       throw new Error(`this sound names the file ${[...files.missing.keys()][0]}; use load() for it`);
@@ -148,12 +156,11 @@ export class SoundMaker {
       throw new Error(`${path}: ${what}: ${(cause as Error).message}`, { cause });
     };
     const url = path === pathOf(base) ? base : new URL(path.split("/").map(encodeURIComponent).join("/"), base);
-    const bytes = await fetch(url)
-      .then((response) => (response.ok ? response.arrayBuffer() : Promise.reject(new Error(`HTTP status ${response.status}`))))
-      .catch(failure("cannot open"));
+    const bytes = await fetch(url).then(bodyOf).catch(failure("cannot open"));
     if (kind === "text") return void files.texts.set(path, new Uint8Array(bytes));
-    const buffer = await this.link.node.context.decodeAudioData(bytes).catch(failure("this browser cannot decode it"));
-    files.clips.set(path, clipOfBuffer(buffer));
+    const decoded = this.link.node.context.decodeAudioData(bytes);
+    await decoded.catch(failure("this browser cannot decode it"));
+    await decoded.then((buffer) => files.add(path, clipOfBuffer(buffer))).catch(failure("cannot play it"));
   }
 
   #send(values: unknown[], files: Gathering): Sound {
@@ -172,6 +179,13 @@ export class SoundMaker {
     }
     this.link.send({ name, values, bundle, into });
   }
+}
+
+function bodyOf(response: Response): Promise<ArrayBuffer> {
+  if (!response.ok) throw new Error(`HTTP status ${response.status}`);
+  // As Vite's does for a file that is not there.
+  if (response.headers.get("content-type")?.startsWith("text/html")) throw new Error("the server sent a web page in its place");
+  return response.arrayBuffer();
 }
 
 /** The name by which knell, and its messages, know a URL. A bundler may have made a small file into a `data:` URL. */

@@ -112,7 +112,7 @@ for (const name of browsers) {
 
     // Headless Firefox has no WebGL.
     if (name === "chrome")
-      await suite.test("the demo can be walked through, plays a line, and takes a link's text as text", () => inPage(browser, async (page) => {
+      await suite.test("the demo can be walked through, opens its door, plays a line, and takes a link's text as text", () => inPage(browser, async (page) => {
         const hostile = '</textarea><img src="x">';
         await page.setViewport({ width: 320, height: 480 });
         // Drawing is in software here.
@@ -125,8 +125,15 @@ for (const name of browsers) {
         assert.equal(await page.$("img"), null);
         await page.$eval("textarea", (box) => (box.value = "zzfx(...[,0,2500,,5,0])"));
         assert.ok(await comesToBeHeard((signal) => amplitude(signal, 2500), 0.03, () => page.click("#play")));
+        const comesToSay = (id: string, words: string): Promise<unknown> =>
+          page.waitForFunction(`document.getElementById("${id}").textContent.includes("${words}")`, { polling: 200 });
         await page.keyboard.down("KeyW");
-        await page.waitForFunction('document.getElementById("task").textContent.includes("door")', { polling: 200 });
+        await comesToSay("task", "pane");
+        await comesToSay("room", "mostly stone");
+        await page.keyboard.up("KeyW");
+        await comesToSay("way", "through the wall");
+        await page.keyboard.press("KeyE");
+        await comesToSay("way", "by way of the door");
       }));
   });
 }

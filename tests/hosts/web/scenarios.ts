@@ -63,6 +63,8 @@ const scenarios: Record<string, (game: Game) => Promise<void>> = {
     const { audio } = game;
     audio.play(game.tone(500));
     await fails(() => audio.load("nothing.ogg"), /nothing\.ogg: cannot open: HTTP status 404/);
+    await fails(() => audio.load("plain.html"), /plain\.html: cannot open: the server sent a web page/);
+    await fails(() => audio.sound(new AudioBuffer({ length: 9, sampleRate: rate, numberOfChannels: 12 })), /channels/);
     await fails(() => audio.load("sfx/garbage.wav"), /garbage\.wav: this browser cannot decode it/);
     await fails(() => audio.stream("nothing.ogg"), /nothing\.ogg: cannot open or decode/);
     await fails(() => audio.load("sfx/broken.sound.json"), /broken\.sound\.json.*volume_db/);
