@@ -40,8 +40,9 @@ void AcousticModel::Parts::greet(std::span<const AcousticSource> sources) {
     Sound& sound = sounds[source.index];
     const auto listener = static_cast<std::uint8_t>(source.listener < listener_count ? source.listener : 0);
     // A stamp of 0 marks a sound's first update, until its arrival has been set.
-    if (source.is_new || sound.last_update != update || sound.listener != listener)
-      sound = {.is_news_to_tracer = true, .listener = listener};
+    const bool has_begun = source.is_new || sound.last_update != update;
+    if (has_begun || sound.listener != listener)
+      sound = {.is_news_to_tracer = has_begun || sound.is_news_to_tracer, .listener = listener};
   }
   ++update;
 }

@@ -55,10 +55,13 @@ float glimpsed_amplitude(const TracedSound& sound, Ears& ears, const Level& own,
   const SkippedBody skipped{field.rays(), sound.body};
   const Vec3 source = in_frame_of(ears, sound.in_air(), own);
   const float straight = distance(field.position(), source);
+  // With no reverberation to carry it, the level hangs on how sharply the way bends.
+  const bool is_bare = !context.settings.reverb || field.view().enclosure < 0.9F;
   const Glimpse seen = glimpse({.from = field.position(),
                                 .to = source,
                                 .curve = sound.curve,
                                 .body = sound.body,
+                                .pulls_way = is_bare,
                                 .mirrors = field.view().mirrors},
                                level, field.router(), context.wall_query, context.settings);
   const SoundPath path{source, &level == &own ? sound.placing : level.cells.place(source, true),
@@ -68,11 +71,17 @@ float glimpsed_amplitude(const TracedSound& sound, Ears& ears, const Level& own,
 
 }  // namespace
 
-void weigh_at_listeners(TracedSound& sound, Listening listening) {
+void weigh_at_listeners(TracedSound& sound, Listening listening, double moved_at) {
   auto& levels = sound.finding.at_listeners;
+  // The guess also changes as routes are learnt, which is no reason to pass a sound on.
+  const double changed_at = std::max(moved_at, own_level(sound, listening).changed_at());
+  if (sound.compared.at >= changed_at && distance_squared(sound.compared.source, sound.position) < squared(0.05F)) {
+    levels = sound.compared.levels;
+    return;
+  }
   for (std::size_t i = 0; i < listening.size(); ++i)
-    levels[i] = guessed_amplitude(sound, *listening[i], own_level(sound, listening)) * sound.corrections[i];
-  if (sound.compared_at >= 0) return;
+    levels[i] = guessed_amplitude(sound, *listening[i], own_level(sound, listening)) * sound.compared.over_guess[i];
+  if (sound.compared.at >= 0) return;
   // Until then, a guess must not take it from one who is known to hear it well through a wall.
   const float apart = distance(sound.position, listening[sound.listener]->field.position());
   const float through_walls = std::sqrt(sound.walls.energy_passed()) * sound.curve.gain(apart);
@@ -83,8 +92,8 @@ TracedSound* most_in_doubt(std::span<TracedSound* const> sounds, double now, dou
   TracedSound* chosen = nullptr;
   float most = 0;
   for (TracedSound* sound : sounds) {
-    const auto waited = static_cast<float>(now - sound->compared_at);
-    if (waited < comparing_period || sound->compared_at > std::max(sound->visited_at, moved_at) || sound->is_by_hand)
+    const auto waited = static_cast<float>(now - sound->compared.at);
+    if (waited < comparing_period || sound->compared.at > std::max(sound->visited_at, moved_at) || sound->is_by_hand)
       continue;
     const auto& levels = sound->finding.at_listeners;
     const auto contends = [&](float any) { return any >= contending * levels[sound->listener]; };
@@ -99,16 +108,17 @@ TracedSound* most_in_doubt(std::span<TracedSound* const> sounds, double now, dou
 
 void compare_listeners(TracedSound& sound, Listening listening, const TraceContext& context) {
   const Level& own = own_level(sound, listening);
-  auto corrections = sound.corrections;
+  Comparison found{.source = sound.position, .at = context.now};
   for (std::size_t i = 0; i < listening.size(); ++i) {
     Ears& ears = *listening[i];
     const float guess = guessed_amplitude(sound, ears, own);
-    if (guess > 0) corrections[i] = glimpsed_amplitude(sound, ears, own, context) / guess;
+    if (guess == 0) continue;
+    found.levels[i] = glimpsed_amplitude(sound, ears, own, context);
+    found.over_guess[i] = found.levels[i] / guess;
     if (ears.field.level().rays.refused()) return;
   }
-  sound.corrections = corrections;
-  sound.compared_at = context.now;
-  weigh_at_listeners(sound, listening);
+  sound.compared = found;
+  sound.finding.at_listeners = found.levels;
 }
 
 }  // namespace knell::acoustics

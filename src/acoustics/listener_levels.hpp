@@ -9,10 +9,10 @@
 /// glimpse from each corrects it, for one sound at a time.
 namespace knell::acoustics {
 
-/// Sets its finding's `at_listeners`.
-void weigh_at_listeners(TracedSound& sound, Listening listening);
+/// Sets its finding's `at_listeners`. `moved_at` is when any listener last came, went or moved.
+void weigh_at_listeners(TracedSound& sound, Listening listening, double moved_at);
 
-/// The sound whose levels are most in doubt, or null. `moved_at` is when any listener last moved.
+/// The sound whose levels are most in doubt, or null.
 TracedSound* most_in_doubt(std::span<TracedSound* const> sounds, double now, double moved_at);
 
 /// Corrects its levels with some tens of rays for each listener. If they run out, it changes nothing.

@@ -7,6 +7,13 @@
 
 namespace knell::acoustics {
 
+/// What rays last found of a sound at each listener.
+struct Comparison {
+  std::array<float, max_acoustic_listeners> levels{}, over_guess{1, 1, 1, 1};
+  Vec3 source{};
+  double at = -1;
+};
+
 /// All that is remembered of one sound. Points are in its listener's level's frame.
 struct TracedSound {
   static constexpr std::uint8_t most_calm = 3;
@@ -44,9 +51,7 @@ struct TracedSound {
   RouteMemory route{};
   WallScan scan{};
   Way way{};
-  /// For each listener, the level that rays last found over the guess.
-  std::array<float, max_acoustic_listeners> corrections{1, 1, 1, 1};
-  double compared_at = -1;
+  Comparison compared{};
 
   bool is_hidden() const { return !scan.walls.empty(); }
   bool is_stuck() const { return is_hidden() && !way; }

@@ -138,6 +138,7 @@ int Tracer::spare_rays() const {
 
 void Tracer::take_listeners(std::span<const AcousticListener> listeners) {
   const std::size_t count_before = std::exchange(listener_count_, listeners.size());
+  if (count_before != listener_count_) moved_at_ = context_.now;
   FixedList<std::pair<const Level*, Frame>, max_acoustic_listeners> motions;
   for (std::size_t i = 0; i < listeners.size(); ++i) {
     if (!ears_[i]) ears_[i] = std::make_unique<Ears>(*levels_[0], context_);
@@ -195,12 +196,13 @@ void Tracer::take_sources(std::span<const AcousticSource> sources, std::span<con
     // In a level that is merely given anew, each way holds until it is next recast, so that no sound drops out.
     if (has_begun || ears.has_jumped || (ears.must_settle && context_.settings.settle_at_once)) {
       if (ears_[sound.listener]) ears_[sound.listener]->sounds.drop_trial_of(sound);
-      const bool was_passed = is_new[i] == 0 && sound.listener != listener;
+      // Without what rays found at each listener, a guess would pass it straight back.
+      const bool was_passed = is_new[i] == 0 && sound.last_update == update_ && sound.listener != listener;
       sound = {.listener = listener,
                .is_by_hand = source.transmission.has_value(),
                .index = source.index,
                .started_at = context_.now,
-               .corrections = was_passed ? sound.corrections : TracedSound{}.corrections};
+               .compared = was_passed ? sound.compared : Comparison{}};
       sound.finding.bands = {};  // Until its walls are known.
     }
     sound.is_new = has_begun;
@@ -527,7 +529,7 @@ void Tracer::share_out_reverbs() {
 
 void Tracer::weigh_reverberation(TracedSound& sound) {
   ears_[sound.listener]->weigh_reverberation(sound, first_reverb(sound.listener));
-  if (listener_count_ > 1) weigh_at_listeners(sound, listening());
+  if (listener_count_ > 1) weigh_at_listeners(sound, listening(), moved_at_);
 }
 
 void Tracer::find_reflections(bool for_newcomers) {

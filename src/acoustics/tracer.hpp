@@ -106,7 +106,7 @@ class Tracer {
   std::uint64_t rays_before_update_ = 0;
   int updates_to_settle_ = 0, rays_for_work_ = 0;
   double worked_at_ = 0, solved_at_ = 0, shared_at_ = 0, reflected_at_ = 0;
-  double moved_at_ = 0;   ///< When any listener last did.
+  double moved_at_ = 0;   ///< When any listener last came, went or moved.
   float foreground_ = 0;  ///< The least audibility of the sounds that go first.
 };
 

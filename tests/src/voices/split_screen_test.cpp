@@ -8,6 +8,8 @@
 namespace knell::test {
 namespace {
 
+constexpr std::array<std::size_t, 4> corner_rooms{0, 2, 6, 8};
+
 TEST(SplitScreen, EachSoundIsMixedOnceAsItsNearestListenerWouldHearItAlone) {
   Random random{7};
   for (int trial = 0; trial < 20; ++trial) {
@@ -131,7 +133,7 @@ TEST(SplitScreen, FourPlayersInAHouseHearEachRoomAsTheBestOfThemWouldAlone) {
     Rig& together = rigs.back();
     const auto level = house.geometry();
     for (std::size_t i = 0; i < 4; ++i) {
-      const Vec3 ears = house.point_in(std::array<std::size_t, 4>{0, 2, 6, 8}[i], random, 1.7F);
+      const Vec3 ears = house.point_in(corner_rooms[i], random, 1.7F);
       together.engine.listener_at(i).set({.position = ears});
       rigs[i].engine.set_listener({.position = ears});
     }
@@ -148,10 +150,36 @@ TEST(SplitScreen, FourPlayersInAHouseHearEachRoomAsTheBestOfThemWouldAlone) {
       float alone = 0;
       for (std::size_t i = 0; i < 4; ++i) alone = std::max(alone, rigs[i].engine.level(category(room)).rms);
       // From a room between them nearly all is reverberation, which two engines learn from different rays.
-      const bool has_player = room == 0 || room == 2 || room == 6 || room == 8;
+      const bool has_player = std::ranges::count(corner_rooms, room) > 0;
       EXPECT_NEAR(db(together.engine.level(category(room)).rms / alone), 0, has_player ? 1.5 : 4)
           << seed << ' ' << room;
     }
+  }
+}
+
+TEST(SplitScreen, NoSoundInAHouseFluttersBetweenPlayersWhoStandStill) {
+  for (std::uint64_t seed = 1; seed <= 16; ++seed) {
+    const House house{seed};
+    Random random{seed};
+    Rig rig;
+    rig.engine.acoustics().set_settings({.reverb = seed % 2 == 1});
+    for (std::size_t i = 0; i < 4; ++i)
+      rig.engine.listener_at(i).set({.position = house.point_in(corner_rooms[i], random, 1.7F)});
+    rig.engine.set_geometry(house.geometry());
+    std::array<Voice, 9> voices;
+    for (std::size_t room = 0; room < 9; ++room)
+      voices[room] = rig.engine.play(looping_hum(), {.position = house.point_in(room, random, 1.2F)});
+    rig.run(1);
+    // The players are not equally far off, so a change of player shows in the loss with distance.
+    std::array<std::vector<float>, 9> losses;
+    rig.run(2, [&](double) {
+      for (std::size_t room = 0; room < 9; ++room) {
+        const auto stages = rig.engine.inspect(voices[room]).stages;
+        const float loss = std::ranges::find(stages, "distance", &VoiceInfo::Stage::name)->gain_db;
+        if (losses[room].empty() || std::abs(loss - losses[room].back()) > 0.5F) losses[room].push_back(loss);
+      }
+    });
+    for (std::size_t room = 0; room < 9; ++room) EXPECT_LE(losses[room].size(), 3U) << seed << ' ' << room;
   }
 }
 
