@@ -6,6 +6,7 @@
 
 #include "endurance/busy_game.hpp"
 #include "endurance/runs.hpp"
+#include "knell/physics.hpp"
 #include "support/house.hpp"
 
 namespace knell::bench {
@@ -36,6 +37,8 @@ long click_error(const std::vector<float>& second, int channel) {
 
 bool run_offline(int hours) {
   Engine engine;
+  // New shapes would take days to fill the usual cache, and its growth would hide a leak.
+  engine.physics().set_settings({.cache_megabytes = 0.1F});
   const Sound resampled = click_loop(44100);
   // The loops keep their own time, whatever the game does to the master's.
   engine.play(resampled, {.pan = -1, .category = Category::ui});
@@ -52,14 +55,16 @@ bool run_offline(int hours) {
   engine.set_listener({.position = ears});
   BusyGame game{engine, house};
   for (int elapsed = 0; elapsed < hours * 3600; ++elapsed) {
-    // For ten seconds in every ten minutes, it also does all that a game can.
-    for (int frame = 0; elapsed % 600 < 10 && frame < 60; ++frame) {
+    // For ten seconds in every ten minutes, it also does all that a game can. In the first hour it does so every
+    // minute, so that the pools of reverbs and voices reach their full size.
+    const int phase = elapsed % (elapsed < 3600 ? 60 : 600);
+    for (int frame = 0; phase < 10 && frame < 60; ++frame) {
       game.frame();
       engine.update(1.0 / 60);
       engine.render(std::span{second}.first(2 * 800));
     }
-    if (elapsed % 600 < 10) continue;
-    if (elapsed % 600 == 10) game.rest();
+    if (phase < 10) continue;
+    if (phase == 10) game.rest();
     engine.play(blip,
                 {.position = ears + Vec3{0, 0, -0.4F}, .volume = 0.1F, .caption = "A blip that comes once a second"});
     engine.impact({.position = ears + Vec3{0, -1.6F, 0}, .a = Material::wood, .speed = 1});
