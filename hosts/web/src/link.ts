@@ -47,6 +47,9 @@ export class Link {
   #contactSize = 0;
   readonly #questions = new Map<number, { resolve: (value: never) => void; reject: (error: Error) => void }>();
   #serial = 0;
+  /** When what has been gathered is sent, if no update comes first. */
+  #due?: number;
+  /** It is left running through updates, since setting one for each frame costs as much as mixing several voices. */
   #timer?: ReturnType<typeof setTimeout>;
   #isClosed = false;
   #wasHeld = false;
@@ -122,12 +125,12 @@ export class Link {
   }
 
   flush(seconds: number): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+    this.#due = undefined;
     this.#isWaking = false;
     if (this.#wasHeld || this.#isHeld) this.#dropStale();
     this.#wasHeld = this.#isHeld;
-    const contacts = { bytes: this.#contacts.slice(0, this.#contactCount * this.#contactSize), count: this.#contactCount };
+    const count = this.#contactCount;
+    const contacts = count > 0 ? { bytes: this.#contacts.slice(0, count * this.#contactSize), count } : undefined;
     this.#contactCount = 0;
     if (this.#isHeld || this.#isClosed) return;
     const positions = this.#positions.slice(0, 4 * this.#moved.size);
@@ -159,7 +162,15 @@ export class Link {
   }
 
   #flushSoon(): void {
-    this.#timer ??= setTimeout(() => this.flush(0), longestWait);
+    this.#due ??= performance.now() + longestWait;
+    this.#timer ??= setTimeout(() => this.#flushIfDue(), this.#due - performance.now());
+  }
+
+  #flushIfDue(): void {
+    this.#timer = undefined;
+    if (this.#due === undefined) return;
+    if (performance.now() < this.#due) this.#flushSoon();
+    else this.flush(0);
   }
 
   #dropStale(): void {

@@ -103,13 +103,12 @@ class EngineProcessor extends AudioWorkletProcessor {
         this.#backlog.take({ name: "knell_voice_set_position", values: [{ id: positions[i] }, positions.slice(i + 1, i + 4)] });
       }
     }
-    this.#touch(this.instance.binding, contacts);
+    if (contacts) this.#touch(this.instance.binding, contacts);
     this.#update(Math.max(0, seconds - this.#advanced), commands);
     this.#advanced = 0;
   }
 
-  #touch(binding: Binding, { bytes, count }: Frame["contacts"]): void {
-    if (count === 0) return;
+  #touch(binding: Binding, { bytes, count }: NonNullable<Frame["contacts"]>): void {
     const address = binding.allocate(bytes.length);
     binding.bytes.set(bytes, address);
     for (let at = 0; at < bytes.length; at += bytes.length / count) binding.exports.knell_report_contact(binding.engine, address + at);

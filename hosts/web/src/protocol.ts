@@ -51,7 +51,7 @@ export interface Frame {
   /** A voice's id, x, y and z, over and over: games move hundreds in a frame. */
   positions: Float64Array;
   /** `knell_contact`s end to end, since a heap of bodies makes thousands. */
-  contacts: { bytes: Uint8Array; count: number };
+  contacts?: { bytes: Uint8Array; count: number };
 }
 
 export interface Setup {
