@@ -153,6 +153,7 @@ export class Link {
 
   close(): void {
     this.#isClosed = true;
+    clearTimeout(this.#timer);
     this.#outbox.clear();
     for (const { reject } of this.#questions.values()) reject(new Error("knell is closed"));
     this.#questions.clear();
