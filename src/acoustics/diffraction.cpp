@@ -299,13 +299,8 @@ void Diffraction::add_gaps(const Taut& taut, std::span<const float> places, Term
   bool has_two_portals = false;
   for (std::size_t i = 1; i < taut.points.size(); ++i) {
     const Vec3 from = clear_of_edge(taut.points[i - 1]), to = clear_of_edge(taut.points[i]);
-    const Vec3 middle = lerp(from, to, 0.5F), along = normalized(to - from);
-    const float reach = distance(from, middle);
     for (const Edge* edge : near_) {
-      const Vec3 offset = edge->middle - middle;
-      const float ahead = std::abs(dot(offset, along));
-      const float apart = dot(offset, offset) - squared(ahead) + squared(std::max(ahead - reach, 0.0F));
-      if (apart > squared(edge->radius + 0.05F)) continue;
+      if (distance_to_segment_squared(edge->middle, from, to) > squared(edge->radius + 0.05F)) continue;
       const Vec3 first = from - edge->start, second = to - edge->start;
       const Vec3 first_off = cross(first, edge->along), second_off = cross(second, edge->along);
       for (const Gap& gap : edge->gaps) {

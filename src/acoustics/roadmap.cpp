@@ -185,15 +185,15 @@ NodeId Router::last_node(Vec3 point, NodeId hint, float longest, AirGraph& graph
     offer(near.node);
     offer(routes_.parent(near.node));
   }
-  // The first or the second mostly sees it, so they are not sorted. Counted from `floor`, those tried wrap to the end.
-  for (std::uint64_t floor = 0;; ++floor) {
-    std::uint64_t least = ~floor;
-    for (const std::uint64_t key : offers) least = std::min(least, key - floor);
-    floor += least;
-    if (floor >= route_key(longest, 0)) return no_node;
-    const auto node = static_cast<NodeId>(floor);
+  // The first or the second mostly sees it, so they are not sorted.
+  while (!offers.empty()) {
+    const std::uint64_t best = std::ranges::min(offers);
+    if (best >= route_key(longest, 0)) break;
+    const auto node = static_cast<NodeId>(best);
     if (graph.has(node) && rays.sees(graph.position(node), point, short_of_the_sound)) return node;
+    offers.erase_if([&](std::uint64_t key) { return key == best; });
   }
+  return no_node;
 }
 
 Way Router::sketch(NodeId last, Vec3 point, const AirGraph& graph) const {

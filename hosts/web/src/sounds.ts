@@ -158,9 +158,12 @@ export class SoundMaker {
     const url = path === pathOf(base) ? base : new URL(path.split("/").map(encodeURIComponent).join("/"), base);
     const bytes = await fetch(url).then(bodyOf).catch(failure("cannot open"));
     if (kind === "text") return void files.texts.set(path, new Uint8Array(bytes));
-    const decoded = this.link.node.context.decodeAudioData(bytes);
-    await decoded.catch(failure("this browser cannot decode it"));
-    await decoded.then((buffer) => files.add(path, clipOfBuffer(buffer))).catch(failure("cannot play it"));
+    const buffer = await this.link.node.context.decodeAudioData(bytes).catch(failure("this browser cannot decode it"));
+    try {
+      files.add(path, clipOfBuffer(buffer));
+    } catch (cause) {
+      failure("cannot play it")(cause);
+    }
   }
 
   #send(values: unknown[], files: Gathering): Sound {
