@@ -2,7 +2,9 @@
 
 #include <BulletCollision/BroadphaseCollision/btAxisSweep3.h>
 #include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
+#include <BulletCollision/CollisionShapes/btBoxShape.h>
 #include <BulletSoftBody/btSoftBody.h>
+#include <LinearMath/btAabbUtil2.h>
 
 #include "body_table.hpp"
 #include "vectors.hpp"
@@ -40,10 +42,26 @@ struct RayWalk final : btDbvt::ICollide, btBroadphaseAabbCallback {
     if (!nearest.needsCollision(body->getBroadphaseHandle())) return true;
     if (const btSoftBody* soft = btSoftBody::upcast(body)) {
       try_soft(*soft);
+    } else if (body->getCollisionShape()->getShapeType() == BOX_SHAPE_PROXYTYPE) {
+      try_box(*body);
     } else {
       btCollisionWorld::rayTestSingle(from, to, body, body->getCollisionShape(), body->getWorldTransform(), nearest);
     }
     return true;
+  }
+
+  /// Bullet's own cast at a convex shape is iterative, and goes clean through one that it starts within 1 cm of. Ways
+  /// round a wall run closer than that, and most walls are boxes.
+  void try_box(const btCollisionObject& body) const {
+    const btTransform& pose = body.getWorldTransform();
+    const btVector3 half = static_cast<const btBoxShape*>(body.getCollisionShape())->getHalfExtentsWithMargin();
+    btScalar fraction = nearest.m_closestHitFraction;
+    btVector3 inward;  // Zero from inside.
+    if (!btRayAabb(pose.invXform(from.getOrigin()), pose.invXform(to.getOrigin()), -half, half, fraction, inward) ||
+        inward.isZero())
+      return;
+    btCollisionWorld::LocalRayResult hit(&body, nullptr, pose.getBasis() * -inward, fraction);
+    nearest.addSingleResult(hit, true);
   }
 
   void try_soft(const btSoftBody& soft) const {

@@ -23,6 +23,18 @@ TEST(BulletAudio, LeavesTheGamesTickCallbackAlone) {
   EXPECT_TRUE(heard.has(CueKind::impact, Material::wood));
 }
 
+TEST(BulletAudio, ARayFromCloseBesideABoxMeetsIt) {
+  HeardWorld<BulletWorld> heard;
+  heard.world.add({.density = 0}, std::make_unique<btBoxShape>(btVector3{1, 2, 3}));
+  for (const float gap : {0.002F, 0.008F, 1.0F}) {
+    const RayHit hit = heard.cast({{1 + gap, 0.5F, 0}, {-0.8F, 0, 0.6F}, 5});
+    EXPECT_NEAR(hit.distance, gap / 0.8F, 1e-5);
+    EXPECT_EQ(hit.normal, (Vec3{1, 0, 0}));
+    EXPECT_FALSE(heard.cast({{1 + gap, 0.5F, 0}, {0, 0, 1}, 5}));
+  }
+  EXPECT_FALSE(heard.cast({{0.9F, 0, 0}, {1, 0, 0}, 5})) << "from inside";
+}
+
 TEST(BulletAudio, ACompoundHasAMaterialForEachChild) {
   btBoxShape slab({1, 0.1F, 1});
   HeardWorld<BulletWorld> heard;
@@ -63,7 +75,7 @@ TEST(BulletAudio, CastsOnAnotherThreadAgreeWithTheGamesOwnAndLeaveThemAlone) {
   for (btBroadphaseInterface* broadphase : std::array<btBroadphaseInterface*, 3>{&tree, &sweep, &list}) {
     Random random(1);
     const auto anywhere = [&] { return Vec3{random.uniform(-30, 30), 0, random.uniform(-30, 30)}; };
-    btBoxShape pillar({1, 2, 1});
+    btCylinderShape pillar({1, 2, 1});  // At a box, the game's own cast is up to 1 cm out, and knell's is exact.
     std::vector<btCollisionObject> pillars(200);
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher{&configuration};
