@@ -30,8 +30,7 @@ class Reverb {
   bool process(const float* input, const Settings& target, float share);
   /// Forgets all that it holds.
   void clear();
-  /// `index` is below 15.
-  const float* output(std::size_t index) const { return rows_[index + 1].data(); }
+  const float* output(std::size_t index) const { return rows_[reverb_outputs[index]].data(); }
 
  private:
   void glide(const ReverbTuning& target, float share);

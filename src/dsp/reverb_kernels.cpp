@@ -54,8 +54,9 @@ void absorb(const float* const* lines, const ReverbTuning::PerLine& gain_before,
 }
 
 void scatter(Block* rows, const float* input, float* const* next) {
-  // A bent function's signs: the input reaches every row of the matrix equally.
-  constexpr unsigned inverted = 0x7888;
+  // The first echoes interfere, which colours the bass by several decibels. Of all patterns of signs, this one leaves
+  // the octaves of `reverb_outputs` flattest at 44.1 and 48 kHz.
+  constexpr unsigned inverted = 0x6cad;
   for (size_t i = 0; i < quantum; i += lanes) {
     Floats mixed[reverb_lines];
     HWY_UNROLL(16)

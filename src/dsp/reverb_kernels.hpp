@@ -21,6 +21,9 @@ using ShelfStates = std::array<ReverbTuning::PerLine, reverb_shelves>;
 void absorb(const float* const* lines, const ReverbTuning::PerLine& gain_before, const ReverbTuning& tuning,
             ShelfStates& states, Block* rows);
 
+/// The rows that are heard: one for each speaker of 7.1, then one for the part that has a direction.
+inline constexpr std::array<std::size_t, 9> reverb_outputs{4, 13, 1, 11, 14, 3, 6, 2, 8};
+
 /// Mixes the sixteen `rows` in place, and writes each with the input added to its line's `next`.
 void scatter(Block* rows, const float* input, float* const* next);
 

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <numbers>
 #include <numeric>
 
 #include "support/rig.hpp"
@@ -63,6 +64,19 @@ TEST(Reverb, HasItsWetLevelAndPreDelayAndDiffersInEachEar) {
     EXPECT_NEAR(db(std::sqrt(left_energy / right_energy)), 0, 0.5);
     EXPECT_LT(std::abs(inner_product_of(left, right)) / left_energy, 0.15);
     EXPECT_NEAR(onset(left, 1e-6), 0.04, 0.001);
+  }
+}
+
+TEST(Reverb, ASmallRoomIsEvenInEachOctaveAndEar) {
+  for (const int rate : {44100, 48000}) {
+    const Take take = room_response({.rt60 = all_bands(0.4F), .wet = 0.3F}, 0.6, rate);
+    Signal flat(take.left().size());
+    flat[flat.size() / 2] = 0.3F / std::numbers::sqrt2_v<float>;
+    for (const float hz : std::span{band_centres_hz}.first(6)) {
+      for (const int ear : {0, 1})
+        EXPECT_NEAR(rms_db(octave_band(take[ear], hz, rate)), rms_db(octave_band(flat, hz, rate)), 1)
+            << hz << ' ' << ear;
+    }
   }
 }
 
