@@ -26,10 +26,13 @@ ShelfFitter::Fit ShelfFitter::fit_sloped(const Bands& bands, float dullness) con
   const float p3 = (bands[5] * std::sqrt(bands[5] * bands[6]) * scale + faintest) / (1 + dull * s3);
 
   // The two steps' ratio is (1 + c s3) / (1 + c s1). Of a hump, which no shelf has, the larger step is kept.
-  const float lower = std::abs(p1 - p2) * (s3 - s2), upper = std::abs(p2 - p3) * (s2 - s1);
+  const float lower = p3 < p1 && p1 < p2 ? 0 : std::abs(p1 - p2) * (s3 - s2), upper = std::abs(p2 - p3) * (s2 - s1);
   // A shallow step that is over by 1 kHz says little of its corner, which is then kept near 350 Hz.
   const float lowest_squared = std::max(lowest_corner_hz * lowest_corner_hz, 350 * 350 * std::min(p3 / p1, 0.5F));
-  const float c = std::clamp((lower - upper) / std::max(upper * s3 - lower * s1, 1e-20F),
+  // Treble that falls away more suddenly than any shelf's gets a plain low-pass, but none that would dull 1 kHz.
+  const float low_pass =
+      std::min((p2 - p3) / std::max(p3 * s3 - p2 * s2, 1e-20F), frames_per_radian_squared_ / (2500 * 2500));
+  const float c = std::clamp(std::max((lower - upper) / std::max(upper * s3 - lower * s1, 1e-20F), low_pass),
                              frames_per_radian_squared_ / (highest_corner_hz * highest_corner_hz),
                              frames_per_radian_squared_ / lowest_squared);
   const float under1 = p1 * (1 + c * s1), under2 = p2 * (1 + c * s2), under3 = p3 * (1 + c * s3);

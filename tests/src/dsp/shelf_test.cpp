@@ -34,6 +34,14 @@ TEST(Shelf, FollowsCornersWallsAndSlits) {
   }
 }
 
+TEST(Shelf, DullsTrebleThatFallsAwayWhateverTheBassDoes) {
+  for (const float bass_db : {-0.5F, -0.1F, 0.0F, 0.05F, 0.3F}) {
+    Bands bands{bass_db, bass_db, 0, 0, -0.7F, -2, -5};
+    for (float& band : bands) band = gain_from_db(band);
+    EXPECT_NEAR(response_db(ShelfFitter{48000}.fit(bands, 0), 8000, 48000), -5, 1.5) << bass_db;
+  }
+}
+
 TEST(Shelf, IsNeverMuchLouderThanAnySpectrumThatItIsGiven) {
   Random random{2};
   for (int trial = 0; trial < 3000; ++trial) {
