@@ -44,11 +44,15 @@ Renaming Renaming::reversed() const {
   return back;
 }
 
-bool Renaming::may_be_named_in(const QByteArray& text) const {
-  constexpr std::size_t most_searches = 32;  // Beyond that, parsing is quicker.
+bool Renaming::is_mentioned_in(const QByteArray& text) const {
   const auto is_named = [&text](const auto& move) { return text.contains(name_of_file(move.first).toUtf8()); };
   // Only an escape can hide a name.
-  return moves.size() > most_searches || text.contains('\\') || std::ranges::any_of(moves, is_named);
+  return text.contains('\\') || std::ranges::any_of(moves, is_named);
+}
+
+bool Renaming::may_be_named_in(const QByteArray& text) const {
+  constexpr std::size_t most_searches = 32;  // Beyond that, parsing is quicker.
+  return moves.size() > most_searches || is_mentioned_in(text);
 }
 
 QByteArray mend_references(const QByteArray& text, const QString& file, const Renaming& renaming) {

@@ -13,7 +13,9 @@ struct Renaming {
   /// Where `path` is now.
   QString applied_to(const QString& path) const;
   Renaming reversed() const;
-  /// False only if that JSON names none of them, so that most files need no parsing.
+  /// False only if that text names none of them.
+  bool is_mentioned_in(const QByteArray& text) const;
+  /// The same where that is quicker than parsing it, and otherwise true.
   bool may_be_named_in(const QByteArray& text) const;
 };
 

@@ -92,8 +92,10 @@ void mend_on_disk(Workspace& workspace, const QStringList& files, const Renaming
   QStringList mended;
   for (const QString& file : files) {
     const auto mend = [&](const QByteArray& text) {
-      if (renaming.may_be_named_in(text))
-        workspace.check(parse_json(view_of(text), "Not mended: " + workspace.shown_path(file).toStdString()));
+      if (renaming.may_be_named_in(text)) {
+        const auto parsed = parse_json(view_of(text), "Not mended: " + workspace.shown_path(file).toStdString());
+        if (!parsed && renaming.is_mentioned_in(text)) workspace.check(parsed);
+      }
       return mend_references(text, back.applied_to(file), renaming);
     };
     if (is_document(kind_of(file)) && rewrite_on_disk(workspace, file, mend)) mended << file;

@@ -270,6 +270,19 @@ TEST_F(Files, AreDraggedToAFolderWithEveryReferenceMendedAsOneUndo) {
   EXPECT_FALSE(document().is_modified());
 }
 
+TEST_F(Files, ThatAreBrokenAreReportedOnlyIfTheyNameOneOfManyThatMoved) {
+  for (int i = 10; i < 50; ++i) write(QString{"a%1.sound.json"}.arg(i), coin_text);
+  write("names.sound.json", R"({"format": 1, "variations": ["a33.sound.json")");
+  write("other.sound.json", R"({"format": 1, "variations": ["b.wav")");
+  start();
+  pick_files("a10.sound.json", "a49.sound.json");
+  answer_with_text("coins");
+  press("F6");
+  ASSERT_TRUE(exists("coins/a10.sound.json") && exists("coins/a49.sound.json"));
+  EXPECT_TRUE(output().contains("Not mended: names.sound.json"));
+  EXPECT_FALSE(output().contains("Not mended: other.sound.json"));
+}
+
 TEST_F(Files, AreImportedAsCopiesOverNothingAsOneUndo) {
   const test::TempFolder desktop;
   write("a.wav", "mine");
