@@ -200,6 +200,13 @@ void AcousticModel::Parts::glide_sends(const AcousticSource& source, Arrival& ar
       reflected_energy += squared(tap.gain);
     send *= std::sqrt(std::max(1 - reflected_energy / squared(finding.reverberation), 0.4F));
   }
+  if (finding.reverb >= 0) {
+    // The send is meant for the gain that its reverb is gliding to, which may be far under the one that it still has.
+    const auto slot = static_cast<std::uint8_t>(finding.reverb);
+    float most = 2 * send * reverb_targets[slot].tail.wet * reverb_gain() / (mix.reverbs[slot].tail.wet + 1e-20F);
+    for (const ReverbSend& any : sound.glide.sends()) most = std::max(most, any.reverb == slot ? any.gain : 0);
+    send = std::min(send, most);
+  }
   constexpr float most_rise = 1.7F, inaudible = 3e-5F;
   const auto is_near_it = [&](const ReverbSend& any) {
     return std::cmp_equal(any.reverb, finding.reverb) && send <= most_rise * any.gain;

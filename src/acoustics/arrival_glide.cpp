@@ -12,7 +12,7 @@ void ArrivalGlide::advance(Vec3 listener, const AcousticSource& source, const Fi
   const Bands& bands = finding.bands;
   const Row first{bands[0], bands[1], bands[2], bands[3], bands[4], bands[5], bands[6], finding.round};
   const Row rest{finding.detour,   finding.nearer, finding.swerve.x, finding.swerve.y,
-                 finding.swerve.z, finding.spread, finding.indoors,  0};
+                 finding.swerve.z, finding.spread, finding.indoors,  finding.extra_treble};
   constexpr Row headroom{1e-3F, 1e-3F, 1e-3F, 1e-3F, 1e-3F, 1e-3F, 1e-3F, 1};
   for (std::size_t i = 0; i < first.size(); ++i) {
     const float most = (first_[i] + headroom[i]) * most_rise, wanted = first[i];
@@ -43,6 +43,7 @@ void ArrivalGlide::advance(Vec3 listener, const AcousticSource& source, const Fi
   arrival.muffled = finding.is_walled && first_[0] < 0.9F && first_[round] < 0.5F;
   arrival.spread = rest_[5];
   arrival.indoors = rest_[6];
+  arrival.reverb_treble = 1 + rest_[7];
   arrival.at_listeners = finding.at_listeners;
 }
 
@@ -53,8 +54,12 @@ void ArrivalGlide::advance_sends(int reverb, float send, float share, const Room
   if (wanted == sends_.end() && reverb >= 0) {
     wanted = share == 1 ? sends_.begin() : std::ranges::find(sends_, 0.0F, &ReverbSend::gain);
     if (wanted == sends_.end()) {
-      // Waiting for one of the two to fade would leave a hole in the reverb, so the quieter makes way at once.
-      std::ranges::min_element(sends_, {}, [&](const ReverbSend& any) { return any.gain * wet_of(any); })->gain = 0;
+      // Waiting for one of the two to fade would leave a hole in the reverb, so the quieter joins the other at once.
+      const auto level_of = [&](const ReverbSend& any) { return any.gain * wet_of(any); };
+      const std::size_t quieter = level_of(sends_[1]) < level_of(sends_[0]) ? 1 : 0;
+      ReverbSend& louder = sends_[1 - quieter];
+      louder.gain *= std::sqrt(1 + squared(level_of(sends_[quieter]) / (level_of(louder) + 1e-20F)));
+      sends_[quieter].gain = 0;
       arrival.sends = sends_;
       return;
     }

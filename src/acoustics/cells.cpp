@@ -9,12 +9,28 @@ namespace {
 using State = Cells::Sample::State;
 
 constexpr float least_radius = 2, usual_largest_radius = 10;  // Metres.
+/// Metres past its radius from which few of a cell's rays find an opening.
+constexpr float furthest_opening = 15;
+/// Metres from the middle of an opening to about its corners.
+constexpr float half_an_opening = 1.5F;
 constexpr std::size_t spokes_a_step = 16, most_bounces_a_spoke = 32;
 /// Looking through so many samples takes as long as a ray.
 constexpr int samples_a_ray = 100;
 
 /// Cells may be larger further off, so that a level of any size needs few.
 float largest_radius(float remoteness) { return std::max(usual_largest_radius, 0.6F * remoteness); }
+
+/// Metres. Beyond this, what a ray meets says no more about the size of a place.
+float longest_feeler(float remoteness) { return std::max(20.0F, std::min(remoteness, longest_ray)); }
+
+/// Half as much again as the geometric mean of so many rays' lengths.
+template <class LengthOf>
+float size_by_rays(std::uint32_t count, float remoteness, LengthOf length_of) {
+  float logs = 0;
+  for (std::uint32_t i = 0; i < count; ++i)
+    logs += std::log(std::clamp(length_of(i), 0.3F, longest_feeler(remoteness)));
+  return std::max(1.5F * std::exp(logs / static_cast<float>(count)), least_radius);
+}
 
 bool is_full(const Cells::Cell& cell) { return cell.bounces.size() > Cells::max_bounces - 2 * most_bounces_a_spoke; }
 
@@ -29,19 +45,34 @@ void demote(Cells::Cell& cell, Cells::Sample& sample, State state) {
   cell.is_outdated = true;
 }
 
-/// A door may shut on a cell. Rays leave a solid unhindered, so that cell would see the rooms on both sides and join
-/// them. It is told by a change all round it, after which most of what it saw cannot see it.
+/// A door may shut on a cell, or a tunnel's wall sweep over it. Rays leave a solid unhindered, so that cell would see
+/// the rooms on both sides and join them. It is told by a change, after which most of what it saw cannot see it.
 bool is_buried(const Cells::Cell& cell, Vec3 centre, RayCaster& rays) {
   const std::span tried{cell.spokes.begin(), std::min<std::size_t>(cell.spokes.size(), 12)};
-  const auto is_stale = [](const Cells::Sample& spoke) { return spoke.state == State::stale; };
-  const auto is_cut_off = [&](const Cells::Sample& spoke) { return bool{rays.between(spoke.end, centre, 0)}; };
-  return std::ranges::all_of(tried, is_stale) && 3 * std::ranges::count_if(tried, is_cut_off) > 2 * std::ssize(tried);
+  if (std::ranges::find(tried, State::stale, &Cells::Sample::state) == tried.end()) return false;
+  std::size_t seen = 0;
+  return std::ranges::all_of(tried, [&](const Cells::Sample& spoke) {
+    seen += rays.between(spoke.end, centre, 0) ? 0 : 1;
+    return 3 * seen < tried.size();
+  });
+}
+
+/// Metres to go from a point along an axis, to be as clear of surfaces both ways as `reach` can show.
+float way_to_middle(Vec3 point, Vec3 axis, float reach, RayCaster& rays) {
+  const float ahead = std::min(rays.cast_at_either_side(point, axis, reach).distance, reach);
+  return (ahead - std::min(rays.cast_at_either_side(point, -axis, reach).distance, reach)) / 2;
 }
 
 }  // namespace
 
-Cells::Cells(AirGraph& graph, Roadmap& roadmap, RayCaster& rays, Random& random)
-    : graph_(graph), roadmap_(roadmap), rays_(rays), random_(random) {
+float Cells::Cell::size_of_place(Vec3 centre) const {
+  constexpr std::uint32_t enough = 32;
+  if (spokes.size() < enough || radius < least_radius) return radius;
+  return size_by_rays(enough, remoteness, [&](std::uint32_t i) { return distance(centre, spokes[i].end); });
+}
+
+Cells::Cells(AirGraph& graph, Roadmap& roadmap, const Openings& openings, RayCaster& rays, Random& random)
+    : graph_(graph), roadmap_(roadmap), openings_(openings), rays_(rays), random_(random) {
   cells_.reserve(max_cells);
 }
 
@@ -62,12 +93,49 @@ void Cells::set_interests(std::span<const Vec3> places) {
   }
 }
 
+/// Visits every sample of each cell whose rays have met any of these owners.
+template <class Visit>
+void Cells::review_samples_on(const std::bitset<max_cells>& owners, Visit visit) {
+  std::size_t looked_at = 0;
+  for (Cell& cell : cells_) {
+    if ((cell.partners & owners).none()) continue;
+    looked_at += cell.spokes.size() + cell.bounces.size();
+    for_each_sample(cell, {}, [&](Sample& sample, Vec3) { visit(cell, sample); });
+  }
+  rays_.charge(std::min(static_cast<int>(looked_at) / samples_a_ray, rays_.left() / 2));
+}
+
+/// A cell that owned floor on both sides of a door would pass as much sound again as the door does.
+bool Cells::is_through_opening(NodeId id, Vec3 point) const {
+  return cells_[id].openings.share_before(openings_, graph_.position(id), point) < 1;
+}
+
+void Cells::heed_opening(Vec3 middle) {
+  const Box round_it = Box{middle, middle}.grown(half_an_opening);
+  std::bitset<max_cells> beside;
+  for (NodeId id = 0; id < graph_.cells_end(); ++id) {
+    Cell& cell = cells_[id];
+    const float past_radius = distance(graph_.position(id), middle) - cell.radius;
+    if (!graph_.has(id) || past_radius > furthest_opening + half_an_opening) continue;
+    cell.openings = {openings_, graph_.position(id), cell.radius + furthest_opening};
+    cell.has_changed = cell.has_changed || cell.bounds.overlaps(round_it);
+    beside[id] = past_radius < half_an_opening;
+  }
+  review_samples_on(beside, [&](Cell& cell, Sample& sample) {
+    if (sample.owner != no_node && beside[sample.owner] && is_through_opening(sample.owner, sample.end))
+      demote(cell, sample, State::stale);
+  });
+  ++revision_;
+  ++roster_;
+}
+
 NodeId Cells::nearest_seen(Vec3 point, float own_radii) {
   std::span near = graph_.within(point, 0, AirGraph::Kinds::cells, own_radii);
-  for (int tries = 0; tries < 4 && !near.empty(); ++tries) {
+  for (int tries = 0; tries < 4 && !near.empty(); near = near.subspan(1)) {
     std::iter_swap(near.begin(), std::ranges::min_element(near, {}, &AirGraph::Near::distance_squared));
+    if (is_through_opening(near[0].node, point)) continue;
     if (rays_.sees_past_plugs(point, graph_.position(near[0].node), 0)) return near[0].node;
-    near = near.subspan(1);
+    ++tries;
   }
   return no_node;
 }
@@ -78,24 +146,26 @@ NodeId Cells::adopt(Vec3 point, Vec3 normal, float flown, Material material) {
   if (remoteness > furthest_detail && flown < 0.4F * remoteness) return no_node;
   const float wanted = std::clamp(flown / 4, 1.3F, 0.3F * largest_radius(remoteness));
   const float free = rays_.cast_at_either_side(point, normal, 2 * wanted).distance;
-  const Vec3 lifted = point + normal * std::min(wanted, free / 2);
-  const NodeId near = nearest_seen(lifted, 0.7F);
+  Vec3 centre = point + normal * std::min(wanted, free / 2);
+  if (const NodeId near = nearest_seen(centre, 0.7F); near != no_node) return near;
   // A cell in a doorway must own little but the frame, or it would pass sound between the floors of both rooms.
   constexpr float widest_door = 1.2F, doorway_radius = 0.7F;  // Metres.
-  const bool is_squeezed = free < widest_door && remoteness < 30;
-  return near != no_node ? near : add(lifted, material, is_squeezed ? doorway_radius : endless);
+  if (free < widest_door && remoteness < 30) return add(centre, material, doorway_radius);
+  // Spokes that graze a wall measure it badly, so the centre keeps clear of those at its sides too.
+  for (const Vec3 axis : {sideways(normal), cross(normal, sideways(normal))})
+    centre += axis * way_to_middle(centre, axis, 2, rays_);
+  return add(centre, material);
 }
 
 NodeId Cells::add(Vec3 point, Material material, float most_radius) {
   constexpr std::uint32_t feelers = 12;
-  const float remoteness = remoteness_of(point), longest = std::max(20.0F, std::min(remoteness, longest_ray));
+  const float remoteness = remoteness_of(point);
   const std::uint64_t scramble = random_.next();
-  float logs = 0;
-  for (std::uint32_t i = 0; i < feelers; ++i)
-    logs += std::log(std::clamp(rays_.cast(point, even_direction(i, scramble), longest).distance, 0.3F, longest));
+  const float size = size_by_rays(feelers, remoteness, [&](std::uint32_t i) {
+    return rays_.cast(point, even_direction(i, scramble), longest_feeler(remoteness)).distance;
+  });
   if (rays_.refused()) return no_node;
-  const float radius =
-      std::min(std::clamp(1.5F * std::exp(logs / feelers), least_radius, largest_radius(remoteness)), most_radius);
+  const float radius = std::min({size, largest_radius(remoteness), most_radius});
 
   std::optional<NodeId> added = graph_.add_cell(point, radius);
   if (!added) {
@@ -112,6 +182,7 @@ NodeId Cells::add(Vec3 point, Material material, float most_radius) {
   cell.scramble = scramble;
   cell.remoteness = remoteness;
   cell.bounds = {point, point};
+  cell.openings = {openings_, point, radius + furthest_opening};
   ++revision_;
   ++roster_;
   dispute_near(id);
@@ -142,18 +213,12 @@ void Cells::dispute_near(NodeId newcomer) {
   std::bitset<max_cells> rivals;
   for (const AirGraph::Near& near : graph_.within(centre, 1.5F * radius, AirGraph::Kinds::cells, 1.5F))
     rivals[near.node] = true;
-  std::size_t looked_at = 0;
-  for (Cell& cell : cells_) {
-    if ((cell.partners & rivals).none()) continue;
-    looked_at += cell.spokes.size() + cell.bounces.size();
-    for_each_sample(cell, {}, [&](Sample& sample, Vec3) {
-      const float apart = distance_squared(sample.end, centre);
-      if (apart > squared(radius) || !sample.is_hit) return;
-      if (sample.owner == no_node || apart < distance_squared(sample.end, graph_.position(sample.owner)))
-        demote(cell, sample, State::disputed);
-    });
-  }
-  rays_.charge(std::min(static_cast<int>(looked_at) / samples_a_ray, rays_.left() / 2));
+  review_samples_on(rivals, [&](Cell& cell, Sample& sample) {
+    const float apart = distance_squared(sample.end, centre);
+    if (apart > squared(radius) || !sample.is_hit) return;
+    if (sample.owner == no_node || apart < distance_squared(sample.end, graph_.position(sample.owner)))
+      demote(cell, sample, State::disputed);
+  });
 }
 
 Cells::Sample Cells::sample(Vec3 origin, Vec3 direction, RayHit& hit) {
@@ -344,7 +409,7 @@ std::optional<Box> Cells::poll() {
   const auto pick = [&] { return static_cast<NodeId>(random_.below(graph_.cells_end())); };
   const NodeId id =
       std::min(pick(), pick(), [&](NodeId a, NodeId b) { return cells_[a].remoteness < cells_[b].remoteness; });
-  const Cell& cell = cells_[id];
+  Cell& cell = cells_[id];
   if (cell.spokes.empty()) return std::nullopt;
   const std::uint32_t index = random_.below(static_cast<std::uint32_t>(cell.spokes.size()));
   const Sample& spoke = cell.spokes[index];
@@ -354,6 +419,12 @@ std::optional<Box> Cells::poll() {
   if (spoke.state != State::known || rays_.refused() || now == then ||
       std::abs(now - then) < 0.1F + 0.01F * std::min(now, then))
     return std::nullopt;
+  // What has hidden some sky may be a whole roof, and each ray that still escaped would be a leak.
+  if (!spoke.is_hit) {
+    for_each_sample(cell, {}, [&](Sample& sample, Vec3) {
+      if (!sample.is_hit) demote(cell, sample, State::stale);
+    });
+  }
   // As large as a door, wherever on it the ray fell.
   const Vec3 place = centre + direction * std::min(now, then), half{1, 2, 1};
   return Box{place - half, place + half};
@@ -361,11 +432,11 @@ std::optional<Box> Cells::poll() {
 
 Placing Cells::place(Vec3 point, bool is_in_body) {
   std::span near = graph_.within(point, 0, AirGraph::Kinds::cells, 2);
-  // One in a doorway or a crevice sees too little to stand for a place.
-  const auto is_squeezed = [&](const AirGraph::Near& any) {
-    return graph_.radius_squared(any.node) < squared(least_radius);
+  // One in a doorway or a crevice sees too little to stand for a place, and one through a door sees another room.
+  const auto is_unfit = [&](const AirGraph::Near& any) {
+    return graph_.radius_squared(any.node) < squared(least_radius) || is_through_opening(any.node, point);
   };
-  near = near.first(near.size() - std::ranges::remove_if(near, is_squeezed).size());
+  near = near.first(near.size() - std::ranges::remove_if(near, is_unfit).size());
   Placing placing;
   float sum = 0;
   bool is_owned = false;
@@ -386,17 +457,34 @@ Placing Cells::place(Vec3 point, bool is_in_body) {
   if (is_owned || rays_.refused()) return placing;
 
   // A cell sees most from well clear of the floor that a sound may be lying on.
-  const auto free = [&](Vec3 direction) {
-    return std::min(rays_.cast(point + upward * 0.01F, direction, 1.2F).distance, 1.2F);
-  };
-  const float below = free(-upward);
+  const Vec3 above = point + upward * 0.01F;
   interests_.push_back(point);
-  const NodeId cell = add(point + upward * (0.01F + (free(upward) - below) / 2), Material::standard);
+  const NodeId cell = add(above + upward * way_to_middle(above, upward, 1.2F, rays_), Material::standard);
   if (cell == no_node) return placing;
   roadmap_.link_to_neighbours(cell, 6);
   placing.clear();
   placing.push_back({cell, 1});
   return placing;
+}
+
+Outlook Cells::look_out(Vec3 point, const Placing& placing) {
+  Outlook outlook;
+  if (placing.empty()) return outlook;
+  const NearOpenings& near = cells_[placing[0].cell].openings;
+  const Vec3 centre = graph_.position(placing[0].cell);
+  for (const NearOpenings::Near& any : near.list()) {
+    const Opening& opening = openings_[any.id];
+    // From further off, it fills under a hundredth of all directions.
+    if (std::min(distance_squared(centre, opening.middle), distance_squared(point, opening.middle)) >
+        8 * opening.area())
+      continue;
+    if (near.share_before(openings_, point, opening.middle) < 0.99F ||
+        !rays_.sees_past_plugs(opening.middle, point, short_of_the_sound))
+      continue;
+    outlook.push_back({any.id, opening.depth_of(point) > 0, opening.share_from(point)});
+    if (outlook.full()) break;
+  }
+  return outlook;
 }
 
 }  // namespace knell::acoustics

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "acoustics/openings.hpp"
 #include "acoustics/roadmap.hpp"
 
 namespace knell::acoustics {
@@ -16,6 +17,14 @@ struct CellWeight {
   float weight = 0;
 };
 using Placing = FixedList<CellWeight, 3>;
+
+/// The openings that fill much of what a point or its cells see.
+struct OpeningSeen {
+  OpeningId opening = 0;
+  bool is_from_front = false;
+  float share = 0;  ///< Of all directions from the point.
+};
+using Outlook = FixedList<OpeningSeen, 3>;
 
 /// An energy at a point, from those at its cells. Roots are averaged, so that a far louder cell which is only glimpsed
 /// through a door counts for little.
@@ -56,14 +65,17 @@ class Cells {
     bool has_way_out = false;  ///< A spoke that left by a window has been followed.
     Box bounds{};
     std::bitset<max_cells> partners{};  ///< Those that its rays have met.
+    NearOpenings openings{};
     FixedList<Sample, 256> spokes{};
     FixedList<Sample, max_bounces> bounces{};
 
+    /// The radius that it would be given now, were there no limit. A car carries its cells from a field into a tunnel.
+    float size_of_place(Vec3 centre) const;
     /// Bounces on each square metre.
     float density() const { return 0.5F * static_cast<float>(spokes.size()) / squared(radius); }
   };
 
-  Cells(AirGraph& graph, Roadmap& roadmap, RayCaster& rays, Random& random);
+  Cells(AirGraph& graph, Roadmap& roadmap, const Openings& openings, RayCaster& rays, Random& random);
 
   Cell& operator[](NodeId cell) { return cells_[cell]; }
   const Cell& operator[](NodeId cell) const { return cells_[cell]; }
@@ -83,6 +95,8 @@ class Cells {
   /// Casts some known rays again, for geometry that cannot tell what changed. Returns a box round any difference.
   std::optional<Box> poll();
   void outdate(const Box& box);
+  /// For when an opening has been found or lost there.
+  void heed_opening(Vec3 middle);
   /// For when the materials have changed.
   void recount();
 
@@ -90,12 +104,17 @@ class Cells {
   Sample sample(Vec3 origin, Vec3 direction, RayHit& hit);
   /// Makes a cell there if none is near. Inside a body, only if none at all is in sight.
   Placing place(Vec3 point, bool is_in_body = false);
+  /// For a point that has been placed. It casts a ray to each opening.
+  Outlook look_out(Vec3 point, const Placing& placing);
   /// While on, fine cells near by wait for rough ones further off, which sway a far sound's level more.
   void set_patient(bool on) { is_patient_ = on; }
 
  private:
   float remoteness_of(Vec3 point) const;
   std::size_t spokes_wanted(const Cell& cell) const;
+  template <class Visit>
+  void review_samples_on(const std::bitset<max_cells>& owners, Visit visit);
+  bool is_through_opening(NodeId id, Vec3 point) const;
   NodeId nearest_seen(Vec3 point, float own_radii);
   NodeId adopt(Vec3 point, Vec3 normal, float flown, Material material);
   NodeId add(Vec3 point, Material material, float most_radius = endless);
@@ -110,6 +129,7 @@ class Cells {
 
   AirGraph& graph_;
   Roadmap& roadmap_;
+  const Openings& openings_;
   RayCaster& rays_;
   Random& random_;
   std::vector<Cell> cells_;  ///< Reserved whole, and touched only as far as it is used.

@@ -16,6 +16,7 @@ struct SoundPath {
   float length = 0;  ///< Metres.
   float walls = 0;   ///< The energy that they pass at 1 kHz; 0 in sight.
   Portal portal{};
+  Outlook outlook{};
 };
 
 /// All that goes with one listener, and how each sound's reverberation reaches them.
@@ -23,7 +24,7 @@ class Ears {
  public:
   Ears(Level& level, const TraceContext& context) : field(level), sounds(context, field), context_(context) {}
 
-  const AcousticSettings& settings() const { return context_.settings; }
+  const TraceContext& context() const { return context_; }
   /// Tells the reverbs that it is playing.
   void feed_reverb(TracedSound& sound);
   /// Sets its finding's reverb and send. `first_reverb` is where this listener's start in `RoomMix::reverbs`.
@@ -38,6 +39,9 @@ class Ears {
   bool must_settle = true, has_jumped = false;
 
  private:
+  /// The gain at 8 kHz that gives a sound its own colour in a reverb that it shares.
+  float treble_over(const TracedSound& sound, const Reverberation& shared);
+
   const TraceContext& context_;
 };
 

@@ -15,7 +15,6 @@ constexpr float longest_edge = 60, shortest_edge = 0.08F;
 constexpr float widest_gap = 3, tallest_gap = 6;
 /// Sound passes something narrower than this as if it were not there, and a narrower face is a wall's thickness.
 constexpr float slender = 0.42F;
-constexpr float thickest_wall = 1.2F;
 
 bool is_sheet(const Edge& edge) { return edge.faces[0] == -edge.faces[1]; }
 

@@ -11,6 +11,9 @@
 
 namespace knell::acoustics {
 
+/// Metres.
+inline constexpr float thickest_wall = 1.2F;
+
 /// A rectangle of air with an edge along one side and something solid along the opposite one.
 struct Gap {
   Vec3 across{};

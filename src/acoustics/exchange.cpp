@@ -70,10 +70,11 @@ void Flux::finish_rays() {
 Exchange::Exchange() {
   rows_.reserve(max_cells);
   lives_.reserve(max_cells);
-  weights_.reserve(max_cells * 2 * 128);
+  weights_.reserve(max_cells * 2 * (128 + Crossings::most_from_a_cell));
 }
 
-void Exchange::tally(Row& row, NodeId id, const Cells::Cell& cell, Vec3 centre, const Surfaces& surfaces) {
+void Exchange::tally(Row& row, NodeId id, const Cells::Cell& cell, Vec3 centre, const Openings& openings,
+                     const Surfaces& surfaces) {
   row = {};
   if (cell.radius == 0) return;
   std::array<std::uint8_t, max_cells> places{};  // One more than each cell's place in the tallies.
@@ -85,18 +86,22 @@ void Exchange::tally(Row& row, NodeId id, const Cells::Cell& cell, Vec3 centre, 
     return row.tallies[places[owner] > 0 ? places[owner] - 1U : 0];
   };
 
+  // The few rays that go far, through doors, would otherwise make the room seem vast and ring too long.
+  const float size = cell.size_of_place(centre), across_room = 3 * size;
+
   float landed = 0, hits = 0, cubes = 0;
   Cover cover;
   for (const Cells::Sample& spoke : cell.spokes) {
-    const float metres = distance(centre, spoke.end);
+    const float metres = distance(centre, spoke.end), in_room = cell.openings.share_before(openings, centre, spoke.end);
     hits += spoke.is_hit ? 1 : 0;
     cover.add(spoke, spoke.end.y > centre.y);
-    // The few that go far, through doors, would otherwise make the room seem vast.
-    const float within_room = std::min(metres, 3 * cell.radius + (cell.radius >= 10 ? metres : 0));
+    const float within_room = std::min(in_room * metres, size >= 10 ? endless : across_room);
     cubes += squared(within_room) * within_room;
     if (spoke.owner == no_node) continue;
-    ++tally_of(spoke.owner).spokes;
-    add_flight(row.spoke, metres, 1);
+    Tally& seen = tally_of(spoke.owner);
+    ++seen.spokes;
+    seen.is_in_room = seen.is_in_room || in_room == 1;
+    add_flight(row.spoke, in_room < 1 ? std::min(metres, across_room) : metres, 1);
     landed += 1;
   }
   for (float& moment : row.spoke) moment /= std::max(landed, 1.0F);
@@ -121,7 +126,11 @@ void Exchange::tally(Row& row, NodeId id, const Cells::Cell& cell, Vec3 centre, 
       continue;
     }
     ++tally_of(bounce.owner).bounces;
-    add_flight(row.bounce, distance(spoke.end, bounce.end), 1);
+    const float metres = distance(spoke.end, bounce.end);
+    add_flight(
+        row.bounce,
+        metres > across_room && cell.openings.share_before(openings, spoke.end, bounce.end) < 1 ? across_room : metres,
+        1);
     flights += 1;
   }
   // A little is always lost, or a sealed room of perfect mirrors would have no solution.
@@ -136,22 +145,26 @@ void Exchange::tally(Row& row, NodeId id, const Cells::Cell& cell, Vec3 centre, 
 /// metre.
 void Exchange::gather_weights() {
   std::array<std::uint32_t, max_cells + 1> starts{};
-  const auto for_each_count = [this](auto visit) {
+  const auto for_each_area = [this](auto visit) {
     for (std::size_t from = 0; from < rows_.size(); ++from) {
       for (const Tally& to : rows_[from].tallies) {
-        if (to.bounces > 0) visit(static_cast<NodeId>(from), to.cell, static_cast<float>(to.bounces));
+        if (to.bounces > 0)
+          visit(static_cast<NodeId>(from), to.cell, to.bounces / (rows_[from].density + rows_[to.cell].density));
+      }
+      for (const Crossings::Crossing& crossing : crossings_.from(from)) {
+        if (crossing.bounces > 0 && crossing.to != no_node)
+          visit(static_cast<NodeId>(from), crossing.to, crossing.excess);
       }
     }
   };
-  for_each_count([&](NodeId from, NodeId to, float) {
+  for_each_area([&](NodeId from, NodeId to, float) {
     ++starts[from + 1U];
     ++starts[to + 1U];
   });
   for (std::size_t i = 0; i < rows_.size(); ++i) starts[i + 1] += starts[i];
   weights_.resize(starts[rows_.size()]);
   auto ends = starts;
-  for_each_count([&](NodeId from, NodeId to, float bounces) {
-    const float area = bounces / (rows_[from].density + rows_[to].density);
+  for_each_area([&](NodeId from, NodeId to, float area) {
     weights_[ends[from]++] = {to, area};
     weights_[ends[to]++] = {from, area};
   });
@@ -163,7 +176,6 @@ void Exchange::gather_weights() {
     rows_[i].linked_area = 0;
     for (std::size_t at = starts[i]; at < ends[i]; ++at) {
       const Weight weight = weights_[at];
-      rows_[i].linked_area += weight.value;
       if (places[weight.cell] > rows_[i].begin) {
         weights_[places[weight.cell] - 1].value += weight.value;
       } else {
@@ -172,19 +184,33 @@ void Exchange::gather_weights() {
       }
     }
     rows_[i].end = size;
+    for (Weight& weight : std::span{weights_}.first(size).subspan(rows_[i].begin)) {
+      weight.value = std::max(weight.value, 0.0F);  // A ray through two openings may be taken off by both.
+      rows_[i].linked_area += weight.value;
+    }
   }
   weights_.resize(size);
 }
 
-void Exchange::count(Cells& cells, const AirGraph& graph, const Surfaces& surfaces) {
+void Exchange::count(Cells& cells, const AirGraph& graph, const Openings& openings, const Surfaces& surfaces) {
   rows_.resize(graph.cells_end());
   lives_.resize(graph.cells_end());
+  Energies densities{};
   for (NodeId id = 0; id < graph.cells_end(); ++id) {
-    if (std::exchange(cells[id].has_changed, false)) tally(rows_[id], id, cells[id], graph.position(id), surfaces);
+    if (std::exchange(cells[id].has_changed, false)) {
+      tally(rows_[id], id, cells[id], graph.position(id), openings, surfaces);
+      crossings_.count(id, cells[id], graph.position(id), openings);
+    }
+    densities[id] = rows_[id].density;
   }
+  crossings_.measure(densities, openings);
   gather_weights();
-  for (Row& row : rows_) {
-    const float area = std::max(row.linked_area + row.escaping_area, row.least_area);
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    Row& row = rows_[i];
+    float escaping_area = row.escaping_area;
+    for (const Crossings::Crossing& crossing : crossings_.from(i))
+      escaping_area += crossing.to == no_node ? crossing.excess : 0;
+    const float area = std::max(row.linked_area + std::max(escaping_area, 0.0F), row.least_area);
     row.closure = row.linked_area / area;
     row.kept = lanes_of(row.reflection);
     for (float& share : row.kept) share /= area;
@@ -202,7 +228,7 @@ float Exchange::sweep(const Field& lit, Field& field) const {
     Flux landing = gather(row, field.data());
     fly(landing, row.bounce);
     Flux& own = field[i];
-    const float before = own.lanes[Flux::second_moment];
+    const float before = own.lanes[Flux::third_moment];
     for (std::size_t lane = 0; lane < own.lanes.size(); ++lane) {
       const float leaving =
           row.kept[lane] * (whole_sphere * lit[i].lanes[lane] + row.through_air[lane] * landing.lanes[lane]);
@@ -210,7 +236,7 @@ float Exchange::sweep(const Field& lit, Field& field) const {
     }
     for (std::size_t lane = 0; lane < Flux::heading; ++lane) own.lanes[lane] = std::max(own.lanes[lane], no_energy);
     if (own.energy() <= 1e3F * no_energy) own = {};
-    const float after = own.lanes[Flux::second_moment];
+    const float after = own.lanes[Flux::third_moment];
     unrest = std::max(unrest, std::abs(after - before) / (after + 1e-7F));
   }
   return unrest;
@@ -247,7 +273,8 @@ Flux Exchange::reverberation_of(NodeId cell, const Field& lit, const Field& fiel
   const Row& row = rows_[cell];
   Flux flux = field[cell];
   if (row.closure > 0.99F) return flux;
-  const float lone = whole_sphere * (1 - row.closure);
+  // A few huts in a field must not make its ground count as a room's floor.
+  const float lone = whole_sphere * (1 - smoothstep(row.closure));
   for (std::size_t lane = 0; lane < flux.lanes.size(); ++lane)
     flux.lanes[lane] -= lone * row.kept[lane] * lit[cell].lanes[lane];
   return flux.energy() > 1e-4F * field[cell].energy() ? flux : Flux{};
@@ -293,30 +320,47 @@ float Exchange::sweep_lives() {
   return unrest;
 }
 
+void Exchange::find_lives_elsewhere() {
+  for (Row& row : rows_) row.life_elsewhere = 0;
+  for (std::size_t from = 0; from < rows_.size(); ++from) {
+    for (const Crossings::Crossing& crossing : crossings_.from(from)) {
+      if (crossing.to == no_node) continue;
+      rows_[from].life_elsewhere += crossing.area * lives_[crossing.to].energy();
+      rows_[crossing.to].life_elsewhere += crossing.area * lives_[from].energy();
+    }
+  }
+}
+
 bool Exchange::settle_liveness(int sweeps) {
   if (is_liveness_steady_) return false;
   for (; sweeps > 0 && !is_liveness_steady_; --sweeps) is_liveness_steady_ = sweep_lives() < 0.002F;
+  find_lives_elsewhere();
   for (Row& row : rows_) row.liveness = liveness_of(row);
   return true;
 }
 
 Liveness Exchange::liveness_of(const Row& row) const {
   Flux life;
-  float flight = 0, landed = 0;
+  float flight = 0, landed = 0, elsewhere = 0, room_area = 1e-6F;
   for (const Tally& seen : row.tallies) {
     const float share = row.spoke_share * seen.spokes;
     life.add(lives_[seen.cell], share);
     flight += share * rows_[seen.cell].bounce[0];
     landed += share;
+    if (!seen.is_in_room) continue;
+    elsewhere += rows_[seen.cell].life_elsewhere;
+    room_area += rows_[seen.cell].linked_area;
   }
   Liveness found{.enclosure = row.enclosure, .indoors = row.indoors};
   if (landed == 0) return found;
   flight /= landed;
+  // Some of that life is spent in other rooms. This is exact for a row of rooms that are all alike.
+  const float volume = row.volume * std::sqrt(1 + 2 * elsewhere / (room_area * flight + 1e-6F));
   for (std::size_t band = 0; band < band_count; ++band) {
     // Eyring's formula, with the loss in a bounce that would give this life.
     const float metres = life.lanes[band];
     found.rt60[band] = nepers_in_60_db * flight / (speed_of_sound * std::log1p(flight / (metres + 1e-6F)));
-    found.energy[band] = whole_sphere * metres / row.volume;
+    found.energy[band] = whole_sphere * metres / volume;
   }
   found.held_down = share_kept_for_play(found.energy, found.rt60);
   return found;

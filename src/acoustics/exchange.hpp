@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "acoustics/cells.hpp"
+#include "acoustics/crossings.hpp"
 
 namespace knell::acoustics {
 
@@ -61,7 +61,8 @@ class Exchange {
   Exchange();
 
   /// Takes in the cells' samples.
-  void count(Cells& cells, const AirGraph& graph, const Surfaces& surfaces);
+  void count(Cells& cells, const AirGraph& graph, const Openings& openings, const Surfaces& surfaces);
+  const Crossings& crossings() const { return crossings_; }
   /// How many weights a sweep goes through.
   std::size_t size() const { return weights_.size(); }
   std::size_t cell_count() const { return rows_.size(); }
@@ -72,7 +73,9 @@ class Exchange {
   float sweep(const Energies& lit, Energies& field) const;
   /// All the reflected sound at a cell's centre, where 1 is the sound itself at 1 m.
   float reflected_at(NodeId cell, const Energies& field) const;
-  /// Likewise, less the lone bounce off open ground, which is no reverberation.
+  /// What a cell gives off, less the lone bounce off open ground, which is no reverberation.
+  Flux reverberation_of(NodeId cell, const Field& lit, const Field& field) const;
+  /// What arrives of that at a cell's centre.
   Flux reverberation_at(NodeId cell, const Field& lit, const Field& field) const;
   /// The same at the place itself.
   Flux reverberation_at_origin(const Field& lit, const Field& field) const;
@@ -88,6 +91,7 @@ class Exchange {
   struct Tally {
     NodeId cell = 0;
     std::uint16_t spokes = 0, bounces = 0;
+    bool is_in_room = false;  ///< It is seen other than through an opening.
   };
   /// The mean of L, L²/2 and L³/6 over some flights.
   using Flight = std::array<float, 3>;
@@ -101,18 +105,21 @@ class Exchange {
     std::size_t begin = 0, end = 0;  ///< In `weights_`.
     Liveness liveness{};
     float linked_area = 0, closure = 0, relaxation = 1;
+    float life_elsewhere = 0;           ///< Its exchange areas through openings, times `lives_` at their far ends.
     Flux::Lanes kept{}, through_air{};  ///< Reflection over area, and what the air leaves of a flight.
   };
 
-  static void tally(Row& row, NodeId id, const Cells::Cell& cell, Vec3 centre, const Surfaces& surfaces);
+  static void tally(Row& row, NodeId id, const Cells::Cell& cell, Vec3 centre, const Openings& openings,
+                    const Surfaces& surfaces);
   void gather_weights();
   /// What lands on a cell, of what all give off.
   Flux gather(const Row& row, const Flux* field) const;
   float sweep_lives();
+  void find_lives_elsewhere();
   Liveness liveness_of(const Row& row) const;
-  Flux reverberation_of(NodeId cell, const Field& lit, const Field& field) const;
 
   std::vector<Row> rows_;
+  Crossings crossings_;
   std::vector<Weight> weights_;
   std::vector<Flux> lives_;  ///< The metres that sound landing on a cell has yet to go.
   bool is_liveness_steady_ = true;

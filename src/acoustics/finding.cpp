@@ -100,8 +100,11 @@ Glimpse glimpse(const GlimpseQuestion& question, Level& level, const Router& rou
   if (!scan.walls.empty()) {
     Random random;
     const auto pulled = [&](Way loose) {
-      const bool holds = loose && follow_way(loose, rays, from, to) && pull_way(loose, rays, random) && loose.bends();
-      return holds ? loose : Way{};
+      if (!loose || !follow_way(loose, rays, from, to)) return Way{};
+      // Where a physics engine's rays are rough, a tight way may cut into the corner that holds it.
+      Way tight = loose;
+      if (!pull_way(tight, rays, random)) return loose;
+      return tight.bends() ? tight : Way{};
     };
     const NodeId last = settings.paths ? router.last_node(to, no_node, endless, level.graph, rays) : no_node;
     const Way straight = std::exchange(way, last != no_node ? router.sketch(last, to, level.graph) : Way{});

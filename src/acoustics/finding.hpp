@@ -26,6 +26,7 @@ struct Finding {
   float reverberation = 0;  ///< Its amplitude at the listener.
   float send = 0;           ///< That, before the reverb's own gain.
   float indoors = 0;
+  float extra_treble = 0;  ///< One less than `Arrival::reverb_treble`.
   std::array<float, max_acoustic_listeners> at_listeners{};
 
   /// Sets `swerve` and `nearer` for a sound that comes round `bend`.

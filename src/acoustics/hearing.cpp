@@ -42,6 +42,7 @@ struct Hearers::Knowledge {
   Carrier carrier;
   Router router;
   Exchange::Energies lit{}, field{};
+  Crossings::Beyond beyond{};
   Liveness at_origin;
   std::optional<Premises> solved;  ///< Of the last noise. A game may well ask about one hearer at a time.
   double questions = 0;
@@ -152,6 +153,7 @@ void Hearers::spread_from(Vec3 origin, BodyId body) {
   for (int sweep = 0; sweep < 200; ++sweep) {
     if (level.exchange.sweep(known.lit, known.field) < 0.03F) break;
   }
+  level.exchange.crossings().look_beyond(known.field, known.beyond);
   known.solved = known.premises(origin, body);
 }
 
@@ -166,14 +168,18 @@ NoiseHeard Hearers::answer(Vec3 origin, const Hearer& hearer) {
   if (geometry_ && settings_.reverb) {
     const SkippedBody skipped{level.rays, hearer.body};
     const Placing placing = level.cells.place(place, true);
-    reflected = blend(placing, [&](NodeId cell) { return level.exchange.reflected_at(cell, known.field); });
+    const Outlook outlook = level.cells.look_out(place, placing);
+    reflected = blend(placing, [&](NodeId cell) {
+      const float at_centre = level.exchange.reflected_at(cell, known.field);
+      return level.exchange.crossings().reflected_at(outlook, cell, at_centre, known.field, known.beyond);
+    });
     if (!placing.empty()) at_place = level.exchange.liveness(placing[0].cell);
   }
   const float kept = std::min(kept_of(at_origin, settings_.physical), kept_of(at_place, settings_.physical));
   // Where reverberation carries nearly all of it, the way need not be exact.
   const DistanceCurve inverse{1, furthest_place};
   const float over_direct = reflected * squared(straight);
-  const bool is_bare = at_origin.enclosure < 0.9F || over_direct < 1e-3F;
+  const bool is_bare = is_outdoors(at_origin.enclosure) || over_direct < 1e-3F;
   const Glimpse seen = glimpse({origin, place, inverse, hearer.body, is_bare, is_bare ? 0 : over_direct}, level,
                                known.router, wall_query_, settings_);
   if (settings_.reverb) {

@@ -107,6 +107,8 @@ bool Level::learn(int rays_to_leave) {
   while (is_learning_ && may_go_on()) {
     if (roadmap.has_work()) {
       roadmap.step();
+    } else if (openings.is_behind(edges)) {
+      for (const Vec3 middle : openings.catch_up_with(edges)) cells.heed_opening(middle);
     } else {
       is_learning_ = cells.step();
     }
@@ -121,7 +123,7 @@ int Level::sweeps_worth(int ray_count) const {
 void Level::digest(int sweeps) {
   if (counted_ != cells.revision()) {
     counted_ = cells.revision();
-    exchange.count(cells, graph, rays.surfaces());
+    exchange.count(cells, graph, openings, rays.surfaces());
   }
   if (exchange.settle_liveness(sweeps)) ++digested_;
 }

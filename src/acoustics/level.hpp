@@ -46,7 +46,8 @@ class Level {
   AirGraph graph;
   Edges edges;
   Roadmap roadmap{graph, edges, rays, random};
-  Cells cells{graph, roadmap, rays, random};
+  Openings openings;
+  Cells cells{graph, roadmap, openings, rays, random};
   Exchange exchange;
   Diffraction diffraction{edges, rays.surfaces()};
 

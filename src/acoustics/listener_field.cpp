@@ -50,6 +50,7 @@ RayCaster& ListenerField::rays() const {
 
 void ListenerField::restart(Level& level) {
   level_ = &level;
+  restarted_at_ = now_;
   view_.forget();
   placing_.clear();
   is_linked_ = is_solved_ = false;
@@ -80,26 +81,22 @@ void ListenerField::link_to_graph(bool afresh) {
 
 void ListenerField::list_hatches() {
   constexpr float furthest = 25, least_size = 0.35F;  // Metres.
+  constexpr int most_tried = 24;
   RayCaster& caster = rays();
   Doorways found;
-  FixedList<Vec3, 24> tried;
-  for (const Edge& edge : level_->edges.all()) {
-    for (const Gap& gap : edge.gaps) {
-      const float height = gap.high - gap.low;
-      if (!gap.is_opening || std::min(gap.width, height) < least_size) continue;
-      const Vec3 middle = edge.at((gap.low + gap.high) / 2) + gap.across * (gap.width / 2);
-      const float rise = std::abs(edge.along.y) * height + std::abs(gap.across.y) * gap.width;
-      const auto is_same = [&](Vec3 other) { return distance_squared(other, middle) < squared(0.5F); };
-      const bool is_at_ear_height = std::abs(middle.y - position_.y) < rise / 2;
-      if (is_at_ear_height || distance_squared(middle, position_) > squared(furthest) ||
-          std::ranges::any_of(tried, is_same))
-        continue;
-      const Vec3 normal = facing(cross(edge.along, gap.across), middle - position_);
-      const float width = std::abs(edge.along.y) > 0.7F   ? gap.width
-                          : std::abs(gap.across.y) > 0.7F ? height
-                                                          : std::max(gap.width, height);
-      if (tried.push_back(middle) && caster.sees(position_, middle)) found.push_back({middle, normal, width});
-    }
+  int tried = 0;
+  for (const Opening& opening : level_->openings.slots()) {
+    const auto [middle, normal, across, along, width, height] = opening;
+    const float rise = std::abs(along.y) * height + std::abs(across.y) * width;
+    const bool is_at_ear_height = std::abs(middle.y - position_.y) < rise / 2;
+    if (std::min(width, height) < least_size || is_at_ear_height ||
+        distance_squared(middle, position_) > squared(furthest))
+      continue;
+    const float breadth = std::abs(along.y) > 0.7F    ? width
+                          : std::abs(across.y) > 0.7F ? height
+                                                      : std::max(width, height);
+    if (++tried > most_tried) break;
+    if (caster.sees(position_, middle)) found.push_back({middle, facing(normal, middle - position_), breadth});
   }
   if (caster.refused()) return;
   hatches_ = found;
@@ -148,7 +145,7 @@ void ListenerField::measure_room(bool thoroughly) {
   probed_from_ = position_;
   surroundings_.settle(rays(), position_, thoroughly ? rounds_to_settle : rounds_to_sketch);
   if (thoroughly) {
-    meter_.settle(rays(), level_->random, position_, layout().doorways, probes_to_settle_room);
+    meter_.settle(rays(), level_->random, position_, layout().doorways, 2 * probes_to_settle_room);
   } else {
     meter_.sketch(rays(), level_->random, position_, layout().doorways);
   }
@@ -181,7 +178,13 @@ void ListenerField::solve(int sweeps, bool physical) {
     carrier_.watch(view().parts, *level_->rays.geometry(), level_->rays.space());
   }
   is_solved_ = std::exchange(digested_, level_->digested()) == level_->digested() && is_solved_;
-  for (; sweeps > 0 && !is_solved_; --sweeps) is_solved_ = exchange.sweep(lit_, field_) < 0.002F;
+  for (; sweeps > 0 && !is_solved_; --sweeps) is_solved_ = exchange.sweep(lit_, field_) < 0.0004F;
+
+  for (NodeId cell = 0; cell < exchange.cell_count(); ++cell) {
+    const Flux flux = exchange.reverberation_of(cell, lit_, field_);
+    for (Octave* octave : {&middle_, &treble_}) octave->cells[cell] = std::max(flux.lanes[octave->band], 0.0F);
+  }
+  for (Octave* octave : {&middle_, &treble_}) exchange.crossings().look_beyond(octave->cells, octave->beyond);
 
   ++solution_;
   physical_ = physical;
@@ -210,13 +213,17 @@ Reverberation ListenerField::reverberation_of(const Flux& flux, float first_arri
   const float early = gamma_share_below(shape, first_seconds * speed_of_sound / scale);
   const float clear = gamma_share_below(shape, clear_seconds * speed_of_sound / scale);
 
-  // A faint, long ring from a livelier room must not draw out all of this one's.
+  // A faint, long ring from a livelier room must not draw out all of this one's. Nor must a cell that happens to lie
+  // before a door, and so is heard early, cut short the ring of another room.
   const float diffuse_rt60 =
-      nepers_in_60_db * std::min(std::sqrt(deviation * late_scale), 1.25F * after) / speed_of_sound;
+      std::max(nepers_in_60_db * std::min(std::sqrt(deviation * late_scale), 1.25F * after) / speed_of_sound,
+               0.9F * (1 - in_same_room) * there.rt60[band_1khz]);
   // Cells take every wall as rough. The probe's rays know better, for the listener's own room.
   const Bands& probed = room().rt60;
   const float ratio = probed[band_1khz] / diffuse_rt60;
-  const float trust = in_same_room * (ratio > 3.5F ? 0 : smoothstep((ratio - 0.35F) / 0.25F));
+  // Far more than that is of some other room, except at first, when the cells have not yet found all of this one.
+  const bool is_elsewhere = ratio > 3.5F && now_ > restarted_at_ + probe_period;
+  const float trust = in_same_room * (is_elsewhere ? 0 : smoothstep((ratio - 0.35F) / 0.25F));
   const Bands& livelier = there.rt60[band_1khz] > liveness_.rt60[band_1khz] ? there.rt60 : liveness_.rt60;
   const float kept = physical_ ? 1 : std::min(held_down_, there.held_down);
 
@@ -253,8 +260,19 @@ const Reverberation& ListenerField::reverberation(NodeId cell) {
                                        (1 - std::abs(there.indoors - view().cover.indoors()));
   // Routes over the graph are a little longer than the way itself.
   const float first_arrival = route < endless ? std::max(0.93F * route, straight) : straight;
-  return cached.value = reverberation_of(level_->exchange.reverberation_at(cell, lit_, field_), first_arrival, there,
-                                         in_same_room);
+  const Flux flux = level_->exchange.reverberation_at(cell, lit_, field_);
+  std::copy_n(flux.lanes.begin(), band_count, cached.arriving.begin());
+  return cached.value = reverberation_of(flux, first_arrival, there, in_same_room);
+}
+
+float ListenerField::energy_from(const Placing& placing, const Outlook& outlook, const Octave& octave) {
+  const Crossings& crossings = level_->exchange.crossings();
+  return blend(placing, [&](NodeId cell) {
+    const float energy = reverberation(cell).energy[octave.band],
+                at_centre = reverberations_[cell].arriving[octave.band];
+    if (energy == 0 || outlook.empty()) return energy;
+    return energy / at_centre * crossings.reflected_at(outlook, cell, at_centre, octave.cells, octave.beyond);
+  });
 }
 
 }  // namespace knell::acoustics

@@ -44,6 +44,9 @@ class ListenerField {
   /// Takes up to so many sweeps towards the reverberation from every cell.
   void solve(int sweeps, bool physical);
   const Reverberation& reverberation(NodeId cell);
+  /// Its energy from a point that is not a cell's centre, at 1 kHz and at 8 kHz.
+  float energy_from(const Placing& placing, const Outlook& outlook) { return energy_from(placing, outlook, middle_); }
+  float treble_from(const Placing& placing, const Outlook& outlook) { return energy_from(placing, outlook, treble_); }
   /// Such an energy at 1 kHz, for a sound whose way goes through a portal.
   float steadied(float energy, const Portal& portal, Vec3 source, NodeId cell) const;
 
@@ -79,17 +82,25 @@ class ListenerField {
   struct Cached {
     std::uint32_t solution = 0;
     Reverberation value{};
+    Bands arriving{};  ///< Its energy before any is left out or held down.
+  };
+  /// One band of the part of `field_` that is reverberation.
+  struct Octave {
+    std::size_t band = 0;
+    Exchange::Energies cells{};
+    Crossings::Beyond beyond{};
   };
 
   void link_to_graph(bool afresh);
   void list_hatches();
+  float energy_from(const Placing& placing, const Outlook& outlook, const Octave& octave);
   Reverberation reverberation_of(const Flux& flux, float first_arrival, const Liveness& there,
                                  float in_same_room) const;
 
   Level* level_;
   Vec3 position_{}, viewed_from_{}, probed_from_{};
   BodyId body_ = 0;
-  double now_ = 0, linked_at_ = 0, listed_at_ = 0;
+  double now_ = 0, restarted_at_ = 0, linked_at_ = 0, listed_at_ = 0;
   float views_owed_ = 0;
   std::uint32_t roster_ = 0, linked_revision_ = 0, digested_ = 0, views_ = 0, solution_ = 1;
   bool is_linked_ = false, must_link_ = false, is_solved_ = false, physical_ = false, is_walking_ = false;
@@ -104,6 +115,7 @@ class ListenerField {
   Pace room_pace_, surroundings_pace_;
 
   Exchange::Field lit_{}, field_{};
+  Octave middle_{band_1khz}, treble_{band_8khz};
   Reverberation own_;
   Liveness liveness_;
   float held_down_ = 1;

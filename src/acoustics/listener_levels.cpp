@@ -20,13 +20,15 @@ Vec3 in_frame_of(const Ears& ears, Vec3 point, const Level& own) {
   return &level == &own ? point : level.rays.frame().from_world(own.rays.frame().to_world(point));
 }
 
-/// At 1 kHz, but reverberation counts for less the more treble it has lost. Of two who hear a sound as loud, the one
-/// in sight of it hears a bright one far louder.
-float whole_amplitude(float first_arrival, const SoundPath& path, const DistanceCurve& curve, Ears& ears) {
-  if (path.placing.empty()) return first_arrival;
+/// An energy at 1 kHz counts for less the more treble it has lost. Of two who hear a sound as loud, the one in sight of
+/// it hears a bright one far louder than the one behind a wall.
+float share_by_colour(float middle, float treble) { return (1 + std::min(treble / (middle + 1e-20F), 1.0F)) / 2; }
+
+float whole_amplitude(float first_energy, const SoundPath& path, const DistanceCurve& curve, Ears& ears) {
+  if (path.placing.empty()) return std::sqrt(first_energy);
   const Bands& colour = ears.field.reverberation(path.placing[0].cell).energy;
-  const float treble = std::min(colour.back() / (colour[band_1khz] + 1e-20F), 1.0F);
-  return std::sqrt(squared(first_arrival) + squared(ears.reverberation_of(path, curve)) * (1 + treble) / 2);
+  return std::sqrt(first_energy +
+                   squared(ears.reverberation_of(path, curve)) * share_by_colour(colour[band_1khz], colour[band_8khz]));
 }
 
 /// It is made alike for every listener, so that none is favoured for having the sound.
@@ -37,7 +39,7 @@ float guessed_amplitude(const TracedSound& sound, Ears& ears, const Level& own) 
   // A wall between may pass this much, whatever way round there is.
   const float least = 0.03F * sound.curve.gain(apart);
   if (&field.level() != &own) return least;
-  float detour = sound.placing.empty() || !ears.settings().occlusion ? 0 : endless;
+  float detour = sound.placing.empty() || !ears.context().settings.occlusion ? 0 : endless;
   for (const CellWeight& share : sound.placing) {
     if (own.graph.has(share.cell))
       detour = std::min(
@@ -45,18 +47,23 @@ float guessed_amplitude(const TracedSound& sound, Ears& ears, const Level& own) 
   }
   if (detour == endless) return least;
   detour = std::max(detour, 0.0F);
-  const float first = sound.curve.gain(apart + detour) / std::sqrt(1 + 30 * detour);
-  return std::max(least, whole_amplitude(first, {source, sound.placing, apart + detour}, sound.curve, ears));
+  const float first = squared(sound.curve.gain(apart + detour)) / (1 + 30 * detour);
+  return std::max(
+      least,
+      whole_amplitude(first,
+                      {.source = source, .placing = sound.placing, .length = apart + detour, .outlook = sound.outlook},
+                      sound.curve, ears));
 }
 
-float glimpsed_amplitude(const TracedSound& sound, Ears& ears, const Level& own, const TraceContext& context) {
+float glimpsed_amplitude(const TracedSound& sound, Ears& ears, const Level& own) {
+  const TraceContext& context = ears.context();
   ListenerField& field = ears.field;
   Level& level = field.level();
   const SkippedBody skipped{field.rays(), sound.body};
   const Vec3 source = in_frame_of(ears, sound.in_air(), own);
   const float straight = distance(field.position(), source);
   // With no reverberation to carry it, the level hangs on how sharply the way bends.
-  const bool is_bare = !context.settings.reverb || field.view().enclosure < 0.9F;
+  const bool is_bare = !context.settings.reverb || is_outdoors(field.view().enclosure);
   const Glimpse seen = glimpse({.from = field.position(),
                                 .to = source,
                                 .curve = sound.curve,
@@ -64,9 +71,15 @@ float glimpsed_amplitude(const TracedSound& sound, Ears& ears, const Level& own,
                                 .pulls_way = is_bare,
                                 .mirrors = field.view().mirrors},
                                level, field.router(), context.wall_query, context.settings);
-  const SoundPath path{source, &level == &own ? sound.placing : level.cells.place(source, true),
-                       seen.finding.round > 0.5F ? std::max(seen.length, straight) : straight, seen.walls, seen.portal};
-  return whole_amplitude(seen.finding.bands[band_1khz] * sound.curve.gain(straight), path, sound.curve, ears);
+  const SoundPath path{source,
+                       &level == &own ? sound.placing : level.cells.place(source, true),
+                       seen.finding.round > 0.5F ? std::max(seen.length, straight) : straight,
+                       seen.walls,
+                       seen.portal,
+                       &level == &own ? sound.outlook : Outlook{}};
+  const float middle = squared(seen.finding.bands[band_1khz]);
+  const float first = middle * share_by_colour(middle, squared(seen.finding.bands[band_8khz]));
+  return whole_amplitude(first * squared(sound.curve.gain(straight)), path, sound.curve, ears);
 }
 
 }  // namespace
@@ -106,14 +119,14 @@ TracedSound* most_in_doubt(std::span<TracedSound* const> sounds, double now, dou
   return chosen;
 }
 
-void compare_listeners(TracedSound& sound, Listening listening, const TraceContext& context) {
+void compare_listeners(TracedSound& sound, Listening listening, double now) {
   const Level& own = own_level(sound, listening);
-  Comparison found{.source = sound.position, .at = context.now};
+  Comparison found{.source = sound.position, .at = now};
   for (std::size_t i = 0; i < listening.size(); ++i) {
     Ears& ears = *listening[i];
     const float guess = guessed_amplitude(sound, ears, own);
     if (guess == 0) continue;
-    found.levels[i] = glimpsed_amplitude(sound, ears, own, context);
+    found.levels[i] = glimpsed_amplitude(sound, ears, own);
     found.over_guess[i] = found.levels[i] / guess;
     if (ears.field.level().rays.refused()) return;
   }

@@ -16,6 +16,6 @@ void weigh_at_listeners(TracedSound& sound, Listening listening, double moved_at
 TracedSound* most_in_doubt(std::span<TracedSound* const> sounds, double now, double moved_at);
 
 /// Corrects its levels with some tens of rays for each listener. If they run out, it changes nothing.
-void compare_listeners(TracedSound& sound, Listening listening, const TraceContext& context);
+void compare_listeners(TracedSound& sound, Listening listening, double now);
 
 }  // namespace knell::acoustics

@@ -12,14 +12,23 @@ constexpr float faintest = 1e-9F;
 /// Seconds. A sound that travels feeds its reverb late, so even a dead room's is kept for this long.
 constexpr double least_ring = 0.5;
 
+float rung_down(float power, float seconds, const Reverberation& heard) {
+  return std::max(power * std::exp(-nepers_in_60_db * seconds / (heard.rt60[band_1khz] + 0.01F)), 1e-20F);
+}
+
+/// Whether a send can make up the difference between the cell's level and the reverb's gain.
+bool is_in_range(const Reverberation& cell, const ReverbGroups::Group& group) {
+  const float louder = cell.energy[band_1khz] / group.energy_gain;
+  return louder <= 300 && louder >= 1e-4F;
+}
+
 /// About 1 where the two can just be told apart among other sounds.
 float difference(const Reverberation& cell, const ReverbGroups::Group& group) {
   const auto apart = [](float a, float b) { return 2 * std::abs(a - b) / (a + b + 1e-20F); };
-  const float louder = cell.energy[band_1khz] / group.energy_gain;
   return apart(cell.rt60[band_1khz], group.heard.rt60[band_1khz]) / 0.2F +
          distance(cell.direction, group.heard.direction) / 0.5F + std::abs(cell.onset - group.heard.onset) / 0.025F +
          apart(cell.energy[5] / cell.energy[band_1khz], group.heard.energy[5]) +
-         (louder > 300 || louder < 1e-4F ? 2.0F : 0.0F);
+         (is_in_range(cell, group) ? 0.0F : 2.0F);
 }
 
 }  // namespace
@@ -65,7 +74,7 @@ void ReverbGroups::follow_levels(float seconds, double now, ListenerField& field
           std::max({heard.energy[band], ring.through_walls[band] * there.energy[band] * kept, faintest});
     if (heard.rt60[band_1khz] == 0) heard.rt60 = there.rt60;
 
-    ring.power = std::max(ring.power * std::exp(-nepers_in_60_db * seconds / (heard.rt60[band_1khz] + 0.01F)), 1e-20F);
+    ring.power = rung_down(ring.power, seconds, heard);
     if (ring.group != no_group) {
       const auto group = std::size_t{static_cast<std::uint8_t>(ring.group)};
       before[group] += ring.loudness();
@@ -77,9 +86,13 @@ void ReverbGroups::follow_levels(float seconds, double now, ListenerField& field
     ring.power = std::max(ring.power, std::exchange(ring.fed, 0.0F));
   }
   for (std::size_t i = 0; i < count_; ++i) {
+    Group& group = groups_[i];
+    group.content = std::max(rung_down(group.content, seconds, group.heard), std::exchange(group.sent, 0.0F));
     if (before[i] == 0) continue;
-    float& gain = groups_[i].energy_gain;
-    gain = std::clamp(gain * (after[i] / before[i]), faintest, 1e4F);
+    // It may also hold the rings of cells that have left it, and these must not rise with one that was all but silent.
+    float& gain = group.energy_gain;
+    const float most = std::min(std::max(4 * after[i] / group.content, gain), 1e4F);
+    gain = std::max(std::min(gain * (after[i] / before[i]), most), faintest);
     // Sends make up any difference, but would drift without end. This is too slow to be heard in a tail.
     gain *= std::pow(std::clamp(after[i] / powers[i] / gain, 0.3F, 3.0F), 0.1F * seconds);
   }
@@ -97,7 +110,10 @@ void ReverbGroups::regroup(Ring& ring, double now) {
   const float nearest = distance_to(*chosen);
   const auto weakest = std::ranges::min_element(
       groups, {}, [&](const Group& group) { return group.rings_until < now ? -1 : group.loudness; });
-  if (nearest > 1.2F && (weakest->rings_until < now || weakest->loudness < 0.02F * ring.loudness())) {
+  // One that still rings keeps its gain. If that is no better, the cell would go from one to another without end.
+  const bool is_spare = weakest->rings_until < now || (weakest->loudness < 0.02F * ring.loudness() &&
+                                                       (is_in_range(ring.heard, *weakest) || current == endless));
+  if (nearest > 1.2F && is_spare) {
     chosen = weakest;
     // Only a reverb that is silent may change its gain at a stroke.
     if (chosen->rings_until < now) {

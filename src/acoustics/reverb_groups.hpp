@@ -22,6 +22,7 @@ class ReverbGroups {
     Reverberation heard{};  ///< Its `energy` is relative to 1 kHz.
     float energy_gain = 0;  ///< On the reverb's output.
     float loudness = 0;
+    float sent = 0, content = 0;  ///< The power that is being sent to it, and that still rings in it, before that gain.
     double rings_until = -1;
     std::uint32_t serial = 0;  ///< Changes when it starts afresh from silence.
   };
@@ -34,6 +35,8 @@ class ReverbGroups {
   /// A sound of this power at 1 m plays in the cell. Its ring also comes through walls that pass `through_walls` of it,
   /// from `towards`.
   void feed(NodeId cell, float power, const Bands& through_walls, Vec3 towards, double now);
+  /// A sound is being sent to that reverb with this power.
+  void note_send(std::size_t group, float power) { groups_[group].sent += std::min(power, 1e20F); }
   /// After every sound has been fed.
   void update(float seconds, double now, ListenerField& field, bool physical);
 

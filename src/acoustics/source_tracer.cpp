@@ -8,7 +8,7 @@
 namespace knell::acoustics {
 namespace {
 
-constexpr int looks_a_visit = 4, looks_at_first = 24;
+constexpr int looks_a_visit = 4, looks_at_first = 24, routes_a_visit = 4;
 /// A winding way is tried against a rival only with so many rays to spare, and once in so many seconds for a listener
 /// and for a sound.
 constexpr int rays_for_a_rival = 300;
@@ -91,8 +91,10 @@ void SourceTracer::place(TracedSound& sound) {
   if (holds || level.rays.geometry() == nullptr) return;
   const SkippedBody skipped{field_.rays(), sound.body};
   const Placing placing = level.cells.place(sound.in_air(), sound.body != 0);
+  const Outlook outlook = sound.is_faint ? Outlook{} : level.cells.look_out(sound.in_air(), placing);
   if (level.rays.refused()) return;
   sound.placing = placing;
+  sound.outlook = outlook;
   sound.placed_at = sound.position;
   sound.placed_roster = level.cells.roster();
 }
@@ -189,8 +191,16 @@ void SourceTracer::seek_way(TracedSound& sound) {
   const float allowance = context_.now >= sound.next_long_route ? 1.25F : 1;
   const bool looks_up = sound.route.tries % 8 == 0 || (!sound.way && sound.route.tries % 2 == 0);
   const float longest = sound.way ? allowance * sound.way.length() : endless;
-  start_trial(sound, field_.router().route(field_.position(), sound.in_air(), sound.route, sound.way, longest,
-                                           field_.level().graph, rays));
+  // Round a door's hinge, the first few routes may each prove to go through a crack, which is then plugged.
+  for (int tries = 0; tries < routes_a_visit; ++tries) {
+    const std::uint32_t revision = field_.level().graph.revision();
+    const Way route = field_.router().route(field_.position(), sound.in_air(), sound.route, sound.way, longest,
+                                            field_.level().graph, rays);
+    start_trial(sound, route);
+    if ((!route && revision == field_.level().graph.revision()) || sound.way || trial_owner_ != nullptr ||
+        !sound.is_detailed)
+      break;
+  }
   const bool may_have_rival =
       sound.is_detailed && sound.way.points.size() > 4 && context_.now >= std::max(next_rival_, sound.next_rival);
   if (may_have_rival && trial_owner_ == nullptr && rays.left() > rays_for_a_rival) {
@@ -262,7 +272,7 @@ FixedList<EchoTap, max_echoes> SourceTracer::find_reflections(const TracedSound&
     };
     if (!rays.sees(spot, source, short_of_the_sound) || !(goes_on(0.5F) || goes_on(-0.5F))) continue;
     // An upright wall's image has its own image in the ground, just behind it.
-    if (floor != mirrors.end() && std::abs(mirror.normal.y) < 0.3F && field_.view().enclosure < 0.9F)
+    if (floor != mirrors.end() && std::abs(mirror.normal.y) < 0.3F && is_outdoors(field_.view().enclosure))
       energy *= 1 + rays.surfaces()[floor->material].reflection[band_1khz];
     const float gain = std::sqrt(energy);
     const bool is_known =

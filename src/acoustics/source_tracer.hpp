@@ -39,6 +39,7 @@ struct TracedSound {
   std::uint32_t index = 0;
   double started_at = 0;
   Placing placing{};
+  Outlook outlook{};
   Vec3 placed_at{};
   std::uint32_t placed_roster = 0;
   Transmission walls{};

@@ -496,7 +496,7 @@ void Tracer::work() {
   }
   if (listener_count_ > 1 && has_geometry() && allowance > schedule::comparing) {
     if (TracedSound* sound = most_in_doubt(active_, context_.now, moved_at_))
-      compare_listeners(*sound, listening(), context_);
+      compare_listeners(*sound, listening(), context_.now);
   }
   for (const auto& level : levels_) {
     if (level->rays.left() > 0) spend(*level, seconds);

@@ -16,7 +16,7 @@ inline constexpr float endless = std::numeric_limits<float>::infinity();
 inline constexpr float half_turn = std::numbers::pi_v<float>;
 /// Steps of this share of a turn never repeat and leave the smallest gaps.
 inline constexpr float golden_share = std::numbers::phi_v<float> - 1;
-inline constexpr std::size_t band_1khz = 3;
+inline constexpr std::size_t band_1khz = 3, band_8khz = 6;
 
 inline constexpr float nepers_per_db = 0.23025851F;  // Of energy.
 /// Metres that sound travels in a decay time, for each metre in which its energy falls by e.

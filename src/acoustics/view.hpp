@@ -79,6 +79,8 @@ class View {
   Summary summary_;
 };
 
+/// Little reverberates where less than this share of all directions meet something.
+constexpr bool is_outdoors(float enclosure) { return enclosure < 0.9F; }
 /// From 0 under open sky to 1, for a place where this share of all directions meet something.
 constexpr float indoors_of(float enclosure) { return smoothstep((enclosure - 0.8F) / 0.17F); }
 

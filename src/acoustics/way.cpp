@@ -61,10 +61,25 @@ class WayPuller {
       const bool is_slight = distance_to_segment_squared(bend, before, points_[index + 1].at) < squared(slack_at(bend));
       if (is_slight && sees_point(before, index + 1)) {
         points_.erase(index);
-      } else {
+      } else if (!join_with_next(index)) {
         ++index;
       }
     }
+  }
+
+  /// A corner may have caught a bend on each of its faces. One will do, where the legs before and after them meet.
+  bool join_with_next(std::size_t index) {
+    if (points_.size() < 6 || !is_bend(index + 1)) return false;
+    const Vec3 first = points_[index].at, gap = points_[index + 1].at - first;
+    const Vec3 in = normalized(first - points_[index - 1].at), out = normalized(points_[index + 2].at - first - gap);
+    const Vec3 turn = cross(in, out);
+    const float onward = dot(cross(gap, out), turn) / (dot(turn, turn) + 1e-9F), near = 2 * slack_at(first);
+    const Vec3 joint = first + in * onward;
+    if (length(gap) > near || onward < 0 || onward > near || !rays_.sees(first, joint) || !sees_point(joint, index + 2))
+      return false;
+    points_[index].at = joint;
+    points_.erase(index + 1);
+    return true;
   }
 
   struct Sweep {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <utility>
 
 namespace knell {
@@ -35,9 +36,11 @@ void Router::send(const float* block, dsp::Slope level, const Routing& target, Q
     strip.left = dsp::approach(now_.gains[0], target.gains[0], share) * level;
     strip.right = dsp::approach(now_.gains[1], target.gains[1], share) * level;
     strip.shelf.follow(now_.shelf, target.shelf, share);
-    if (sends != 0)
-      quantum.batch.add_strip(block, filter_state_, add_routes(sends, level, target, quantum, quantum.batch.routes()))
-          .shelf = {};
+    if (sends != 0) {
+      dsp::Route* const routes = quantum.batch.routes();
+      quantum.batch.add_strip(block, filter_state_, add_routes(sends, level, target, quantum, routes)).shelf = {};
+      if (has_extra_treble(target)) send_extra_treble(block, routes, target, quantum);
+    }
   } else {
     send_anywhere(block, level, target, quantum);
   }
@@ -52,6 +55,8 @@ HWY_NOINLINE void Router::send_anywhere(const float* block, dsp::Slope level, co
   const std::span sends{first, end};
   if (!sends.empty() && now_.filtered_sends + target.filtered_sends > 0) end = filter_sends(target, share, sends);
   end = add_routes(now_.mask & outlet::speaker_mask, level, target, quantum, end);
+  // Before the sound's own strip, which may filter the block where it lies.
+  if (has_extra_treble(target)) send_extra_treble(block, first, target, quantum);
 
   dsp::Strip& strip = quantum.batch.add_strip(block, filter_state_, end);
   strip.shelf.follow(now_.shelf, target.shelf, share);
@@ -72,6 +77,18 @@ HWY_NOINLINE dsp::Route* Router::filter_sends(const Routing& target, float share
     send.gain = send.gain * dsp::Slope{1 - filtered.from, 1 - filtered.to};
   }
   return end;
+}
+
+HWY_NOINLINE void Router::send_extra_treble(const float* block, const dsp::Route* sends, const Routing& target,
+                                            Quantum& quantum) {
+  if (target.extra_treble != 0) now_.treble_pole = target.treble_pole;
+  dsp::Strip& strip = quantum.batch.add_strip(block, treble_state_, quantum.batch.routes());
+  strip.routes = {sends, static_cast<std::size_t>(std::popcount(now_.mask & outlet::reverb_mask))};
+  strip.unfiltered = 0;
+  strip.shelf = {.pole = {now_.treble_pole, now_.treble_pole},
+                 .low = {0, 0},
+                 .high = dsp::approach(now_.extra_treble, target.extra_treble, quantum.share)};
+  if (target.extra_treble == 0 && std::abs(now_.extra_treble) < 1e-4F) now_.extra_treble = 0;
 }
 
 HWY_NOINLINE void Router::drop_silent(const Routing& target) {

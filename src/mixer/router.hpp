@@ -29,11 +29,14 @@ class Router {
   void send_anywhere(const float* block, dsp::Slope level, const Routing& target, Quantum& quantum);
   /// Moves a share of each send into a route that comes after the shelf. Those follow `sends`; returns their end.
   dsp::Route* filter_sends(const Routing& target, float share, std::span<dsp::Route> sends);
+  bool has_extra_treble(const Routing& target) const { return now_.extra_treble != 0 || target.extra_treble != 0; }
+  /// Adds a strip that shares the reverbs' routes, which come first among `sends`.
+  void send_extra_treble(const float* block, const dsp::Route* sends, const Routing& target, Quantum& quantum);
   /// Drops the outlets that the target has left, once they have faded out.
   void drop_silent(const Routing& target);
   void send_to_ears(dsp::Strip& strip, dsp::Slope level, const Routing& target, Quantum& quantum);
 
-  float filter_state_ = 0;
+  float filter_state_ = 0, treble_state_ = 0;
   bool is_panned_ = false;  // Nothing is left of air, ears or filtered sends, so a shelf and the speakers will do.
   std::array<std::uint8_t, outlet::ears> ears_linger_{};
   Routing now_;

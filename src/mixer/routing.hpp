@@ -27,6 +27,7 @@ using Mask = std::uint32_t;
 inline constexpr Mask plane_mask = (1U << planes) - 1;
 inline constexpr Mask speaker_mask = (1U << speakers) - 1;
 inline constexpr Mask send_mask = plane_mask & ~speaker_mask;
+inline constexpr Mask reverb_mask = ((1U << max_reverbs) - 1) << first_reverb;
 inline constexpr Mask front_mask = 3;
 }  // namespace outlet
 
@@ -41,6 +42,8 @@ struct Routing {
   dsp::Shelf shelf{};
   float air = 0;             ///< The variance of a `GaussianFilter` before that, for a far sound.
   float filtered_sends = 0;  ///< From 0 to 1: how far the sends are taken after the shelf, not before it.
+  /// Reverbs also get this much, which may be negative, of what a one-pole low-pass with `treble_pole` would take out.
+  float extra_treble = 0, treble_pole = 0;
   std::array<float, outlet::count> gains{};
   Vec3 direction{0, 0, -1};  ///< For a spatializer.
   float spread = 0;
@@ -50,7 +53,7 @@ struct Routing {
     gains[0] = gains[1] = 0;
     for_each_outlet(mask & ~outlet::front_mask, [&](std::size_t to) { gains[to] = 0; });
     shelf = {};
-    air = filtered_sends = 0;
+    air = filtered_sends = extra_treble = 0;
     mask = 0;
   }
   void send(std::size_t to, float gain) {

@@ -80,7 +80,7 @@ class StripBatch {
   dsp::PannedMix panned_mix_{};
   std::array<dsp::Interpolation, most_strips> interpolations_{};
   std::array<dsp::OversampledJob, most_strips> oversampled_{};
-  std::array<dsp::Strip, most_strips> strips_{};
+  std::array<dsp::Strip, 2 * most_strips> strips_{};
   std::array<dsp::PannedStrip, most_strips> panned_{};
   std::array<dsp::Route, most_strips * 2 * outlet::planes> routes_{};
   std::array<EarFeed, most_strips * outlet::ears> feeds_;

@@ -15,12 +15,16 @@ constexpr float squared_value(float value) { return value * value; }
 // Air at 20 °C and 50 % humidity, after ISO 9613-1. One pole is within 0.6 dB of it up to this many metres.
 constexpr float near_air = 60;
 
+// A reverb's treble is what a low-pass with this corner takes out, and that is this much of a sound at 8 kHz.
+constexpr float treble_corner_hz = 4000, treble_at_8_khz = 0.62F;
+
 }  // namespace
 
 VoicePanner::VoicePanner(const OutputLayout& layout, int rate, bool air)
     : layout_(layout),
       shelves_(rate),
       rate_(static_cast<float>(rate)),
+      treble_pole_(std::exp(-2 * std::numbers::pi_v<float> * treble_corner_hz / rate_)),
       air_(air),
       // The other modes either have a true behind or leave every ear model out.
       dulls_behind_(layout.mode == OutputMode::stereo || layout.mode == OutputMode::binaural) {}
@@ -89,6 +93,10 @@ void VoicePanner::place_spatial(const Emitter& emitter, const Arrival& arrival, 
   // A room is lit from every side of a cone, so it loses less to it than the first arrival does.
   const float send = gain * emitter.reverb_send * std::sqrt(bearing.cone_gain);
   routing.filtered_sends = arrival.muffled && emitter.transmission ? 1 : 0;
+  if (arrival.reverb_treble != 1 && routing.air == 0) {
+    routing.treble_pole = treble_pole_;
+    routing.extra_treble = (arrival.reverb_treble - 1) / treble_at_8_khz;
+  }
   routing.send(outlet::first_reverb + second.reverb, send * second.gain);
   routing.send(outlet::first_reverb + first.reverb,
                send * (first.reverb == second.reverb ? std::hypot(first.gain, second.gain) : first.gain));

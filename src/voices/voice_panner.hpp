@@ -48,7 +48,7 @@ class VoicePanner {
 
   OutputLayout layout_;
   dsp::ShelfFitter shelves_;
-  float rate_;
+  float rate_, treble_pole_;
   bool air_, dulls_behind_;
 };
 

@@ -190,6 +190,24 @@ TEST(Reverberation, ATunnelIsThereWithinAFifthOfASecondAtSpeed) {
   for (std::uint64_t seed = 1; seed <= 5; ++seed) EXPECT_NEAR(late_db_at(-60, 6, seed), parked, 3) << seed;
 }
 
+TEST(Reverberation, DrivingIntoATunnelBringsNoBlastAndNoFlutterBetweenReverbs) {
+  const auto level = solid_level(tunnel());
+  for (std::uint64_t seed = 1; seed <= 30; ++seed) {
+    AcousticRig rig{level, {-60, 1.5F, 0}, {}, seed};
+    rig.model.set_unhurried(false);
+    rig.add({-58, 1, 0});
+    const RoomReverb* reverb = nullptr;
+    int changes = 0;
+    for (rig.update(); rig.listener.position.x < 10; rig.update()) {
+      ASSERT_LT(rig.late_energy(0), 0.6) << seed << ": twice what it is when parked inside";
+      changes += std::exchange(reverb, &rig.reverb_of(0)) != &rig.reverb_of(0) && rig.listener.position.x > -5 ? 1 : 0;
+      rig.listener.position.x += 0.5F;
+      rig.sources[0].position.x += 0.5F;
+    }
+    EXPECT_LE(changes, 6) << seed << ": in half a second, in which it grows by 15 dB";
+  }
+}
+
 TEST(Reverberation, ARoomRingsAsLongFromOutsideItsDoorAsInside) {
   Boxes hut = shell({0.2F, 0, -2}, {5, 2.6F, 2.4F}, Material::wood) + partition(0, 2.6F, 2.6F, Material::wood);
   hut.erase(hut.begin());

@@ -2,6 +2,7 @@
 
 #include "click.hpp"
 #include "levels.hpp"
+#include "support/house.hpp"
 
 namespace knell::test {
 namespace {
@@ -17,6 +18,44 @@ TEST(Rendered, ASoundBehindAWallIsMuffledFromItsFirstSample) {
   EXPECT_NEAR(loss(50, 300), db(0.35), 0.5);
   EXPECT_NEAR(loss(2400, 2700), db(0.35) - 3, 1.5);
   EXPECT_LT(loss(8000, 12000), db(0.35) - 9);
+}
+
+TEST(Rendered, NoReverbBlastsWhileDoorsSlamAndEveryoneMovesOrJumps) {
+  const Signal noise = white_noise(0.5);
+  const Sound sound = mono_sound(noise, 48000, {.loop = true});
+  constexpr float volume = 1e-3F;  // Far under the limiter.
+  for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+    const House house{seed};
+    Random random{seed};
+    const auto level = house.geometry();
+    const Placement stowed{.position = {0, -50, 0}};
+    const Vec3 overlap{0.02F, 0.02F, 0.02F};
+    std::vector<PieceId> doors;
+    for (const House::Door& door : house.doors())
+      doors.push_back(*level->add(MeshShape{.boxes = {{door.gap.min - overlap, door.gap.max + overlap}}}, stowed));
+    const std::vector<Vec3> steps = house.walk(600, 0.1F, random);
+    Rig rig{{.seed = seed}};
+    rig.engine.set_geometry(level);
+    const auto play = [&] {
+      return rig.engine.play(sound, {.position = house.random_point(random), .volume = volume});
+    };
+    std::array voices{play(), play(), play()};
+    std::size_t frame = 0;
+    const Take take = rig.run(10, [&](double) {
+      rig.engine.set_listener({.position = frame % 150 > 120 ? Vec3{60, 1.7F, 0} : steps[frame]});
+      ++frame;
+      const PieceId door = doors[random.below(static_cast<std::uint32_t>(doors.size()))];
+      if (random.chance(0.05F)) level->move(door, random.chance(0.5F) ? house.placement() : stowed);
+      if (!random.chance(0.02F)) return;
+      Voice& voice = voices[random.below(3)];
+      rig.engine.stop(voice);
+      voice = play();
+    });
+    // All three at 1 m in a stone room would be 8 dB over one of them, which is 5 dB in each ear.
+    for (std::size_t at = 0; at < take.interleaved.size(); at += 4800)
+      ASSERT_LT(rms_db(std::span{take.interleaved}.subspan(at, 4800)) - db(volume * rms(noise)), 6)
+          << seed << ' ' << at;
+  }
 }
 
 TEST(Rendered, AHiddenSoundIsHeardFromItsDoorsSide) {

@@ -178,7 +178,7 @@ TEST(Rooms, ASoundInAnotherRoomRingsThereAndIsHeardThroughTheSameDoor) {
   const float hall = room_at(booth_and_hall(), {12, 1.7F, 0}).rt60[3];
   EXPECT_NEAR(other.tail.rt60[3] / hall, 1, 0.15);
   EXPECT_NEAR(rig.propagation(1).room.rt60[3] / hall, 1, 0.05);
-  EXPECT_LT(degrees_between(other.direction, {1, 0, 0}), 12);
+  EXPECT_LT(degrees_between(other.direction, {3, -0.65F, 0}), 9) << "from the middle of the door";
   EXPECT_LT(other.spread, 0.5) << "even padding gives a third of it back from all round";
 }
 

@@ -45,8 +45,9 @@ TEST(SplitScreen, ASoundPassesFromOnePlayerToTheOtherWithNoClickOrDip) {
     rig.engine.listener_at(1).set({.position = {10, 0, 0}});
     const Voice voice = rig.engine.play(looping_tone(300), {.position = Vec3{-3, 0, 0}});
     const auto fly = [&](float from) {
-      return rig.run(0.5,
-                     [&](double time) { rig.engine.set_position(voice, {from + 4 * static_cast<float>(time), 0, 0}); });
+      return rig.run(0.5, [&](double time) {
+        rig.engine.set_position(voice, {from + 4 * static_cast<float>(time), 0, 0});
+      });
     };
     EXPECT_GT(balance(fly(-3)), 0.2);
     const Take crossing = fly(-1), after = fly(1);
@@ -125,7 +126,13 @@ TEST(SplitScreen, ANewSoundsCurvesGoByThePlayerWhoHearsIt) {
   }
 }
 
-TEST(SplitScreen, FourPlayersInAHouseHearEachRoomAsTheBestOfThemWouldAlone) {
+/// The players are not equally far off, so this tells which of them has a sound.
+float loss_with_distance(const Engine& engine, Voice voice) {
+  const auto stages = engine.inspect(voice).stages;
+  return std::ranges::find(stages, "distance", &VoiceInfo::Stage::name)->gain_db;
+}
+
+TEST(SplitScreen, EachOfFourPlayersInAHouseHearsTheirSoundsAsTheyWouldAlone) {
   for (const std::uint64_t seed : {1, 2, 3, 4, 5, 6, 7, 8}) {
     const House house{seed};
     Random random{seed};
@@ -140,19 +147,25 @@ TEST(SplitScreen, FourPlayersInAHouseHearEachRoomAsTheBestOfThemWouldAlone) {
     for (Rig& rig : rigs) rig.engine.set_geometry(level);
     // Each sound has a category of its own, whose meter has its reverb too.
     const auto category = [](std::size_t room) { return Category{"room" + std::to_string(room)}; };
+    std::array<std::array<Voice, 5>, 9> voices;
     for (std::size_t room = 0; room < 9; ++room) {
       const Vec3 source = house.point_in(room, random, 1.2F);
-      for (Rig& rig : rigs)
-        rig.engine.play(looping_noise(), {.position = source, .volume = 0.1F, .category = category(room)});
+      for (std::size_t i = 0; i < rigs.size(); ++i)
+        voices[room][i] =
+            rigs[i].engine.play(looping_noise(), {.position = source, .volume = 0.1F, .category = category(room)});
     }
     for (Rig& rig : rigs) rig.run(2.5);
     for (std::size_t room = 0; room < 9; ++room) {
-      float alone = 0;
-      for (std::size_t i = 0; i < 4; ++i) alone = std::max(alone, rigs[i].engine.level(category(room)).rms);
-      // From a room between them nearly all is reverberation, which two engines learn from different rays.
+      SCOPED_TRACE(testing::Message{} << "house " << seed << ", room " << room);
+      const auto level_db = [&](std::size_t i) { return db(rigs[i].engine.level(category(room)).rms); };
+      const auto loss = [&](std::size_t i) { return loss_with_distance(rigs[i].engine, voices[room][i]); };
+      constexpr std::array<std::size_t, 4> players{0, 1, 2, 3};
+      const std::size_t has_it =
+          std::ranges::min(players, {}, [&](std::size_t i) { return std::abs(loss(i) - loss(4)); });
+      EXPECT_NEAR(level_db(4), level_db(has_it), 1.5);
+      // Between two players, who hears a sound best depends a little on how bright it is.
       const bool has_player = std::ranges::count(corner_rooms, room) > 0;
-      EXPECT_NEAR(db(together.engine.level(category(room)).rms / alone), 0, has_player ? 1.5 : 4)
-          << seed << ' ' << room;
+      EXPECT_NEAR(level_db(4), level_db(std::ranges::max(players, {}, level_db)), has_player ? 1.5 : 2.5);
     }
   }
 }
@@ -170,12 +183,10 @@ TEST(SplitScreen, NoSoundInAHouseFluttersBetweenPlayersWhoStandStill) {
     for (std::size_t room = 0; room < 9; ++room)
       voices[room] = rig.engine.play(looping_hum(), {.position = house.point_in(room, random, 1.2F)});
     rig.run(1);
-    // The players are not equally far off, so a change of player shows in the loss with distance.
     std::array<std::vector<float>, 9> losses;
     rig.run(2, [&](double) {
       for (std::size_t room = 0; room < 9; ++room) {
-        const auto stages = rig.engine.inspect(voices[room]).stages;
-        const float loss = std::ranges::find(stages, "distance", &VoiceInfo::Stage::name)->gain_db;
+        const float loss = loss_with_distance(rig.engine, voices[room]);
         if (losses[room].empty() || std::abs(loss - losses[room].back()) > 0.5F) losses[room].push_back(loss);
       }
     });
