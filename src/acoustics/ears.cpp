@@ -43,9 +43,12 @@ void Ears::weigh_reverberation(TracedSound& sound, std::size_t first_reverb) {
   if (reverbs.group_of(cell) == ReverbGroups::no_group || !context_.settings.reverb) return;
   const std::size_t group = static_cast<std::uint8_t>(reverbs.group_of(cell));
   const float straight = distance(sound.position, field.position());
-  const SoundPath path{
-      sound.position, sound.placing, finding.round > 0.5F ? sound.length : straight, sound.walls.energy_passed(),
-      sound.portal,   sound.outlook};
+  const SoundPath path{.source = sound.position,
+                       .placing = sound.placing,
+                       .length = finding.round > 0.5F ? sound.length : straight,
+                       .walls = sound.walls.energy_passed(),
+                       .portal = sound.portal,
+                       .outlook = sound.outlook};
   finding.reverb = static_cast<std::int8_t>(first_reverb + group);
   finding.reverberation = sound.is_by_hand && straight < 1 ? std::sqrt(field.own_reverberation().energy[band_1khz])
                                                            : reverberation_of(path, sound.curve);

@@ -127,10 +127,8 @@ void Exchange::tally(Row& row, NodeId id, const Cells::Cell& cell, Vec3 centre, 
     }
     ++tally_of(bounce.owner).bounces;
     const float metres = distance(spoke.end, bounce.end);
-    add_flight(
-        row.bounce,
-        metres > across_room && cell.openings.share_before(openings, spoke.end, bounce.end) < 1 ? across_room : metres,
-        1);
+    const bool goes_far_out = metres > across_room && cell.openings.share_before(openings, spoke.end, bounce.end) < 1;
+    add_flight(row.bounce, goes_far_out ? across_room : metres, 1);
     flights += 1;
   }
   // A little is always lost, or a sealed room of perfect mirrors would have no solution.

@@ -145,6 +145,7 @@ void ListenerField::measure_room(bool thoroughly) {
   probed_from_ = position_;
   surroundings_.settle(rays(), position_, thoroughly ? rounds_to_settle : rounds_to_sketch);
   if (thoroughly) {
+    // A live game goes on probing as it moves, but a recording may never.
     meter_.settle(rays(), level_->random, position_, layout().doorways, 2 * probes_to_settle_room);
   } else {
     meter_.sketch(rays(), level_->random, position_, layout().doorways);

@@ -49,8 +49,9 @@ FixedList<Vec3, 2 * max_openings> Openings::catch_up_with(const Edges& edges) {
   }
   for_each_opening(edges, [&](const Opening& found) {
     if (std::ranges::any_of(slots_, [&](const Opening& known) { return is_same_hole(known, found); })) return;
-    Opening* const free = std::ranges::find(slots_, 0.0F, &Opening::width);
-    if (free == slots_.end() && !slots_.push_back({})) return;
+    // A new slot comes first, since a sound may remember one that has just been freed.
+    Opening* const free = slots_.push_back({}) ? &slots_.back() : std::ranges::find(slots_, 0.0F, &Opening::width);
+    if (free == slots_.end()) return;
     *free = found;
     changed.push_back(found.middle);
   });
