@@ -10,7 +10,7 @@ void Crossings::count(NodeId id, const Cells::Cell& cell, Vec3 centre, const Ope
   List& list = by_cell_[id];
   list.clear();
   list.spoke_share = 1 / std::max(static_cast<float>(cell.spokes.size()), 1.0F);
-  const auto take = [&](Vec3 from, const Cells::Sample& ray, std::uint16_t Crossing::*rays) {
+  const auto take = [&](Vec3 from, const Cells::Sample& ray, std::uint16_t Crossing::* rays) {
     cell.openings.for_each_crossed(openings, from, ray.end, [&](OpeningId opening) {
       const Crossing found{opening, openings[opening].depth_of(ray.end) > 0, ray.owner};
       Crossing* const known = std::ranges::find_if(list, [&](const Crossing& any) {

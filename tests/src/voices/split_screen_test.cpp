@@ -45,9 +45,8 @@ TEST(SplitScreen, ASoundPassesFromOnePlayerToTheOtherWithNoClickOrDip) {
     rig.engine.listener_at(1).set({.position = {10, 0, 0}});
     const Voice voice = rig.engine.play(looping_tone(300), {.position = Vec3{-3, 0, 0}});
     const auto fly = [&](float from) {
-      return rig.run(0.5, [&](double time) {
-        rig.engine.set_position(voice, {from + 4 * static_cast<float>(time), 0, 0});
-      });
+      return rig.run(0.5,
+                     [&](double time) { rig.engine.set_position(voice, {from + 4 * static_cast<float>(time), 0, 0}); });
     };
     EXPECT_GT(balance(fly(-3)), 0.2);
     const Take crossing = fly(-1), after = fly(1);
