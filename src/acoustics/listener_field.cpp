@@ -181,8 +181,8 @@ void ListenerField::solve(int sweeps, bool physical) {
   is_solved_ = std::exchange(digested_, level_->digested()) == level_->digested() && is_solved_;
   for (; sweeps > 0 && !is_solved_; --sweeps) is_solved_ = exchange.sweep(lit_, field_) < 0.0004F;
 
-  for (NodeId cell = 0; cell < exchange.cell_count(); ++cell) {
-    const Flux flux = exchange.reverberation_of(cell, lit_, field_);
+  for (std::size_t cell = 0; cell < exchange.cell_count(); ++cell) {
+    const Flux flux = exchange.reverberation_of(static_cast<NodeId>(cell), lit_, field_);
     for (Octave* octave : {&middle_, &treble_}) octave->cells[cell] = std::max(flux.lanes[octave->band], 0.0F);
   }
   for (Octave* octave : {&middle_, &treble_}) exchange.crossings().look_beyond(octave->cells, octave->beyond);
