@@ -55,8 +55,8 @@ struct Arrival {
   float spread = 0;  ///< 0 is a point and 1 is all round. Two doors are wider than one.
   /// All that follows those 10 ms, but for its own early reflections. There are two while it changes rooms.
   std::array<ReverbSend, 2> sends{};
-  float reverb_treble = 1;  ///< A further gain on those sends at 8 kHz, since sounds that share a reverb differ there.
-  float echo_send = 0;      ///< Likewise into `RoomMix::echoes`.
+  float echo_send = 0;           ///< Likewise into `RoomMix::echoes`.
+  float reverb_treble = 1;       ///< A further gain on `sends` at 8 kHz, since sounds that share a reverb differ there.
   std::int8_t reflections = -1;  ///< An index of `RoomMix::reflections`. It changes only while their gains are 0.
   float indoors = 0;             ///< At the sound, from 0 under open sky to 1.
   /// Roughly its whole amplitude at each listener, distance included, for choosing one. Zero for a lone listener.

@@ -171,6 +171,15 @@ void ListenerField::probe_room(float seconds, int rays_to_leave) {
       [&] { return meter_.step(caster, level_->random, position_, layout().doorways); }, may_take(4));
 }
 
+void ListenerField::fill_octaves() {
+  const Exchange& exchange = level_->exchange;
+  for (std::size_t cell = 0; cell < exchange.cell_count(); ++cell) {
+    const Flux flux = exchange.reverberation_of(static_cast<NodeId>(cell), lit_, field_);
+    for (Octave* octave : {&middle_, &treble_}) octave->cells[cell] = std::max(flux.lanes[octave->band], 0.0F);
+  }
+  for (Octave* octave : {&middle_, &treble_}) exchange.crossings().look_beyond(octave->cells, octave->beyond);
+}
+
 void ListenerField::solve(int sweeps, bool physical) {
   const Exchange& exchange = level_->exchange;
   if (view_.sum_up(level_->graph, lit_)) {
@@ -179,13 +188,10 @@ void ListenerField::solve(int sweeps, bool physical) {
     carrier_.watch(view().parts, *level_->rays.geometry(), level_->rays.space());
   }
   is_solved_ = std::exchange(digested_, level_->digested()) == level_->digested() && is_solved_;
-  for (; sweeps > 0 && !is_solved_; --sweeps) is_solved_ = exchange.sweep(lit_, field_) < 0.0004F;
-
-  for (std::size_t cell = 0; cell < exchange.cell_count(); ++cell) {
-    const Flux flux = exchange.reverberation_of(static_cast<NodeId>(cell), lit_, field_);
-    for (Octave* octave : {&middle_, &treble_}) octave->cells[cell] = std::max(flux.lanes[octave->band], 0.0F);
+  if (!is_solved_) {
+    for (; sweeps > 0 && !is_solved_; --sweeps) is_solved_ = exchange.sweep(lit_, field_) < 0.0004F;
+    fill_octaves();
   }
-  for (Octave* octave : {&middle_, &treble_}) exchange.crossings().look_beyond(octave->cells, octave->beyond);
 
   ++solution_;
   physical_ = physical;

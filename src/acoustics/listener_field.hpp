@@ -93,6 +93,7 @@ class ListenerField {
 
   void link_to_graph(bool afresh);
   void list_hatches();
+  void fill_octaves();
   float energy_from(const Placing& placing, const Outlook& outlook, const Octave& octave);
   Reverberation reverberation_of(const Flux& flux, float first_arrival, const Liveness& there,
                                  float in_same_room) const;
