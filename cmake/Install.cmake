@@ -114,6 +114,7 @@ if(PROJECT_IS_TOP_LEVEL)
   # What the programs load or start at run time, and then what a game needs to link the libraries.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-qpa-plugins, libnetcdf19, espeak-ng")
   string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS pkg-config libhwy-dev libsndfile1-dev libflac-dev libogg-dev libvorbis-dev
-    libopusfile-dev libmpg123-dev libcubeb-dev libdraco-dev libmeshoptimizer-dev libbullet-dev libimgui-dev qt6-base-dev)
+    libopusfile-dev libmpg123-dev libcubeb-dev libpulse-dev libdraco-dev libmeshoptimizer-dev libbullet-dev
+    libimgui-dev qt6-base-dev)
   include(CPack)
 endif()

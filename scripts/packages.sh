@@ -4,7 +4,7 @@
 command_line_packages=(
   g++ cmake ninja-build pkg-config libhwy-dev
   libsndfile1-dev libflac-dev libogg-dev libvorbis-dev libopusfile-dev libmpg123-dev rapidjson-dev
-  nlohmann-json3-dev libcubeb-dev
+  nlohmann-json3-dev libcubeb-dev libpulse-dev
   libnetcdf-dev libeigen3-dev libfast-float-dev libdraco-dev libmeshoptimizer-dev libbullet-dev libcli11-dev libfmt-dev
 )
 window_packages=(

@@ -1,19 +1,13 @@
 #include <cubeb/cubeb.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <string_view>
 #include <utility>
 
+#include "sound_server.hpp"
 #include "sound_system.hpp"
 
 namespace knell {
-
-#ifdef __linux__
-// With no sound server, cubeb tries sndio before ALSA, and has no way to leave it out. sndio would seize the first card
-// whatever ALSA's default is, or print an error at every try. This runs at load, while no thread reads the variables.
-[[maybe_unused]] static const int sndio_is_off_unless_chosen = setenv("AUDIODEVICE", "none", 0);
-#endif
 
 static cubeb_stream_params stream_format(int channels, int rate) {
   cubeb_stream_params format{};
@@ -73,7 +67,7 @@ struct SoundSystem::State {
 };
 
 SoundSystem::SoundSystem(int most_channels) : state_(std::make_unique<State>()) {
-  if (cubeb_init(&state_->context, "knell", nullptr) != CUBEB_OK)
+  if (cubeb_init(&state_->context, "knell", running_backend()) != CUBEB_OK)
     state_->context = nullptr;
   else if (std::string_view{cubeb_get_backend_id(state_->context)} == "alsa")
     state_->alsa_outputs = state_->try_alsa(most_channels);
