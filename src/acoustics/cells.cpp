@@ -57,6 +57,13 @@ bool is_buried(const Cells::Cell& cell, Vec3 centre, RayCaster& rays) {
   });
 }
 
+/// What has hidden some sky may be a whole roof, and each ray that still escaped would be a leak.
+void doubt_sky(Cells::Cell& cell) {
+  for_each_sample(cell, {}, [&](Cells::Sample& sample, Vec3) {
+    if (!sample.is_hit) demote(cell, sample, State::stale);
+  });
+}
+
 /// Metres to go from a point along an axis, to be as clear of surfaces both ways as `reach` can show.
 float way_to_middle(Vec3 point, Vec3 axis, float reach, RayCaster& rays) {
   const float ahead = std::min(rays.cast_at_either_side(point, axis, reach).distance, reach);
@@ -412,6 +419,14 @@ std::optional<Box> Cells::poll() {
   Cell& cell = cells_[id];
   if (cell.spokes.empty()) return std::nullopt;
   const std::uint32_t index = random_.below(static_cast<std::uint32_t>(cell.spokes.size()));
+  // Deep in a tunnel no spoke sees the sky any more, but bounces that were cast at its mouth still do.
+  const Sample* const escape =
+      std::ranges::find(cell.bounces.begin() + index * cell.bounces.size() / cell.spokes.size(), cell.bounces.end(),
+                        false, &Sample::is_hit);
+  if (escape != cell.bounces.end() && escape->state == State::known && cell.spokes[index].is_hit) {
+    const Vec3 from = cell.spokes[escape->spoke].end;
+    if (rays_.cast(from, normalized(escape->end - from), longest_ray) && !rays_.refused()) doubt_sky(cell);
+  }
   const Sample& spoke = cell.spokes[index];
   const Vec3 centre = graph_.position(id), direction = even_direction(index, cell.scramble);
   const float then = spoke.is_hit ? distance(centre, spoke.end) : endless;
@@ -419,12 +434,7 @@ std::optional<Box> Cells::poll() {
   if (spoke.state != State::known || rays_.refused() || now == then ||
       std::abs(now - then) < 0.1F + 0.01F * std::min(now, then))
     return std::nullopt;
-  // What has hidden some sky may be a whole roof, and each ray that still escaped would be a leak.
-  if (!spoke.is_hit) {
-    for_each_sample(cell, {}, [&](Sample& sample, Vec3) {
-      if (!sample.is_hit) demote(cell, sample, State::stale);
-    });
-  }
+  if (!spoke.is_hit) doubt_sky(cell);
   // As large as a door, wherever on it the ray fell.
   const Vec3 place = centre + direction * std::min(now, then), half{1, 2, 1};
   return Box{place - half, place + half};
