@@ -131,21 +131,21 @@ void Diffraction::snap(const Way& way, Taut& taut) const {
   }
   wrap_missed_edges(taut);
   taut.tighten();
-  if (taut.length > loose_length + 0.03F || points.size() == 2) return taut.follow(way);
-  // A way over the top of an open door must not slide down into the crack at its hinge.
-  const auto narrowest_on = [&](const Taut& any) {
-    AirArrival figures;
-    passed_by(any, figures);
-    return figures.narrowest;
-  };
-  const auto has_slot = [](const Point& bend) {
-    return bend.edge != nullptr &&
-           std::ranges::any_of(bend.edge->gaps, [](const Gap& gap) { return gap.width < 0.1F; });
-  };
-  if (std::ranges::none_of(points, has_slot)) return;
-  Taut string;
-  string.follow(way);
-  if (narrowest_on(string) > 3 * narrowest_on(taut)) taut = string;
+  if (taut.length > loose_length + 0.03F || points.size() == 2) taut.follow(way);
+}
+
+float Diffraction::narrowest_on(const Taut& taut) {
+  float narrowest = endless;
+  for (const Edge* edge : near_) {
+    for (const Gap& gap : edge->gaps) {
+      const float height = gap.high - gap.low;
+      for (std::size_t i = 1; std::min(gap.width, height) < doorway_width && i < taut.points.size(); ++i) {
+        if (!edge->crossing(gap, taut.points[i - 1].in_air(), taut.points[i].in_air())) continue;
+        narrowest = std::min({narrowest, height, height < gap.width ? endless : slits_.passage_at(*edge, gap)});
+      }
+    }
+  }
+  return narrowest;
 }
 
 void Diffraction::add_other_way(Vec3 listener, const Edge& first, const Edge& last, Vec3 source, RayCaster& rays) {
@@ -293,26 +293,15 @@ const Edge* Diffraction::add_grazed_edge(Vec3 listener, Vec3 source, Terms& term
 }
 
 void Diffraction::add_gaps(const Taut& taut, std::span<const float> places, Terms& terms, AirArrival& figures) const {
-  const auto clear_of_edge = [](const Point& point) {
-    return point.edge != nullptr ? point.at + point.edge->out * 0.008F : point.at;
-  };
   bool has_two_portals = false;
   for (std::size_t i = 1; i < taut.points.size(); ++i) {
-    const Vec3 from = clear_of_edge(taut.points[i - 1]), to = clear_of_edge(taut.points[i]);
+    const Vec3 from = taut.points[i - 1].in_air(), to = taut.points[i].in_air();
     for (const Edge* edge : near_) {
       if (distance_to_segment_squared(edge->middle, from, to) > squared(edge->radius + 0.05F)) continue;
-      const Vec3 first = from - edge->start, second = to - edge->start;
-      const Vec3 first_off = cross(first, edge->along), second_off = cross(second, edge->along);
       for (const Gap& gap : edge->gaps) {
-        const float before = dot(first_off, gap.across), after = dot(second_off, gap.across);
-        if (before * after >= 0) continue;
-        const float share = before / (before - after);
-        const Vec3 crossing = lerp(first, second, share);
-        const float aside = dot(crossing, gap.across), up = dot(crossing, edge->along);
-        if (aside < 0 || aside > gap.width || up < std::max(gap.low, 0.0F) - 0.02F ||
-            up > std::min(gap.high, edge->length) + 0.02F)
-          continue;
-        Term term{std::lerp(places[i - 1], places[i], share), {}, true};
+        const std::optional<float> share = edge->crossing(gap, from, to);
+        if (!share) continue;
+        Term term{std::lerp(places[i - 1], places[i], *share), {}, true};
         // The first Fresnel zone's radius is the root of the wavelength times this.
         const float zone = std::max(term.place * (taut.length - term.place) / taut.length, 1e-3F);
         for (std::size_t band = 0; band < band_count; ++band) {
@@ -321,9 +310,8 @@ void Diffraction::add_gaps(const Taut& taut, std::span<const float> places, Term
           };
           term.energy[band] = passed(gap.width) * passed(gap.high - gap.low);
         }
-        figures.narrowest = std::min({figures.narrowest, gap.width, gap.high - gap.low});
         if (gap.is_opening) {
-          const Portal portal{edge->start + crossing, cross(edge->along, gap.across), gap.width * (gap.high - gap.low)};
+          const Portal portal{lerp(from, to, *share), cross(edge->along, gap.across), gap.width * (gap.high - gap.low)};
           has_two_portals = has_two_portals ||
                             (figures.portal.area > 0 && distance_squared(portal.at, figures.portal.at) > squared(1.5F));
           if (figures.portal.area == 0 || portal.area < figures.portal.area) figures.portal = portal;
@@ -440,6 +428,10 @@ AirArrival Diffraction::arrival(Vec3 listener, Vec3 source, const Way& way, cons
   const std::span ways = std::span{ways_}.first(way_count_);
   const Taut& shortest = *std::ranges::min_element(ways, {}, &Taut::length);
   AirArrival found{.length = shortest.length};
+  // Snapped to its edges, the way that rays found may have slid into a crack, or past a slit.
+  const bool is_found_by_rays = way && &shortest == ways.data();
+  if (is_found_by_rays) unsnapped_.follow(way);
+  found.narrowest = narrowest_on(is_found_by_rays ? unsnapped_ : shortest);
   const float in_the_open = curve.gain(distance(listener, source)) + 1e-12F;
   Bands bare{};
   Vec3 heading{};

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "acoustics/edges.hpp"
+#include "acoustics/slits.hpp"
 #include "acoustics/view.hpp"
 #include "knell/falloff.hpp"
 
@@ -29,7 +30,7 @@ struct AirArrival {
   float length = 0;       ///< Of the shortest way. 0 if there is none.
   Vec3 bend{};            ///< Where it seems to come from.
   float spread = 0;
-  float narrowest = endless;     ///< Metres across the smallest gap on the shortest way.
+  float narrowest = endless;     ///< Metres of passage at the worst slit on the shortest way.
   Portal portal{};               ///< On the shortest way, if it goes through one alone.
   const Edge* grazed = nullptr;  ///< In sight, the edge that takes most from it.
 };
@@ -37,7 +38,8 @@ struct AirArrival {
 /// Works out a first arrival from the known edges and a listener's mirrors.
 class Diffraction {
  public:
-  Diffraction(const Edges& edges, const Surfaces& surfaces) : edges_(edges), surfaces_(surfaces) {}
+  Diffraction(const Edges& edges, Slits& slits, const Surfaces& surfaces)
+      : edges_(edges), slits_(slits), surfaces_(surfaces) {}
 
   /// `way` is straight for a sound in sight, and empty if none is known. With `rays`, up to two more ways are looked
   /// for, each round one edge or through one wall.
@@ -48,6 +50,8 @@ class Diffraction {
   struct Point {
     Vec3 at{};
     const Edge* edge = nullptr;
+
+    Vec3 in_air() const { return edge != nullptr ? at + edge->out * 0.008F : at; }
   };
   /// A way with its bends right on their edges.
   struct Taut {
@@ -67,6 +71,7 @@ class Diffraction {
 
   void snap(const Way& way, Taut& taut) const;
   void wrap_missed_edges(Taut& taut) const;
+  float narrowest_on(const Taut& taut);
   void find_other_ways(Vec3 listener, Vec3 source, RayCaster& rays);
   void add_other_way(Vec3 listener, const Edge& first, const Edge& last, Vec3 source, RayCaster& rays);
 
@@ -78,9 +83,11 @@ class Diffraction {
   Bands mirror_gain(const Taut& taut, float excess, std::span<const Mirror> mirrors) const;
 
   const Edges& edges_;
+  Slits& slits_;
   const Surfaces& surfaces_;
   Edges::Some near_;
   std::array<Taut, 3> ways_{};
+  Taut unsnapped_;
   std::size_t way_count_ = 0;
 };
 

@@ -18,11 +18,6 @@ constexpr float slender = 0.42F;
 
 bool is_sheet(const Edge& edge) { return edge.faces[0] == -edge.faces[1]; }
 
-/// Over one of its faces, away from the edge.
-Vec3 inward(const Edge& edge, std::size_t face) {
-  return -normalized(edge.out - edge.faces[face] * dot(edge.out, edge.faces[face]));
-}
-
 bool is_on_face(Vec3 point, Vec3 normal, RayCaster& rays) {
   const RayHit hit = rays.cast(point + normal * 0.02F, -normal, 0.026F);
   return hit && hit.distance > 0.014F && std::abs(dot(hit.normal, normal)) > 0.999F;
@@ -81,14 +76,14 @@ float reach_of(const Edge& edge, Vec3 direction, RayCaster& rays) {
   const float inset = is_sheet(edge) ? 0.04F : 0.01F;
   float free = longest_edge;
   for (std::size_t face = 0; face < 2; ++face) {
-    const Vec3 hugging = edge.start + inward(edge, face) * (is_sheet(edge) ? -inset : inset) +
+    const Vec3 hugging = edge.start + edge.inward(face) * (is_sheet(edge) ? -inset : inset) +
                          edge.faces[face] * (is_sheet(edge) ? 0 : 0.005F);
     free = std::min(free, rays.cast(hugging, direction, free).distance);
   }
   const auto goes_on = [&](float metres) {
     const Vec3 point = edge.start + direction * metres;
-    return is_on_face(point + inward(edge, 0) * inset, edge.faces[0], rays) &&
-           !is_on_face(point - inward(edge, 0) * (2 * inset), edge.faces[0], rays);
+    return is_on_face(point + edge.inward(0) * inset, edge.faces[0], rays) &&
+           !is_on_face(point - edge.inward(0) * (2 * inset), edge.faces[0], rays);
   };
   float sure = 0;
   for (float next = 0.7F; sure < free; next *= 3) {
@@ -104,7 +99,7 @@ void measure_gaps(Edge& edge, Vec3 point, RayCaster& rays) {
   int walled_faces = 0;
   for (std::size_t side = is_sheet(edge) ? 2 : 0; side < 3; ++side) {
     const Vec3 across = side < 2 ? edge.faces[side] : edge.out;
-    const Vec3 from = point + across * 0.002F + (side < 2 ? inward(edge, side) * 0.005F : Vec3{});
+    const Vec3 from = point + across * 0.002F + (side < 2 ? edge.inward(side) * 0.005F : Vec3{});
     float width = rays.cast(from, across, widest_gap).distance + 0.002F;
     // A ray in a sheet's own plane cannot meet the rest of it.
     for (float probe = 0.03F; is_sheet(edge) && probe < std::min(width, widest_gap); probe *= 2) {
@@ -217,18 +212,25 @@ void Edges::forget(const Box& box) {
 /// `edge.start` is any point on it. Its neighbours are at the far side of a narrow face, and across a gap.
 void Edges::add_with_neighbours(Edge edge, int generations, RayCaster& rays) {
   const Vec3 point = edge.start;
-  if (knows(point, 0.003F) || !is_on_face(point + inward(edge, 0) * 0.004F, edge.faces[0], rays)) return;
+  if (knows(point, 0.003F) || !is_on_face(point + edge.inward(0) * 0.004F, edge.faces[0], rays)) return;
   // Where solids overlap, one's edge may be buried in the other.
   if (rays.cast(point + edge.out * 0.012F, -edge.out, 0.008F)) return;
   FixedList<Edge, 4> neighbours;
   const bool is_blunt = dot(edge.faces[0], edge.faces[1]) > 0.6F;
   for (std::size_t face = 0; face < 2 && !is_sheet(edge) && !is_blunt; ++face) {
-    const Vec3 over = inward(edge, face), normal = edge.faces[face];
+    const Vec3 over = edge.inward(face), normal = edge.faces[face];
     if (is_on_face(point - over * 0.02F, normal, rays)) return;
-    const RayHit back = rays.cast(point - normal * 0.003F + over * thickest_wall, -over, thickest_wall - 0.01F);
-    if (!back || back.distance == 0) continue;
-    const float width = thickest_wall - back.distance;
-    if (is_on_face(point + over * (width + 0.02F), normal, rays)) continue;
+    const auto is_on = [&](float metres) { return is_on_face(point + over * metres, normal, rays); };
+    RayHit back;
+    const auto width_within = [&](float metres) {
+      back = rays.cast(point - normal * 0.003F + over * metres, -over, metres - 0.01F);
+      return metres - back.distance;
+    };
+    float width = width_within(thickest_wall);
+    // The ray may have met something else first, as from a door's leaf it meets the wall.
+    if (back && back.distance > 0 && !is_on(width - 0.005F))
+      width = width_within(bisected(0, width, 0.01F, is_on) + 0.012F);
+    if (!back || back.distance == 0 || is_on(width + 0.02F)) continue;
     edge.is_wide[face] = width > slender;
     neighbours.push_back(between_faces(point + over * width, normal, facing(back.normal, -over), edge.material));
   }
@@ -238,7 +240,7 @@ void Edges::add_with_neighbours(Edge edge, int generations, RayCaster& rays) {
   const bool is_slight = edge.length < shortest_edge || (!edge.is_wide[0] && !edge.is_wide[1]);
   if (!is_slight) measure_gaps(edge, point, rays);
   for (std::size_t face = 0; face < 2; ++face)
-    edge.spines[face] = inward(edge, edge.is_wide[face] ? face : 1 - face) - edge.out * 0.02F;
+    edge.spines[face] = edge.inward(edge.is_wide[face] ? face : 1 - face) - edge.out * 0.02F;
   if (rays.refused()) return;
   add(is_slight ? Edge{.start = point} : edge);
   if (is_slight || generations == 0) return;

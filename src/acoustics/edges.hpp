@@ -37,6 +37,19 @@ struct Edge {
   float radius = 0;
 
   Vec3 at(float metres) const { return start + along * metres; }
+  /// Over one of its faces, away from the edge.
+  Vec3 inward(std::size_t face) const { return -normalized(out - faces[face] * dot(out, faces[face])); }
+  /// Where, as a share of it, a line goes through one of its gaps.
+  std::optional<float> crossing(const Gap& gap, Vec3 from, Vec3 to) const {
+    const Vec3 first = from - start, second = to - start;
+    const float before = dot(cross(first, along), gap.across), after = dot(cross(second, along), gap.across);
+    if (before * after >= 0) return std::nullopt;
+    const float share = before / (before - after);
+    const float aside = dot(lerp(first, second, share), gap.across), up = dot(lerp(first, second, share), along);
+    const bool is_inside = aside >= 0 && aside <= gap.width && up >= std::max(gap.low, 0.0F) - 0.02F &&
+                           up <= std::min(gap.high, length) + 0.02F;
+    return is_inside ? std::optional{share} : std::nullopt;
+  }
   /// Metres along its line to where the way from one point to the other by that line is shortest.
   float best_place(Vec3 from, Vec3 to) const;
   /// Whether the straight line between the points passes on its solid side.

@@ -39,7 +39,8 @@ void weigh_first_arrival(Finding& finding, const AirArrival& air, const Transmis
     const std::array thinnest{Wall{air.grazed->material, 0}};
     lenient = transmission_of(thinnest, surfaces, false).bands;
   }
-  const float is_door = smoothstep((air.narrowest - 0.05F) / 0.55F) * (1 - smoothstep((detour - 10) / 15));
+  const float is_door =
+      smoothstep((air.narrowest - 0.05F) / (doorway_width - 0.05F)) * (1 - smoothstep((detour - 10) / 15));
   const float lift = settings.physical || air.length == 0 ? 0 : door_over_lenient_wall * is_door;
   const Bands leaves = transmission_of(scan.thicket, surfaces);
 
@@ -103,7 +104,7 @@ Glimpse glimpse(const GlimpseQuestion& question, Level& level, const Router& rou
       if (!loose || !follow_way(loose, rays, from, to)) return Way{};
       // Where a physics engine's rays are rough, a tight way may cut into the corner that holds it.
       Way tight = loose;
-      if (!pull_way(tight, rays, random)) return loose;
+      if (!pull_way(tight, rays, random)) return is_clear_backwards(loose, rays) ? loose : Way{};
       return tight.bends() ? tight : Way{};
     };
     const NodeId last = settings.paths ? router.last_node(to, no_node, endless, level.graph, rays) : no_node;

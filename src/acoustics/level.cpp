@@ -57,6 +57,7 @@ void Level::take_change(const Box& box) {
   if (middle_side < smallest_change / 2 || std::max({size.x, size.y, size.z}) < smallest_change) return;
   const Box grown = box.grown(0.05F);
   edges.forget(grown);
+  slits.forget(grown);
   rays.unplug_cracks(grown);
   merge_into(changes_, grown);
   merge_into(unheeded_, grown);

@@ -45,11 +45,12 @@ class Level {
   Random random;
   AirGraph graph;
   Edges edges;
+  Slits slits{rays};
   Roadmap roadmap{graph, edges, rays, random};
   Openings openings;
   Cells cells{graph, roadmap, openings, rays, random};
   Exchange exchange;
-  Diffraction diffraction{edges, rays.surfaces()};
+  Diffraction diffraction{edges, slits, rays.surfaces()};
 
  private:
   void take_change(const Box& box);

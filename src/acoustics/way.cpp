@@ -342,13 +342,17 @@ Way way_over_the_top(Way way, RayCaster& rays) {
   return way;
 }
 
+bool is_clear_backwards(const Way& way, RayCaster& rays) {
+  for (std::size_t i = 1; i < way.points.size(); ++i) {
+    if (!rays.sees_back(way.points[i - 1].at, way.points[i].at, way.margin_at(i))) return false;
+  }
+  return true;
+}
+
 bool pull_way(Way& way, RayCaster& rays, Random& random) {
   const bool is_fresh = way.drift == endless;
   WayPuller{way, rays, random}.pull();
-  for (std::size_t i = 1; is_fresh && i < way.points.size(); ++i) {
-    if (!rays.sees_back(way.points[i - 1].at, way.points[i].at, way.margin_at(i))) return rays.refused();
-  }
-  return true;
+  return !is_fresh || is_clear_backwards(way, rays) || rays.refused();
 }
 
 }  // namespace knell::acoustics

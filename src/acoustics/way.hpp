@@ -47,6 +47,9 @@ Way way_past_grazed_edge(Vec3 listener, Vec3 source, float metres, RayCaster& ra
 /// are slow to find that a wall or a hut is shorter to cross than to pass. The rest of `way` is taken to be clear.
 Way way_over_the_top(Way way, RayCaster& rays);
 
+/// False if it passes through a sheet from behind, which some geometry does not report.
+bool is_clear_backwards(const Way& way, RayCaster& rays);
+
 /// Pulls the way tight, like a string. If the rays run out it stays whole, and loose. False if the tight way turns out
 /// to pass through a sheet from behind.
 bool pull_way(Way& way, RayCaster& rays, Random& random);

@@ -283,6 +283,42 @@ TEST(Doors, ASwingingDoorCutsAndRestoresTheWay) {
   for (std::uint64_t seed = 1; seed <= 3; ++seed) swing_door(seed);
 }
 
+/// Decibels by which a sound in the next room is louder than through the wall alone, each of so many times that a leaf
+/// hangs so far off the wall and so far open. An open doorway gives 7.
+std::vector<float> gains_past_leaf(float gap, float radians, std::uint64_t count) {
+  std::vector<float> gains;
+  for (std::uint64_t seed = 1; seed <= count; ++seed) {
+    Random random{seed};
+    Vec3 ears{random.uniform(-5, -2), random.uniform(1, 1.8F), random.uniform(-3, 0)};
+    Vec3 sound{random.uniform(2, 5), random.uniform(0.5F, 1.8F), random.uniform(-3, 0)};
+    if (seed % 2 == 0) std::swap(ears, sound);
+    const auto heard_past = [&](const MeshBox& leaf, const Placement& placement) {
+      const auto level = solid_level(two_rooms());
+      EXPECT_TRUE(level->add(MeshShape{.boxes = {leaf}}, placement));
+      AcousticRig rig{level, ears, {}, seed};
+      rig.face().set_settings({.reverb = false, .echoes = false});
+      rig.add(sound);
+      rig.run(0.7F);
+      return rig.first_db(0);
+    };
+    gains.push_back(heard_past({{-0.02F, 0, 0}, {0.03F, 2.2F, 1}, Material::wood},
+                               Placement::turned({0, 1, 0}, -radians, {-gap, 0, 1.5F})) -
+                    heard_past(door_leaf, {}));
+  }
+  return gains;
+}
+
+TEST(Doors, AnOpenDoorIsOpenWhateverTheGapAtItsHinge) {
+  for (const float gap : {0.01F, 0.06F, 0.12F, 0.25F}) {
+    for (const float radians : {0.8F, 1.5F})
+      EXPECT_GT(std::ranges::min(gains_past_leaf(gap, radians, 6)), 6) << gap << ' ' << radians;
+  }
+}
+
+TEST(Doors, ADoorThatIsBarelyOpenIsNotHeardAsOpen) {
+  for (const float gap : {0.01F, 0.12F}) EXPECT_LT(std::ranges::max(gains_past_leaf(gap, 0.1F, 10)), 3.5) << gap;
+}
+
 TEST(Doors, ADoorThatShutsOnACellEndsIt) {
   const auto geometry = solid_level(two_rooms());
   const acoustics::Surfaces surfaces{MaterialTable{}};
@@ -313,6 +349,17 @@ TEST(Doors, NothingLeaksThroughASheetThatCanBeMetFromOneSideOnly) {
         ASSERT_EQ(count_ways(rig), 0U) << update;
       }
     }
+  }
+}
+
+TEST(Doors, TheFirstQuestionFindsNoWayThroughSuchASheet) {
+  const auto room = std::make_shared<FrontFacesOnly>(level_of(hollow({{{0, 0, -3}, {5, 3, 3}}})));
+  for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+    Random random{seed};
+    const Vec3 outside{random.uniform(-6, -1), 1.5F, random.uniform(-5, 5)};
+    AcousticRig rig{room, {random.uniform(0.5F, 4.5F), 1, random.uniform(-2.5F, 2.5F)}, {}, seed};
+    rig.update();
+    EXPECT_FALSE(rig.face().hear(outside).round_corner) << seed;
   }
 }
 
