@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t max_edges = 768;
 // All in metres.
 constexpr float longest_edge = 60, shortest_edge = 0.08F;
+constexpr float beside_its_edge = 0.25F;  // At most, for a bend.
 constexpr float widest_gap = 3, tallest_gap = 6;
 /// Sound passes something narrower than this as if it were not there, and a narrower face is a wall's thickness.
 constexpr float slender = 0.42F;
@@ -199,8 +200,10 @@ void Edges::add(Edge edge) {
 }
 
 void Edges::forget(const Box& box) {
+  // One that was left at a jamb's far face would stand in for that at its near face, and its gap to the door.
+  const Box near = box.grown(beside_its_edge);
   for (std::size_t i = edges_.size(); i-- > 0;) {
-    if (!bounds_[i].overlaps(box)) continue;
+    if (!bounds_[i].overlaps(near)) continue;
     edges_[i] = edges_.back();
     bounds_[i] = bounds_.back();
     edges_.pop_back();
@@ -300,7 +303,7 @@ bool Edges::measure(Line clear, Line blocked, RayCaster& rays) {
 void Edges::measure_bends(const Way& way, RayCaster& rays) {
   for (std::size_t i = 1; i + 1 < way.points.size() && !rays.refused(); ++i) {
     const Vec3 before = way.points[i - 1].at, bend = way.points[i].at, after = way.points[i + 1].at;
-    if (knows(bend, 0.25F)) continue;
+    if (knows(bend, beside_its_edge)) continue;
     for (const auto& [from, onward] : {std::pair{before, after}, std::pair{after, before}}) {
       const Vec3 direction = normalized(bend - from), turn = normalized(onward - bend);
       const Vec3 inside = normalized(turn - direction * dot(turn, direction), sideways(direction));
@@ -308,7 +311,7 @@ void Edges::measure_bends(const Way& way, RayCaster& rays) {
       if (rays.between(clear.from, clear.to, 0)) clear.to = bend;
       if (measure(clear, {clear.from, clear.to + inside * 0.3F}, rays)) break;
     }
-    if (!knows(bend, 0.25F) && !rays.refused()) add({.start = bend});
+    if (!knows(bend, beside_its_edge) && !rays.refused()) add({.start = bend});
   }
 }
 
