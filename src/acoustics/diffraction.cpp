@@ -432,6 +432,8 @@ AirArrival Diffraction::arrival(Vec3 listener, Vec3 source, const Way& way, cons
   const bool is_found_by_rays = way && &shortest == ways.data();
   if (is_found_by_rays) unsnapped_.follow(way);
   found.narrowest = narrowest_on(is_found_by_rays ? unsnapped_ : shortest);
+  // The test for a pinch misses a crack at a sheet's edge, as between a lift and its shaft.
+  if (way.bends() && found.narrowest < crack) return {};
   const float in_the_open = curve.gain(distance(listener, source)) + 1e-12F;
   Bands bare{};
   Vec3 heading{};

@@ -120,6 +120,7 @@ Glimpse glimpse(const GlimpseQuestion& question, Level& level, const Router& rou
     air = arrival_without_edges(way, question.curve);
   } else if (settings.paths) {
     air = level.diffraction.arrival(from, to, way, question.curve, question.mirrors, nullptr);
+    if (air.length == 0) way.points.clear();
   }
   Glimpse seen{.first_bend = way.bends() ? air.bend : to,
                .last_bend = way.bends() ? way.points[way.points.size() - 2].at : from,

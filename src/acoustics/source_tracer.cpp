@@ -114,6 +114,7 @@ void SourceTracer::weigh(TracedSound& sound) {
                                     sound.is_detailed ? &rays : nullptr);
   }
   if (rays.refused()) return;
+  if (sound.way.bends() && air.length == 0) sound.way.points.clear();
   const float straight = distance(listener, source);
   const Bands before = sound.finding.bands;
   weigh_first_arrival(sound.finding, air, sound.walls, sound.scan, straight, rays.surfaces(), context_.settings);

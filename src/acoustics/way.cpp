@@ -263,7 +263,6 @@ bool follow_way(Way& way, RayCaster& rays, Vec3 listener, Vec3 source) {
 }
 
 bool is_pinched(const Way& way, RayCaster& rays) {
-  constexpr float crack = 0.03F;  // Metres.
   for (std::size_t i = 1; i < way.points.size(); ++i) {
     const Vec3 from = way.points[i - 1].at, to = way.points[i].at, along = normalized(to - from);
     for (const Vec3 side : {sideways(along), cross(along, sideways(along))}) {

@@ -8,6 +8,9 @@
 
 namespace knell::acoustics {
 
+/// Metres. A narrower gap passes nothing.
+inline constexpr float crack = 0.03F;
+
 /// A line through the air from the listener to a sound, each leg of which has been seen to be clear.
 struct Way {
   struct Point {
@@ -35,8 +38,7 @@ struct Way {
 /// new one. False if the way is blocked.
 bool follow_way(Way& way, RayCaster& rays, Vec3 listener, Vec3 source);
 
-/// Whether it squeezes through a crack under 3 cm wide, as round a shut door. Rays find such cracks only by chance, so
-/// it is then plugged.
+/// Whether it squeezes through a crack, as round a shut door. Rays find cracks only by chance, so it is then plugged.
 bool is_pinched(const Way& way, RayCaster& rays);
 
 /// For a line that only just clips an edge, so many metres along: pulled tight, a way round that has no bend left. None
