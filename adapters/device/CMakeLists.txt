@@ -19,6 +19,9 @@ set_source_files_properties(${unused} PROPERTIES HEADER_FILE_ONLY ON)
 
 # Public, so that a game that loads audio links alike against static and shared libraries.
 knell_add_library(device PUBLIC knell::core knell::files PRIVATE ${library} Threads::Threads)
+if(LINUX)
+  target_compile_definitions(knell_device PRIVATE KNELL_HAS_LIBPULSE)
+endif()
 if(TARGET knell::steam)
   target_link_libraries(knell_device PRIVATE knell::steam)
 endif()

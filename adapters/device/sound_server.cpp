@@ -1,18 +1,18 @@
 #include "sound_server.hpp"
 
-#ifdef __linux__
+#ifdef KNELL_HAS_LIBPULSE
 #include <pulse/pulseaudio.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
-#include <cstdio>
 #include <cstdlib>
+#include <string>
 #endif
 
 namespace knell {
 
-#ifdef __linux__
+#ifdef KNELL_HAS_LIBPULSE
 
 /// PipeWire answers too.
 static bool pulse_answers() {
@@ -33,9 +33,10 @@ static bool pulse_answers() {
 /// At the socket that JACK 2 names in JackSocket.cpp.
 static bool jack_listens() {
   const char* const name = std::getenv("JACK_DEFAULT_SERVER");
+  const std::string user = std::getenv("JACK_PROMISCUOUS_SERVER") != nullptr ? "" : "_" + std::to_string(getuid());
+  const std::string path = std::string{"/dev/shm/jack_"} + (name != nullptr ? name : "default") + user + "_0";
   sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
-  std::snprintf(address.sun_path, sizeof address.sun_path, "/dev/shm/jack_%s_%u_0", name != nullptr ? name : "default",
-                getuid());
+  path.copy(address.sun_path, sizeof address.sun_path - 1);
   const int client = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
   const bool listens = connect(client, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
   close(client);
