@@ -20,6 +20,15 @@ void Crossings::count(NodeId id, const Cells::Cell& cell, Vec3 centre, const Ope
     });
   };
   for (const Cells::Sample& spoke : cell.spokes) take(centre, spoke, &Crossing::spokes);
+  std::array<float, max_openings> counted{};
+  for (const Crossing& crossing : list) counted[crossing.opening] += crossing.spokes * list.spoke_share;
+  for (Crossing& crossing : list) {
+    const Opening& opening = openings[crossing.opening];
+    // The centre may lie right before it, but stands for sounds all over the cell.
+    const float at_half_radius = opening.area() / (half_turn * squared(cell.radius));
+    const float true_part = std::min(opening.share_from(centre), at_half_radius) / counted[crossing.opening];
+    crossing.surplus = crossing.spokes * list.spoke_share * std::max(1 - true_part, 0.0F);
+  }
   for (const Cells::Sample& bounce : cell.bounces) {
     if (bounce.state != Cells::Sample::State::uncast) take(cell.spokes[bounce.spoke].end, bounce, &Crossing::bounces);
   }

@@ -19,8 +19,9 @@ class Crossings {
     bool ends_in_front = false;
     NodeId to = no_node;  ///< None for the sky.
     std::uint16_t spokes = 0, bounces = 0;
-    float area = 0;    ///< Square metres of exchange that the bounces stand for.
-    float excess = 0;  ///< Square metres by which that is over what their count gives. May be negative.
+    float area = 0;     ///< Square metres of exchange that the bounces stand for.
+    float excess = 0;   ///< Square metres by which that is over what their count gives. May be negative.
+    float surplus = 0;  ///< The share of all directions by which the spokes, by chance, overstate the opening.
   };
   static constexpr std::size_t most_from_a_cell = 64;
 

@@ -285,6 +285,17 @@ Flux Exchange::reverberation_at(NodeId cell, const Field& lit, const Field& fiel
   for (const Tally& seen : row.tallies) {
     if (seen.spokes > 0) sum.add(reverberation_of(seen.cell, lit, field), 4 * row.spoke_share * seen.spokes);
   }
+  // One lucky spoke through a window would make a sound outside seem to ring from all round. Over many cells luck evens
+  // out in the energy, but not in this ratio.
+  Flux fair = sum;
+  for (const Crossings::Crossing& crossing : crossings_.from(cell)) {
+    if (crossing.surplus > 0 && crossing.to != no_node)
+      fair.add(reverberation_of(crossing.to, lit, field), -4 * crossing.surplus);
+  }
+  if (fair.energy() > 0.1F * sum.energy()) {
+    for (std::size_t lane = Flux::heading; lane < Flux::heading + 3; ++lane)
+      sum.lanes[lane] = fair.lanes[lane] * sum.energy() / fair.energy();
+  }
   fly(sum, row.spoke);
   return sum;
 }
