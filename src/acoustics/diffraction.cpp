@@ -108,8 +108,8 @@ void Diffraction::wrap_missed_edges(Taut& taut) const {
   }
 }
 
+/// `taut` follows `way` already.
 void Diffraction::snap(const Way& way, Taut& taut) const {
-  taut.follow(way);
   if (!way.bends()) return;
   const float loose_length = taut.length;
   auto& points = taut.points;
@@ -134,14 +134,19 @@ void Diffraction::snap(const Way& way, Taut& taut) const {
   if (taut.length > loose_length + 0.03F || points.size() == 2) taut.follow(way);
 }
 
-float Diffraction::narrowest_on(const Taut& taut) {
-  float narrowest = endless;
+/// A crack that it bends through is plugged, so that the next search finds another way.
+Slits::Passage Diffraction::narrowest_on(const Taut& taut) {
+  Slits::Passage narrowest;
   for (const Edge* edge : near_) {
     for (const Gap& gap : edge->gaps) {
       const float height = gap.high - gap.low;
       for (std::size_t i = 1; std::min(gap.width, height) < doorway_width && i < taut.points.size(); ++i) {
-        if (!edge->crossing(gap, taut.points[i - 1].in_air(), taut.points[i].in_air())) continue;
-        narrowest = std::min({narrowest, height, height < gap.width ? endless : slits_.passage_at(*edge, gap)});
+        const Vec3 from = taut.points[i - 1].in_air(), to = taut.points[i].in_air();
+        const std::optional<float> share = edge->crossing(gap, from, to);
+        if (!share) continue;
+        const Slits::Passage passage = height < gap.width ? Slits::Passage{height} : slits_.passage_at(*edge, gap);
+        if (passage.metres < crack && taut.points.size() > 2) slits_.plug(*edge, from, to, *share);
+        if (passage.metres < narrowest.metres) narrowest = passage;
       }
     }
   }
@@ -179,7 +184,8 @@ void Diffraction::add_other_way(Vec3 listener, const Edge& first, const Edge& la
   for (std::size_t i = 1; i < points.size(); ++i) {
     if (!rays.sees(in_air(points[i - 1]), in_air(points[i]), i + 1 == points.size() ? short_of_the_sound : 0)) return;
   }
-  ++way_count_;
+  taut.narrowest = narrowest_on(taut);
+  if (taut.narrowest.metres >= crack) ++way_count_;
 }
 
 void Diffraction::find_other_ways(Vec3 listener, Vec3 source, RayCaster& rays) {
@@ -421,19 +427,18 @@ AirArrival Diffraction::arrival(Vec3 listener, Vec3 source, const Way& way, cons
   for (const Way::Point& point : way.points) box.take_in(point.at);
   edges_.list_within(box.grown(rays != nullptr ? 3.5F : way.bends() ? 0.45F : 1), near_);
   way_count_ = 0;
-  if (way) snap(way, ways_[way_count_++]);
+  if (way) {
+    // Snapped to its edges, it may slide into a crack, or past a slit.
+    ways_[0].follow(way);
+    ways_[0].narrowest = narrowest_on(ways_[0]);
+    if (!way.bends() || ways_[0].narrowest.metres >= crack) snap(way, ways_[way_count_++]);
+  }
   if (rays != nullptr) find_other_ways(listener, source, *rays);
   if (way_count_ == 0) return {};
 
   const std::span ways = std::span{ways_}.first(way_count_);
   const Taut& shortest = *std::ranges::min_element(ways, {}, &Taut::length);
-  AirArrival found{.length = shortest.length};
-  // Snapped to its edges, the way that rays found may have slid into a crack, or past a slit.
-  const bool is_found_by_rays = way && &shortest == ways.data();
-  if (is_found_by_rays) unsnapped_.follow(way);
-  found.narrowest = narrowest_on(is_found_by_rays ? unsnapped_ : shortest);
-  // The test for a pinch misses a crack at a sheet's edge, as between a lift and its shaft.
-  if (way.bends() && found.narrowest < crack) return {};
+  AirArrival found{.length = shortest.length, .narrowest = shortest.narrowest};
   const float in_the_open = curve.gain(distance(listener, source)) + 1e-12F;
   Bands bare{};
   Vec3 heading{};

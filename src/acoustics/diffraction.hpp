@@ -30,7 +30,7 @@ struct AirArrival {
   float length = 0;       ///< Of the shortest way. 0 if there is none.
   Vec3 bend{};            ///< Where it seems to come from.
   float spread = 0;
-  float narrowest = endless;     ///< Metres of passage at the worst slit on the shortest way.
+  Slits::Passage narrowest{};    ///< At the worst slit on the shortest way.
   Portal portal{};               ///< On the shortest way, if it goes through one alone.
   const Edge* grazed = nullptr;  ///< In sight, the edge that takes most from it.
 };
@@ -58,6 +58,7 @@ class Diffraction {
     FixedList<Point, Way::max_points> points{};
     float length = 0;
     float weight = 1;  ///< It fades as it comes to coincide with another.
+    Slits::Passage narrowest{};
 
     void follow(const Way& way);
     void tighten();
@@ -71,7 +72,7 @@ class Diffraction {
 
   void snap(const Way& way, Taut& taut) const;
   void wrap_missed_edges(Taut& taut) const;
-  float narrowest_on(const Taut& taut);
+  Slits::Passage narrowest_on(const Taut& taut);
   void find_other_ways(Vec3 listener, Vec3 source, RayCaster& rays);
   void add_other_way(Vec3 listener, const Edge& first, const Edge& last, Vec3 source, RayCaster& rays);
 
@@ -87,7 +88,6 @@ class Diffraction {
   const Surfaces& surfaces_;
   Edges::Some near_;
   std::array<Taut, 3> ways_{};
-  Taut unsnapped_;
   std::size_t way_count_ = 0;
 };
 

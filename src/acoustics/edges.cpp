@@ -17,8 +17,6 @@ constexpr float widest_gap = 3, tallest_gap = 6;
 /// Sound passes something narrower than this as if it were not there, and a narrower face is a wall's thickness.
 constexpr float slender = 0.42F;
 
-bool is_sheet(const Edge& edge) { return edge.faces[0] == -edge.faces[1]; }
-
 bool is_on_face(Vec3 point, Vec3 normal, RayCaster& rays) {
   const RayHit hit = rays.cast(point + normal * 0.02F, -normal, 0.026F);
   return hit && hit.distance > 0.014F && std::abs(dot(hit.normal, normal)) > 0.999F;
@@ -74,11 +72,11 @@ std::optional<Edge> edge_from(Vec3 point, Vec3 past, Vec3 normal, Vec3 onward, M
 
 /// Metres from `edge.start` to where the edge ends, or runs into something.
 float reach_of(const Edge& edge, Vec3 direction, RayCaster& rays) {
-  const float inset = is_sheet(edge) ? 0.04F : 0.01F;
+  const float inset = edge.is_sheet() ? 0.04F : 0.01F;
   float free = longest_edge;
   for (std::size_t face = 0; face < 2; ++face) {
-    const Vec3 hugging = edge.start + edge.inward(face) * (is_sheet(edge) ? -inset : inset) +
-                         edge.faces[face] * (is_sheet(edge) ? 0 : 0.005F);
+    const Vec3 hugging = edge.start + edge.inward(face) * (edge.is_sheet() ? -inset : inset) +
+                         edge.faces[face] * (edge.is_sheet() ? 0 : 0.005F);
     free = std::min(free, rays.cast(hugging, direction, free).distance);
   }
   const auto goes_on = [&](float metres) {
@@ -98,12 +96,12 @@ float reach_of(const Edge& edge, Vec3 direction, RayCaster& rays) {
 void measure_gaps(Edge& edge, Vec3 point, RayCaster& rays) {
   float narrowest = endless;
   int walled_faces = 0;
-  for (std::size_t side = is_sheet(edge) ? 2 : 0; side < 3; ++side) {
+  for (std::size_t side = edge.is_sheet() ? 2 : 0; side < 3; ++side) {
     const Vec3 across = side < 2 ? edge.faces[side] : edge.out;
     const Vec3 from = point + across * 0.002F + (side < 2 ? edge.inward(side) * 0.005F : Vec3{});
     float width = rays.cast(from, across, widest_gap).distance + 0.002F;
     // A ray in a sheet's own plane cannot meet the rest of it.
-    for (float probe = 0.03F; is_sheet(edge) && probe < std::min(width, widest_gap); probe *= 2) {
+    for (float probe = 0.03F; edge.is_sheet() && probe < std::min(width, widest_gap); probe *= 2) {
       const auto is_open = [&](float metres) { return !is_on_face(point + across * metres, edge.faces[0], rays); };
       if (!is_open(probe)) width = bisected(probe / 2, probe, 0.03F * probe, is_open);
     }
@@ -115,12 +113,12 @@ void measure_gaps(Edge& edge, Vec3 point, RayCaster& rays) {
       const float free = rays.cast(middle, direction, tallest_gap).distance;
       const float to_end = std::max(dot(edge.start - point, direction), dot(edge.at(edge.length) - point, direction));
       const bool ends_in_sheet =
-          is_sheet(edge) && is_on_face(middle + direction * (to_end + 0.1F), edge.faces[0], rays);
+          edge.is_sheet() && is_on_face(middle + direction * (to_end + 0.1F), edge.faces[0], rays);
       return std::min(free, ends_in_sheet ? to_end : 1000);
     };
     const float place = dot(point - edge.start, edge.along);
     Gap gap{across, width, place - extent(-edge.along), place + extent(edge.along)};
-    const bool is_reveal = is_sheet(edge) || (side < 2 && !edge.is_wide[side] && edge.is_wide[1 - side]);
+    const bool is_reveal = edge.is_sheet() || (side < 2 && !edge.is_wide[side] && edge.is_wide[1 - side]);
     gap.is_opening = is_reveal && gap.low > -0.15F && gap.high < edge.length + 0.15F;
     edge.gaps.push_back(gap);
   }
@@ -220,7 +218,7 @@ void Edges::add_with_neighbours(Edge edge, int generations, RayCaster& rays) {
   if (rays.cast(point + edge.out * 0.012F, -edge.out, 0.008F)) return;
   FixedList<Edge, 4> neighbours;
   const bool is_blunt = dot(edge.faces[0], edge.faces[1]) > 0.6F;
-  for (std::size_t face = 0; face < 2 && !is_sheet(edge) && !is_blunt; ++face) {
+  for (std::size_t face = 0; face < 2 && !edge.is_sheet() && !is_blunt; ++face) {
     const Vec3 over = edge.inward(face), normal = edge.faces[face];
     if (is_on_face(point - over * 0.02F, normal, rays)) return;
     const auto is_on = [&](float metres) { return is_on_face(point + over * metres, normal, rays); };
@@ -253,7 +251,7 @@ void Edges::add_with_neighbours(Edge edge, int generations, RayCaster& rays) {
         .start = point + gap.across * gap.width, .along = edge.along, .faces = edge.faces, .material = edge.material};
     opposite.out = edge.out - gap.across * (2 * dot(edge.out, gap.across));
     for (Vec3& normal : opposite.faces) normal -= gap.across * (2 * dot(normal, gap.across));
-    if (is_sheet(edge)) opposite.faces = edge.faces;
+    if (edge.is_sheet()) opposite.faces = edge.faces;
     if (gap.is_opening) neighbours.push_back(opposite);
   }
   for (const Edge& neighbour : neighbours) {

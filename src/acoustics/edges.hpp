@@ -36,6 +36,7 @@ struct Edge {
   Vec3 middle{};                ///< Of a ball round it and its gaps.
   float radius = 0;
 
+  bool is_sheet() const { return faces[0] == -faces[1]; }
   Vec3 at(float metres) const { return start + along * metres; }
   /// Over one of its faces, away from the edge.
   Vec3 inward(std::size_t face) const { return -normalized(out - faces[face] * dot(out, faces[face])); }

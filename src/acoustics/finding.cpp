@@ -40,7 +40,7 @@ void weigh_first_arrival(Finding& finding, const AirArrival& air, const Transmis
     lenient = transmission_of(thinnest, surfaces, false).bands;
   }
   const float is_door =
-      smoothstep((air.narrowest - 0.05F) / (doorway_width - 0.05F)) * (1 - smoothstep((detour - 10) / 15));
+      smoothstep((air.narrowest.metres - 0.05F) / (doorway_width - 0.05F)) * (1 - smoothstep((detour - 10) / 15));
   const float lift = settings.physical || air.length == 0 ? 0 : door_over_lenient_wall * is_door;
   const Bands leaves = transmission_of(scan.thicket, surfaces);
 

@@ -96,11 +96,12 @@ Vec3 place_along(const Edge& edge, const Gap& gap, float share) {
 
 /// Where it is widest, for the wedge over a door that is ajar.
 float widest_along(const Edge& edge, const Gap& gap, RayCaster& rays) {
+  // A ray in a sheet's own plane cannot meet the rest of it.
+  if (edge.is_sheet()) return gap.width;
   const Vec3 inside = gap.across * 0.002F - (edge.out - gap.across * dot(edge.out, gap.across)) * 0.007F;
   std::array widths{0.1F, 0.5F, 0.9F};
   for (float& width : widths) width = rays.cast(place_along(edge, gap, width) + inside, gap.across, open_air).distance;
-  // A ray in a sheet's own plane cannot meet the rest of it.
-  return std::ranges::min(widths) < doorway_width ? std::ranges::max(widths) : 0;
+  return std::max(std::ranges::max(widths), gap.width);
 }
 
 float passage_round_lips(const Edge& edge, const Gap& gap, RayCaster& rays) {
@@ -115,19 +116,27 @@ float passage_round_lips(const Edge& edge, const Gap& gap, RayCaster& rays) {
 
 }  // namespace
 
-float Slits::passage_at(const Edge& edge, const Gap& gap) {
+Slits::Passage Slits::passage_at(const Edge& edge, const Gap& gap) {
   const Vec3 middle = place_along(edge, gap, 0.5F) + gap.across * (gap.width / 2);
   if (const Known* known = std::ranges::find(known_, middle, &Known::middle); known != known_.end())
-    return known->passage;
-  if (rays_.left() < rays_for_a_slit) return gap.width;
-  float passage = std::max(gap.width, widest_along(edge, gap, rays_));
+    return {known->passage};
+  // The answer serves every sound, so it must not look through any one's body.
+  const SkippedBody skipped{rays_, 0};
+  float passage = widest_along(edge, gap, rays_);
   // A level outline would run along a slit between a lintel and the leaf before it, and miss the doorway below.
   const bool is_level = std::abs(edge.along.y) < 0.5F && std::abs(gap.across.y) < 0.5F;
-  if (passage < doorway_width && !is_level) passage = std::max(passage, passage_round_lips(edge, gap, rays_));
-  if (rays_.refused()) return gap.width;
+  if (passage < doorway_width && !is_level) {
+    if (rays_.left() < rays_for_a_slit) return {passage, true};
+    passage = std::max(passage, passage_round_lips(edge, gap, rays_));
+  }
+  if (rays_.refused()) return {gap.width, true};
   if (known_.full()) known_.erase(0);
   known_.push_back({middle, passage});
-  return passage;
+  return {passage};
+}
+
+void Slits::plug(const Edge& edge, Vec3 from, Vec3 to, float share) {
+  if (!rays_.between(from, to, 0)) rays_.plug_crack(lerp(from, to, share), edge.along);
 }
 
 void Slits::forget(const Box& box) {

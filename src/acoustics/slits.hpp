@@ -11,10 +11,17 @@ inline constexpr float doorway_width = 0.6F;
 /// an open door, or a crate by a wall.
 class Slits {
  public:
+  struct Passage {
+    float metres = endless;
+    bool may_be_more = false;  ///< There were too few rays to look for a way round.
+  };
+
   explicit Slits(RayCaster& rays) : rays_(rays) {}
 
-  /// Metres across the slit where it is widest, or across the way round the other side of a lip if that is more.
-  float passage_at(const Edge& edge, const Gap& gap);
+  /// Across the slit where it is widest, or across the way round the other side of a lip if that is more.
+  Passage passage_at(const Edge& edge, const Gap& gap);
+  /// Stops the crack beside this edge where a line goes through it, unless that is done already.
+  void plug(const Edge& edge, Vec3 from, Vec3 to, float share);
   void forget(const Box& box);
 
  private:

@@ -114,7 +114,11 @@ void SourceTracer::weigh(TracedSound& sound) {
                                     sound.is_detailed ? &rays : nullptr);
   }
   if (rays.refused()) return;
-  if (sound.way.bends() && air.length == 0) sound.way.points.clear();
+  if (sound.way.bends() && air.length == 0) {
+    // It went through a crack.
+    sound.way.points.clear();
+    sound.next_long_route = 0;
+  }
   const float straight = distance(listener, source);
   const Bands before = sound.finding.bands;
   weigh_first_arrival(sound.finding, air, sound.walls, sound.scan, straight, rays.surfaces(), context_.settings);
@@ -132,6 +136,7 @@ void SourceTracer::weigh(TracedSound& sound) {
       air.spread > 0 && !sound.is_hidden() ? normalized(air.bend - listener) - normalized(source - listener) : Vec3{};
   ++sound.visits;
   if (sound.visits_owed > 0) --sound.visits_owed;
+  if (air.narrowest.may_be_more) sound.visits_owed = std::max<std::uint8_t>(sound.visits_owed, 1);
   end_visit(sound);
 }
 
@@ -233,7 +238,9 @@ void SourceTracer::resume_trial() {
   const auto length_from_here = [&](const Way& way) { return way.length_between(field_.position(), sound.position); };
   const bool is_shorter =
       holds && (!sound.way.bends() || length_from_here(trial_) < length_from_here(sound.way) - 0.02F);
-  const bool is_taken = is_shorter && !is_pinched(trial_, rays);
+  // In a still level the edges show the cracks along walls, but those of a moving thing are forgotten in each update.
+  const bool is_stirring = field_.level().changed_at() > context_.now - 0.25;
+  const bool is_taken = is_shorter && !is_pinched(trial_, rays, is_stirring);
   if (holds && rays.refused()) return;
   trial_owner_ = nullptr;
   // A crack has been plugged, if a shorter way is not taken, so the next search finds another.

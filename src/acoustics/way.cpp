@@ -224,6 +224,35 @@ bool move_end(Way& way, RayCaster& rays, bool is_listener, Vec3 place) {
          is_clear(1);
 }
 
+struct Lips {
+  Vec3 inside{}, normal{};  ///< A point between them, and the way that one faces.
+};
+
+/// Where solids on both sides of the leg that ends at this point are no more than a crack apart.
+std::optional<Lips> lips_beside(const Way& way, std::size_t point, Vec3 side, bool along_walls, RayCaster& rays) {
+  const Vec3 from = way.points[point - 1].at, to = way.points[point].at;
+  // A way along a wall may bend right in the crack.
+  const float margin = along_walls ? way.margin_at(point) : 0;
+  const auto line_aside = [&](Vec3 offset) { return rays.between(from + offset, to + offset, margin); };
+  const auto place_at = [&](float metres) { return from + normalized(to - from) * (metres + 0.001F); };
+  const RayHit left = line_aside(-side * crack), right = left || along_walls ? line_aside(side * crack) : RayHit{};
+  if (left && right) {
+    const Vec3 inside = place_at(std::max(left.distance, right.distance));
+    const bool are_close = (left.distance > 0 && std::abs(left.distance - right.distance) < 2 * crack) ||
+                           rays.cast(inside, side, crack).distance + rays.cast(inside, -side, crack).distance < crack;
+    if (are_close) return Lips{inside, right.normal};
+  }
+  // Along a wall, the line on that side starts inside it or meets it early, and only the other finds a lip.
+  for (const auto& [lip, to_wall] : {std::pair{left, side}, std::pair{right, -side}}) {
+    if (!lip || !along_walls) continue;
+    const Vec3 inside = place_at(lip.distance);
+    const RayHit wall = rays.cast(inside, to_wall, crack);
+    if (wall && std::abs(line_aside(to_wall * (wall.distance - crack)).distance - lip.distance) < 2 * crack)
+      return Lips{inside, wall.normal};
+  }
+  return std::nullopt;
+}
+
 /// Between these points it climbs, and seen from above it is nearly straight.
 bool goes_over(const Way& way, std::size_t first, std::size_t last) {
   const Vec3 from = way.points[first].at, to = way.points[last].at;
@@ -262,19 +291,13 @@ bool follow_way(Way& way, RayCaster& rays, Vec3 listener, Vec3 source) {
   return move_end(way, rays, true, listener) && move_end(way, rays, false, source);
 }
 
-bool is_pinched(const Way& way, RayCaster& rays) {
+bool is_pinched(const Way& way, RayCaster& rays, bool along_walls) {
   for (std::size_t i = 1; i < way.points.size(); ++i) {
     const Vec3 from = way.points[i - 1].at, to = way.points[i].at, along = normalized(to - from);
     for (const Vec3 side : {sideways(along), cross(along, sideways(along))}) {
-      // A line to each side of the leg meets the crack's two lips.
-      const RayHit left = rays.between(from - side * crack, to - side * crack, 0);
-      const RayHit right = left ? rays.between(from + side * crack, to + side * crack, 0) : RayHit{};
-      if (!right) continue;
-      const Vec3 inside = from + along * (std::max(left.distance, right.distance) + 0.001F);
-      const bool has_close_lips = left.distance > 0 && std::abs(left.distance - right.distance) < 2 * crack;
-      if (!has_close_lips &&
-          rays.cast(inside, side, crack).distance + rays.cast(inside, -side, crack).distance >= crack)
-        continue;
+      const std::optional<Lips> lips = lips_beside(way, i, side, along_walls, rays);
+      if (!lips) continue;
+      const Vec3 inside = lips->inside;
       // The corner of a wide opening is as narrow, but unlike a crack it opens out a little further along.
       const float before = std::min(distance(from, inside), 0.4F), after = std::min(distance(inside, to), 0.4F);
       const auto opens_out = [&](Vec3 aside) {
@@ -286,7 +309,7 @@ bool is_pinched(const Way& way, RayCaster& rays) {
         return !rays.between(inside, middle, 0) && is_clear(middle + side * crack) && is_clear(middle - side * crack);
       };
       if (opens_out(cross(along, side)) || opens_out(cross(side, along))) continue;
-      const Vec3 run = side.y == 0 ? upward : normalized(cross(right.normal, upward), sideways(along));
+      const Vec3 run = side.y == 0 ? upward : normalized(cross(lips->normal, upward), sideways(along));
       if (!rays.refused()) rays.plug_crack(inside, run);
       return true;
     }

@@ -39,7 +39,8 @@ struct Way {
 bool follow_way(Way& way, RayCaster& rays, Vec3 listener, Vec3 source);
 
 /// Whether it squeezes through a crack, as round a shut door. Rays find cracks only by chance, so it is then plugged.
-bool is_pinched(const Way& way, RayCaster& rays);
+/// One that it follows a wall through, as beside a lift, takes twice the rays and is found only with `along_walls`.
+bool is_pinched(const Way& way, RayCaster& rays, bool along_walls = false);
 
 /// For a line that only just clips an edge, so many metres along: pulled tight, a way round that has no bend left. None
 /// if it does more than clip.

@@ -319,6 +319,30 @@ TEST(Doors, ADoorThatIsBarelyOpenIsNotHeardAsOpen) {
   for (const float gap : {0.01F, 0.12F}) EXPECT_LT(std::ranges::max(gains_past_leaf(gap, 0.1F, 10)), 3.5) << gap;
 }
 
+TEST(Doors, TheCrackBetweenALiftAndItsShaftPassesNothing) {
+  const Boxes shaft = shell({-1.1F, 0, -1.1F}, {1.1F, 9, 1.1F}), room = shell({-4, 0, -8}, {4, 3, -1.3F});
+  // The shaft's front wall starts at the lintel of the room's door.
+  Boxes building = Boxes{shaft.begin(), shaft.end() - 2} + Boxes{room.begin(), room.end() - 1} +
+                   Boxes{shaft.back(),
+                         {{-4.2F, 2.2F, -1.3F}, {4.2F, 9, -1.1F}},
+                         {{-4.2F, 0, -1.3F}, {-0.7F, 2.2F, -1.1F}},
+                         {{0.7F, 0, -1.3F}, {4.2F, 2.2F, -1.1F}}};
+  const MeshShape floor = hollow({{{-1.09F, 0, -1.09F}, {1.09F, 0, 1.09F}}});
+  for (std::uint64_t seed = 1; seed <= 12; ++seed) {
+    const auto level = solid_level(building);
+    const PieceId lift = *level->add(floor);
+    AcousticRig rig{level, {}, {}, seed};
+    rig.add({-1, 1, -4.5F});
+    for (float height = 0.5F; height < 4; height += 0.025F) {
+      level->move(lift, {.position = {0, height, 0}});
+      rig.listener.position = {0, height + 1.7F, 0};
+      rig.update();
+      ASSERT_TRUE(height > 1.5F || rig.path_of(0)) << seed << ' ' << height;
+      ASSERT_TRUE(height < 2.8F || !rig.path_of(0)) << seed << ' ' << height;
+    }
+  }
+}
+
 TEST(Doors, ADoorThatShutsOnACellEndsIt) {
   const auto geometry = solid_level(two_rooms());
   const acoustics::Surfaces surfaces{MaterialTable{}};
