@@ -53,8 +53,10 @@ void BusMixer::meter(const Quantum& quantum) {
     sum = {std::max(sum.peak, loudness.peak), sum.energy + loudness.energy};
   });
   const float share = dsp::share_per_quantum(0.1F, quantum.rate);
-  latest_power_ = std::min(sum.energy * latest_gain_ * latest_gain_ / (2 * dsp::quantum), dsp::largest_sample);
-  peak_.store(std::max(sum.peak * latest_gain_, peak() * (1 - share)), std::memory_order_relaxed);
+  const float heard = sum.energy * latest_gain_ * latest_gain_ / (2 * dsp::quantum);
+  // The output takes a NaN as silence. Here it would stay in the meter for good.
+  latest_power_ = std::isnan(heard) ? 0 : std::min(heard, dsp::largest_sample);
+  peak_.store(std::max(peak() * (1 - share), sum.peak * latest_gain_), std::memory_order_relaxed);
   power_.store(power() + (latest_power_ - power()) * 2 * share, std::memory_order_relaxed);
 }
 
